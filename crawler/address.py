@@ -1,0 +1,61 @@
+"""Makes sense of what a person typed as SITE."""
+
+import re
+from dataclasses import dataclass, field
+from os.path import exists, expanduser
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from crawler.errors import CrawlError
+
+_HOST = re.compile(r"(?:[^/@\s]+@)?(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[0-9a-f:]+\]|[\w-]+(?=:\d))")
+
+
+@dataclass(frozen=True)
+class Address:
+    url: str  # without credentials or fragment
+    login: tuple[str, str] | None = field(default=None, repr=False)
+    scheme_assumed: bool = False
+
+    @property
+    def is_loopback(self) -> bool:
+        return bool(re.fullmatch(r"localhost|127(\.\d+){3}|::1", urlsplit(self.url).hostname or ""))
+
+
+def parse_address(site: str) -> Address | Path:
+    typed = site if exists(site) else site.strip().lstrip("\ufeff")
+    if not typed:
+        raise CrawlError("SITE is empty; give a URL or a folder")
+    if exists(expanduser(typed)):
+        return Path(expanduser(typed)).resolve()
+    scheme = re.match(r"([A-Za-z][\w+.-]*)://", typed)
+    if scheme and scheme[1].lower() == "file":
+        from urllib.request import url2pathname
+
+        return parse_address(url2pathname(urlsplit(typed).path))
+    if scheme and scheme[1].lower() not in ("http", "https"):
+        raise CrawlError(f"{scheme[1]}: addresses are not supported; give an http(s) URL or folder")
+    if not scheme and not _HOST.match(typed.removeprefix("//")):
+        raise CrawlError(f"{typed} is not a folder here, and does not look like a URL")
+    return _parse_url(typed if scheme else f"https://{typed.removeprefix('//')}", not scheme)
+
+
+def _parse_url(url: str, scheme_assumed: bool) -> Address:
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        host = None
+    if not host:
+        # The text is not repeated: it may hold a password.
+        raise CrawlError("SITE is not a valid URL; check its host and port")
+    host = f"[{host}]" if ":" in host else host
+    if port not in (None, {"http": 80, "https": 443}[parts.scheme]):
+        host = f"{host}:{port}"
+    login = (unquote(parts.username), unquote(parts.password or "")) if parts.username else None
+    clean = parts._replace(netloc=host, path=parts.path or "/", fragment="")
+    return Address(clean.geturl(), login, scheme_assumed)
+
+
+def origin_of(url: str) -> str:
+    return "/".join(url.split("/", 3)[:3])

@@ -1,0 +1,127 @@
+"""Keeps what was downloaded, compressed, in a SQLite file that may be lost at any time."""
+
+import hashlib
+import sqlite3
+import time
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+_RESUME_WITHIN = 24 * 3600
+_SETUP = """
+pragma journal_mode = wal;
+pragma synchronous = off;
+create table if not exists documents (
+    key blob primary key, url text, etag text, modified text, body blob);
+-- Apart, so that confirming a document does not write its body again.
+create table if not exists checks (key blob primary key, at real) without rowid;
+create table if not exists unfinished (key blob primary key, started real);
+"""
+
+
+class Entry(NamedTuple):
+    url: str  # after redirects
+    body: bytes | None  # None: the host said that there is no such document
+    etag: str | None = None
+    modified: str | None = None
+    is_fresh: bool = False  # already checked by the run that we are resuming
+
+
+def _key(url: str) -> bytes:
+    """Hashed, because a query string can hold a token."""
+    return hashlib.sha256(url.encode(errors="replace")).digest()[:16]
+
+
+class Cache:
+    """Writes nothing before `begin`, so that a wrong address leaves no file behind."""
+
+    def __init__(self, path: Path, address: str) -> None:
+        self._path = path
+        self._run = _key(address)
+        self._connection: sqlite3.Connection | None = None
+        self._held: list[tuple[str, tuple[object, ...]]] | None = []
+        self._opened_at = time.time()
+        if path.exists():
+            self._connect()
+        row = self._execute("select started from unfinished where key = ?", (self._run,))
+        resumable = row and isinstance(row[0], float) and 0 <= time.time() - row[0] < _RESUME_WITHIN
+        self._started: float = row[0] if row and resumable else self._opened_at
+
+    def begin(self) -> None:
+        if not self._connection:
+            self._connect()
+        held, self._held = self._held or [], None
+        self._write("replace into unfinished values (?, ?)", (self._run, self._started))
+        for sql, values in held:
+            self._write(sql, values)
+
+    def finish(self) -> None:
+        """The next run starts afresh, and checks every document with the host."""
+        self._write("delete from unfinished where key = ?", (self._run,))
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def get(self, url: str) -> Entry | None:
+        row = self._execute(
+            "select url, body, etag, modified, at >= ? from documents join checks using (key)"
+            " where key = ?",
+            (self._started, _key(url)),
+        )
+        if not row or not isinstance(row[0], str):
+            return None
+        try:
+            body = None if row[1] is None else zlib.decompress(row[1])
+        except (zlib.error, TypeError):
+            return None
+        return Entry(row[0], body, row[2], row[3], bool(row[4]))
+
+    def put(self, url: str, entry: Entry) -> None:
+        packed = None if entry.body is None else zlib.compress(entry.body, 1)
+        values = _key(url), entry.url.partition("?")[0], entry.etag, entry.modified, packed
+        self._write("replace into documents values (?, ?, ?, ?, ?)", values)
+        self.confirm(url)
+
+    def confirm(self, url: str) -> None:
+        self._write("replace into checks values (?, ?)", (_key(url), time.time()))
+
+    def _write(self, sql: str, values: tuple[object, ...]) -> None:
+        if self._held is None:
+            self._execute(sql, values)
+        else:
+            self._held.append((sql, values))
+
+    def _execute(self, sql: str, values: tuple[object, ...]) -> sqlite3.Row | None:
+        """A full disk or a damaged file costs a download later, never the crawl."""
+        if self._connection:
+            try:
+                row: sqlite3.Row | None = self._connection.execute(sql, values).fetchone()
+                return row
+            except (sqlite3.DatabaseError, UnicodeError) as error:
+                if _is_damage(error):
+                    self._start_again()
+        return None
+
+    def _connect(self, may_discard: bool = True) -> None:
+        try:
+            self._connection = sqlite3.connect(self._path, isolation_level=None, timeout=30)
+            self._connection.executescript(_SETUP)
+        except (sqlite3.DatabaseError, UnicodeError) as error:
+            self.close()
+            if may_discard and _is_damage(error):
+                self._start_again()
+
+    def _start_again(self) -> None:
+        self.close()
+        for suffix in ("", "-wal", "-shm"):
+            with suppress(OSError):
+                Path(f"{self._path}{suffix}").unlink()
+        self._connect(may_discard=False)
+
+
+def _is_damage(error: Exception) -> bool:
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)

@@ -1,0 +1,34 @@
+"""The records and the protocol that the crawler shares with its callers."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+
+class Request(NamedTuple):
+    path: str  # from the root of the tree, not percent-encoded
+    kind: str  # the caller's word for it
+    fallback: "Request | None" = None
+    guessed: bool = False  # nothing links to it, so it may well not exist
+
+
+class Document(NamedTuple):
+    request: Request
+    content: bytes | Path  # a path lets another process do the reading
+    stale_because: str | None = None  # set when a cached copy stands in
+
+    def body(self) -> bytes:
+        return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
+
+
+class Source(Protocol):
+    async def fetch(self, request: Request) -> Document:
+        """Raises a FetchError when this document cannot be had."""
+
+
+@dataclass(frozen=True)
+class Tree:
+    name: str
+    url: str | None  # ends in a slash; None for a folder
+    extension: str  # of its pages, with the dot
+    source: Source

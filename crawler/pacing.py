@@ -1,0 +1,63 @@
+"""One clock for all workers: the delay between requests, and slowing down when told to."""
+
+import asyncio
+import time
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+
+from crawler.errors import Interrupted
+
+LONGEST_WAIT = 300
+
+
+class Pacer:
+    def __init__(self, delay: float, backoff: float) -> None:
+        self._delay = delay
+        self._backoff = backoff
+        self._penalty = 0.0
+        self._last_start = float("-inf")
+        self._paused_until = 0.0
+
+    def require_delay(self, seconds: float) -> None:
+        self._delay = max(self._delay, seconds)
+
+    async def turn(self) -> None:
+        """Returns when a request may start."""
+        while (wait := self._next_start() - time.monotonic()) > 0:
+            await asyncio.sleep(wait)
+        self._last_start = time.monotonic()
+
+    def _next_start(self) -> float:
+        return max(self._paused_until, self._last_start + max(self._delay, self._penalty))
+
+    def slow_down(self, pause: float) -> None:
+        """Stops everybody for a while, and spaces out the requests that follow."""
+        if pause > LONGEST_WAIT:
+            when = datetime.now().astimezone() + timedelta(seconds=min(pause, 1e9))
+            raise Interrupted(
+                f"the host asks us to wait {pause / 60:,.0f} minutes; "
+                f"come back after {when:%Y-%m-%d %H:%M %Z} and run the same command"
+            )
+        now = time.monotonic()
+        if now >= self._paused_until:  # refusals of requests that were in flight count once
+            self._penalty = min(max(2 * self._penalty, self._backoff / 2), 10 * self._backoff)
+        self._paused_until = max(self._paused_until, now + pause)
+
+    def recover(self) -> None:
+        self._penalty = self._penalty * 0.8 if self._penalty > 0.002 else 0
+
+
+def retry_after(value: str | None, host_date: str | None) -> float:
+    """Seconds to wait. A date is measured on the host's clock, as ours may be off."""
+    if value and value.strip().isdecimal():
+        return float(value)
+    until = _moment(value)
+    return (until - (_moment(host_date) or datetime.now(UTC))).total_seconds() if until else 0
+
+
+def _moment(text: str | None) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(text or "")
+    except ValueError:
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

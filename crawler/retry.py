@@ -1,0 +1,77 @@
+"""Tries again after a passing fault, and notices when the whole host has gone."""
+
+import asyncio
+import random
+import time
+
+from crawler.errors import Interrupted, Unavailable
+from crawler.pacing import Pacer, retry_after
+from crawler.settings import Settings
+from crawler.transport import Answer, NoAnswer, Transport
+
+ATTEMPTS = 7
+_TIMEOUT_COST = 3  # attempts
+_SUSPICIOUS_FAILURES = 24
+# These three are multiples of the backoff. With the transport's silence limit, they total 53 s.
+_SUSPICIOUS_SILENCE = 100
+_CHECK_WAITS = (0, 10, 30, 60)
+_CHECK_TIMEOUT = 70
+
+
+class Retrier:
+    def __init__(self, transport: Transport, pacer: Pacer, settings: Settings) -> None:
+        self._transport = transport
+        self._pacer = pacer
+        self._settings = settings
+        self._known_good: tuple[str, dict[str, str]] | None = None
+        self._last_answer = time.monotonic()
+        self._failures = 0
+        self._checking = asyncio.Lock()
+
+    async def get(self, url: str, headers: dict[str, str]) -> Answer:
+        """Returns any answer that is not a passing fault."""
+        spent = 0
+        while True:
+            pause = self._settings.backoff * 2**spent
+            try:
+                return await self._attempt(url, headers, pause, self._settings.timeout)
+            except NoAnswer as fault:
+                spent += _TIMEOUT_COST if fault.timed_out else 1
+                await self._check_host()
+                if spent >= ATTEMPTS:
+                    raise Unavailable(str(fault)) from None
+            await asyncio.sleep(pause * random.uniform(1, 1.25))
+
+    async def _attempt(
+        self, url: str, headers: dict[str, str], pause: float, timeout: float
+    ) -> Answer:
+        answer = await self._transport.exchange(url, headers, timeout)
+        if answer.status in (429, 503):
+            asked = retry_after(answer.headers.get("retry-after"), answer.headers.get("date"))
+            self._pacer.slow_down(max(asked, min(pause, 20 * self._settings.backoff)))
+        if answer.status in (408, 429) or answer.status >= 500:
+            raise NoAnswer(f"HTTP {answer.status}")
+        self._pacer.recover()
+        self._failures, self._last_answer = 0, time.monotonic()
+        if self._known_good is None or answer.status in (200, 304):
+            self._known_good = url, headers
+        return answer
+
+    async def _check_host(self) -> None:
+        """Many failures may be many bad pages. Asking for one that worked tells which."""
+        self._failures += 1
+        unit = self._settings.backoff
+        async with self._checking:
+            silent = time.monotonic() - self._last_answer > _SUSPICIOUS_SILENCE * unit
+            if not self._known_good or not (silent or self._failures >= _SUSPICIOUS_FAILURES):
+                return
+            for wait in _CHECK_WAITS:
+                await asyncio.sleep(wait * unit)
+                try:
+                    await self._attempt(*self._known_good, unit, _CHECK_TIMEOUT * unit)
+                    return
+                except NoAnswer as fault:
+                    reason = fault
+            raise Interrupted(
+                f"the host has stopped answering ({reason}); run the same command to carry on"
+            )

@@ -1,0 +1,28 @@
+"""How to behave towards a host, and how much to take from it."""
+
+from dataclasses import dataclass, field
+
+from crawler.errors import Unavailable
+
+MEGABYTE = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Settings:
+    concurrency: int = 8
+    delay: float = 0
+    headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    user_agent: str = "doxygen-to-sqlite"
+    ignore_robots: bool = False
+    offline: bool = False
+    max_document_mb: int = 64
+    max_documents: int = 500_000
+    timeout: float = 120
+    # Seconds. Every retry, pause and silence limit is a multiple of this.
+    backoff: float = 0.1
+
+    def check_size(self, size: int) -> None:
+        if size > self.max_document_mb * MEGABYTE:
+            raise Unavailable(
+                f"larger than {self.max_document_mb} MB; --max-document-mb raises the limit"
+            )

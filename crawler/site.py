@@ -1,0 +1,65 @@
+"""Opens SITE: a folder as it is, a URL with its client and its cache."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from crawler.address import Address, parse_address
+from crawler.cache import Cache
+from crawler.documents import Tree
+from crawler.errors import CrawlError, Interrupted
+from crawler.settings import Settings
+from crawler.sources.folder import locate_folder
+
+
+@asynccontextmanager
+async def open_site(site: str, cache_path: Path, settings: Settings) -> AsyncIterator[Tree]:
+    """If the block is cut short by Ctrl-C, a kill or the host, the next one resumes it."""
+    address = parse_address(site)
+    if isinstance(address, Path):
+        yield locate_folder(address, settings)
+        return
+    async with AsyncExitStack() as stack:
+        cache = Cache(cache_path, address.url)
+        stack.callback(cache.close)
+        tree = await _locate(address, cache, settings, stack)
+        if settings.offline:
+            yield tree
+            return
+        cache.begin()
+        try:
+            yield tree
+        except Interrupted:
+            raise
+        except Exception:
+            cache.finish()
+            raise
+        cache.finish()
+
+
+async def _locate(
+    address: Address, cache: Cache, settings: Settings, stack: AsyncExitStack
+) -> Tree:
+    # Imported here: a crawl of a folder should not wait for the HTTP libraries.
+    from crawler.client import Client
+    from crawler.locate import Locator
+    from crawler.sources.web import Web
+
+    client = None if settings.offline else Client(address, settings)
+    if client:
+        stack.push_async_callback(client.close)
+    try:
+        return await Locator(Web(client, cache)).locate(address.url)
+    except CrawlError as error:
+        # A server on this machine rarely speaks TLS, and plain HTTP to it exposes nothing.
+        if (
+            address.scheme_assumed
+            and address.is_loopback
+            and (not client or "TLS failed" in str(error))
+        ):
+            plain = replace(
+                address, url=address.url.replace("https", "http", 1), scheme_assumed=False
+            )
+            return await _locate(plain, cache, settings, stack)
+        raise

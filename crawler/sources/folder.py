@@ -1,0 +1,88 @@
+"""A tree on disk."""
+
+import os
+import stat
+from pathlib import Path
+
+from crawler.documents import Document, Request, Tree
+from crawler.errors import CrawlError, Missing, Unavailable
+from crawler.recognise import (
+    INDEX_NAMES,
+    PAGE_EXTENSIONS,
+    describe_packed,
+    is_doxygen_page,
+    root_of,
+)
+from crawler.settings import MEGABYTE, Settings
+
+_MAX_FOLDERS = 20_000
+
+
+class FolderSource:
+    def __init__(self, root: Path, settings: Settings) -> None:
+        self._root = root
+        self._settings = settings
+
+    async def fetch(self, request: Request) -> Document:
+        file = self._root / request.path
+        try:
+            status = file.lstat()
+            if stat.S_ISLNK(status.st_mode) or "/" in request.path:
+                if not Path(os.path.realpath(file)).is_relative_to(self._root):
+                    raise Missing("it leads out of the folder")
+                status = file.stat()
+        except PermissionError as error:
+            raise Unavailable(error.strerror) from None
+        except (OSError, ValueError):
+            raise Missing("no such file") from None
+        if not stat.S_ISREG(status.st_mode):
+            raise Missing("not a file")
+        self._settings.check_size(status.st_size)
+        return Document(request, file)
+
+
+def locate_folder(path: Path, settings: Settings) -> Tree:
+    """The tree that holds this file, or the one at or below this folder."""
+    start = path
+    if not path.is_dir():
+        head = _head(path)
+        if packed := describe_packed(head):
+            raise CrawlError(f"{path} is {packed}")
+        if path.suffix not in (*PAGE_EXTENSIONS, ".svg", ".dot"):
+            raise CrawlError(f"{path} is not a page of a Doxygen site; give the site's folder")
+        start = Path(root_of(path.as_posix()))
+    trees = _trees_below(start)
+    if not trees:
+        raise CrawlError(f"found no Doxygen site in {start}; give the folder with its index pages")
+    if len(trees) > 1:
+        listed = ", ".join(str(root) for root in trees)
+        raise CrawlError(f"found several Doxygen sites; give one of them as SITE: {listed}")
+    [(root, extension)] = trees.items()
+    return Tree(str(root), None, extension, FolderSource(root, settings))
+
+
+def _trees_below(start: Path) -> dict[Path, str]:
+    trees = {}
+    for visited, (folder, subfolders, _) in enumerate(os.walk(start)):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        if extension := _extension_of_tree(Path(folder)):
+            trees[Path(folder)] = extension
+            subfolders.clear()  # a site inside a site is crawled only when asked for
+        if visited == _MAX_FOLDERS:
+            raise CrawlError(f"{start} has too many folders to search; give one nearer the site")
+    return trees
+
+
+def _extension_of_tree(folder: Path) -> str | None:
+    for name in INDEX_NAMES:
+        for extension in PAGE_EXTENSIONS:
+            if is_doxygen_page(_head(folder / f"{name}{extension}")):
+                return extension
+    return None
+
+
+def _head(file: Path) -> bytes:
+    if not os.path.isfile(file):
+        return b""
+    with file.open("rb") as opened:
+        return opened.read(MEGABYTE)

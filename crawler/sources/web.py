@@ -1,0 +1,145 @@
+"""A host seen through the cache: conditional requests, and the old copy on a bad day."""
+
+import hashlib
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import quote
+
+from crawler.cache import Cache, Entry
+from crawler.documents import Document, Request
+from crawler.errors import Disallowed, FetchError, Missing, Refused, Unavailable
+from crawler.recognise import PAGE_EXTENSIONS, is_foreign_page, is_whole
+
+if TYPE_CHECKING:
+    from crawler.client import Client
+
+
+class Page(NamedTuple):
+    url: str
+    body: bytes
+    stale_because: str | None = None
+
+
+class Web:
+    def __init__(self, client: "Client | None", cache: Cache) -> None:
+        self._client = client  # None when offline
+        self._cache = cache
+        self._first_with_body: dict[bytes, str] = {}
+
+    async def get(self, url: str, within: str, path: str | None = None) -> Page:
+        """With `path`, the answer must look like that document of a Doxygen tree."""
+        copy = self._cache.get(url)
+        if copy and (copy.is_fresh or not self._client):
+            return self._page(copy, path)
+        if not self._client:
+            raise Unavailable("not in the cache; crawl once without --offline")
+        try:
+            return self._page(await self._download(self._client, url, within, path, copy), path)
+        except Missing:
+            self._cache.put(url, Entry(url, None))
+            raise
+        except Unavailable as error:
+            if not copy or isinstance(error, Disallowed):
+                raise
+            return self._page(copy, path)._replace(stale_because=str(error))
+
+    def note_absent(self, url: str) -> None:
+        self._cache.put(url, Entry(url, None))
+
+    async def _download(
+        self, client: "Client", url: str, within: str, path: str | None, copy: Entry | None
+    ) -> Entry:
+        validators = {}
+        if copy and copy.etag:
+            validators["if-none-match"] = copy.etag
+        if copy and copy.modified and copy.modified.isascii():
+            validators["if-modified-since"] = copy.modified
+        final, answer = await client.get(url, validators, within)
+        if copy and answer.status == 304:
+            self._cache.confirm(url)
+            return copy
+        if path:
+            self._check_genuine(path, answer.body)
+            if copy and copy.body and not is_whole(path, answer.body) and is_whole(path, copy.body):
+                raise Unavailable("the host sent it empty or cut off")
+        etag, modified = (answer.headers.get(name, "") for name in ("etag", "last-modified"))
+        entry = Entry(final, answer.body, etag if etag.isascii() else None, modified)
+        self._cache.put(url, entry)
+        if final != url and not path:  # so that --offline knows either address
+            self._cache.put(final, entry)
+        return entry
+
+    def _page(self, entry: Entry, path: str | None) -> Page:
+        if entry.body is None:
+            raise Missing("HTTP 404")
+        if path:
+            self.twin_of(path, entry.body)
+        return Page(entry.url, entry.body)
+
+    def twin_of(self, path: str, body: bytes) -> str | None:
+        """An earlier path that had this body. No two of Doxygen's pages are alike."""
+        if not path.endswith(PAGE_EXTENSIONS) or not is_whole(path, body):
+            return None
+        first = self._first_with_body.setdefault(hashlib.sha256(body).digest(), path)
+        # A disk that ignores case merges two names, and the front page's extension is a guess.
+        is_same = first.rpartition(".")[0].lower() == path.rpartition(".")[0].lower()
+        return None if is_same else first
+
+    def _check_genuine(self, path: str, body: bytes) -> None:
+        if is_foreign_page(path, body):
+            raise Refused("the host sent an error, login or bot-check page in its place")
+        if first := self.twin_of(path, body):
+            raise Refused(f"the host sent the same page as for {first}")
+
+
+class WebSource:
+    """The documents under one root."""
+
+    def __init__(self, web: Web, root: str) -> None:
+        self.root = root
+        self._web = web
+        self._kept: dict[str, Document | FetchError] = {}
+        self._refuses_unknown_names: bool | None = None
+
+    def keep(self, path: str, body: bytes) -> None:
+        """Hands over a page that was fetched while looking for the tree."""
+        if not is_foreign_page(path, body) and not self._web.twin_of(path, body):
+            self._kept[path] = Document(Request(path, "page"), body)
+
+    async def peek(self, path: str) -> bytes | None:
+        """Looks for a page, and keeps the outcome for the walk."""
+        try:
+            self._kept[path] = document = await self.fetch(Request(path, "page", guessed=True))
+        except FetchError as error:
+            self._kept[path] = error
+            if isinstance(error, Missing):
+                return None
+            raise
+        return document.body()
+
+    async def fetch(self, request: Request) -> Document:
+        if kept := self._kept.pop(request.path, None):
+            if isinstance(kept, FetchError):
+                raise kept
+            return kept._replace(request=request)
+        if ".." in request.path.split("/"):
+            raise Missing("outside the tree")
+        url = self.root + quote(request.path)
+        try:
+            page = await self._web.get(url, self.root, request.path)
+        except Refused as error:
+            if request.guessed and not isinstance(error, Disallowed) and await self._hides_404():
+                self._web.note_absent(url)
+                raise Missing(str(error)) from None
+            raise
+        return Document(request, page.body, page.stale_because)
+
+    async def _hides_404(self) -> bool:
+        """S3 answers 403, and other hosts a page of their own, for a name that does not exist."""
+        if self._refuses_unknown_names is None:
+            name = "no-such-page.html"
+            try:
+                await self._web.get(self.root + name, self.root, name)
+                self._refuses_unknown_names = True
+            except (Missing, Unavailable) as error:
+                self._refuses_unknown_names = isinstance(error, Refused)
+        return self._refuses_unknown_names
