@@ -1,0 +1,93 @@
+"""Works out what a member is from its row: the text on each side of its name, and its labels."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from index.names import tidy
+
+PURE, VIRTUAL, NOT_VIRTUAL = "pure virtual", "virtual", "non-virtual"
+CALLABLE_KINDS = ("function", "slot", "signal")
+_PROTECTIONS = {"pub": "public", "pro": "protected", "pri": "private", "pac": "package"}
+_LEADING_WORDS = re.compile(r"(?:(?:virtual|static|typedef|using|#define)(?: |$))*")
+_FUNCTION_POINTER = re.compile(r"\([\w: ]*[*&^] ?(?:const)?\)?$")
+_AFTER_PARAMETERS = re.compile(r"\)[^()]*(?:\b(?:noexcept|throw) ?\(.*\)[^()]*)?$")
+_INITIALISER = re.compile(r"\s*(?:=|\{|:|\[(?:get|set|read|write|add|remove|init|pr[io])\w*\b).*")
+
+
+class Section(NamedTuple):
+    kind: str | None = None  # None where only the row can tell
+    protection: str | None = None
+    is_static: bool = False
+
+
+SECTIONS = {
+    f"{prefix}-{'static-' * static}{what}": Section(kind, protection, static)
+    for prefix, protection in _PROTECTIONS.items()
+    for static in (False, True)
+    for what, kind in (
+        ("methods", "function"),
+        ("attribs", "variable"),
+        ("slots", "slot"),
+        ("types", None),
+    )
+} | {
+    "signals": Section("signal", "public"),
+    "properties": Section("property"),
+    "events": Section("event"),
+    "func-members": Section("function"),
+    "var-members": Section("variable"),
+    "typedef-members": Section("typedef"),
+    "enum-members": Section("enum"),
+    "define-members": Section("define"),
+}
+
+
+def kind_from_row(left: str, right: str, title: str | None) -> str:
+    """For an author's own group. `title` heads the member's details, if it has any."""
+    word = left.partition(" ")[0]
+    if word == "#define":
+        return "define"
+    if word in ("typedef", "using"):
+        return "typedef"
+    if left in ("enum", "enum class", "enum struct") and right[:1] in ("", "{", ":"):
+        return "enum"
+    if title and "()" not in title:
+        return "variable"
+    return (
+        "function" if right.startswith("(") and not _FUNCTION_POINTER.search(left) else "variable"
+    )
+
+
+def type_and_args(kind: str, left: str, right: str) -> tuple[str | None, str | None]:
+    """`right` still has its no-break spaces, which set a macro's value off."""
+    prefix = _LEADING_WORDS.match(left)
+    member_type = left[prefix.end() :] if prefix else left
+    if kind == "define":
+        return None, tidy(right.partition("\xa0")[0]) or None
+    right = tidy(right)
+    if kind in CALLABLE_KINDS:
+        return member_type or None, right or None
+    if kind == "enum":
+        return right.partition("{")[0].strip(": ") or None, None
+    if kind == "typedef" and right.startswith("="):
+        return right[1:].strip() or None, None
+    if kind != "typedef":
+        brackets_end = max(right.partition("=")[0].partition("{")[0].rfind(")"), 0)
+        right = right[:brackets_end] + _INITIALISER.sub("", right[brackets_end:])
+    return member_type or None, right or None
+
+
+def protection_from(labels: Sequence[str]) -> str:
+    return next((word for word in _PROTECTIONS.values() if word in labels), "public")
+
+
+def virtualness_from(labels: Sequence[str] | None, left: str, right: str) -> str | None:
+    """None when the row has no labels and no keyword: an override needs neither."""
+    found = _AFTER_PARAMETERS.search(right) if right[-1:] != ")" else None
+    words = {*(labels or ()), *left.split(), *re.findall(r"\w+", found[0] if found else "")}
+    if PURE in words or "abstract" in words or (found and re.search(r"= ?0$", found[0])):
+        return PURE
+    if "virtual" in words or "override" in words:
+        return VIRTUAL
+    return NOT_VIRTUAL if labels is not None or "static" in words else None

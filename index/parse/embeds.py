@@ -1,0 +1,86 @@
+"""Finds the graphs that a page shows, and what kind each is."""
+
+import re
+
+from index.facts import Embed, Kind
+from index.names import RELATION_PAGE, last_part, published_stem
+from index.parse.links import Links, locate
+from index.parse.markup import Dom, Node, classes_of
+
+_SUFFIXES = {
+    "__inherit__graph": Kind.INHERITANCE_GRAPH,
+    "__coll__graph": Kind.COLLABORATION_GRAPH,
+    "__dep__incl": Kind.INCLUDED_BY_GRAPH,  # before `__incl`, which it ends in
+    "__incl": Kind.INCLUDE_GRAPH,
+    "_dep": Kind.DIRECTORY_GRAPH,
+    "_icgraph": Kind.CALLER_GRAPH,
+    "_cgraph": Kind.CALL_GRAPH,
+}
+_SUFFIX = re.compile(rf"(.+?)({'|'.join(_SUFFIXES)})(?:_org)?(?: .*)?")
+_KINDS_ON_PAGE = {
+    Kind.CLASS: (Kind.SOME_CLASS_GRAPH, Kind.INHERITANCE_GRAPH, Kind.COLLABORATION_GRAPH),
+    Kind.FILE: (Kind.SOME_FILE_GRAPH, Kind.INCLUDE_GRAPH, Kind.INCLUDED_BY_GRAPH),
+    Kind.DIRECTORY: (Kind.DIRECTORY_GRAPH, Kind.DIRECTORY_GRAPH),
+}
+_FAILED_SVG = re.compile(rb'<div class="(?:center|zoom)">\s*<!-- SVG \d+ -->')
+
+
+def split_graph_name(stem: str) -> tuple[str, Kind] | None:
+    """The name of the page that a graph belongs to, and the graph's kind, if its name tells."""
+    found = _SUFFIX.fullmatch(last_part(stem))
+    return (found[1], _SUFFIXES[found[2]]) if found else None
+
+
+def picture_of(node: Node, links: Links) -> tuple[str, bool] | None:
+    """The stem of an embedded picture, and whether it is an SVG."""
+    attributes = node.attributes
+    found = locate(attributes.get("src") or attributes.get("data") or "", links.in_subdir)
+    return (found[0], found[1] == "svg") if found else None
+
+
+def is_frame(node: Node | None) -> bool:
+    """Doxygen's own graphs sit in these; an author's pictures do not."""
+    return node is not None and (node.tag == "center" or classes_of(node) in (["center"], ["zoom"]))
+
+
+def name_graphs(
+    pictures: list[tuple[str, bool, str | None]], kind: Kind, body: bytes, links: Links
+) -> tuple[Embed, ...]:
+    """Each picture comes with the anchor of the member that it is shown under, if any."""
+    embeds = []
+    unsure, *kinds = _KINDS_ON_PAGE.get(kind, (None,))
+    own = [(stem, is_svg) for stem, is_svg, anchor in pictures if not anchor and stem != links.stem]
+    for position, (stem, is_svg) in enumerate(own if unsure else ()):
+        named = split_graph_name(stem)
+        if named and named[1] in kinds:
+            embeds.append(Embed(stem, named[1], is_svg))
+        elif unsure and _is_opaque(stem):
+            embeds.append(
+                Embed(stem, kinds[position] if len(own) == len(kinds) else unsure, is_svg)
+            )
+    for stem, is_svg, anchor in pictures:
+        named = split_graph_name(stem) if anchor else None
+        if named and named[1] in (Kind.CALL_GRAPH, Kind.CALLER_GRAPH):
+            embeds.append(Embed(stem, named[1], is_svg, anchor))
+    if b"<!-- SVG " in body and _FAILED_SVG.search(body) and not _is_opaque(links.stem):
+        # The page names no file, but the DOT that dot choked on is usually still there.
+        shown = {embed.kind for embed in embeds}
+        for suffix, graph_kind in _SUFFIXES.items():
+            if graph_kind in kinds and graph_kind not in shown:
+                stem = published_stem(last_part(links.stem) + suffix, links.in_subdir)
+                embeds.append(Embed(stem, graph_kind, has_svg=False, is_named=False))
+    return tuple(embeds)
+
+
+def _is_opaque(stem: str) -> bool:
+    return bool(re.fullmatch(r"a\d{5,}|.{96}[0-9a-f]{32}", last_part(stem)))
+
+
+def read_relation_links(dom: Dom, links: Links) -> tuple[tuple[str, int], ...]:
+    """A directory's image map links each count to its relation page."""
+    found = {}
+    for area in dom.css("area[href][title]"):
+        target, count = links.target(area.attributes["href"]), area.attributes["title"] or ""
+        if target and RELATION_PAGE.fullmatch(target) and count.isdecimal():
+            found[target] = int(count)
+    return tuple(found.items())

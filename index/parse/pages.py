@@ -1,0 +1,155 @@
+"""Reads the page of a class, namespace, file, directory or group."""
+
+import re
+
+from index.errors import Unreadable
+from index.facts import Kind, Lineage, Link, Member, MemberList, Page
+from index.names import file_refid, is_c_source, version_tuple
+from index.parse.declarations import CALLABLE_KINDS
+from index.parse.details import read_details
+from index.parse.embeds import name_graphs, read_relation_links
+from index.parse.includes import read_include_list, read_listing
+from index.parse.lineage import read_diagram, read_sentences
+from index.parse.links import Links
+from index.parse.markup import (
+    Dom,
+    Node,
+    is_more_link,
+    read_banner,
+    read_brief,
+    read_crumbs,
+    read_title,
+    text_of,
+)
+from index.parse.tables import read_tables
+
+_INHERITED = b'<tr class="inherit_header'
+_NEVER_READ = re.compile(rb'<table class="memname">.*?</table>|<tr class="separator:.*?</tr>', re.S)
+
+
+def trim_page(body: bytes) -> bytes:
+    """Drops inherited rows and prototypes, which are most of a large site. Only saves time."""
+    pieces, position = [], 0
+    has_diagram = body.find(b"_map", 0, body.find(_INHERITED)) > 0
+    while (start := body.find(_INHERITED, position)) >= 0:
+        end = body.find(b"</table>", start)
+        if end < 0:
+            break
+        pieces.append(body[position:start])
+        if has_diagram:  # reading one needs the headers' links
+            pieces += re.findall(_INHERITED + rb".*", body[start:end])
+        position = end
+    return _NEVER_READ.sub(b"", b"".join([*pieces, body[position:]]))
+
+
+def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
+    banner, title = read_banner(body, dom), read_title(dom)
+    if not title:
+        raise Unreadable("the page has no title")
+    crumbs = read_crumbs(dom, links)
+    if kind == Kind.LISTING:
+        refid = file_refid(links.stem)
+        return Page(refid, kind, banner, title, crumbs, includes=read_listing(dom, links))
+    is_old = () < version_tuple(banner.doxygen_version) < (1, 8, 1)
+    details = read_details(dom, links)
+    tables = read_tables(dom, links, details.by_anchor, is_old)
+    paragraphs = dom.css("div.contents > p")
+    page = Page(
+        links.stem,
+        kind,
+        banner,
+        title,
+        crumbs,
+        brief=_own_brief(paragraphs),
+        entries=tuple(tables.entries),
+        members=tuple(tables.members),
+        inline_members=tuple(details.inline_members),
+        graphs=name_graphs(details.pictures, kind, body, links),
+    )
+    if kind == Kind.FILE:
+        return page._replace(includes=read_include_list(dom, links))
+    if kind == Kind.DIRECTORY:
+        return page._replace(relation_pages=read_relation_links(dom, links))
+    if kind != Kind.CLASS:
+        return page
+    has_diagram = any(stem == links.stem for stem, _, _ in details.pictures)
+    lineage = Lineage(
+        read_sentences(paragraphs, links),
+        read_diagram(dom, links) if has_diagram else None,
+        frozenset(tables.ancestors),
+    )
+    has_relatives = has_diagram or bool(lineage.sentences or page.graphs)
+    unsettled = not is_old and any(_is_unsettled(member, has_relatives) for member in page.members)
+    files = _generated_from(dom, links)
+    return page._replace(
+        declared_in=_declaring_file(files, details.definition, paragraphs, links),
+        generated_from=files,
+        lineage=lineage,
+        member_list=_member_list(dom, links) if unsettled else None,
+    )
+
+
+def _own_brief(paragraphs: list[Node]) -> str | None:
+    """Only "More..." proves that the first paragraph is the brief. The index has the others."""
+    if paragraphs and any(map(is_more_link, paragraphs[0].iter())):
+        return read_brief(paragraphs[0])
+    return None
+
+
+def _is_unsettled(member: Member, has_relatives: bool) -> bool:
+    if member.protection is None:
+        return True
+    return has_relatives and member.kind in CALLABLE_KINDS and member.virtualness is None
+
+
+def _member_list(dom: Dom, links: Links) -> str | None:
+    """The one link in the page's summary line that leads to another page."""
+    link = dom.css_first('div.summary > a[href]:not([href*="#"])')
+    return links.target(link.attributes["href"]) if link else None
+
+
+def _generated_from(dom: Dom, links: Links) -> tuple[Link, ...]:
+    lists = dom.css("div.contents > hr + ul, body > hr + ul")
+    return tuple(_listed_file(item, links) for item in lists[-1].iter()) if lists else ()
+
+
+def _declaring_file(
+    listed: tuple[Link, ...], definition: Link | None, paragraphs: list[Node], links: Links
+) -> Link | None:
+    """Among several headers, any may hold just a forward declaration, so none is taken on trust."""
+    by_target = {file.target: file for file in listed}
+    if definition:
+        return by_target.get(definition.target, definition)
+    headers = [file for file in listed if not is_c_source(file.label)] or listed
+    if len(headers) == 1:
+        return headers[0]
+    for paragraph in paragraphs:
+        if paragraph.text().startswith(("#include", "#import")):
+            link = paragraph.css_first("code > a[href]")
+            header = _listed_file(link, links) if link else None
+            return by_target.get(header.target) if header and listed else header
+    return None
+
+
+def _listed_file(item: Node, links: Links) -> Link:
+    link = item if item.tag == "a" else item.css_first("a[href]")
+    target = links.of(link).target if link else None
+    return Link(target and file_refid(target), text_of(item))
+
+
+def read_member_list(dom: Dom, links: Links) -> MemberList:
+    """The class's own rows. An undocumented member has no link, so only its name finds it."""
+    owner = dom.css_first("div.contents > p > a[href]")
+    own = links.of(owner).target if owner else None
+    if not own:
+        raise Unreadable("it does not say whose members it lists")
+    rows = []
+    for row in dom.css("table.directory tr"):
+        cells = list(row.iter())
+        named = cells[0].css_first("a, b") if len(cells) == 3 else None
+        scope = cells[1].css_first("a[href]") if named else None
+        if named and scope and links.of(scope).target == own:
+            link = links.of(named)
+            labels = tuple(label.text() for label in cells[2].css("span.mlabel"))
+            rows.append(((link.target or "").partition("#")[2] or None, link.label, labels))
+    return MemberList(own, tuple(rows))
