@@ -1,0 +1,1 @@
+"""Answers about a site: what is computed while loading, and the questions that read it."""

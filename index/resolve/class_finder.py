@@ -1,0 +1,78 @@
+"""Says which class a link means. An instance links to its template's page, so labels count too."""
+
+from collections import defaultdict
+
+from index.facts import CLASS_GRAPHS, Kind, Link
+from index.model import ClassRow, Model
+from index.names import bare_name, split_arguments, squeeze
+from index.resolve.corpus import Corpus
+
+
+class ClassFinder:
+    def __init__(self, corpus: Corpus, model: Model) -> None:
+        self._model = model
+        self._keys: dict[Link, str] = {}
+        self._externals: dict[str, ClassRow] = {}
+        self._families: dict[str, str] = {}
+        # How each class writes its own arguments: "" if it has none. Absent if we cannot know.
+        self._own_arguments: dict[str, set[str]] = defaultdict(set)
+        for refid, page in corpus.pages(Kind.CLASS).items():
+            self._own_arguments[refid].add(squeeze(_arguments_in_title(page.title)))
+        for drawn in corpus.graphs(*CLASS_GRAPHS):
+            graph = drawn.graph
+            primaries = [edge.target for edge in graph.edges if edge.relation == "instance"]
+            for number in primaries if graph.subject is None else (graph.subject, *primaries):
+                target, label = graph.nodes[number]
+                if target and (number == graph.subject or target not in self._own_arguments):
+                    self._own_arguments[target].add(squeeze(split_arguments(label)[1]))
+
+    def key(self, link: Link) -> str:
+        if link not in self._keys:
+            self._keys[link] = self._identify(link)
+        return self._keys[link]
+
+    def family(self, key: str) -> str:
+        """What stays the same however a document spells the class."""
+        return self._families.get(key, key)
+
+    def keep(self, key: str) -> str:
+        """An external class becomes a row only once an edge needs it, as spellings abound."""
+        if key in self._externals:
+            self._model.classes.setdefault(key, self._externals[key])
+        return key
+
+    def name(self, key: str) -> str:
+        return (self._model.classes.get(key) or self._externals[key]).name
+
+    def short_name(self, family: str) -> str:
+        return family[1:] if family.startswith("~") else bare_name(self.name(family))
+
+    def _identify(self, link: Link) -> str:
+        template = self._model.classes.get(link.target or "")
+        if not template or not link.target:
+            key = f"~{squeeze(link.label)}"
+            self._externals.setdefault(key, ClassRow(None, link.label, None, "external"))
+            self._families[key] = f"~{bare_name(link.label)}"
+            return key
+        arguments = split_arguments(link.label)[1]
+        own = self._own_arguments.get(link.target, set())
+        is_alias = bare_name(link.label) != bare_name(template.name)
+        if own == {""} or not (arguments or (is_alias and own)):
+            return link.target
+        if not is_alias and squeeze(arguments) in {
+            *own,
+            squeeze(split_arguments(template.name)[1]),
+        }:
+            return link.target
+        name = link.label if is_alias else split_arguments(template.name)[0] + arguments
+        key = f"{link.target} {squeeze(name if is_alias else arguments)}"
+        row = ClassRow(None, name, template.kind, "instance", link.target, url=template.url)
+        self._model.classes.setdefault(key, row)
+        self._families[key] = link.target
+        return key
+
+
+def _arguments_in_title(title: str) -> str:
+    """Translated words can stand on either side of the name."""
+    name, bracket, rest = title.rpartition(">")
+    return "" if rest.startswith(("::", ".")) else split_arguments(name + bracket)[1]

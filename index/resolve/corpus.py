@@ -1,0 +1,159 @@
+"""Everything that was read from one site, in an order that does not depend on arrival."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import quote
+
+from index.facts import Artifact, Embed, Graph, Index, Kind, Link, MemberList, Page, Relation
+from index.names import last_part, published_stem, stem_of, version_tuple
+from index.parse.embeds import split_graph_name
+
+DEAD_LINK, UNAVAILABLE, STALE_COPY = "dead link", "unavailable", "stale copy"
+
+
+class Failure(NamedTuple):
+    """A document that was asked for and did not come, or came only from the cache."""
+
+    path: str
+    kind: Kind
+    problem: str | None  # None: nothing promised that it exists
+    message: str
+
+
+class Drawn(NamedTuple):
+    """A graph, with its subject linked to the page that it belongs to."""
+
+    path: str
+    kind: Kind
+    graph: Graph
+
+    @property
+    def rank(self) -> int:
+        """Graphviz can drop an edge, so DOT is better evidence than SVG."""
+        return int(self.path.endswith(".svg"))
+
+
+UNNAMED = "?"  # starts the target of a loose graph's subject when its page is not known
+
+
+class Corpus:
+    def __init__(
+        self,
+        artifacts: Iterable[Artifact],
+        failures: Iterable[Failure] = (),
+        root_url: str | None = None,
+        extension: str | None = None,
+    ) -> None:
+        """Loose files have no `extension`."""
+        self.artifacts = sorted(artifacts, key=lambda artifact: artifact.path)
+        self.failures = sorted(failures, key=lambda failure: failure.path)
+        self.root_url, self.extension = root_url, extension
+        self.is_loose = extension is None
+        self.indexes: dict[str, Index] = {}
+        self.member_lists: dict[str, MemberList] = {}
+        self.relations: list[Relation] = []
+        self.path_of: dict[str, str] = {}  # by stem
+        self._pages: dict[Kind, dict[str, Page]] = {kind: {} for kind in Kind}
+        self._listing_paths: dict[str, str] = {}
+        for artifact in self.artifacts:
+            self._file_away(artifact)
+        self._missing = {
+            stem_of(failure.path)
+            for failure in self.failures
+            if failure.problem in (None, DEAD_LINK)
+        }
+
+    def _file_away(self, artifact: Artifact) -> None:
+        facts = artifact.facts
+        if not isinstance(facts, Graph):
+            self.path_of[stem_of(artifact.path)] = artifact.path
+        if isinstance(facts, Index):
+            self.indexes[facts.name] = facts
+        elif isinstance(facts, Page):
+            self._pages[facts.kind][facts.refid] = facts
+            if facts.kind == Kind.LISTING:
+                self._listing_paths[facts.refid] = artifact.path
+        elif isinstance(facts, MemberList):
+            self.member_lists[facts.owner] = facts
+        elif isinstance(facts, Relation):
+            self.relations.append(facts)
+
+    def pages(self, kind: Kind) -> dict[str, Page]:
+        return self._pages[kind]
+
+    def all_pages(self) -> Iterator[Page]:
+        for pages in self._pages.values():
+            yield from pages.values()
+
+    def evidence(self, page: Page) -> str:
+        return (self._listing_paths if page.kind == Kind.LISTING else self.path_of)[page.refid]
+
+    def is_gone(self, stem: str) -> bool:
+        return stem in self._missing
+
+    def url(self, target: str) -> str | None:
+        if not self.root_url:
+            return None
+        page, mark, anchor = target.partition("#")
+        return f"{self.root_url}{quote(page)}{self.extension}{mark}{anchor}"
+
+    @cached_property
+    def doxygen_version(self) -> str | None:
+        """The indexes are the latest run's; other pages may be left over from an earlier one."""
+        banners = [facts.banner for facts in self.indexes.values() or self.all_pages()]
+        return most_common(banner.doxygen_version for banner in banners)
+
+    @property
+    def version(self) -> tuple[int, ...]:
+        return version_tuple(self.doxygen_version)
+
+    @cached_property
+    def embeds(self) -> list[tuple[str, Embed]]:
+        """Each graph that a page shows, with that page."""
+        shown = [(page.refid, embed) for page in self.all_pages() for embed in page.graphs]
+        inherits = self.indexes.get("inherits")
+        return shown + [("inherits", embed) for embed in (inherits.graphs if inherits else ())]
+
+    def graphs(self, *kinds: Kind) -> list[Drawn]:
+        return [drawn for drawn in self._graphs if drawn.kind in kinds]
+
+    @cached_property
+    def _graphs(self) -> list[Drawn]:
+        owners = {
+            last_part(embed.stem): f"{page}#{embed.anchor}" if embed.anchor else page
+            for page, embed in self.embeds
+        }
+        drawn = []
+        for artifact in self.artifacts:
+            graph = artifact.facts
+            if not isinstance(graph, Graph):
+                continue
+            if graph.subject is not None:
+                nodes = list(graph.nodes)
+                label = nodes[graph.subject].label
+                owner = owners.get(last_part(stem_of(artifact.path)))
+                target = owner or self._owner_by_name(artifact.path, graph) or UNNAMED + label
+                nodes[graph.subject] = Link(target, label)
+                graph = graph._replace(nodes=tuple(nodes))
+            drawn.append(Drawn(artifact.path, artifact.kind, graph))
+        return drawn
+
+    def _owner_by_name(self, path: str, graph: Graph) -> str | None:
+        named = split_graph_name(stem_of(path))
+        if not named:
+            return None
+        in_subdirs = "/" in path or any("/" in (node.target or "") for node in graph.nodes)
+        return self._linked_pages.get(named[0]) or published_stem(named[0], in_subdirs)
+
+    @cached_property
+    def _linked_pages(self) -> dict[str, str]:
+        graphs = (a.facts for a in self.artifacts if isinstance(a.facts, Graph))
+        targets = [node.target for graph in graphs for node in graph.nodes if node.target]
+        return {last_part(target): target for target in (*targets, *self.path_of)}
+
+
+def most_common(values: Iterable[str | None]) -> str | None:
+    counts = Counter(filter(None, values))
+    return max(sorted(counts), key=counts.__getitem__, default=None)

@@ -1,0 +1,189 @@
+"""Says, for each kind of fact, how much of it the site gave us, and why."""
+
+from collections import Counter
+from collections.abc import Sized
+
+from index.facts import CALL_GRAPHS, FILE_GRAPHS, Kind
+from index.model import CoverageRow, Model
+from index.names import stem_of
+from index.resolve.calls import LAST_WITH_TRUE_LOOPS
+from index.resolve.corpus import STALE_COPY, Corpus
+
+COMPLETE, PARTIAL, NOT_PUBLISHED = "complete", "partial", "not published"
+_PAGES = (Kind.CLASS, Kind.NAMESPACE, Kind.FILE, Kind.GROUP)
+_MEMBERS_ON_AN_EDGE = 10
+_NODE_LIMIT = 50
+
+
+def count(number: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + ("es" if noun[-1] == "s" else "s")
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+class Coverage:
+    def __init__(self, corpus: Corpus, model: Model) -> None:
+        self._corpus, self._model = corpus, model
+        self._lost = Counter(
+            [f.kind for f in corpus.failures if f.problem not in (None, STALE_COPY)]
+            + [artifact.kind for artifact in corpus.artifacts if artifact.problem]
+        )
+        read = {stem_of(artifact.path) for artifact in corpus.artifacts if artifact.facts}
+        self._unread = Counter(
+            embed.kind for _, embed in corpus.embeds if embed.is_named and embed.stem not in read
+        )
+
+    def resolve(self) -> None:
+        model = self._model
+        self._listed("directories", model.directories, ["files"], Kind.DIRECTORY)
+        self._listed("files", [f for f in model.files.values() if f.origin == "site"], ["files"])
+        self._listed("namespaces", model.namespaces, ["namespaces"])
+        self._listed("classes", model.classes, ["annotated"])
+        self._listed("groups", model.groups, ["topics", "modules"], Kind.GROUP)
+        self._members()
+        self._inheritance()
+        self._collaborations()
+        self._includes()
+        self._directory_counts()
+        self._calls()
+
+    def _say(self, fact: str, shown: object, absent: str, whole: str, *gaps: object) -> None:
+        """Each gap is a reason, or something false."""
+        if self._corpus.is_loose:
+            absent = "the loaded files show none"
+            gaps = ("only what the loaded files show",)
+        reasons = "; ".join(str(gap) for gap in gaps if gap)
+        status, reason = (PARTIAL, reasons) if reasons else (COMPLETE, whole)
+        if not shown:
+            status, reason = NOT_PUBLISHED, absent
+            if not self._model.site.complete:
+                status, reason = PARTIAL, "none was found, but the crawl is incomplete"
+        self._model.coverage[fact] = CoverageRow(fact, status, reason)
+
+    def _lost_pages(self, *kinds: Kind) -> str | None:
+        lost = sum(self._lost[kind] for kind in kinds)
+        return f"{count(lost, 'page')} could not be read" if lost else None
+
+    def _unread_graphs(self, *kinds: Kind) -> str | None:
+        unread = sum(self._unread[kind] for kind in kinds)
+        return f"{count(unread, 'graph')} with no readable DOT or SVG" if unread else None
+
+    def _listed(self, fact: str, rows: Sized, indexes: list[str], *kinds: Kind) -> None:
+        has_index = any(name in self._corpus.indexes for name in indexes)
+        self._say(
+            fact,
+            len(rows),
+            "the site lists none",
+            "all that the site's index lists",
+            not has_index and f"no {indexes[0]} index; found through other pages",
+            self._lost_pages(*kinds),
+        )
+
+    def _members(self) -> None:
+        pageless = sum(
+            f.origin != "external" and not f.has_page for f in self._model.files.values()
+        )
+        self._say(
+            "members",
+            self._model.members,
+            "no page lists any",
+            "all that the pages list; private ones only if the site was built with them",
+            self._lost_pages(*_PAGES),
+            pageless
+            and f"macros and globals are unknown for {count(pageless, 'file')} with no page",
+        )
+
+    def _inheritance(self) -> None:
+        rows = self._model.inheritance.values()
+        has_hierarchy = "hierarchy" in self._corpus.indexes
+        doubtful = sum(row.doubtful for row in rows)
+        self._say(
+            "inheritance",
+            rows or has_hierarchy,
+            "no hierarchy, graph or diagram shows a base class",
+            "from the class hierarchy",
+            not has_hierarchy and "no hierarchy index; read from class pages and their graphs",
+            (1, 9, 6) <= self._corpus.version <= (1, 9, 7)
+            and "this Doxygen drops a direct base that is also an indirect one",
+            doubtful and f"{count(doubtful, 'doubtful base')} of template specialisations",
+        )
+        for fact, known, absent in (
+            ("base protection", sum(r.protection is not None for r in rows), "a DOT or SVG graph"),
+            (
+                "virtual bases",
+                sum(r.is_virtual is not None for r in rows),
+                "a page with no diagram",
+            ),
+        ):
+            gap = known < len(rows) and f"shown for {known:,} of {count(len(rows), 'base')}"
+            self._say(fact, known, f"only {absent} shows it", "shown for every base", gap)
+
+    def _collaborations(self) -> None:
+        graphs = [drawn.graph for drawn in self._corpus.graphs(Kind.COLLABORATION_GRAPH)]
+        cut = sum(
+            len(graph.nodes) == _NODE_LIMIT
+            or any(
+                e.source == graph.subject and len(e.detail) >= _MEMBERS_ON_AN_EDGE
+                for e in graph.edges
+            )
+            for graph in graphs
+            if graph.truncated
+        )
+        unread = self._unread_graphs(Kind.COLLABORATION_GRAPH, Kind.SOME_CLASS_GRAPH)
+        self._say(
+            "collaborations",
+            graphs,
+            unread or "the site has no collaboration graphs",
+            "all that the graphs draw; a member in a container is not drawn",
+            unread,
+            cut and f"{count(cut, 'graph')} may leave out members",
+            self._lost_pages(Kind.CLASS),
+        )
+
+    def _includes(self) -> None:
+        rows = self._model.includes.values()
+        listed = sum(row.from_listing for row in rows)
+        ambiguous = sum(row.included_id is None for row in rows)
+        undocumented = sum(f.origin == "undocumented" for f in self._model.files.values())
+        has_lists = any(page.includes for page in self._corpus.pages(Kind.FILE).values())
+        self._say(
+            "includes",
+            rows,
+            "no page, listing or graph shows an include",
+            "from each file's page",
+            "files" not in self._corpus.indexes and "no files index",
+            self._lost_pages(Kind.FILE, Kind.LISTING),
+            listed and f"{listed:,} only from listings, which also show inactive #if branches",
+            ambiguous and f"{ambiguous:,} could mean several files",
+            undocumented and f"no page or listing for {count(undocumented, 'file')}",
+            not has_lists and self._corpus.graphs(*FILE_GRAPHS) and "only graphs show them",
+            not has_lists and self._corpus.pages(Kind.FILE) and "file pages have no include lists",
+        )
+
+    def _directory_counts(self) -> None:
+        mapped = any(page.relation_pages for page in self._corpus.pages(Kind.DIRECTORY).values())
+        unread = None if mapped else self._unread_graphs(Kind.DIRECTORY_GRAPH)
+        self._say(
+            "directory counts",
+            self._model.directory_edges,
+            unread or "no directory graph shows a count",
+            "all that the graphs draw; an edge that is not drawn is not zero",
+            unread,
+            self._lost_pages(Kind.DIRECTORY, Kind.RELATION if mapped else Kind.DIRECTORY_GRAPH),
+        )
+
+    def _calls(self) -> None:
+        kinds = (*CALL_GRAPHS, Kind.SOME_CALL_GRAPH)
+        graphs = self._corpus.graphs(*kinds)
+        shown = any(embed.kind in kinds for _, embed in self._corpus.embeds)
+        cut = sum(drawn.graph.truncated for drawn in graphs)
+        self._say(
+            "calls",
+            shown or graphs,
+            "the site has no call graphs",
+            "all that the graphs draw",
+            self._unread_graphs(*kinds) if graphs else "none read; --calls reads DOT and SVG ones",
+            cut and f"{count(cut, 'graph')} cut off",
+            graphs
+            and self._corpus.version > LAST_WITH_TRUE_LOOPS
+            and "recursion is left out, as this Doxygen draws false loops",
+        )

@@ -1,0 +1,90 @@
+"""The counts between directories: as published, as computed, and one against the other."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from index.facts import Kind, Relation
+from index.model import DirectoryEdgeRow, DirectoryIncludeRow, Model, key_of
+from index.names import file_refid
+from index.resolve.corpus import Corpus
+
+
+def resolve_directory_edges(corpus: Corpus, model: Model) -> None:
+    for _, edge in sorted(_published(corpus, model), key=lambda e: (e[0], e[1].artifact_id)):
+        if edge.source_id not in model.directories or edge.target_id not in model.directories:
+            continue
+        kept = model.directory_edges.setdefault(key_of(edge.source_id, edge.target_id), edge)
+        if kept.count != edge.count:
+            message = f"{_named(edge, model)} is {edge.count} here, but {kept.count} in "
+            model.report(edge.artifact_id, "disagreement", message + kept.artifact_id)
+    pairs = {(row.file_id, row.included_id) for row in model.includes.values() if row.included_id}
+    homes = Counter((model.files[a].directory_id, model.files[b].directory_id) for a, b in pairs)
+    for (source, target), count in sorted(homes.items(), key=str):
+        if source and target:
+            row = DirectoryIncludeRow(source, target, count)
+            model.directory_includes[key_of(source, target)] = row
+    if not corpus.is_loose:
+        _check_counts(model)
+
+
+def _published(corpus: Corpus, model: Model) -> Iterator[tuple[int, DirectoryEdgeRow]]:
+    """With its rank: DOT, then relation page, then SVG."""
+    for drawn in corpus.graphs(Kind.DIRECTORY_GRAPH):
+        refids = [node.target or "" for node in drawn.graph.nodes]
+        for edge in drawn.graph.edges:
+            ends = refids[edge.source], refids[edge.target]
+            yield 2 * drawn.rank, DirectoryEdgeRow(*ends, int(edge.detail[0][:18]), drawn.path)
+    for relation in corpus.relations:
+        if relation.source and (target := relation_target(relation, model)):
+            evidence = corpus.path_of[relation.refid]
+            yield 1, DirectoryEdgeRow(relation.source, target, len(relation.pairs), evidence)
+
+
+def relation_target(relation: Relation, model: Model) -> str | None:
+    """The page names it only in prose, so climb from an included file by the steps shown."""
+    for _, included in relation.pairs:
+        file = model.files.get(file_refid(included[-1].target or ""))
+        chain = lineage_of(file.directory_id, model) if file else []
+        if len(chain) >= len(included):
+            return chain[len(included) - 1]
+    return None
+
+
+def lineage_of(directory: str | None, model: Model) -> list[str]:
+    """The directory, then its ancestors."""
+    chain: list[str] = []
+    while directory and directory not in chain:
+        chain.append(directory)
+        directory = model.directories[directory].parent_id
+    return chain
+
+
+def _check_counts(model: Model) -> None:
+    """Counts as Doxygen does: distinct pairs of files, with sub-directories on both sides."""
+    chains = {key: lineage_of(key, model) for key in model.directories}
+    pairs = {
+        (row.file_id, row.included_id)
+        for row in model.includes.values()
+        if row.included_id and not row.inferred and not row.from_listing
+    }
+    homes = Counter(
+        (model.files[file].directory_id or "", model.files[included].directory_id or "")
+        for file, included in pairs
+        if model.files[included].has_page
+    )
+    counts: Counter[str] = Counter()
+    for (home, other), count in homes.items():
+        for source in chains.get(home, ()):
+            for target in chains.get(other, ()):
+                if source not in chains[target] or other not in chains[home]:
+                    counts[key_of(source, target)] += count
+    for key, edge in model.directory_edges.items():
+        if counts[key] != edge.count:
+            message = f"{_named(edge, model)} is published as {edge.count}; "
+            message += f"the includes that the site shows add up to {counts[key]}"
+            model.report(edge.artifact_id, "disagreement", message)
+
+
+def _named(edge: DirectoryEdgeRow, model: Model) -> str:
+    rows = (model.directories[key] for key in (edge.source_id, edge.target_id))
+    return " -> ".join(row.path or row.name for row in rows)

@@ -1,0 +1,82 @@
+"""Finds the file that an unlinked name stands for, and adds files that have no page."""
+
+import posixpath
+import re
+from collections import defaultdict
+
+from index.facts import Include, Link
+from index.model import FileRow, Model
+from index.names import file_refid, last_part
+
+# A project's own time.h does not make <time.h> its own.
+_SYSTEM_HEADER = re.compile(
+    r"(assert|complex|ctype|dirent|endian|errno|error|fcntl|features|fenv|float|getopt|glob|io"
+    r"|inttypes|limits|locale|malloc|math|memory|netdb|poll|process|pthread|regex|sched|search"
+    r"|semaphore|setjmp|signal|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|strings?"
+    r"|syslog|termios|threads|time|unistd|utime|wchar|wctype|windows)\.h"
+)
+
+
+class FileFinder:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        self._directory_at = {row.path: key for key, row in model.directories.items()}
+        for key, row in model.files.items():
+            self._by_name[row.name].append(key)
+
+    def linked(self, target: str | None) -> str | None:
+        key = file_refid(target) if target else None
+        return key if key in self._model.files else None
+
+    def external(self, spelling: str) -> str:
+        key = f"<{spelling}>"
+        self._model.files.setdefault(key, FileRow(None, spelling, None, None, "external"))
+        return key
+
+    def at(self, path: str) -> str | None:
+        named = self._by_name.get(last_part(path), [])
+        return next((key for key in named if self._model.files[key].path == path), None)
+
+    def of_project(self, link: Link) -> str | None:
+        """A file that the site shows as its own, by its path, whether linked or not."""
+        if key := self.linked(link.target):
+            return key
+        if not link.label:
+            return None
+        matches = self._ending_in(link.label)
+        if len(matches) > 1:
+            return self.at(link.label)
+        return matches[0] if matches else self.undocumented(link.label)
+
+    def undocumented(self, path: str) -> str:
+        key, name = f"!{path}", last_part(path)
+        if key not in self._model.files:
+            directory = self._directory_at.get(path.rpartition("/")[0])
+            self._model.files[key] = FileRow(None, name, path, directory, "undocumented", False)
+            self._by_name[name].append(key)
+        return key
+
+    def candidates(self, includer: str, include: Include) -> list[str]:
+        """The project's files that an unlinked include could mean."""
+        spelling = include.spelling.replace("\\", "/")
+        if include.style == "import":
+            spelling = spelling.replace(".", "/") + ".java"
+        if include.style == "<" and _SYSTEM_HEADER.fullmatch(spelling):
+            return []
+        own_path = self._model.files[includer].path
+        if include.style == '"' and own_path:  # compilers look beside the includer first
+            beside = posixpath.normpath(posixpath.join(posixpath.dirname(own_path), spelling))
+            if (found := self.at(beside)) and found != includer:
+                return [found]
+        tail = posixpath.normpath(spelling).rpartition("../")[2]
+        return [key for key in self._ending_in(tail) if key != includer]
+
+    def _ending_in(self, tail: str) -> list[str]:
+        """STRIP_FROM_PATH can leave a path shorter than the spelling, but a bare name won't do."""
+        found = []
+        for key in self._by_name.get(last_part(tail), []):
+            path = self._model.files[key].path or ""
+            if f"/{path}".endswith(f"/{tail}") or ("/" in path and tail.endswith(f"/{path}")):
+                found.append(key)
+        return found

@@ -1,0 +1,137 @@
+"""Joins include lists, listings, graphs and relation pages into direct includes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from index.facts import FILE_GRAPHS, FOREIGN, Include, Kind, Link, Page, Relation
+from index.model import IncludeRow, Model, key_of
+from index.names import last_part
+from index.resolve.corpus import Corpus
+from index.resolve.directory_edges import relation_target
+from index.resolve.file_finder import FileFinder
+
+Shown = dict[str, dict[str, str]]  # includer, included, evidence
+
+
+def resolve_includes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
+    shown = _shown_pairs(corpus, model, finder)
+    # A page with no list may come from SHOW_INCLUDE_FILES=NO, so the graphs speak for it.
+    pages = {refid: page for refid, page in corpus.pages(Kind.FILE).items() if page.includes}
+    lists = corpus.pages(Kind.LISTING) | pages
+    for file in sorted({*lists, *shown}):
+        page, drawn = lists.get(file), shown.get(file, {})
+        rows = _listed(page, corpus.evidence(page), drawn, model, finder) if page else []
+        accounted_for = {row.included_id for row in rows}
+        for included, evidence in drawn.items():
+            if included in accounted_for:
+                continue
+            is_external = included.startswith("<")
+            if page and page.kind == Kind.FILE and not is_external:
+                names = (model.files[key].name for key in (file, included))
+                message = "shows {} including {}, but that file's page does not".format(*names)
+                model.report(evidence, "disagreement", message)
+            elif not (page and is_external):  # the graph may spell it another way than the list
+                target = finder.external(included[1:-1]) if is_external else included
+                rows.append(IncludeRow(file, target, None, False, False, evidence))
+        if file.startswith("<"):
+            finder.external(file[1:-1])
+        for row in rows:
+            model.includes[key_of(file, row.included_id, row.spelling)] = row
+
+
+def _listed(
+    page: Page, evidence: str, drawn: dict[str, str], model: Model, finder: FileFinder
+) -> list[IncludeRow]:
+    linked = {finder.linked(include.target) for include in page.includes}
+    unclaimed = [key for key in drawn if key not in linked and not key.startswith("<")]
+    rows = []
+    for include in page.includes:
+        included, inferred = _target(page.refid, include, drawn, unclaimed, model, finder)
+        from_listing = page.kind == Kind.LISTING and included not in drawn
+        rows.append(
+            IncludeRow(page.refid, included, include.spelling, inferred, from_listing, evidence)
+        )
+    return rows
+
+
+def _target(
+    file: str,
+    include: Include,
+    drawn: dict[str, str],
+    unclaimed: list[str],
+    model: Model,
+    finder: FileFinder,
+) -> tuple[str | None, bool]:
+    """The included file, and whether we had to infer it."""
+    if linked := finder.linked(include.target):
+        return linked, False
+    if include.target == FOREIGN:
+        return finder.external(include.spelling), False
+    candidates = finder.candidates(file, include)
+    # A graph links what the list does not: an ambiguous name, or a file with only a listing.
+    namesakes = [key for key in unclaimed if model.files[key].name == last_part(include.spelling)]
+    confirmed = [key for key in namesakes if key in candidates] or (
+        namesakes if include.style == '"' or candidates else []
+    )
+    if len(confirmed) == 1:
+        return confirmed[0], False
+    if include.style == "<" and len(candidates) == 1 and f"<{include.spelling}>" in drawn:
+        # Drawn without a link, so Doxygen found another file of that name.
+        candidates = [key for key in candidates if model.files[key].origin != "site"]
+    if not candidates:
+        return finder.external(include.spelling), False
+    return (candidates[0] if len(candidates) == 1 else None), True
+
+
+def _shown_pairs(corpus: Corpus, model: Model, finder: FileFinder) -> Shown:
+    """Pairs from graphs and relation pages. An external file's key is not yet a row."""
+    shown: Shown = defaultdict(dict)
+    for relation in corpus.relations:
+        for file, included in _relation_pairs(relation, model, finder):
+            shown[file].setdefault(included, corpus.path_of[relation.refid])
+    from_relations, shown = shown, defaultdict(dict)
+    keys: dict[tuple[Link, Kind], str | None] = {}
+    for drawn in sorted(corpus.graphs(*FILE_GRAPHS), key=lambda drawn: drawn.rank):
+        for node in drawn.graph.nodes:
+            if (node, drawn.kind) not in keys:
+                # Only the project's own files include others, and there the label is a path.
+                keys[node, drawn.kind] = (
+                    finder.of_project(node)
+                    if drawn.kind == Kind.INCLUDED_BY_GRAPH
+                    else finder.linked(node.target) or f"<{node.label}>"
+                )
+        files = [keys[node, drawn.kind] for node in drawn.graph.nodes]
+        for edge in drawn.graph.edges:
+            source, target = files[edge.source], files[edge.target]
+            if source and target:
+                shown[source].setdefault(target, drawn.path)
+    for file, pairs in from_relations.items():
+        for included, evidence in pairs.items():
+            if not shown[file].get(included, "").endswith(".dot"):
+                shown[file][included] = evidence
+    return shown
+
+
+def _relation_pairs(
+    relation: Relation, model: Model, finder: FileFinder
+) -> Iterator[tuple[str, str]]:
+    ends = relation.source, relation_target(relation, model)
+    for pair in relation.pairs:
+        file, included = (
+            _relation_file(side, end, model, finder) for side, end in zip(pair, ends, strict=True)
+        )
+        if file and included:
+            yield file, included
+
+
+def _relation_file(
+    side: tuple[Link, ...], top: str | None, model: Model, finder: FileFinder
+) -> str | None:
+    if side[-1].target:
+        return finder.linked(side[-1].target)
+    parent = side[-2].target if len(side) > 1 else top
+    directory = model.directories.get(parent or "")
+    if not directory or not directory.path:
+        return None
+    path = f"{directory.path}/{side[-1].label}"
+    return finder.at(path) or finder.undocumented(path)

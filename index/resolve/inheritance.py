@@ -1,0 +1,197 @@
+"""Joins graphs, the hierarchy, text lines and diagrams into one list of bases for each class."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from index.facts import CLASS_GRAPHS, Kind, Page, Sentence
+from index.model import InheritanceRow, Model, key_of
+from index.names import split_arguments, squeeze
+from index.resolve.class_finder import ClassFinder
+from index.resolve.corpus import Corpus, Drawn
+from index.resolve.diagrams import direct_bases
+
+# Best first. Each kind of graph takes two ranks, for DOT and for SVG.
+_OWN_GRAPH, _OTHER_GRAPH, _HIERARCHY_GRAPH, _HIERARCHY, _OWN_TEXT, _OTHER_TEXT, _DIAGRAM = (
+    0, 2, 4, 6, 7, 8, 9,
+)  # fmt: skip
+_CLASHING_IDS = (1, 8, 12), (1, 8, 17)  # from, and up to
+_COPIED_BASES_FROM = (1, 10)
+
+
+class Claim(NamedTuple):
+    rank: int
+    path: str
+    base: str
+    protection: str | None = None
+    is_virtual: bool | None = None
+
+
+class Inheritance:
+    def __init__(self, corpus: Corpus, model: Model, classes: ClassFinder) -> None:
+        self._corpus, self._model, self._classes = corpus, model, classes
+        self._pages = corpus.pages(Kind.CLASS)
+        self._claims: dict[str, dict[str, list[Claim]]] = defaultdict(lambda: defaultdict(list))
+        self._whole_graphs: dict[str, str] = {}  # a class, and its own graph if nothing is cut
+
+    def resolve(self) -> None:
+        for drawn in self._corpus.graphs(*CLASS_GRAPHS):
+            self._read_graph(drawn)
+        self._read_hierarchy()
+        for is_english in (True, False):
+            for page in self._pages.values():
+                self._read_sentences(page, is_english)
+        for page in self._pages.values():
+            if page.refid not in self._claims:
+                for link in direct_bases(page, self._pages):
+                    claim = Claim(_DIAGRAM, self._corpus.evidence(page), self._classes.key(link))
+                    self._claim(page.refid, claim)
+        for derived, families in sorted(self._claims.items()):
+            for family, claims in sorted(families.items()):
+                claims.sort(key=lambda claim: claim[:3])
+                if self._is_credible(derived, family, claims):
+                    self._store(derived, claims)
+        if self._corpus.version >= _COPIED_BASES_FROM:
+            self._doubt_copied_bases()
+
+    def _claim(self, derived: str, claim: Claim) -> None:
+        if derived != claim.base:
+            self._claims[derived][self._classes.family(claim.base)].append(claim)
+
+    def _read_graph(self, drawn: Drawn) -> None:
+        graph = drawn.graph
+        keys = [self._classes.key(node) for node in graph.nodes]
+        is_hierarchy = drawn.kind == Kind.HIERARCHY_GRAPH
+        if graph.has_clashing_ids:
+            message = "two classes share a node id, a fault of Doxygen; their edges were not used"
+            self._model.report(drawn.path, "disagreement", message)
+        if (
+            is_hierarchy
+            and drawn.rank
+            and _CLASHING_IDS[0] <= self._corpus.version < _CLASHING_IDS[1]
+        ):
+            return  # Graphviz has merged the clashing nodes, and nothing shows which
+        if graph.subject is not None and not graph.truncated:
+            self._whole_graphs.setdefault(keys[graph.subject], drawn.path)
+        for edge in graph.edges:
+            if edge.relation == "base":
+                rank = _OWN_GRAPH if edge.source == graph.subject else _OTHER_GRAPH
+                rank = drawn.rank + (_HIERARCHY_GRAPH if is_hierarchy else rank)
+                self._claim(
+                    keys[edge.source], Claim(rank, drawn.path, keys[edge.target], edge.detail[0])
+                )
+
+    def _read_hierarchy(self) -> None:
+        if index := self._corpus.indexes.get("hierarchy"):
+            keys = [self._classes.key(entry.link) for entry in index.entries]
+            for key, entry in zip(keys, index.entries, strict=True):
+                if entry.parent is not None:
+                    self._claim(
+                        key,
+                        Claim(_HIERARCHY, self._corpus.path_of["hierarchy"], keys[entry.parent]),
+                    )
+
+    def _read_sentences(self, page: Page, is_english: bool) -> None:
+        path, brief = self._corpus.evidence(page), self._model.classes[page.refid].brief
+        for sentence in page.lineage.sentences:
+            is_brief = brief and sentence.text.rstrip(".") == brief.rstrip(".")
+            if is_brief or is_english != (sentence.lists_bases is not None):
+                continue
+            if not is_english and not self._lists_known_children(page, sentence):
+                continue
+            for link, protection, is_virtual in sentence.relatives:
+                other = self._classes.key(link)
+                if sentence.lists_bases:
+                    self._claim(page.refid, Claim(_OWN_TEXT, path, other))
+                else:
+                    self._claim(other, Claim(_OTHER_TEXT, path, page.refid, protection, is_virtual))
+
+    def _lists_known_children(self, page: Page, sentence: Sentence) -> bool:
+        """A translated line adds no base, but can give the protection of ones that we know."""
+        return all(
+            link.target in self._model.classes
+            and page.refid in self._claims.get(self._classes.key(link), ())
+            for link, _, _ in sentence.relatives
+        )
+
+    def _is_credible(self, derived: str, family: str, claims: list[Claim]) -> bool:
+        """A class's own page outranks what other pages say of it. Reports any disagreement."""
+        best, ranks = claims[0], {claim.rank for claim in claims}
+        pair = f"{self._classes.name(derived)} deriving from {self._classes.name(best.base)}"
+        has_hierarchy = "hierarchy" in self._corpus.indexes
+        if best.rank < _OTHER_GRAPH:
+            if has_hierarchy and _HIERARCHY not in ranks and not family.startswith("~"):
+                message = f"shows {pair}, but the hierarchy does not; kept"
+                self._model.report(best.path, "disagreement", message)
+            return True
+        own_source = self._whole_graphs.get(derived) or self._names_twin_instead(derived, family)
+        if family.startswith("~") and _HIERARCHY in ranks and not self._draws_externals(derived):
+            return True  # with HIDE_UNDOC_CLASSES, graphs leave out every class that has no page
+        if own_source and (_HIERARCHY in ranks or best.rank >= _HIERARCHY_GRAPH):
+            message = f"shows {pair}, but {own_source} does not; left out"
+            self._model.report(claims[-1].path, "disagreement", message)
+        return not own_source
+
+    def _draws_externals(self, derived: str) -> bool:
+        families = self._claims[derived].items()
+        externals = (claims for family, claims in families if family.startswith("~"))
+        return any(claim.rank < _OTHER_GRAPH for claims in externals for claim in claims)
+
+    def _names_twin_instead(self, derived: str, family: str) -> str | None:
+        """From 1.10 or so, `using` copies a class, and other pages put its children under both."""
+        page, name = self._pages.get(derived), self._classes.short_name(family)
+        if not page:
+            return None
+        own = {box.link.target for box in page.lineage.diagram or ()} | {
+            other
+            for other, claims in self._claims[derived].items()
+            if any(claim.rank in (_OWN_GRAPH, _OWN_GRAPH + 1, _OWN_TEXT) for claim in claims)
+        }
+        twins = (other for other in self._claims[derived] if other in own)
+        if family not in own and any(self._classes.short_name(t) == name for t in twins):
+            return self._corpus.evidence(page)
+        return None
+
+    def _store(self, derived: str, claims: list[Claim]) -> None:
+        """Documents spell one base in different ways, so one document speaks for the family."""
+        by_path: dict[str, dict[str, Claim]] = defaultdict(dict)
+        for claim in claims:
+            by_path[claim.path].setdefault(claim.base, claim)
+        own = by_path.get(self._whole_graphs.get(derived, ""))
+        chosen = own or max(by_path.values(), key=len)
+        for base, claim in chosen.items():
+            same = [other for other in claims if other.base == base or len(chosen) == 1]
+            protection = next((c.protection for c in (claim, *same) if c.protection), None)
+            is_virtual = next((c.is_virtual for c in same if c.is_virtual is not None), None)
+            ends = self._classes.keep(derived), self._classes.keep(base)
+            row = InheritanceRow(*ends, protection, is_virtual, False, claim.path)
+            self._model.inheritance[key_of(*ends)] = row
+
+    def _doubt_copied_bases(self) -> None:
+        """Doxygen gives a specialisation its primary template's bases, on every page alike."""
+        model = self._model
+        primaries = {row.name: key for key, row in model.classes.items() if row.origin == "site"}
+        for key, row in list(model.inheritance.items()):
+            name, arguments = split_arguments(model.classes[row.derived_id].name)
+            is_specialisation = squeeze(arguments) and row.derived_id in self._pages
+            if (
+                not is_specialisation
+                or key_of(primaries.get(name), row.base_id) not in model.inheritance
+            ):
+                continue
+            claims = self._claims[row.derived_id][self._classes.family(row.base_id)]
+            has_real_one = any(
+                key_of(row.derived_id, claim.base) in model.inheritance
+                and claim.base != row.base_id
+                for claim in claims
+            )
+            if has_real_one:
+                del model.inheritance[key]
+            else:
+                model.inheritance[key] = row._replace(doubtful=True)
+            message = (
+                f"{name}{arguments} is shown deriving from {model.classes[row.base_id].name}, "
+                "which this Doxygen copies from the primary template whether it is so or not; "
+            )
+            model.report(
+                row.artifact_id, "doubtful", message + ("left out" if has_real_one else "kept")
+            )

@@ -1,0 +1,161 @@
+"""Works out the directories and files, and where each one lies."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from index.facts import FILE_GRAPHS, FOREIGN, Entry, Kind, Link, Page
+from index.model import DirectoryRow, FileRow, Model
+from index.names import DIRECTORY_PAGE, file_refid, last_part
+from index.resolve.corpus import UNNAMED, Corpus
+
+
+class Sighting(NamedTuple):
+    """One document's word on a file or directory. Any part may be unknown."""
+
+    refid: str
+    name: str
+    parent: str | None = None
+    path: str | None = None
+    brief: str | None = None
+    has_page: bool | None = None
+
+
+def resolve_layout(corpus: Corpus, model: Model) -> None:
+    directories: dict[str, Sighting] = {}
+    files: dict[str, Sighting] = {}
+    for sighting in _sightings(corpus):
+        known = directories if DIRECTORY_PAGE.fullmatch(sighting.refid) else files
+        known[sighting.refid] = _merge(known.get(sighting.refid), sighting)
+    paths = {refid: _path(sighting, directories) for refid, sighting in directories.items()}
+    by_path = {path: refid for refid, path in paths.items() if path}
+    for refid, found in sorted(directories.items()):
+        parent = found.parent if found.parent in directories and found.parent != refid else None
+        model.directories[refid] = DirectoryRow(
+            refid, last_part(found.name), paths[refid], parent, found.brief, corpus.url(refid)
+        )
+    for refid, found in sorted(files.items()):
+        path = _path(found, directories)
+        parent = found.parent or by_path.get((path or "").rpartition("/")[0])
+        model.files[refid] = FileRow(
+            None if refid.startswith(UNNAMED) else refid,
+            last_part(found.name),
+            path,
+            parent if parent in directories else None,
+            "site",
+            found.has_page,
+            found.brief,
+            corpus.url(f"{refid}_source" if found.has_page is False else refid),
+        )
+
+
+def _merge(better: Sighting | None, worse: Sighting) -> Sighting:
+    if not better:
+        return worse
+    # A flat index gives a bare name as the path, which any fuller path improves on.
+    is_flat = not better.parent and better.path == better.name and "/" in (worse.path or "")
+    return Sighting(
+        better.refid,
+        better.name or worse.name,
+        better.parent or worse.parent,
+        worse.path if is_flat else better.path or worse.path,
+        worse.brief or better.brief,  # pages come later, and an index shortens a brief
+        worse.has_page if better.has_page is None else better.has_page,
+    )
+
+
+def _path(sighting: Sighting, directories: dict[str, Sighting]) -> str | None:
+    """A path that no document shows follows from the nearest ancestor that has one."""
+    names: list[str] = []
+    while not sighting.path:
+        names.insert(0, sighting.name)
+        if sighting.parent not in directories or len(names) > len(directories):
+            return None
+        sighting = directories[sighting.parent]
+    return "/".join([sighting.path, *names])
+
+
+def _sightings(corpus: Corpus) -> Iterator[Sighting]:
+    """Best source first."""
+    if index := corpus.indexes.get("files"):
+        yield from _from_index(index.entries)
+    for kind in (Kind.DIRECTORY, Kind.FILE, Kind.LISTING):
+        for page in corpus.pages(kind).values():
+            yield from _from_crumbs(page)
+    for page in corpus.pages(Kind.DIRECTORY).values():
+        for entry in page.entries:
+            if entry.kind in (Kind.FILE, Kind.DIRECTORY) and entry.link.target:
+                name = entry.link.label
+                yield Sighting(entry.link.target, name, page.refid, has_page=entry.has_page)
+    for sighting in _mentions(corpus):
+        gone = corpus.is_gone(sighting.refid)
+        if not gone or (corpus.is_loose or f"{sighting.refid}_source" in corpus.path_of):
+            yield sighting
+
+
+def _from_index(entries: Sequence[Entry]) -> Iterator[Sighting]:
+    paths: list[str] = []
+    for entry in entries:
+        name = entry.link.label
+        paths.append(name if entry.parent is None else f"{paths[entry.parent]}/{name}")
+        parent = None if entry.parent is None else entries[entry.parent].link.target
+        if entry.link.target:
+            yield Sighting(entry.link.target, name, parent, paths[-1], entry.brief, entry.has_page)
+
+
+def _from_crumbs(page: Page) -> Iterator[Sighting]:
+    crumbs = list(page.crumbs)
+    is_directory = page.kind == Kind.DIRECTORY
+    # With the tree view the last crumb is the page itself. A listing's may all be unlinked.
+    last = crumbs[-1] if crumbs else Link(None, "")
+    is_own = last.target == page.refid or (
+        not is_directory and not DIRECTORY_PAGE.fullmatch(last.target or "") and bool(crumbs)
+    )
+    name = crumbs.pop().label if is_own else _name_in_title(page)
+    parent, path = None, ""
+    for crumb in crumbs:
+        path += crumb.label
+        if crumb.target and DIRECTORY_PAGE.fullmatch(crumb.target):
+            yield Sighting(crumb.target, crumb.label, parent, path)
+        parent, path = crumb.target, f"{path}/"
+    yield Sighting(page.refid, name, parent, path + name, page.brief, page.kind != Kind.LISTING)
+
+
+def _name_in_title(page: Page) -> str:
+    if page.kind == Kind.LISTING:
+        return page.title
+    if english := re.fullmatch(r"(.+) (?:File|Directory) Reference", page.title):
+        return english[1]
+    dotted = re.search(r"[^\s:]+\.[A-Za-z0-9+]+", page.title)
+    return dotted[0] if dotted else page.title
+
+
+def _mentions(corpus: Corpus) -> Iterator[Sighting]:
+    """Links to pages that were not read: all that loose files know of their neighbours."""
+    for drawn in corpus.graphs(Kind.DIRECTORY_GRAPH):
+        nodes, parents = drawn.graph.nodes, dict(drawn.graph.parents)
+        for number, node in enumerate(nodes):
+            parent = nodes[parents[number]].target if number in parents else None
+            is_subject = last_part(drawn.path).startswith(f"{node.target}_dep")
+            path = drawn.graph.title if is_subject and corpus.is_loose else None
+            yield Sighting(node.target or "", node.label, parent, path)
+    for relation in corpus.relations:
+        for part in {part: None for pair in relation.pairs for side in pair for part in side}:
+            if part.target:
+                yield Sighting(file_refid(part.target), part.label)
+    seen: set[tuple[Link, bool]] = set()
+    for drawn in corpus.graphs(*FILE_GRAPHS):
+        for number, node in enumerate(drawn.graph.nodes):
+            # Other labels in an include graph are spellings.
+            is_path = number == drawn.graph.subject or drawn.kind == Kind.INCLUDED_BY_GRAPH
+            if node.target and (node, is_path) not in seen:
+                seen.add((node, is_path))
+                refid = file_refid(node.target)
+                path = node.label if is_path and corpus.is_loose else None
+                yield Sighting(refid, last_part(node.label), None, path, None, refid == node.target)
+    for page in corpus.all_pages():
+        named = [Link(i.target, i.spelling) for i in page.includes if i.style != "import"]
+        named += [entry.link for entry in page.entries if entry.kind == Kind.FILE]
+        for link in filter(None, (*named, page.declared_in, *page.generated_from)):
+            if link.target and link.target != FOREIGN:
+                yield Sighting(link.target, last_part(link.label))

@@ -1,0 +1,160 @@
+"""Works out the namespaces and the classes that have pages: their full names, kinds and homes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from index.facts import CLASS_GRAPHS, Entry, Kind, Link, Page
+from index.model import ClassRow, Model, NamespaceRow
+from index.names import CLASS_KEYWORDS, keyword_of, page_of, split_arguments, split_scope, squeeze
+from index.resolve.corpus import UNNAMED, Corpus, most_common
+from index.resolve.file_finder import FileFinder
+
+_SEPARATORS = ("::", ".", "\\")
+_ENGLISH_TITLE = re.compile(
+    r"(.+?) (Class|Struct|Union|Interface|Enum|Protocol|Category|Exception|Type|Namespace|Module"
+    r"|Package)(?: Template)? Reference|Package (.+)"
+)
+_GENERIC_MARK = re.compile(r"(-\d+)?-g$")  # C#, in page names and breadcrumbs from 1.10
+
+
+class Naming(NamedTuple):
+    kind: Kind
+    target: str | None
+    parts: tuple[str, ...]  # outermost scope first; one part where the source gives a whole name
+    brief: str | None = None
+
+
+def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
+    pages = corpus.pages(Kind.CLASS) | corpus.pages(Kind.NAMESPACE)
+    namings: dict[str | tuple[str, ...], Naming] = {}
+    for naming in _namings(corpus):
+        namings.setdefault(naming.target or naming.parts, naming)
+    separators = {key: _separator(n, pages.get(n.target or "")) for key, n in namings.items()}
+    usual = most_common(separators.values()) or "::"
+    keywords = {
+        e.link.target: e.keyword for p in corpus.all_pages() for e in p.entries if e.keyword
+    }
+    for key, naming in namings.items():
+        target, page = naming.target, pages.get(naming.target or "")
+        name = (separators[key] or usual).join(naming.parts)
+        brief = (page and page.brief) or naming.brief
+        url = corpus.url(target) if target else None
+        if naming.kind == Kind.NAMESPACE:
+            model.namespaces[target or f"~{name}"] = NamespaceRow(target, name, None, brief, url)
+        elif target:
+            is_named = not target.startswith(UNNAMED)
+            model.classes[target] = ClassRow(
+                page_of(target) if is_named else None,
+                _class_name(name, target),
+                # A forward declaration can give a class the page name of a struct.
+                _keyword_in_title(page) or keywords.get(target) or keyword_of(target),
+                "site",
+                file_id=_declaring_file(target, page, corpus, finder),
+                anchor=target.partition("#")[2] or None if is_named else None,
+                brief=brief,
+                url=url,
+            )
+    _nest(model)
+
+
+def _namings(corpus: Corpus) -> Iterator[Naming]:
+    """Best source first."""
+    for name in ("annotated", "namespaces"):
+        if index := corpus.indexes.get(name):
+            yield from _from_index(index.entries)
+    unnamed = []
+    for kind in (Kind.NAMESPACE, Kind.CLASS):
+        for page in corpus.pages(kind).values():
+            english = _ENGLISH_TITLE.fullmatch(page.title)
+            if page.crumbs and page.crumbs[-1].target in (page.refid, None):
+                parts = tuple(_GENERIC_MARK.sub("", crumb.label) for crumb in page.crumbs)
+                yield Naming(kind, page.refid, parts)
+            elif english:
+                yield Naming(kind, page.refid, (_primary(english[1] or english[3], page.refid),))
+            else:
+                unnamed.append(Naming(kind, page.refid, (page.title,)))
+    # A label may lack its scope or be an alias: the subject's is best, and then the longest.
+    labels = sorted(_mentions(corpus), key=lambda m: (m[0], -len(m[2].label), m[2].label))
+    for _, kind, link in labels:
+        if link.target and not corpus.is_gone(page_of(link.target)):
+            yield Naming(kind, link.target, (_primary(link.label, link.target),))
+    yield from unnamed
+
+
+def _from_index(entries: Sequence[Entry]) -> Iterator[Naming]:
+    chains: list[tuple[str, ...]] = []
+    for entry in entries:
+        above = () if entry.parent is None else chains[entry.parent]
+        chains.append((*above, entry.link.label))
+        if entry.kind == Kind.NAMESPACE or (entry.kind == Kind.CLASS and entry.link.target):
+            yield Naming(entry.kind, entry.link.target, chains[-1], entry.brief)
+
+
+def _mentions(corpus: Corpus) -> set[tuple[int, Kind, Link]]:
+    found: set[tuple[int, Kind, Link]] = set()
+    links: set[Link] = set()
+    for drawn in corpus.graphs(*CLASS_GRAPHS):
+        links.update(drawn.graph.nodes)
+        if drawn.graph.subject is not None:
+            found.add((0, Kind.CLASS, drawn.graph.nodes[drawn.graph.subject]))
+    if hierarchy := corpus.indexes.get("hierarchy"):
+        found.update((1, Kind.CLASS, entry.link) for entry in hierarchy.entries)
+    for page in corpus.all_pages():
+        listed = (e for e in page.entries if e.kind in (Kind.CLASS, Kind.NAMESPACE))
+        is_qualified = page.kind in (Kind.FILE, Kind.GROUP)
+        found.update((1 if is_qualified else 3, entry.kind, entry.link) for entry in listed)
+        links.update(box.link for box in page.lineage.diagram or ())
+        for sentence in page.lineage.sentences:
+            if sentence.lists_bases is not None:
+                links.update(relative.link for relative in sentence.relatives)
+    found.update((2, Kind.CLASS, link) for link in links)
+    return {mention for mention in found if mention[2].target}
+
+
+def _primary(label: str, target: str) -> str:
+    """Drops the template parameters, unless the page's name shows a specialisation."""
+    return label if "_3" in target and target.endswith("_4") else split_arguments(label)[0]
+
+
+def _class_name(name: str, target: str) -> str:
+    return split_arguments(name)[0] if _GENERIC_MARK.search(target) else name
+
+
+def _separator(naming: Naming, page: Page | None) -> str | None:
+    """Java, C# and Python show dots, and only the title has the name in one piece."""
+    if not page or len(naming.parts) < 2:
+        return None
+    title, last = squeeze(page.title), squeeze(naming.parts[-1]).partition("<")[0]
+    return next((separator for separator in _SEPARATORS if separator + last in title), None)
+
+
+def _keyword_in_title(page: Page | None) -> str | None:
+    english = _ENGLISH_TITLE.fullmatch(page.title) if page else None
+    word = (english[2] or "").lower().replace("type", "struct") if english else None
+    return word if word in CLASS_KEYWORDS else None
+
+
+def _declaring_file(
+    target: str, page: Page | None, corpus: Corpus, finder: FileFinder
+) -> str | None:
+    if page and page.declared_in:
+        return finder.of_project(page.declared_in)
+    return page_of(target) if page_of(target) in corpus.pages(Kind.FILE) else None
+
+
+def _nest(model: Model) -> None:
+    """Links each to its namespace. An unknown scope in between might be the namespace."""
+    namespaces = {row.name: key for key, row in model.namespaces.items()}
+    classes = {row.name for row in model.classes.values()}
+
+    def namespace_of(name: str) -> str | None:
+        scope = split_scope(name)[0]
+        while scope not in namespaces and (scope in classes or scope.endswith(">")):
+            scope = split_scope(scope)[0]
+        return namespaces.get(scope)
+
+    for key, namespace in model.namespaces.items():
+        model.namespaces[key] = namespace._replace(parent_id=namespace_of(namespace.name))
+    for key, row in model.classes.items():
+        model.classes[key] = row._replace(namespace_id=namespace_of(row.name))
