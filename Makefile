@@ -1,0 +1,60 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+# Make would expand a $ in these. Recipes read SITE and DB from the environment, quoted.
+override SITE := $(value SITE)
+override DB := $(value DB)
+override ARGS := $(value ARGS)
+export SITE DB
+export DOXYGEN_TO_SQLITE_FROM_MAKE := $(BIN)/doxygen-to-sqlite
+
+.PHONY: help crawl serve test lint bench docs fixtures screenshots
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1|\2/p' Makefile | awk -F'|' '{printf "%-22s %s\n", $$1, $$2}'
+
+crawl: .venv/.core ## SITE=<url or folder> [DB=doxygen.db] [ARGS='--name v2']; with no SITE, an example
+ifeq ($(SITE),)
+	@echo "No SITE given: crawling the bundled example, offline, into $${DB:-example.db}." >&2
+	@$(BIN)/python -m tarfile --extract tests/sites/cpp-1.13.2-both-calls.tar.xz build/example
+	@$(BIN)/doxygen-to-sqlite crawl --name example --calls $(ARGS) -- "$${DB:-example.db}" build/example
+else
+	@$(BIN)/doxygen-to-sqlite crawl $(ARGS) -- "$${DB:-doxygen.db}" "$$SITE"
+endif
+
+serve: .venv/.browse ## Browse DB (doxygen.db, else example.db) [ARGS='--port 8002']
+	@[ -n "$$DB" ] || [ -e doxygen.db ] || [ ! -e example.db ] || DB=example.db; \
+	exec $(BIN)/doxygen-to-sqlite serve $(ARGS) -- "$${DB:-doxygen.db}"
+
+test: .venv/.dev ## Run the tests
+	$(BIN)/python -m pytest -q -n 4 $(ARGS)
+
+lint: .venv/.dev ## Run ruff and mypy
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/.bench ## Measure speed and memory [SITE=<folder>] [ARGS='--large <folder>']
+	@$(BIN)/python -m benchmarks $${SITE:+--site "$$SITE"} $(ARGS)
+
+docs: .venv/.core ## Regenerate the parts of docs/ that come from the code
+	$(BIN)/python docs/generate.py
+
+fixtures: .venv/.core ## Regenerate tests/sites with real Doxygen (needs micromamba and dot)
+	$(BIN)/python tests/sites/generate.py $(ARGS)
+
+screenshots: .venv/.dev ## Retake the README's pictures (needs Chromium)
+	$(BIN)/python -m docs.screenshots
+
+.venv/.core: pyproject.toml constraints.txt
+	@echo "Setting up .venv" >&2
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11 ...")'
+	@$(PYTHON) -m venv .venv
+	@$(PIP) --editable . >&2
+	@touch $@
+
+.venv/.%: .venv/.core
+	@echo "Installing the $* extra" >&2
+	@$(PIP) --editable '.[browse,$*]' >&2
+	@touch $@

@@ -1,0 +1,43 @@
+"""The command line. Commands import what they need when they run, so that --help is quick."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from index import __version__
+from index.cli import ask, fill, manage
+from index.errors import Error
+from index.terminal import safe
+
+INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except (Error, OSError, UnicodeError) as error:
+            raise click.ClickException(safe(error)) from None
+        except KeyboardInterrupt:
+            click.echo("Interrupted. The same command carries on from here.", err=True)
+            ctx.exit(INTERRUPTED)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=Commands,
+    commands=[*fill.COMMANDS, *ask.COMMANDS, *manage.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="doxygen-to-sqlite")
+def main() -> None:
+    """Load a published Doxygen site into SQLite, and ask it questions."""

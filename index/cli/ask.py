@@ -1,0 +1,5 @@
+"""The commands that read a database."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,86 @@
+"""Walks a tree, and gathers what its documents say."""
+
+from collections.abc import Callable, Iterable
+from contextlib import closing
+
+from crawler.documents import Document, Request, Tree
+from crawler.errors import FetchError, Missing, Refused
+from crawler.settings import Settings
+from crawler.walk import Walk
+from index.facts import Artifact, Graph, Kind
+from index.names import stem_of
+from index.parse import TAGS_PER_MEGABYTE
+from index.plan import Plan
+from index.resolve.corpus import DEAD_LINK, STALE_COPY, UNAVAILABLE, Corpus, Failure
+from index.workers import BATCH, Parser, worker_count
+
+Progress = Callable[[int, int], None]  # documents done, and known so far
+
+LARGE_SITE = 2500  # documents; below this, workers cost more to start than they save
+
+
+class Collector:
+    def __init__(
+        self, tree: Tree, settings: Settings, with_calls: bool, progress: Progress
+    ) -> None:
+        self._tree = tree
+        self._progress = progress
+        self._plan = Plan(tree.extension, with_calls)
+        self._parser = Parser(settings.max_document_mb * TAGS_PER_MEGABYTE)
+        # Wider than the connections, so that none idles while a document is being parsed.
+        width = 2 * settings.concurrency if tree.url else 3 * BATCH * worker_count()
+        self._walk = Walk(tree.source, width, settings.max_documents)
+        self._artifacts: list[Artifact] = []
+        self._failures: list[Failure] = []
+        self._shared: dict[object, object] = {}
+
+    async def collect(self) -> Corpus:
+        with closing(self._parser):
+            for requests in self._plan.rounds():
+                if requests:
+                    await self._walk.run(requests, self)
+        self._progress(self._walk.finished, len(self._walk.asked))
+        # A DOT file is never promised, and is not missed when its SVG came.
+        drawn = {stem_of(a.path) for a in self._artifacts if isinstance(a.facts, Graph)}
+        # Nor is the front page, which holds no facts and is often somebody's own work.
+        spared = drawn | {"index"}
+        failures = [
+            failure
+            for failure in self._failures
+            if failure.problem == STALE_COPY or stem_of(failure.path) not in spared
+        ]
+        artifacts = [a for a in self._artifacts if a.facts or stem_of(a.path) != "index"]
+        return Corpus(artifacts, failures, self._tree.url, self._tree.extension)
+
+    async def read(self, document: Document) -> Iterable[Request]:
+        request = document.request
+        if len(self._walk.asked) > LARGE_SITE:
+            self._parser.use_workers()
+        artifact = self._share(await self._parser.parse(document))
+        self._artifacts.append(artifact)
+        if document.stale_because:
+            message = f"{document.stale_because}; the cached copy was used"
+            self._failures.append(Failure(request.path, artifact.kind, STALE_COPY, message))
+        self._progress(self._walk.finished, len(self._walk.asked))
+        if artifact.problem and request.fallback:
+            return [request.fallback]
+        return self._plan.note(artifact)
+
+    def failed(self, request: Request, error: FetchError) -> None:
+        is_dot = request.path.endswith(".dot")
+        problem: str | None = UNAVAILABLE
+        if isinstance(error, Missing):
+            problem = None if request.guessed or is_dot else DEAD_LINK
+        elif isinstance(error, Refused) and request.guessed and is_dot:
+            problem = None  # hosts often refuse an extension that they do not know
+        self._failures.append(Failure(request.path, Kind(request.kind), problem, str(error)))
+
+    def _share(self, artifact: Artifact) -> Artifact:
+        """Graphs repeat one another's nodes and edges many times over; keep one copy of each."""
+        graph = artifact.facts
+        if not isinstance(graph, Graph):
+            return artifact
+        nodes, edges = (
+            tuple(map(self._shared.setdefault, p, p)) for p in (graph.nodes, graph.edges)
+        )
+        return artifact._replace(facts=graph._replace(nodes=nodes, edges=edges))  # type: ignore[arg-type]

@@ -1,0 +1,39 @@
+"""Plain text for a terminal: safe characters, and aligned columns."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+# Control characters, and those that reorder the text around them.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_WIDEST_PADDING = 60
+
+
+def safe(value: object) -> str:
+    """A site's text must not be able to move the cursor, or start a line of its own."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(value))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str = "") -> str:
+    """Never cuts a value short. Unknown shows as `-`."""
+    body = list(rows)
+    lines = [["-" if value is None else safe(value) for value in row] for row in body]
+    lines = [list(header), *lines] if header else lines
+    columns = list(zip(*lines, strict=True))
+    widths = [
+        max(len(cell) for cell in (*column, "") if len(cell) <= _WIDEST_PADDING)
+        for column in columns
+    ]
+    numeric = [
+        bool(body) and all(isinstance(row[n], int | float | None) for row in body)
+        for n in range(len(columns))
+    ]
+    if header:
+        lines.insert(1, ["-" * width for width in widths])
+    return "\n".join(
+        indent
+        + "  ".join(
+            cell.rjust(width) if is_number else cell.ljust(width)
+            for cell, width, is_number in zip(line, widths, numeric, strict=True)
+        ).rstrip()
+        for line in lines
+    )

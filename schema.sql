@@ -1,0 +1,419 @@
+-- The database of doxygen-to-sqlite, and the reference for its tables.
+--
+-- NULL means that the site does not show it. It never stands for a default.
+-- `refid` is Doxygen's own id: the page's path from the site's root, without extension or `_source`.
+-- `url` leads back to the page. It is NULL when the site came from disk.
+-- `artifact_id` is the evidence for an edge: a document that you can open to see it.
+-- An id stays the same from crawl to crawl and is never reused, so your own tables can point at it.
+-- `key` columns, and tables whose names start with `_`, are private and may change.
+
+CREATE TABLE sites (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,  -- host and path, a folder's absolute path, or what --name gave
+    url TEXT,                   -- the root of the tree
+    project TEXT,
+    version TEXT,               -- of the project
+    doxygen_version TEXT,
+    crawled_at TEXT NOT NULL,   -- UTC, ISO 8601
+    complete INTEGER NOT NULL,  -- 0 when some documents could not be fetched
+    source TEXT NOT NULL,       -- crawl or load
+    page_extension TEXT         -- .html or .xhtml, say
+);
+
+CREATE TABLE artifacts (  -- every document that was read
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    path TEXT NOT NULL,
+    url TEXT,
+    kind TEXT NOT NULL,          -- class, file, listing, include graph, …
+    size INTEGER NOT NULL,       -- in bytes
+    sha256 TEXT NOT NULL,
+    truncated INTEGER NOT NULL,  -- 1 for a graph that leaves out nodes or member names
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+
+CREATE TABLE directories (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    refid TEXT NOT NULL,
+    name TEXT NOT NULL,  -- the last part of the path
+    path TEXT,           -- from the top directory that the site shows
+    parent_id INTEGER REFERENCES directories(id),
+    brief TEXT,
+    url TEXT,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX directories_parent ON directories(parent_id);
+
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    refid TEXT,
+    name TEXT NOT NULL,    -- the last part of the path; an external file's spelling
+    path TEXT,
+    directory_id INTEGER REFERENCES directories(id),
+    -- site: it has a page or a listing. undocumented: the project's own, but with neither.
+    -- external: known only as the target of an include, such as <vector>.
+    origin TEXT NOT NULL,
+    has_page INTEGER,      -- 0 for a file with only a listing
+    brief TEXT,
+    url TEXT,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX files_directory ON files(directory_id);
+CREATE INDEX files_name ON files(name);
+
+CREATE TABLE namespaces (  -- also packages and modules
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    refid TEXT,          -- NULL when it has no page
+    name TEXT NOT NULL,  -- qualified
+    parent_id INTEGER REFERENCES namespaces(id),
+    brief TEXT,
+    url TEXT,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX namespaces_parent ON namespaces(parent_id);
+
+CREATE TABLE classes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    refid TEXT,
+    -- Qualified. A primary template has no parameter list; a specialisation has its arguments.
+    name TEXT NOT NULL,
+    kind TEXT,  -- class, struct, union, interface, enum, …
+    -- site: it has a page. instance: a template with arguments, such as Box< int >.
+    -- external: a name with no page here, such as std::exception or a template parameter.
+    origin TEXT NOT NULL,
+    template_id INTEGER REFERENCES classes(id),  -- for an instance
+    namespace_id INTEGER REFERENCES namespaces(id),
+    file_id INTEGER REFERENCES files(id),        -- the file that declares it
+    anchor TEXT,                                 -- for a struct shown inside the page `refid`
+    brief TEXT,
+    url TEXT,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX classes_template ON classes(template_id);
+CREATE INDEX classes_namespace ON classes(namespace_id);
+CREATE INDEX classes_file ON classes(file_id);
+CREATE INDEX classes_name ON classes(name);
+
+CREATE TABLE members (  -- the owner is its class, else its namespace, else its file
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    class_id INTEGER REFERENCES classes(id),
+    namespace_id INTEGER REFERENCES namespaces(id),
+    file_id INTEGER REFERENCES files(id),  -- the file that declares it, whatever the owner
+    name TEXT NOT NULL,
+    qualified_name TEXT NOT NULL,
+    -- function, variable, typedef, enum, enumvalue, define, signal, slot, property or event
+    kind TEXT NOT NULL,
+    protection TEXT,    -- public, protected, private or package
+    is_static INTEGER,
+    virtualness TEXT,   -- for a method: non-virtual, virtual or pure virtual
+    type TEXT,
+    args TEXT,          -- what follows the name, without an initial value
+    brief TEXT,
+    page TEXT NOT NULL,  -- the refid of the page that documents it
+    anchor TEXT NOT NULL,
+    url TEXT,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX members_class ON members(class_id);
+CREATE INDEX members_namespace ON members(namespace_id) WHERE namespace_id IS NOT NULL;
+CREATE INDEX members_file ON members(file_id);
+CREATE INDEX members_name ON members(name);
+
+CREATE TABLE groups (  -- which Doxygen also calls modules and topics
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    refid TEXT NOT NULL,
+    name TEXT NOT NULL,  -- its title
+    parent_id INTEGER REFERENCES groups(id),  -- the first; group_items has them all
+    brief TEXT,
+    url TEXT,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX groups_parent ON groups(parent_id);
+
+CREATE TABLE group_items (  -- one thing in a group: exactly one of the last six ids is set
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    group_id INTEGER NOT NULL REFERENCES groups(id),
+    class_id INTEGER REFERENCES classes(id),
+    member_id INTEGER REFERENCES members(id),
+    file_id INTEGER REFERENCES files(id),
+    namespace_id INTEGER REFERENCES namespaces(id),
+    directory_id INTEGER REFERENCES directories(id),
+    subgroup_id INTEGER REFERENCES groups(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX group_items_group ON group_items(group_id);
+CREATE INDEX group_items_class ON group_items(class_id);
+CREATE INDEX group_items_member ON group_items(member_id);
+CREATE INDEX group_items_file ON group_items(file_id);
+
+CREATE TABLE inheritance (  -- direct bases
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    derived_id INTEGER NOT NULL REFERENCES classes(id),
+    base_id INTEGER NOT NULL REFERENCES classes(id),
+    protection TEXT,  -- public, protected or private
+    is_virtual INTEGER,
+    doubtful INTEGER NOT NULL,  -- 1: a known fault of Doxygen may have made it up; see problems
+    artifact_id INTEGER NOT NULL REFERENCES artifacts(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX inheritance_derived ON inheritance(derived_id);
+CREATE INDEX inheritance_base ON inheritance(base_id);
+CREATE INDEX inheritance_artifact ON inheritance(artifact_id);
+
+CREATE TABLE collaborations (  -- has-a as drawn, one row for each member
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    owner_id INTEGER NOT NULL REFERENCES classes(id),
+    target_id INTEGER NOT NULL REFERENCES classes(id),
+    member TEXT NOT NULL,
+    artifact_id INTEGER NOT NULL REFERENCES artifacts(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX collaborations_owner ON collaborations(owner_id);
+CREATE INDEX collaborations_target ON collaborations(target_id);
+CREATE INDEX collaborations_artifact ON collaborations(artifact_id);
+
+CREATE TABLE includes (  -- direct includes, and Java's imports
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    file_id INTEGER NOT NULL REFERENCES files(id),
+    included_id INTEGER REFERENCES files(id),  -- NULL when several files match
+    spelling TEXT,                  -- between the quotes or brackets; NULL if only a graph shows it
+    inferred INTEGER NOT NULL,      -- 1: the site did not link it, and we matched it by path
+    from_listing INTEGER NOT NULL,  -- 1: only a listing shows it, so its #if may be inactive
+    artifact_id INTEGER NOT NULL REFERENCES artifacts(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX includes_file ON includes(file_id, included_id);
+CREATE INDEX includes_included ON includes(included_id, file_id);
+CREATE INDEX includes_artifact ON includes(artifact_id);
+
+CREATE TABLE directory_edges (  -- as published. Counts take in sub-directories: do not sum them
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    source_id INTEGER NOT NULL REFERENCES directories(id),
+    target_id INTEGER NOT NULL REFERENCES directories(id),
+    count INTEGER NOT NULL,
+    artifact_id INTEGER NOT NULL REFERENCES artifacts(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX directory_edges_source ON directory_edges(source_id);
+CREATE INDEX directory_edges_target ON directory_edges(target_id);
+CREATE INDEX directory_edges_artifact ON directory_edges(artifact_id);
+
+CREATE TABLE calls (  -- filled with --calls
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    caller_id INTEGER NOT NULL REFERENCES members(id),
+    callee_id INTEGER NOT NULL REFERENCES members(id),
+    artifact_id INTEGER NOT NULL REFERENCES artifacts(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX calls_caller ON calls(caller_id);
+CREATE INDEX calls_callee ON calls(callee_id);
+CREATE INDEX calls_artifact ON calls(artifact_id);
+
+CREATE TABLE problems (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    path TEXT NOT NULL,
+    -- dead link, unreadable, unavailable, stale copy, disagreement, doubtful or old version
+    kind TEXT NOT NULL,
+    message TEXT NOT NULL,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+
+-- The tables below hold what we work out ourselves.
+
+CREATE TABLE coverage (  -- how much of each kind of fact the site shows
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    fact TEXT NOT NULL,
+    status TEXT NOT NULL,  -- complete, partial or not published
+    reason TEXT NOT NULL,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+
+CREATE TABLE directory_includes (  -- by each file's own directory, so counts are safe to sum
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    source_id INTEGER NOT NULL REFERENCES directories(id),
+    target_id INTEGER NOT NULL REFERENCES directories(id),  -- may be the source itself
+    count INTEGER NOT NULL,                                 -- distinct pairs of files
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX directory_includes_source ON directory_includes(source_id);
+CREATE INDEX directory_includes_target ON directory_includes(target_id);
+
+CREATE TABLE file_metrics (  -- each count leaves out the file itself
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    file_id INTEGER NOT NULL REFERENCES files(id),
+    includes INTEGER NOT NULL,      -- files that it includes directly
+    included_by INTEGER NOT NULL,
+    pulls_in INTEGER NOT NULL,      -- files that it includes directly or not
+    pulled_in_by INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX file_metrics_file ON file_metrics(file_id);
+
+CREATE TABLE directory_metrics (  -- from directory_includes
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    directory_id INTEGER NOT NULL REFERENCES directories(id),
+    fan_in INTEGER NOT NULL,   -- other directories that include from it
+    fan_out INTEGER NOT NULL,  -- other directories that it includes from
+    instability REAL,          -- fan_out / (fan_in + fan_out)
+    layer INTEGER NOT NULL,    -- 0 depends on nothing else; a cycle shares one layer
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX directory_metrics_directory ON directory_metrics(directory_id);
+
+CREATE TABLE cycles (  -- a group in which each one includes every other, directly or not
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    kind TEXT NOT NULL,           -- file or directory
+    size INTEGER NOT NULL,
+    loop TEXT NOT NULL,           -- one way round: a -> b -> a
+    is_certain INTEGER NOT NULL,  -- 0: every loop needs an inferred or listing-only include
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+
+CREATE TABLE cycle_members (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    cycle_id INTEGER NOT NULL REFERENCES cycles(id),
+    file_id INTEGER REFERENCES files(id),
+    directory_id INTEGER REFERENCES directories(id),
+    step INTEGER,  -- its place in the loop, from 1; NULL if the loop does not pass through it
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX cycle_members_cycle ON cycle_members(cycle_id);
+CREATE INDEX cycle_members_file ON cycle_members(file_id);
+
+CREATE TABLE _loose_files (  -- what `load` was given, so that it can rebuild the site
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    path TEXT NOT NULL,
+    body BLOB NOT NULL,
+    UNIQUE (site_id, path)
+);
+
+-- Search by any part of a name or brief, three characters or more.
+
+CREATE VIRTUAL TABLE classes_fts USING fts5(name, brief, tokenize='trigram', content="classes");
+CREATE VIRTUAL TABLE files_fts USING fts5(name, path, brief, tokenize='trigram', content="files");
+CREATE VIRTUAL TABLE members_fts USING fts5(name, brief, tokenize='trigram', content="members");
+
+-- Views show names in place of ids.
+
+CREATE VIEW completeness AS
+SELECT s.name AS site, c.fact, c.status, c.reason
+FROM coverage c JOIN sites s ON s.id = c.site_id
+ORDER BY s.name, c.id;
+
+CREATE VIEW class_list AS
+SELECT s.name AS site, c.name AS class, c.kind, n.name AS namespace,
+    coalesce(f.path, f.name) AS file, c.brief, c.url
+FROM classes c JOIN sites s ON s.id = c.site_id
+LEFT JOIN namespaces n ON n.id = c.namespace_id
+LEFT JOIN files f ON f.id = c.file_id
+WHERE c.origin = 'site';
+
+CREATE VIEW class_bases AS  -- with each instance folded into its template
+SELECT s.name AS site, d.name AS class, coalesce(t.name, b.name) AS base, b.name AS base_as_written,
+    i.protection, i.is_virtual, i.doubtful, coalesce(a.url, a.path) AS evidence
+FROM inheritance i JOIN sites s ON s.id = i.site_id
+JOIN classes d ON d.id = i.derived_id
+JOIN classes b ON b.id = i.base_id
+LEFT JOIN classes t ON t.id = b.template_id
+JOIN artifacts a ON a.id = i.artifact_id
+WHERE d.origin != 'instance';
+
+CREATE VIEW class_uses AS
+SELECT s.name AS site, o.name AS class, c.member, t.name AS uses, coalesce(a.url, a.path) AS evidence
+FROM collaborations c JOIN sites s ON s.id = c.site_id
+JOIN classes o ON o.id = c.owner_id
+JOIN classes t ON t.id = c.target_id
+JOIN artifacts a ON a.id = c.artifact_id;
+
+CREATE VIEW member_list AS
+SELECT s.name AS site, coalesce(c.name, n.name, f.path, f.name) AS owner, m.name, m.kind,
+    m.protection, m.is_static, m.virtualness, m.type, m.args, coalesce(f.path, f.name) AS file,
+    m.brief, m.url
+FROM members m JOIN sites s ON s.id = m.site_id
+LEFT JOIN classes c ON c.id = m.class_id
+LEFT JOIN namespaces n ON n.id = m.namespace_id
+LEFT JOIN files f ON f.id = m.file_id;
+
+CREATE VIEW file_includes AS
+SELECT s.name AS site, coalesce(f.path, f.name) AS file, coalesce(g.path, g.name) AS included,
+    g.origin, i.spelling, i.inferred, i.from_listing, coalesce(a.url, a.path) AS evidence
+FROM includes i JOIN sites s ON s.id = i.site_id
+JOIN files f ON f.id = i.file_id
+LEFT JOIN files g ON g.id = i.included_id
+JOIN artifacts a ON a.id = i.artifact_id;
+
+CREATE VIEW directory_dependencies AS  -- computed, between different directories; safe to sum
+SELECT s.name AS site, coalesce(a.path, a.name) AS source, coalesce(b.path, b.name) AS target, e.count
+FROM directory_includes e JOIN sites s ON s.id = e.site_id
+JOIN directories a ON a.id = e.source_id
+JOIN directories b ON b.id = e.target_id
+WHERE a.id != b.id;
+
+CREATE VIEW published_directory_counts AS
+SELECT s.name AS site, coalesce(a.path, a.name) AS source, coalesce(b.path, b.name) AS target,
+    e.count, coalesce(x.url, x.path) AS evidence
+FROM directory_edges e JOIN sites s ON s.id = e.site_id
+JOIN directories a ON a.id = e.source_id
+JOIN directories b ON b.id = e.target_id
+JOIN artifacts x ON x.id = e.artifact_id;
+
+CREATE VIEW group_contents AS
+SELECT s.name AS site, g.name AS group_name,
+    CASE WHEN c.id THEN 'class' WHEN m.id THEN m.kind WHEN f.id THEN 'file'
+        WHEN n.id THEN 'namespace' WHEN d.id THEN 'directory' ELSE 'group' END AS kind,
+    coalesce(c.name, m.qualified_name, f.path, f.name, n.name, d.path, d.name, sub.name) AS name
+FROM group_items i JOIN sites s ON s.id = i.site_id
+JOIN groups g ON g.id = i.group_id
+LEFT JOIN classes c ON c.id = i.class_id
+LEFT JOIN members m ON m.id = i.member_id
+LEFT JOIN files f ON f.id = i.file_id
+LEFT JOIN namespaces n ON n.id = i.namespace_id
+LEFT JOIN directories d ON d.id = i.directory_id
+LEFT JOIN groups sub ON sub.id = i.subgroup_id;
+
+CREATE VIEW function_calls AS
+SELECT s.name AS site, a.qualified_name AS caller, b.qualified_name AS callee,
+    coalesce(x.url, x.path) AS evidence
+FROM calls c JOIN sites s ON s.id = c.site_id
+JOIN members a ON a.id = c.caller_id
+JOIN members b ON b.id = c.callee_id
+JOIN artifacts x ON x.id = c.artifact_id;
