@@ -12,7 +12,7 @@ from crawler.recognise import PAGE_EXTENSIONS, describe_packed
 from crawler.settings import Settings
 from index.errors import Error, NotDoxygen, Unreadable
 from index.facts import Artifact, Kind, Page
-from index.names import SUBDIR, last_part, published_stem, stem_of
+from index.names import SUBDIR, last_part, stem_of, subdir_of
 from index.parse import TAGS_PER_MEGABYTE, parse, read_artifact
 from index.resolve.corpus import Corpus
 
@@ -55,7 +55,7 @@ def _place(file: Path, body: bytes) -> str:
         return name + suffix  # DOT links start at the root, wherever the file lay
     # CREATE_SUBDIRS: a link to itself shows the folder, and else Doxygen's rule gives it.
     own = re.search(rf"({SUBDIR}){re.escape(name)}\.".encode(errors="replace"), body)
-    return (own[1].decode() + name if own else published_stem(name, in_subdirs=True)) + suffix
+    return (own[1].decode() if own else subdir_of(name)) + name + suffix
 
 
 def _check_is_doxygens(file: Path, path: str, body: bytes, settings: Settings) -> None:

@@ -46,8 +46,12 @@ def published_stem(name: str, in_subdirs: bool) -> str:
     """Where Doxygen puts a document with this escaped name."""
     if len(name) >= _HASHED_FROM:
         name = name[: _HASHED_FROM - 32] + _md5(name).hex()
+    return subdir_of(name) + name if in_subdirs else name
+
+
+def subdir_of(name: str) -> str:
     digest = _md5(name)
-    return f"d{digest[14] & 15:x}/d{digest[15]:02x}/{name}" if in_subdirs else name
+    return f"d{digest[14] & 15:x}/d{digest[15]:02x}/"
 
 
 def _md5(text: str) -> bytes:

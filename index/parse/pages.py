@@ -10,7 +10,7 @@ from index.parse.details import read_details
 from index.parse.embeds import name_graphs, read_relation_links
 from index.parse.includes import read_include_list, read_listing
 from index.parse.lineage import read_diagram, read_sentences
-from index.parse.links import Links
+from index.parse.links import Links, locate
 from index.parse.markup import (
     Dom,
     Node,
@@ -24,6 +24,7 @@ from index.parse.markup import (
 from index.parse.tables import read_tables
 
 _INHERITED = b'<tr class="inherit_header'
+_MEMBER_LIST_IN_SCRIPT = re.compile(rb"initNavTree\('[^']*','[^']*','([^']+)'\)")
 _NEVER_READ = re.compile(rb'<table class="memname">.*?</table>|<tr class="separator:.*?</tr>', re.S)
 
 
@@ -85,7 +86,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
         declared_in=_declaring_file(files, details.definition, paragraphs, links),
         generated_from=files,
         lineage=lineage,
-        member_list=_member_list(dom, links) if unsettled else None,
+        member_list=_member_list(body, dom, links) if unsettled else None,
     )
 
 
@@ -102,8 +103,11 @@ def _is_unsettled(member: Member, has_relatives: bool) -> bool:
     return has_relatives and member.kind in CALLABLE_KINDS and member.virtualness is None
 
 
-def _member_list(dom: Dom, links: Links) -> str | None:
-    """The one link in the page's summary line that leads to another page."""
+def _member_list(body: bytes, dom: Dom, links: Links) -> str | None:
+    """The one link in the summary line that leads to another page. From 1.14 a script has it."""
+    if scripted := _MEMBER_LIST_IN_SCRIPT.search(body):
+        found = locate(f"{scripted[1].decode(errors='replace')}.html", from_subdir=False)
+        return found[0] if found else None
     link = dom.css_first('div.summary > a[href]:not([href*="#"])')
     return links.target(link.attributes["href"]) if link else None
 

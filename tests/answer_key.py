@@ -1,0 +1,163 @@
+"""What Doxygen's XML says of a site, and the same facts as the database has them."""
+
+import re
+import xml.etree.ElementTree as ET
+from collections import defaultdict
+
+CLASS_KINDS = {"class", "struct", "union", "interface", "enum", "type"}
+VIRTUALNESS = {"non-virtual": "non-virtual", "virtual": "virtual", "pure-virtual": "pure virtual"}
+
+
+def squeeze(text):
+    return re.sub(r"\s+", "", text or "")
+
+
+def plain(name):
+    return re.sub(r"(-\d+)?-g$", "", squeeze(name)).replace(".", "::")
+
+
+def bare(name):
+    return plain(name).split("<")[0].split("::")[-1]
+
+
+def text(element):
+    return " ".join("".join(element.itertext()).split()) if element is not None else ""
+
+
+def from_xml(site):
+    html = site / "html"
+    extension = next(html.glob("index.*html")).suffix
+
+    def has_page(refid):
+        return (html / f"{refid}{extension}").exists()
+
+    index = ET.parse(site / "xml/index.xml").iterfind("compound")
+    compounds = [ET.parse(site / f"xml/{c.get('refid')}.xml").find("compounddef") for c in index]
+    facts, members = defaultdict(set), {}
+    for compound in compounds:
+        refid, kind, name = (
+            compound.get("id"),
+            compound.get("kind"),
+            text(compound.find("compoundname")),
+        )
+        if kind == "file" and (has_page(refid) or has_page(f"{refid}_source")):
+            facts["files"].add((refid, name))
+        for member in compound.iterfind("sectiondef/memberdef"):
+            page, anchor = member.get("id").rsplit("_1", 1)
+            is_own = page.removesuffix(f"_{anchor}") == refid or "group_" in page
+            if member.get("kind") != "friend" and is_own:
+                members[refid, anchor] = member
+                member.set("owed", "yes" if has_page(refid) else "")
+        if not has_page(refid):
+            continue
+        if kind == "dir":
+            inner = [i for i in compound if i.tag in ("innerdir", "innerfile")]
+            shown = [i.get("refid") for i in inner]
+            facts["contents"] |= {
+                (refid, i) for i in shown if has_page(i) or has_page(f"{i}_source")
+            }
+        elif kind == "file":
+            for include in compound.iterfind("includes"):
+                facts["includes"].add((refid, include.text))
+                if has_page(include.get("refid")):
+                    facts["include targets"].add((refid, include.get("refid")))
+        elif kind == "namespace":
+            facts["namespaces"].add((refid, plain(name)))
+        elif kind == "group":
+            facts["groups"].add((refid, text(compound.find("title"))))
+        elif kind in CLASS_KINDS:
+            facts["classes"].add((refid, plain(name), kind.replace("type", "struct")))
+            if "[" not in name:
+                facts["class files"].add((refid, compound.find("location").get("file")))
+            for base in compound.iterfind("basecompoundref"):
+                target = base.get("refid") if has_page(base.get("refid")) else bare(base.text)
+                facts["bases"].add((refid, target))
+                facts["base protection"].add((refid, target, base.get("prot")))
+                facts["virtual bases"].add((refid, target, int(base.get("virt") != "non-virtual")))
+    return facts, members
+
+
+_BASES = """select d.refid, coalesce(t.refid, b.refid, bare(b.name)) {} from inheritance i
+    join classes d on d.id = derived_id join classes b on b.id = base_id
+    left join classes t on t.id = b.template_id where d.origin = 'site' {}"""
+_INCLUDES = "from includes i join files f on f.id = file_id left join files g on g.id = included_id"
+QUERIES = {
+    "files": "select refid, name from files where origin = 'site'",
+    "contents": """select p.refid, d.refid from directories d
+        join directories p on p.id = d.parent_id
+        union select p.refid, f.refid from files f join directories p on p.id = f.directory_id
+        where origin = 'site'""",
+    "includes": f"select f.refid, spelling {_INCLUDES} where f.has_page",
+    "include targets": f"select f.refid, g.refid {_INCLUDES} where f.has_page and g.has_page"
+    " and not inferred",
+    "namespaces": "select refid, plain(name) from namespaces where refid is not null",
+    "groups": "select refid, name from groups",
+    "classes": "select refid, plain(name), kind from classes"
+    " where origin = 'site' and anchor is null",
+    "class files": """select c.refid, f.path from classes c join files f on f.id = c.file_id
+        where anchor is null and c.name not like '%[%'""",
+    "bases": _BASES.format("", ""),
+    "base protection": _BASES.format(", protection", "and protection is not null"),
+    "virtual bases": _BASES.format(", is_virtual", "and is_virtual is not null"),
+}
+
+
+def from_database(db):
+    db.create_function("plain", 1, plain)
+    db.create_function("bare", 1, bare)
+    return {kind: set(map(tuple, db.execute(sql))) for kind, sql in QUERIES.items()}
+
+
+def member_faults(db, members):
+    """Each stored value that the XML contradicts, and each documented member that is missing."""
+    cursor = db.execute("select * from members where kind != 'enumvalue'")
+    rows = [dict(zip([c[0] for c in cursor.description], row, strict=True)) for row in cursor]
+    by_anchor = defaultdict(list)
+    for (_, anchor), member in members.items():
+        by_anchor[anchor].append(member)
+    faults = []
+    for row in rows:
+        found = [_contradictions(row, member) for member in by_anchor[row["anchor"]]]
+        if not found or all(found):
+            faults.append((row["qualified_name"], found[0] if found else "not in the XML"))
+    stored = {row["anchor"] for row in rows}
+    for (_, anchor), member in members.items():
+        name = member.findtext("name")
+        is_shown = (
+            member.get("owed")
+            and member.get("prot") in ("public", "protected")
+            and member.get("static") == "no"
+        )
+        is_named = name and "@" not in name
+        if anchor not in stored and is_shown and is_named and text(member.find("briefdescription")):
+            faults.append((name, "missing"))
+    return faults
+
+
+def _contradictions(row, member):
+    kind = member.get("kind")
+    expected = {
+        "name": member.findtext("name"),
+        "kind": kind,
+        "protection": member.get("prot"),
+        "is_static": int(member.get("static") == "yes"),
+        "virtualness": VIRTUALNESS.get(member.get("virt")),
+        "brief": text(member.find("briefdescription")),
+    }
+    # The XML misses what the source says in so many words.
+    if member.find("location").get("file").endswith(".cs"):
+        del expected["virtualness"]
+    elif "abstract" in text(member.find("type")):
+        expected["virtualness"] = "pure virtual"
+    elif "override" in text(member.find("type")) + text(member.find("argsstring")):
+        expected["virtualness"] = "virtual"
+    if kind in ("function", "variable"):
+        words = r"\b(static|virtual|abstract|constexpr|override)\b|\(\*\)?|\)(?=\()"
+        expected["type"] = re.sub(words, "", text(member.find("type")))
+        expected["args"] = re.sub(words, "", text(member.find("argsstring")))
+        row = row | {key: row[key] and re.sub(words, "", row[key]) for key in ("type", "args")}
+    return {
+        key: (row[key], value)
+        for key, value in expected.items()
+        if row[key] is not None and squeeze(str(row[key])) != squeeze(str(value))
+    }

@@ -1,0 +1,137 @@
+import gzip
+import random
+from itertools import repeat
+
+import pytest
+
+from crawler import retry, transport
+from crawler.settings import Settings
+from index.errors import Error
+from tests.support import CPP, SMALL, column, crawl, facts, rows
+
+PAGE = "structring.html"
+LOGIN = b"<!DOCTYPE html><html><body><form>Sign in</form></body></html>"
+PASSING_FAULTS = {
+    "500": lambda request: request.reply(500),
+    "503": lambda request: request.reply(503),
+    "reset": lambda request: request.reset(),
+    "cut off": lambda request: request.cut_off(),
+    "cut-off gzip": lambda request: request.reply(
+        200, gzip.compress(request.file() or b"x")[:-20], Content_Encoding="gzip"
+    ),
+    "silence": lambda request: request.hang(),
+    "drip": lambda request: request.stream(repeat(b" ", 500), pause=0.02),
+}
+
+
+@pytest.mark.parametrize("fault", PASSING_FAULTS)
+def test_a_passing_fault_is_retried(host, db, crawled, fault):
+    host.fail(PAGE, PASSING_FAULTS[fault], times=2)
+    assert facts(crawl(db, host.tree, calls=True, timeout=1, backoff=0.01)) == facts(crawled(SMALL))
+    assert len(host.asked(PAGE)) == 3
+
+
+def test_retries_back_off(host, db):
+    host.fail(PAGE, PASSING_FAULTS["500"], times=4)
+    crawl(db, host.tree, backoff=0.02)
+    times = [hit.time for hit in host.asked(PAGE)]
+    assert all(times[n + 1] - times[n] >= 0.02 * 2**n for n in range(4))
+
+
+def test_a_tenth_of_requests_failing_changes_nothing(serve, site, crawled, db):
+    host = serve(site(CPP))
+
+    def fault(request):
+        dice = random.Random(f"{request.name} {len(host.asked(request.name))}")
+        if dice.random() < 0.1:
+            PASSING_FAULTS[dice.choice(["503", "reset", "cut off"])](request)
+            return True
+        return False
+
+    host.fault = fault
+    assert facts(crawl(db, host.landing, calls=True)) == facts(crawled(CPP))
+    assert len(host.answered(503)) > 5
+
+
+def test_gzip_is_unpacked(host, db, crawled):
+    host.fail(PAGE, lambda r: r.reply(200, gzip.compress(r.file()), Content_Encoding="gzip"))
+    assert facts(crawl(db, host.tree, calls=True)) == facts(crawled(SMALL))
+
+
+@pytest.mark.parametrize("fault", ["reset", "503", "silence"])
+def test_a_host_that_goes_away_ends_the_crawl(serve, site, db, fault):
+    host = serve(site(CPP))
+    host.fault = lambda request: len(host.hits) > 30 and not PASSING_FAULTS[fault](request)
+    with pytest.raises(Error, match="stopped answering"):
+        crawl(db, host.tree, timeout=2)
+    assert len({hit.name for hit in host.hits}) < 60 and not db.exists()
+
+
+def test_giving_up_on_a_silent_host_takes_under_a_minute_by_default():
+    checks = sum(retry._CHECK_WAITS) + len(retry._CHECK_WAITS) * retry._CHECK_TIMEOUT
+    assert retry._SUSPICIOUS_SILENCE < transport._SILENCE
+    assert (transport._SILENCE + checks) * Settings().backoff < 60
+
+
+def test_many_bad_pages_are_not_a_dead_host(serve, site, db):
+    host = serve(site(CPP))
+    host.fail([f"classgeo_1_1many_1_1Leaf{n:02}.html" for n in range(1, 31)], PASSING_FAULTS["500"])
+    crawl(db, host.tree)
+    assert rows(db, "select count(*) from problems where kind = 'unavailable'") == [(30,)]
+
+
+@pytest.mark.parametrize("name", [PAGE, "files.html", "ring_8h__incl.svg"])
+def test_a_login_page_is_not_content(host, db, name):
+    host.fail(name, lambda request: request.reply(200, LOGIN))
+    crawl(db, host.tree)
+    assert rows(db, "select path, kind from problems") == [(name, "unavailable")]
+    assert name not in column(db, "select path from artifacts")
+
+
+@pytest.mark.parametrize("answer", ["403", "error page", "front page"])
+def test_a_host_that_never_says_404_still_gives_a_complete_crawl(host, db, crawled, answer):
+    front = (host.folder / "index.html").read_bytes()
+    reply = {"403": (403, b""), "error page": (200, LOGIN), "front page": (200, front)}[answer]
+    host.fault = lambda request: request.file() is None and not request.reply(*reply)
+    assert facts(crawl(db, host.tree, calls=True)) == facts(crawled(SMALL))
+    assert facts(crawl(db, host.tree, calls=True, offline=True)) == facts(crawled(SMALL))
+
+
+def test_the_same_page_for_every_path_is_no_site(host, db):
+    page = (host.folder / "annotated.html").read_bytes()
+    host.fault = lambda request: not request.reply(200, page)
+    with pytest.raises(Error, match="found no"):
+        crawl(db, host.tree)
+
+
+@pytest.mark.parametrize(
+    ("location", "said"),
+    [
+        (PAGE, "in a loop"),
+        ("/elsewhere/page.html", "out of the tree"),
+        ("%2e%2e/secret.html", "out of the tree"),
+        ("file:///nothing.html", "out of the tree"),
+    ],
+)
+def test_redirects_end_and_stay_in_the_tree(host, db, location, said):
+    host.fail(PAGE, lambda request: request.reply(302, Location=location))
+    [message] = column(crawl(db, host.tree), "select message from problems")
+    assert said in message
+    assert [hit.name for hit in host.hits if "/" in hit.name] == ["/robots.txt"]
+
+
+def test_a_redirect_inside_the_tree_is_followed(host, db, crawled):
+    (host.folder / PAGE).rename(host.folder / "moved.html")
+    host.fail(PAGE, lambda request: request.reply(308, Location="moved.html"))
+    assert facts(crawl(db, host.tree, calls=True)) == facts(crawled(SMALL))
+
+
+def test_links_out_of_the_tree_are_not_followed(host, serve, db):
+    other = serve(host.folder)
+    index = host.folder / "annotated.html"
+    text = index.read_text().replace("structport.html", f"{other.tree}structport.html")
+    text = text.replace("unionword.html", "../up.html").replace(PAGE, "file:///nothing.html")
+    index.write_text(text)
+    crawl(db, host.tree)
+    assert other.hits == []
+    assert [hit.name for hit in host.hits if "/" in hit.name] == ["/robots.txt"]

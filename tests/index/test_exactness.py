@@ -1,0 +1,30 @@
+"""The database against Doxygen's XML for the same source."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests import answer_key
+from tests.support import SITES, assert_whole, column
+
+SHOWN_IN_PART = ("base protection", "virtual bases")
+# Without a files index, no page links to a directory that holds no documented file.
+UNREACHABLE_DIRECTORIES = ("cpp-1.9.1-no-file-pages", "python-1.9.7-defaults")
+
+
+@pytest.mark.parametrize("name", SITES)
+def test_the_database_agrees_with_the_xml(site, crawled, name):
+    truth, members = answer_key.from_xml(site(name).parent)
+    with closing(sqlite3.connect(crawled(name))) as db:
+        found = answer_key.from_database(db)
+        assert answer_key.member_faults(db, members) == []
+    for kind, facts in found.items():
+        if kind in SHOWN_IN_PART or (kind == "contents" and name in UNREACHABLE_DIRECTORIES):
+            assert facts <= truth[kind], kind
+        else:
+            assert facts == truth[kind], kind
+    if column(crawled(name), "select 1 from artifacts where kind = 'hierarchy graph'"):
+        assert found["base protection"] == truth["base protection"]
+    assert members and set(column(crawled(name), "select kind from problems")) <= {"doubtful"}
+    assert_whole(crawled(name))

@@ -1,0 +1,4 @@
+package org.zoo;
+
+/** What an animal eats. */
+public enum Diet { /** Plants. */ HERBIVORE, /** Meat. */ CARNIVORE }

@@ -1,0 +1,101 @@
+"""Helpers that many tests share."""
+
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from crawler.settings import Settings
+from index import pipeline
+from index.cli import main
+from index.store.sites import TABLES
+
+ROOT = Path(__file__).parent.parent
+SITES = sorted(file.name.removesuffix(".tar.xz") for file in ROOT.glob("tests/sites/*.tar.xz"))
+CPP = "cpp-1.13.2-both-calls"
+SMALL = "c-1.13.2-svg"
+COMMAND = [sys.executable, "-m", "index"]
+
+
+def crawl(db, site, *, name=None, calls=False, force=False, **settings):
+    """With short waits, so that retries take no time."""
+    settings = Settings(**{"backoff": 0.002, **settings})
+    pipeline.crawl(db, str(site), settings, lambda *_: None, name=name, calls=calls, force=force)
+    return db
+
+
+def run(*args, status=0):
+    result = CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def refusal(*args):
+    """The one line with which a command fails."""
+    [line] = run(*args, status=1).stderr.splitlines()
+    return line
+
+
+def start(*args, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([*COMMAND, *map(str, args)], **pipes, **options)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.002)
+
+
+def rows(db, sql, *parameters):
+    with closing(sqlite3.connect(db)) as connection, connection:
+        return connection.execute(sql, parameters).fetchall()
+
+
+def column(db, sql, *parameters):
+    return [row[0] for row in rows(db, sql, *parameters)]
+
+
+def facts(db, without=()):
+    """Every row, with keys in place of ids and nothing that depends on where the site lay."""
+    found = {}
+    for table in set(TABLES) - set(without):
+        targets = dict(rows(db, 'select "from", "table" from pragma_foreign_key_list(?)', table))
+        names = column(db, "select name from pragma_table_info(?)", table)
+        values = [
+            f'(select key from "{targets[name]}" where id = t."{name}")'
+            if name in targets
+            else f't."{name}"'
+            for name in names
+            if name
+            not in (
+                "id",
+                "site_id",
+                "url",
+                *(["artifact_id", "key"] if "artifacts" in without else []),
+            )
+        ]
+        found[table] = sorted(rows(db, f'select {", ".join(values)} from "{table}" t'), key=str)
+    return found
+
+
+def assert_whole(db):
+    assert rows(db, "pragma integrity_check") == [("ok",)]
+    assert rows(db, "pragma foreign_key_check") == []
+
+
+def edit(file, old, new):
+    text = file.read_text()
+    assert old in text
+    file.write_text(text.replace(old, new))
+
+
+def drop_lines(file, containing):
+    lines = file.read_text().splitlines(keepends=True)
+    assert any(containing in line for line in lines)
+    file.write_text("".join(line for line in lines if containing not in line))
