@@ -52,6 +52,7 @@ screenshots: .venv/.dev ## Retake the README's pictures (needs Chromium)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11 ...")'
 	@$(PYTHON) -m venv .venv
 	@$(PIP) --editable . >&2
+	@$(BIN)/python -m compileall -q crawler index
 	@touch $@
 
 .venv/.%: .venv/.core

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _RESUME_WITHIN = 24 * 3600
+_LARGEST_BATCH = 16
 _SETUP = """
 pragma journal_mode = wal;
 pragma synchronous = off;
@@ -40,30 +41,28 @@ class Cache:
         self._path = path
         self._run = _key(address)
         self._connection: sqlite3.Connection | None = None
-        self._held: list[tuple[str, tuple[object, ...]]] | None = []
-        self._opened_at = time.time()
+        self._held: list[tuple[str, tuple[object, ...]]] = []
+        self._writes = 0
+        self._has_begun = False
         if path.exists():
             self._connect()
         row = self._execute("select started from unfinished where key = ?", (self._run,))
         resumable = row and isinstance(row[0], float) and 0 <= time.time() - row[0] < _RESUME_WITHIN
-        self._started: float = row[0] if row and resumable else self._opened_at
+        self._started: float = row[0] if row and resumable else time.time()
 
     def begin(self) -> None:
         if not self._connection:
             self._connect()
-        held, self._held = self._held or [], None
+        self._has_begun = True
         self._write("replace into unfinished values (?, ?)", (self._run, self._started))
-        for sql, values in held:
-            self._write(sql, values)
 
     def finish(self) -> None:
         """The next run starts afresh, and checks every document with the host."""
         self._write("delete from unfinished where key = ?", (self._run,))
 
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-            self._connection = None
+        self._flush()
+        self._disconnect()
 
     def get(self, url: str) -> Entry | None:
         row = self._execute(
@@ -89,10 +88,22 @@ class Cache:
         self._write("replace into checks values (?, ?)", (_key(url), time.time()))
 
     def _write(self, sql: str, values: tuple[object, ...]) -> None:
-        if self._held is None:
-            self._execute(sql, values)
-        else:
-            self._held.append((sql, values))
+        self._held.append((sql, values))
+        self._writes += 1
+        # In batches, but a kill loses at most a hundredth of the work.
+        if len(self._held) > min(self._writes // 100, _LARGEST_BATCH):
+            self._flush()
+
+    def _flush(self) -> None:
+        if self._has_begun:
+            held, self._held = self._held, []
+            for sql, values in (("begin immediate", ()), *held, ("commit", ())):
+                self._execute(sql, values)
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
 
     def _execute(self, sql: str, values: tuple[object, ...]) -> sqlite3.Row | None:
         """A full disk or a damaged file costs a download later, never the crawl."""
@@ -103,6 +114,8 @@ class Cache:
             except (sqlite3.DatabaseError, UnicodeError) as error:
                 if _is_damage(error):
                     self._start_again()
+                else:
+                    self._disconnect()  # which rolls back, and frees the lock
         return None
 
     def _connect(self, may_discard: bool = True) -> None:
@@ -110,12 +123,12 @@ class Cache:
             self._connection = sqlite3.connect(self._path, isolation_level=None, timeout=30)
             self._connection.executescript(_SETUP)
         except (sqlite3.DatabaseError, UnicodeError) as error:
-            self.close()
+            self._disconnect()
             if may_discard and _is_damage(error):
                 self._start_again()
 
     def _start_again(self) -> None:
-        self.close()
+        self._disconnect()
         for suffix in ("", "-wal", "-shm"):
             with suppress(OSError):
                 Path(f"{self._path}{suffix}").unlink()

@@ -1,7 +1,6 @@
 """The records and the protocol that the crawler shares with its callers."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple, Protocol
 
 
@@ -14,11 +13,14 @@ class Request(NamedTuple):
 
 class Document(NamedTuple):
     request: Request
-    content: bytes | Path  # a path lets another process do the reading
+    content: bytes | str  # the name of a file lets another process do the reading
     stale_because: str | None = None  # set when a cached copy stands in
 
     def body(self) -> bytes:
-        return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
+        if isinstance(self.content, bytes):
+            return self.content
+        with open(self.content, "rb", buffering=0) as file:
+            return file.read()
 
 
 class Source(Protocol):

@@ -33,6 +33,12 @@ class NoAnswer(Exception):
         self.timed_out = timed_out
 
 
+class _BareClient(HttpxAiohttpClient):
+    async def send_once(self, request: httpx.Request) -> httpx.Response:
+        """`send` spends a tenth of a crawl on cookies, auth and redirects, which we don't use."""
+        return await self._transport_for_url(request.url).handle_async_request(request)
+
+
 class Transport:
     def __init__(self, settings: Settings, credentials: Credentials, pacer: Pacer) -> None:
         self._settings = settings
@@ -48,7 +54,7 @@ class Transport:
         silence = max(_SILENCE * settings.backoff, settings.timeout / 8)
         self._extensions = {"timeout": {"connect": silence, "read": silence}}
         try:
-            self._client = HttpxAiohttpClient(
+            self._client = _BareClient(
                 limits=httpx.Limits(max_connections=settings.concurrency, keepalive_expiry=15)
             )
         except (OSError, ValueError, httpx.InvalidURL) as error:
@@ -76,7 +82,7 @@ class Transport:
                 raise _explain(error) from None
 
     async def _send(self, request: httpx.Request) -> Answer:
-        response = await self._client.send(request, stream=True)
+        response = await self._client.send_once(request)
         try:
             # Other bodies are read only when short, to keep the connection.
             length = response.headers.get("content-length", "")

@@ -1,4 +1,4 @@
-from index.cli import main
+from index.cli import run
 
 if __name__ == "__main__":
-    main(prog_name="doxygen-to-sqlite")
+    run()

@@ -12,11 +12,11 @@ from index.names import stem_of
 from index.parse import TAGS_PER_MEGABYTE
 from index.plan import Plan
 from index.resolve.corpus import DEAD_LINK, STALE_COPY, UNAVAILABLE, Corpus, Failure
-from index.workers import BATCH, Parser, worker_count
+from index.workers import Parser, worker_count
 
 Progress = Callable[[int, int], None]  # documents done, and known so far
 
-LARGE_SITE = 2500  # documents; below this, workers cost more to start than they save
+LARGE_SITE = 500  # documents known; below this, workers cost more to start than they save
 
 
 class Collector:
@@ -26,9 +26,9 @@ class Collector:
         self._tree = tree
         self._progress = progress
         self._plan = Plan(tree.extension, with_calls)
-        self._parser = Parser(settings.max_document_mb * TAGS_PER_MEGABYTE)
-        # Wider than the connections, so that none idles while a document is being parsed.
-        width = 2 * settings.concurrency if tree.url else 3 * BATCH * worker_count()
+        self._parser = Parser(settings.max_document_mb * TAGS_PER_MEGABYTE, worker_count())
+        # Wider than the connections, so that none idles while documents are being parsed.
+        width = 2 * settings.concurrency + self._parser.capacity
         self._walk = Walk(tree.source, width, settings.max_documents)
         self._artifacts: list[Artifact] = []
         self._failures: list[Failure] = []
@@ -55,8 +55,9 @@ class Collector:
     async def read(self, document: Document) -> Iterable[Request]:
         request = document.request
         if len(self._walk.asked) > LARGE_SITE:
-            self._parser.use_workers()
-        artifact = self._share(await self._parser.parse(document))
+            self._parser.start_workers()
+        outstanding = len(self._walk.asked) - self._walk.finished
+        artifact = self._share(await self._parser.parse(document, outstanding))
         self._artifacts.append(artifact)
         if document.stale_because:
             message = f"{document.stale_because}; the cached copy was used"

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 
 SUBDIR = r"d[0-9a-f]/d[0-9a-f]{2}/"
 DIRECTORY_PAGE = re.compile(r"dir_[0-9a-f]{32}")
@@ -67,6 +68,7 @@ def squeeze(text: str) -> str:
     return "".join(text.split())
 
 
+@lru_cache(maxsize=4096)
 def split_arguments(label: str) -> tuple[str, str]:
     """`a::Box< int >` gives `a::Box` and `< int >`; `Box< T >::Slot` has no arguments."""
     if not label.endswith(">"):
@@ -83,8 +85,11 @@ def split_arguments(label: str) -> tuple[str, str]:
     return head.rstrip(), bracket + rest
 
 
+@lru_cache(maxsize=4096)
 def split_scope(name: str) -> tuple[str, str]:
     """`a::b< c::d >` gives `a` and `b< c::d >`. Dots separate too, as in Java."""
+    if name.isidentifier():
+        return "", name
     operator = re.search(r"\boperator\b", name)
     depth = 0
     scope_end = name_start = 0

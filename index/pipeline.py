@@ -1,9 +1,7 @@
 """Wires the stages together: fetch, parse, resolve, store."""
 
 import asyncio
-import gc
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
 from crawler.errors import CrawlError
@@ -46,8 +44,7 @@ def crawl(
             return name or tree.name
 
     try:
-        with _rare_collections():
-            return asyncio.run(run())
+        return asyncio.run(run())
     except CrawlError as error:
         raise Error(str(error)) from None
 
@@ -74,14 +71,3 @@ def _check_not_empty(model: Model, where: str) -> None:
         first = next(iter(model.problems.values()), None)
         cause = f"{first.path}: {first.message}" if first else "its indexes are empty"
         raise Error(f"found no class, file or namespace in {where} ({cause})")
-
-
-@contextmanager
-def _rare_collections() -> Iterator[None]:
-    """Facts pile up and hold no cycles, so the collector's full passes find nothing, slowly."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(50_000, 10, 1000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)

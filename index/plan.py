@@ -26,7 +26,7 @@ _INDEXES = ("index", "annotated", "files", "hierarchy", "namespaces", "modules",
 _FAMILIES = {
     **dict.fromkeys((*CLASS_GRAPHS, Kind.SOME_CLASS_GRAPH), "class"),
     **dict.fromkeys((*FILE_GRAPHS, Kind.SOME_FILE_GRAPH), "file"),
-    **dict.fromkeys(CALL_GRAPHS, "call"),
+    **dict.fromkeys((*CALL_GRAPHS, Kind.SOME_CALL_GRAPH), "call"),
     Kind.DIRECTORY_GRAPH: "directory",
 }
 _PROBES = 3

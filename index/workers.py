@@ -5,24 +5,23 @@ import gc
 import os
 import signal
 import threading
-from functools import partial
-from typing import TYPE_CHECKING
+from concurrent.futures import BrokenExecutor, Executor, Future
 
 from crawler.documents import Document
 from index.errors import Error
 from index.facts import Artifact, Kind
 from index.parse import read_artifact
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
 BATCH = 24  # documents; one at a time, the hand-over would cost more than the parsing
+_PATIENCE = 0.02  # seconds that a document waits for its batch to fill
 _MAX_WORKERS = 4  # beyond this the main process is the bottleneck, and each costs memory
+_LARGE_BODY = 2**20  # parsed at once, so that such bodies never pile up
 
 
 def worker_count() -> int:
+    """One core is this process's."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MAX_WORKERS)
+    return min((cores or 1) - 1, _MAX_WORKERS)
 
 
 def parse_document(document: Document, max_tags: int) -> Artifact:
@@ -48,62 +47,56 @@ def _start_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
-    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 class Parser:
-    def __init__(self, max_tags: int) -> None:
-        self._max_tags = max_tags
+    def __init__(self, max_tags: int, workers: int) -> None:
+        self._max_tags, self._workers = max_tags, workers
         self._pool: Executor | None = None
-        self._waiting: list[tuple[Document, asyncio.Future[Artifact]]] = []
-        self._running = 0
+        self._started: Future[list[Artifact]] | None = None
+        self._batch: list[Document] = []
+        self._results: asyncio.Task[list[Artifact]] | None = None
+        self._is_full = asyncio.Event()
+        self._away = 0
+        self.capacity = 5 * BATCH * workers
 
-    def use_workers(self) -> None:
-        if not self._pool and worker_count() > 1:
+    def start_workers(self) -> None:
+        if self._workers and not self._pool:
             from concurrent.futures import ProcessPoolExecutor
             from multiprocessing import get_context
 
-            self._pool = ProcessPoolExecutor(worker_count(), get_context("spawn"), _start_worker)
+            self._pool = ProcessPoolExecutor(self._workers, get_context("spawn"), _start_worker)
+            for _ in range(self._workers):
+                self._started = self._pool.submit(_parse_batch, [], 0)
 
     def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+            self._pool.shutdown(wait=False, cancel_futures=True)
 
-    async def parse(self, document: Document) -> Artifact:
-        if not self._pool:
+    async def parse(self, document: Document, outstanding: int) -> Artifact:
+        """In this process while the workers are starting or busy, or no batch would fill."""
+        is_ready = self._started and self._started.done() and not self._started.exception()
+        is_large = isinstance(document.content, bytes) and len(document.content) > _LARGE_BODY
+        if not is_ready or is_large or self._away >= self.capacity or outstanding < BATCH:
             return parse_document(document, self._max_tags)
-        result: asyncio.Future[Artifact] = asyncio.get_running_loop().create_future()
-        self._waiting.append((document, result))
-        asyncio.get_running_loop().call_soon(self._dispatch)
-        try:
-            return await result
-        except RuntimeError as error:  # the pool is broken
-            raise Error(f"a worker process died, perhaps for lack of memory: {error}") from None
+        self._away += 1
+        if not self._results or self._is_full.is_set():
+            self._batch, self._is_full = [], asyncio.Event()
+            self._results = asyncio.create_task(self._send(self._batch, self._is_full))
+        position = len(self._batch)
+        self._batch.append(document)
+        if len(self._batch) == BATCH:
+            self._is_full.set()
+        return (await self._results)[position]
 
-    def _dispatch(self) -> None:
-        """Keeps two batches a worker under way, so that none waits for its next."""
-        while self._waiting and self._running < 2 * worker_count():
-            batch, self._waiting = self._waiting[:BATCH], self._waiting[BATCH:]
-            self._running += 1
-            task = asyncio.ensure_future(self._run([document for document, _ in batch]))
-            task.add_done_callback(partial(self._deliver, [result for _, result in batch]))
-
-    async def _run(self, documents: list[Document]) -> list[Artifact]:
+    async def _send(self, batch: list[Document], is_full: asyncio.Event) -> list[Artifact]:
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._pool, _parse_batch, documents, self._max_tags)
-
-    def _deliver(
-        self, results: list[asyncio.Future[Artifact]], task: asyncio.Future[list[Artifact]]
-    ) -> None:
-        self._running -= 1
-        if task.cancelled():
-            return
-        error = task.exception()
-        for position, result in enumerate(results):
-            if result.done():
-                continue
-            if error:
-                result.set_exception(error)
-            else:
-                result.set_result(task.result()[position])
-        self._dispatch()
+        loop.call_later(_PATIENCE, is_full.set)
+        await is_full.wait()
+        try:
+            return await loop.run_in_executor(self._pool, _parse_batch, batch, self._max_tags)
+        except BrokenExecutor:
+            raise Error("a worker process died, perhaps for lack of memory; try again") from None
+        finally:
+            self._away -= len(batch)

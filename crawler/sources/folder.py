@@ -24,13 +24,13 @@ class FolderSource:
         self._settings = settings
 
     async def fetch(self, request: Request) -> Document:
-        file = self._root / request.path
+        file = os.path.join(self._root, request.path)
         try:
-            status = file.lstat()
+            status = os.lstat(file)
             if stat.S_ISLNK(status.st_mode) or "/" in request.path:
                 if not Path(os.path.realpath(file)).is_relative_to(self._root):
                     raise Missing("it leads out of the folder")
-                status = file.stat()
+                status = os.stat(file)
         except PermissionError as error:
             raise Unavailable(error.strerror) from None
         except (OSError, ValueError):

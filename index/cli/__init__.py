@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that --help is quick."""
 
+import gc
 import io
 import sys
 from typing import Any
@@ -41,3 +42,15 @@ class Commands(click.Group):
 @click.version_option(__version__, prog_name="doxygen-to-sqlite")
 def main() -> None:
     """Load a published Doxygen site into SQLite, and ask it questions."""
+
+
+def run() -> None:
+    """The program, with the economies that only a whole process may make."""
+    # Facts pile up and hold no cycles, so the collector's passes find nothing, slowly.
+    gc.set_threshold(200_000, 50, 100)
+    # httpx would import its own command line, and rich with it.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+    try:
+        main(prog_name="doxygen-to-sqlite")
+    finally:
+        gc.freeze()  # spares a last pass over every object at exit

@@ -5,6 +5,7 @@ import hashlib
 from index.errors import Unreadable
 from index.facts import Artifact, Facts, Kind
 from index.names import stem_of
+from index.parse.details import cut_details
 from index.parse.dot import draw_dot
 from index.parse.graphs import interpret
 from index.parse.includes import read_relation, trim_listing
@@ -52,6 +53,7 @@ def parse(
         return kind, read_page_list(body, links)
     body = check_page(body)
     body = trim_listing(body) if kind == Kind.LISTING else trim_page(body)
+    body, details = cut_details(body, links)
     dom = build_dom(body, max_tags)
     kind = kind_of_page(links.stem, dom) if kind == Kind.UNKNOWN else kind
     match kind:
@@ -63,4 +65,4 @@ def parse(
             return kind, read_relation(dom, links)
         case Kind.MEMBER_LIST:
             return kind, read_member_list(dom, links)
-    return kind, read_page(kind, body, dom, links)
+    return kind, read_page(kind, body, dom, links, details)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from index.names import tidy
 
 PURE, VIRTUAL, NOT_VIRTUAL = "pure virtual", "virtual", "non-virtual"
 CALLABLE_KINDS = ("function", "slot", "signal")
+_OUTSIDERS = frozenset(("friend", "related", "inherited"))
 _PROTECTIONS = {"pub": "public", "pro": "protected", "pri": "private", "pac": "package"}
 _LEADING_WORDS = re.compile(r"(?:(?:virtual|static|typedef|using|#define)(?: |$))*")
 _FUNCTION_POINTER = re.compile(r"\([\w: ]*[*&^] ?(?:const)?\)?$")
@@ -43,8 +45,40 @@ SECTIONS = {
 }
 
 
-def kind_from_row(left: str, right: str, title: str | None) -> str:
-    """For an author's own group. `title` heads the member's details, if it has any."""
+class Declaration(NamedTuple):
+    kind: str
+    protection: str | None
+    is_static: bool
+    virtualness: str | None
+    type: str | None
+    args: str | None
+
+
+@lru_cache(maxsize=4096)  # macros and conventions make rows repeat
+def declare(
+    section: Section,
+    left: str,
+    right: str,
+    labels: tuple[str, ...] | None,
+    is_callable: bool | None,
+) -> Declaration | None:
+    """None for a row that is not a member. The last two come from its details, if it has any."""
+    left = tidy(left)
+    if left.startswith("friend ") or not _OUTSIDERS.isdisjoint(labels or ()):
+        return None
+    kind = section.kind or _kind_from_row(left, right.strip(), is_callable)
+    member_type, args = _type_and_args(kind, "" if left.startswith("}") else left, right)
+    return Declaration(
+        kind,
+        section.protection or (protection_from(labels) if labels is not None else None),
+        section.is_static or "static" in left.split() or "static" in (labels or ()),
+        virtualness_from(labels, left, args or "") if kind in CALLABLE_KINDS else None,
+        member_type,
+        args,
+    )
+
+
+def _kind_from_row(left: str, right: str, is_callable: bool | None) -> str:
     word = left.partition(" ")[0]
     if word == "#define":
         return "define"
@@ -52,14 +86,14 @@ def kind_from_row(left: str, right: str, title: str | None) -> str:
         return "typedef"
     if left in ("enum", "enum class", "enum struct") and right[:1] in ("", "{", ":"):
         return "enum"
-    if title and "()" not in title:
+    if is_callable is False:
         return "variable"
     return (
         "function" if right.startswith("(") and not _FUNCTION_POINTER.search(left) else "variable"
     )
 
 
-def type_and_args(kind: str, left: str, right: str) -> tuple[str | None, str | None]:
+def _type_and_args(kind: str, left: str, right: str) -> tuple[str | None, str | None]:
     """`right` still has its no-break spaces, which set a macro's value off."""
     prefix = _LEADING_WORDS.match(left)
     member_type = left[prefix.end() :] if prefix else left

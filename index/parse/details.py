@@ -1,72 +1,94 @@
-"""Reads the lower part of a page, where each documented member has a block."""
+"""Reads the lower part of a page, where each documented member has a block.
 
+The blocks are most of a page and little in them matters, so they are scanned, never built into
+a tree. A block that is not recognised only leaves its member's labels unknown.
+"""
+
+import html
 import re
-from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
 
-from index.facts import Link, Member
+from index.facts import Member
 from index.names import file_refid, tidy
-from index.parse.embeds import is_frame, picture_of
-from index.parse.links import Links
-from index.parse.markup import Dom, Node, anchor_of, classes_of, text_of
+from index.parse.links import Links, locate
+from index.parse.markup import Node, anchor_of, build_dom, classes_of, text_of
 
-_PARTS = "div.memitem, span.mlabel, p.definition, td.fieldtype, img[src], iframe[src], object[data]"
-
-
-@dataclass(slots=True)
-class Detail:
-    block: Node
-    labels: list[str] = field(default_factory=list)
-    defined_in: str | None = None
-
-
-@dataclass
-class Details:
-    by_anchor: dict[str, Detail] = field(default_factory=dict)
-    pictures: list[tuple[str, bool, str | None]] = field(default_factory=list)
-    inline_members: list[tuple[str, Member]] = field(default_factory=list)
-    definition: Link | None = None  # of the page's own subject
+_BLOCK = b'<div class="memitem">'
+# The anchor, and from 1.8.12 a title, come just before the block.
+_LEAD = re.compile(rb'<a (?:class="anchor" )?(?:id|name)="([^"]+)"[^>]*></a>\s*(<h2.*</h2>)?\s*$')
+_LABEL = re.compile(rb'<span class="mlabel[ "][^>]*>([^<]*)')
+_DEFINITION = re.compile(rb'<p class="definition">[^\n]*?href="([^"#]+)"')
+_PICTURE = re.compile(
+    rb'<div class="(?:center|zoom)"><(?:img|iframe|object)[^>]* (?:src|data)="([^"]+)"'
+)
+_TAIL = re.compile(
+    rb'<hr[^>]*>[^<]*<ul>(?!.*</div>\s*</div>\s*<hr)|</div><!-- contents -->|<div id="nav-path"',
+    re.S,
+)
+_MAX_TAGS = 100_000
 
 
-def read_details(dom: Dom, links: Links) -> Details:
-    """One pass in document order: whatever follows a block's start belongs to that member."""
-    details = Details()
-    anchor = detail = None
-    for node in dom.css(_PARTS):
-        tag = node.tag
-        if tag == "div":
-            anchor, detail = _anchor_before(node) or "?", Detail(node)
-            details.by_anchor[anchor] = detail
-        elif tag == "span":
-            if detail:
-                detail.labels.append(node.text())
-        elif tag == "p":
-            file = _defining_file(node, links)
-            if detail:
-                detail.defined_in = file.target if file else None
-            else:
-                details.definition = file
-        elif tag == "td":
-            if anchor and (member := _inline_field(node)):
-                details.inline_members.append((anchor, member))
-        elif is_frame(node.parent) and (picture := picture_of(node, links)):
-            details.pictures.append((*picture, anchor))
-    return details
+class Detail(NamedTuple):
+    labels: tuple[str, ...]
+    defined_in: str | None
+    is_callable: bool | None  # from the title, which ends in () for a function
 
 
-def _anchor_before(block: Node) -> str | None:
-    node = block.prev
-    while node and node.tag not in ("a", "div"):
-        node = node.prev
-    return anchor_of(node) if node and node.tag == "a" else None
+class Details(NamedTuple):
+    by_anchor: dict[str, Detail]
+    pictures: list[tuple[str, bool, str]]  # stem, whether it is an SVG, and the member's anchor
+    inline_members: list[tuple[str, Member]]
 
 
-def _defining_file(sentence: Node, links: Links) -> Link | None:
-    """Word order depends on the language, but the file's link is the one with no line anchor."""
-    for node in sentence.iter():
-        href = node.attributes.get("href")
-        if href and "#" not in href and (target := links.target(href)):
-            return Link(file_refid(target), node.text())
-    return None
+def cut_details(body: bytes, links: Links) -> tuple[bytes, Details]:
+    """Returns the page without its blocks, and what they say."""
+    details = Details({}, [], [])
+    head, *blocks = body.split(_BLOCK)
+    if not blocks:
+        return body, details
+    # After the last block come a class's list of files, and the end of the page.
+    tail = _TAIL.search(blocks[-1])
+    blocks[-1], rest = (
+        (blocks[-1][: tail.start()], blocks[-1][tail.start() :]) if tail else (blocks[-1], b"")
+    )
+    before = head
+    for block in blocks:
+        start = before.rfind(b"<a ", 0, before.rfind(b'"></a>'))
+        if lead := _LEAD.match(before, start):
+            _read_block(lead[1].decode(errors="replace"), lead[2], block, links, details)
+        before = block
+    return head + rest, details
+
+
+def _read_block(
+    anchor: str, title: bytes | None, block: bytes, links: Links, into: Details
+) -> None:
+    text_start = block.find(b'<div class="memdoc">')
+    definition = _DEFINITION.search(block, text_start)
+    into.by_anchor[anchor] = Detail(
+        _labels(*_LABEL.findall(block, 0, text_start)),
+        _file(definition[1], links.in_subdir) if definition else None,
+        b"()" in title if title else None,
+    )
+    if b'class="dyncontent' in block:
+        for address in _PICTURE.findall(block):
+            if found := locate(html.unescape(address.decode(errors="replace")), links.in_subdir):
+                into.pictures.append((found[0], found[1] == "svg", anchor))
+    if b'<td class="fieldtype">' in block:
+        fields = map(_inline_field, build_dom(block, _MAX_TAGS).css("td.fieldtype"))
+        into.inline_members.extend((anchor, field) for field in fields if field)
+
+
+@lru_cache(maxsize=256)
+def _labels(*labels: bytes) -> tuple[str, ...]:
+    return tuple(label.decode(errors="replace") for label in labels)
+
+
+@lru_cache(maxsize=256)
+def _file(address: bytes, in_subdir: bool) -> str | None:
+    found = locate(address.decode(errors="replace"), in_subdir)
+    return file_refid(found[0]) if found else None
 
 
 def _inline_field(type_cell: Node) -> Member | None:
@@ -77,8 +99,15 @@ def _inline_field(type_cell: Node) -> Member | None:
     if len(cells) != 3 or not anchor or "fieldname" not in classes_of(cells[1]):
         return None
     name, args = re.split(r"(?=[\[(]|$)", text_of(cells[1]).partition(":")[0], maxsplit=1)
-    field_type, brief = text_of(type_cell) or None, text_of(cells[2]) or None
     return Member(
-        anchor, tidy(name), "", "variable", "public", False, None, field_type,
-        args or None, brief,
-    )  # fmt: skip
+        anchor,
+        tidy(name),
+        home="",
+        kind="variable",
+        protection="public",
+        is_static=False,
+        virtualness=None,
+        type=text_of(type_cell) or None,
+        args=args or None,
+        brief=text_of(cells[2]) or None,
+    )

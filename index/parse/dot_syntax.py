@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from index.errors import NotDoxygen, Unreadable
 
@@ -49,14 +50,14 @@ def read_dot(text: str) -> DotGraph:
             raise Unreadable(f"the DOT is cut off or damaged after line {line}")
         position = statement.end()
         closing, cluster, name, value, head, listed = statement.groups()
-        attributes = {key: _value(raw) for key, raw in _ATTRIBUTE.findall(listed or "")}
+        attributes = _attributes(listed or "")
         if closing:
             scopes.pop()
             if not scopes:
                 return graph
         elif cluster:
-            graph.clusters.append((_value(cluster), attributes, scopes[-1][0]))
-            scopes.append((_value(cluster), attributes))
+            scopes.append((_value(cluster), {}))
+            graph.clusters.append((_value(cluster), scopes[-1][1], scopes[-2][0]))
             if len(scopes) > _MAX_DEPTH:
                 raise Unreadable("the DOT is nested too deeply")
         elif value:
@@ -68,6 +69,11 @@ def read_dot(text: str) -> DotGraph:
         elif name not in ("node", "edge"):
             graph.nodes.append((_value(name), attributes, scopes[-1][0]))
     raise Unreadable(f"the DOT has more than {_MAX_STATEMENTS:,} statements")
+
+
+@lru_cache(maxsize=2048)  # the same node or edge style recurs in graph after graph
+def _attributes(listed: str) -> Attributes:
+    return {key: _value(raw) for key, raw in _ATTRIBUTE.findall(listed)}
 
 
 def _value(raw: str) -> str:

@@ -2,10 +2,10 @@
 
 import re
 
-from index.facts import Embed, Kind
+from index.facts import CALL_GRAPHS, Embed, Kind
 from index.names import RELATION_PAGE, last_part, published_stem
 from index.parse.links import Links, locate
-from index.parse.markup import Dom, Node, classes_of
+from index.parse.markup import Dom, Node
 
 _SUFFIXES = {
     "__inherit__graph": Kind.INHERITANCE_GRAPH,
@@ -38,18 +38,30 @@ def picture_of(node: Node, links: Links) -> tuple[str, bool] | None:
     return (found[0], found[1] == "svg") if found else None
 
 
-def is_frame(node: Node | None) -> bool:
-    """Doxygen's own graphs sit in these; an author's pictures do not."""
-    return node is not None and (node.tag == "center" or classes_of(node) in (["center"], ["zoom"]))
+def read_pictures(dom: Dom, links: Links) -> list[tuple[str, bool]]:
+    """Doxygen's own graphs sit in these frames; an author's pictures do not."""
+    nodes = dom.css(":is(div.center, div.zoom, center) > :is(img, iframe, object)")
+    return [picture for node in nodes if (picture := picture_of(node, links))]
+
+
+def call_graphs(pictures: list[tuple[str, bool, str]]) -> tuple[Embed, ...]:
+    """Each picture comes with the anchor of the member that it is shown under."""
+    embeds = []
+    for stem, is_svg, anchor in pictures:
+        named = split_graph_name(stem)
+        if named and named[1] in CALL_GRAPHS:
+            embeds.append(Embed(stem, named[1], is_svg, anchor))
+        elif _is_opaque(stem) and anchor.startswith(("a", "ga")):
+            embeds.append(Embed(stem, Kind.SOME_CALL_GRAPH, is_svg, anchor))
+    return tuple(embeds)
 
 
 def name_graphs(
-    pictures: list[tuple[str, bool, str | None]], kind: Kind, body: bytes, links: Links
+    pictures: list[tuple[str, bool]], kind: Kind, body: bytes, links: Links
 ) -> tuple[Embed, ...]:
-    """Each picture comes with the anchor of the member that it is shown under, if any."""
     embeds = []
     unsure, *kinds = _KINDS_ON_PAGE.get(kind, (None,))
-    own = [(stem, is_svg) for stem, is_svg, anchor in pictures if not anchor and stem != links.stem]
+    own = [(stem, is_svg) for stem, is_svg in pictures if stem != links.stem]
     for position, (stem, is_svg) in enumerate(own if unsure else ()):
         named = split_graph_name(stem)
         if named and named[1] in kinds:
@@ -58,10 +70,6 @@ def name_graphs(
             embeds.append(
                 Embed(stem, kinds[position] if len(own) == len(kinds) else unsure, is_svg)
             )
-    for stem, is_svg, anchor in pictures:
-        named = split_graph_name(stem) if anchor else None
-        if named and named[1] in (Kind.CALL_GRAPH, Kind.CALLER_GRAPH):
-            embeds.append(Embed(stem, named[1], is_svg, anchor))
     if b"<!-- SVG " in body and _FAILED_SVG.search(body) and not _is_opaque(links.stem):
         # The page names no file, but the DOT that dot choked on is usually still there.
         shown = {embed.kind for embed in embeds}

@@ -103,10 +103,9 @@ def is_more_link(node: Node) -> bool:
 
 
 def read_brief(container: Node) -> str | None:
-    last = container.last_child
+    text, last = container.text(), container.last_child
     while last and (last.tag == "br" or last.is_empty_text_node):
         last = last.prev
-    text = container.text()
     if last and is_more_link(last):
         text = text.rstrip().removesuffix(last.text())
     return tidy(text) or None

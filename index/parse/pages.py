@@ -6,8 +6,8 @@ from index.errors import Unreadable
 from index.facts import Kind, Lineage, Link, Member, MemberList, Page
 from index.names import file_refid, is_c_source, version_tuple
 from index.parse.declarations import CALLABLE_KINDS
-from index.parse.details import read_details
-from index.parse.embeds import name_graphs, read_relation_links
+from index.parse.details import Details
+from index.parse.embeds import call_graphs, name_graphs, read_pictures, read_relation_links
 from index.parse.includes import read_include_list, read_listing
 from index.parse.lineage import read_diagram, read_sentences
 from index.parse.links import Links, locate
@@ -25,11 +25,10 @@ from index.parse.tables import read_tables
 
 _INHERITED = b'<tr class="inherit_header'
 _MEMBER_LIST_IN_SCRIPT = re.compile(rb"initNavTree\('[^']*','[^']*','([^']+)'\)")
-_NEVER_READ = re.compile(rb'<table class="memname">.*?</table>|<tr class="separator:.*?</tr>', re.S)
 
 
 def trim_page(body: bytes) -> bytes:
-    """Drops inherited rows and prototypes, which are most of a large site. Only saves time."""
+    """Drops inherited rows, which are most of a large site. Only saves time."""
     pieces, position = [], 0
     has_diagram = body.find(b"_map", 0, body.find(_INHERITED)) > 0
     while (start := body.find(_INHERITED, position)) >= 0:
@@ -40,10 +39,10 @@ def trim_page(body: bytes) -> bytes:
         if has_diagram:  # reading one needs the headers' links
             pieces += re.findall(_INHERITED + rb".*", body[start:end])
         position = end
-    return _NEVER_READ.sub(b"", b"".join([*pieces, body[position:]]))
+    return b"".join([*pieces, body[position:]])
 
 
-def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
+def read_page(kind: Kind, body: bytes, dom: Dom, links: Links, details: Details) -> Page:
     banner, title = read_banner(body, dom), read_title(dom)
     if not title:
         raise Unreadable("the page has no title")
@@ -52,7 +51,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
         refid = file_refid(links.stem)
         return Page(refid, kind, banner, title, crumbs, includes=read_listing(dom, links))
     is_old = () < version_tuple(banner.doxygen_version) < (1, 8, 1)
-    details = read_details(dom, links)
+    pictures = read_pictures(dom, links)
     tables = read_tables(dom, links, details.by_anchor, is_old)
     paragraphs = dom.css("div.contents > p")
     page = Page(
@@ -65,7 +64,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
         entries=tuple(tables.entries),
         members=tuple(tables.members),
         inline_members=tuple(details.inline_members),
-        graphs=name_graphs(details.pictures, kind, body, links),
+        graphs=name_graphs(pictures, kind, body, links) + call_graphs(details.pictures),
     )
     if kind == Kind.FILE:
         return page._replace(includes=read_include_list(dom, links))
@@ -73,7 +72,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
         return page._replace(relation_pages=read_relation_links(dom, links))
     if kind != Kind.CLASS:
         return page
-    has_diagram = any(stem == links.stem for stem, _, _ in details.pictures)
+    has_diagram = any(stem == links.stem for stem, _ in pictures)
     lineage = Lineage(
         read_sentences(paragraphs, links),
         read_diagram(dom, links) if has_diagram else None,
@@ -83,7 +82,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
     unsettled = not is_old and any(_is_unsettled(member, has_relatives) for member in page.members)
     files = _generated_from(dom, links)
     return page._replace(
-        declared_in=_declaring_file(files, details.definition, paragraphs, links),
+        declared_in=_declaring_file(files, _definition(dom, links), paragraphs, links),
         generated_from=files,
         lineage=lineage,
         member_list=_member_list(body, dom, links) if unsettled else None,
@@ -115,6 +114,12 @@ def _member_list(body: bytes, dom: Dom, links: Links) -> str | None:
 def _generated_from(dom: Dom, links: Links) -> tuple[Link, ...]:
     lists = dom.css("div.contents > hr + ul, body > hr + ul")
     return tuple(_listed_file(item, links) for item in lists[-1].iter()) if lists else ()
+
+
+def _definition(dom: Dom, links: Links) -> Link | None:
+    """Word order depends on the language, but the file's link is the one with no line anchor."""
+    link = dom.css_first('p.definition > a[href]:not([href*="#"])')
+    return _listed_file(link, links) if link else None
 
 
 def _declaring_file(

@@ -11,6 +11,7 @@ from index.parse.drawing import CUT_BORDERS, Arrow, Drawing, Shape, colour_name
 from index.parse.links import Links
 
 Element = etree._Element
+Parts = list[tuple[str, Element]]  # with their tags, which are slow to ask for
 Point = tuple[float, float]
 
 _G, _TITLE, _A, _TEXT, _POLYGON, _POLYLINE, _PATH = (
@@ -44,27 +45,39 @@ def draw_svg(path: str, body: bytes) -> Drawing:
     links = Links(path)
     shapes, outlines, arrows = [], [], []
     points_back = None
-    for group in graph.iterchildren(_G):
-        name = group[0].text or "" if len(group) else ""
-        if group.get("class") == "edge":
-            arrows.append(_arrow(name, group, links))
+    for group, name, parts in _groups(graph):
+        if "->" in name:
+            arrows.append(_arrow(name, parts, links))
             if points_back is None and arrows[-1].tail != arrows[-1].head:
                 points_back = _points_back(group)
-        elif group.get("class") in ("node", "cluster"):
-            shapes.append(_shape(name, group, links))
+        else:
+            shapes.append(_shape(name, parts, links))
             outlines.append(group)
     if shapes and shapes[0].id.startswith("cluster"):
         shapes = _nest(shapes, outlines)
     return Drawing(graph.findtext(_TITLE) or "", shapes, arrows, bool(points_back))
 
 
-def _shape(name: str, group: Element, links: Links) -> Shape:
+def _groups(graph: Element) -> list[tuple[Element, str, Parts]]:
+    """Each node, edge and cluster starts with its title. One walk is far quicker than one each."""
+    groups: list[tuple[Element, str, Parts]] = []
+    parts: Parts = []
+    for element in graph.iter(_TITLE, _A, _TEXT, _POLYGON, _POLYLINE, _PATH):
+        tag = element.tag
+        if tag != _TITLE:
+            parts.append((tag, element))
+        elif (group := element.getparent()) is not graph and group is not None:
+            parts = []
+            groups.append((group, element.text or "", parts))
+    return groups
+
+
+def _shape(name: str, parts: Parts, links: Links) -> Shape:
     target = fill = None
     is_red = False
     texts: list[Element] = []
     rules: list[Element] = []
-    for element in group.iter(_A, _TEXT, _POLYGON, _POLYLINE):
-        tag = element.tag
+    for tag, element in parts:
         if tag == _TEXT:
             texts.append(element)
         elif tag == _POLYGON:
@@ -75,7 +88,7 @@ def _shape(name: str, group: Element, links: Links) -> Shape:
                 rules.append(element)
         elif tag == _A:
             target = links.target(element.get(_HREF))
-        else:
+        elif tag == _POLYLINE and texts:
             break  # in a UML record, the name is what comes before the first rule
     if rules:  # a UML table (1.9.7+) draws its rules after all its text
         first_rule = min(y for rule in rules for _, y in _points(rule, "points"))
@@ -84,17 +97,16 @@ def _shape(name: str, group: Element, links: Links) -> Shape:
     return Shape(name, tidy(label), target, fill, is_red)
 
 
-def _arrow(name: str, group: Element, links: Links) -> Arrow:
+def _arrow(name: str, parts: Parts, links: Links) -> Arrow:
     tail, _, head = name.partition("->")
     colour = target = None
     texts = []
-    for element in group.iter(_A, _TEXT, _PATH):
-        tag = element.tag
+    for tag, element in parts:
         if tag == _PATH:
             colour = colour_name(element.get("stroke"))
         elif tag == _TEXT:
             texts.append(element)
-        else:
+        elif tag == _A:
             target = links.target(element.get(_HREF)) or target
     return Arrow(tail, head, colour, _edge_labels(texts) if texts else (), target)
 

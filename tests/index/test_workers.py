@@ -9,23 +9,32 @@ from tests.support import CPP, crawl, facts, wait_until
 
 # Small sites are parsed inline, so the threshold is lowered.
 WITH_WORKERS = """
-from index import collect, workers
+from index import collect
 from index.cli import main
 collect.LARGE_SITE = 0
-workers.worker_count = lambda: 2
+collect.worker_count = lambda: 2
 main()
 """
 
 
 @pytest.mark.parametrize("over_http", [False, True])
 def test_workers_give_the_same_rows(serve, site, crawled, db, monkeypatch, over_http):
-    expected = facts(crawled(CPP))
+    expected, batches = facts(crawled(CPP)), []
+
+    class Patient(workers.Parser):
+        def start_workers(self):
+            super().start_workers()
+            self._started.result()
+
+        def _send(self, batch, is_full):
+            batches.append(batch)
+            return super()._send(batch, is_full)
+
     monkeypatch.setattr(collect, "LARGE_SITE", 0)
-    monkeypatch.setattr(workers, "worker_count", lambda: 2)
-    monkeypatch.setattr(workers, "read_artifact", None)  # only a spawned process still has it
-    assert (
-        facts(crawl(db, serve(site(CPP)).tree if over_http else site(CPP), calls=True)) == expected
-    )
+    monkeypatch.setattr(collect, "worker_count", lambda: 2)
+    monkeypatch.setattr(collect, "Parser", Patient)
+    crawl(db, serve(site(CPP)).tree if over_http else site(CPP), calls=True)
+    assert facts(db) == expected and sum(map(len, batches)) > 100
 
 
 def is_running(pid):

@@ -1,0 +1,168 @@
+"""Prints the table in docs/performance.md. Exits 1 if a result is wrong or a Must is missed."""
+
+import argparse
+import compileall
+import json
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote
+from urllib.request import ProxyHandler, build_opener
+
+from benchmarks.generate import generate
+from benchmarks.measure import PROGRAM, medians, peak_megabytes, seconds, use_two_cores
+from benchmarks.server import LANDING, TREE
+from index.terminal import table
+from tests.support import ROOT, column, facts
+
+LATENCY, CONNECTIONS = 0.04, 8
+SMALL, SERVED = 1000, 700  # classes in the generated sites
+
+
+class Bench:
+    def __init__(self, work, runs):
+        self.work, self.runs, self.rows = work, runs, []
+        self.db = work / "bench.db"
+
+    def add(self, work, ours, theirs, unit, must, aim):
+        result = ours / theirs if theirs else ours
+        verdict = "meets the aim" if result <= aim else "holds" if result <= must else "MISSED"
+        measured = f"{ours:,.{2 if unit == 's' else 0}f} {unit}"
+        compared = f"{theirs:,.{2 if unit == 's' else 0}f} {unit}" if theirs else None
+        self.rows.append(
+            (work, measured, compared, round(result, 3 if theirs else None), must, aim, verdict)
+        )
+        print(f"{work}: {verdict}", file=sys.stderr)
+
+    def crawl(self, site, measure=seconds, afresh=True):
+        for file in self.work.glob("bench.db*") if afresh else ():
+            file.unlink()
+        return measure(PROGRAM, "crawl", self.db, site)
+
+    def baseline(self, name, lines):
+        (self.work / "list").write_text("\n".join(lines))
+        return seconds(sys.executable, "-m", "benchmarks.baselines", name, self.work / "list")
+
+    def over_http(self, site):
+        self.crawl(site)
+        expected, paths = (
+            facts(self.db, ["problems"]),
+            column(self.db, "select path from artifacts"),
+        )
+        [site] = column(self.db, "select name from sites")
+
+        def checked(url, afresh=True):
+            taken = self.crawl(url, afresh=afresh)
+            assert facts(self.db, ["problems"]) == expected, (
+                "the host and the folder gave different rows"
+            )
+            return taken
+
+        with served(site, 0) as origin:
+            urls = [f"{origin}{TREE}/{quote(path)}" for path in paths]
+            first, again, scrapy = medians(
+                self.runs,
+                lambda: checked(origin + LANDING),
+                lambda: checked(origin + LANDING, afresh=False),
+                lambda: self.baseline("download", urls),
+            )
+        with served(site, LATENCY) as origin:
+            [slow] = medians(self.runs, lambda: checked(origin + LANDING))
+            requests = (
+                len(json.load(build_opener(ProxyHandler({})).open(f"{origin}/log"))) / self.runs
+            )
+        self.add("Loopback, against Scrapy downloading", first, scrapy, "s", 0.40, 0.25)
+        self.add(
+            "40 ms latency, against the ideal",
+            slow,
+            requests * LATENCY / CONNECTIONS,
+            "s",
+            1.20,
+            1.08,
+        )
+        self.add("Requests, against documents read", requests, len(paths), "", 1.03, 1.01)
+        self.add("Second crawl, against the first", again, first, "s", 1.0, 0.8)
+
+    def from_folder(self, site):
+        [memory] = medians(self.runs, lambda: self.crawl(site, peak_megabytes))
+        paths = column(
+            self.db, "select name || '/' || path from artifacts join sites s on s.id = site_id"
+        )
+        ours, theirs = medians(
+            self.runs, lambda: self.crawl(site), lambda: self.baseline("parse", paths)
+        )
+        self.add("Large folder, against one core parsing", ours, theirs, "s", 1.0, 0.6)
+        self.add("Large folder, peak memory", memory, None, "MB", 500, 250)
+
+    def scaling(self):
+        sites = {
+            self.work / f"size{n}": generate(self.work / f"size{n}", n) for n in (10 * SMALL, SMALL)
+        }
+
+        def checked(site, measure):
+            taken = self.crawl(site, measure)
+            found = {
+                name: column(self.db, f"select count(*) from {name}")[0] for name in sites[site]
+            }
+            assert found == sites[site], "a generated site gave the wrong number of rows"
+            return taken
+
+        for what, measure, unit in (("time", seconds, "s"), ("memory", peak_megabytes, "MB")):
+            jobs = [lambda site=site, measure=measure: checked(site, measure) for site in sites]
+            self.add(f"Ten times the site, {what}", *medians(self.runs, *jobs), unit, 11, 10)
+
+    def start_up(self):
+        jobs = (
+            lambda: seconds(PROGRAM, "--help"),
+            lambda: seconds(sys.executable, "-c", "import sqlite_utils"),
+        )
+        self.add(
+            "--help, against import sqlite_utils", *medians(5 * self.runs, *jobs), "s", 1.5, 1.1
+        )
+
+
+@contextmanager
+def served(folder, latency):
+    command = [sys.executable, "-m", "benchmarks.server", folder, str(latency)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.kill()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--site", type=Path, help="a site folder to serve (a generated one)")
+    parser.add_argument("--large", type=Path, help="a large site folder, such as vtk9-doc")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--only", choices=["http", "large", "scaling", "help"], action="append")
+    args = parser.parse_args()
+    use_two_cores()
+    for package in ("crawler", "index"):  # as an install does, even if Python is told not to
+        compileall.compile_dir(ROOT / package, quiet=1)
+    with tempfile.TemporaryDirectory() as work:
+        bench, parts = (
+            Bench(Path(work), args.runs),
+            args.only or ["http", "large", "scaling", "help"],
+        )
+        if "http" in parts:
+            if not args.site:
+                generate(Path(work, "served"), SERVED)
+            bench.over_http(args.site or Path(work, "served"))
+        if "large" in parts and args.large:
+            bench.from_folder(args.large)
+        if "scaling" in parts:
+            bench.scaling()
+        if "help" in parts:
+            bench.start_up()
+    print(table(("Work", "Ours", "Compared with", "Result", "Must", "Aim", ""), bench.rows))
+    if not args.large:
+        print("The rows for a large site need one: ARGS='--large FOLDER'.")
+    return any(row[-1] == "MISSED" for row in bench.rows)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
