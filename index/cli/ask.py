@@ -1,5 +1,162 @@
 """The commands that read a database."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import click
 
-COMMANDS: list[click.Command] = []
+from index.cli import options
+from index.errors import Error
+from index.terminal import safe, table
+
+
+@click.command()
+@options.database
+@click.argument("question", required=False)
+@click.argument("arguments", nargs=-1, metavar="[ARG]...")
+@options.site
+@options.exclude
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Show only the first rows.")
+@click.option("--json", "as_json", is_flag=True, help="Write a list of objects.")
+@click.option("--csv", "as_csv", is_flag=True, help="Write CSV that is safe in a spreadsheet.")
+@click.option("--sql", "as_sql", is_flag=True, help="Print the question's SQL.")
+def query(
+    db: Path,
+    question: str | None,
+    arguments: tuple[str, ...],
+    site: str | None,
+    exclude: tuple[str, ...],
+    limit: int | None,
+    as_json: bool,
+    as_csv: bool,
+    as_sql: bool,
+) -> None:
+    """Answer a ready-made QUESTION, or list them."""
+    from index.analysis.answers import ask, question_named
+    from index.analysis.questions import questions
+    from index.cli.output import print_answer
+    from index.store.database import reading
+    from index.store.sites import choose_site
+
+    if as_json + as_csv + as_sql > 1:
+        raise click.UsageError("give only one of --json, --csv and --sql")
+    if question is None:
+        click.echo(table((), [(known.usage, known.summary) for known in questions().values()]))
+        return
+    asked = question_named(question)
+    if as_sql:
+        click.echo(asked.sql + ";")
+        return
+    if len(arguments) != len(asked.arguments):
+        raise click.UsageError(f"write it as: {asked.usage} (quote an argument that has spaces)")
+    if exclude and "exclude" not in asked.parameters:
+        click.echo(f"Note: --exclude applies to rankings, so not to {asked.name}.", err=True)
+    with reading(db) as database:
+        answer = ask(database, choose_site(database, site), asked.name, arguments, exclude)
+    print_answer(answer, "json" if as_json else "csv" if as_csv else "table", limit)
+
+
+@click.command()
+@options.database
+@options.site
+@options.exclude
+@options.document_format
+def report(db: Path, site: str | None, exclude: tuple[str, ...], format_: str) -> None:
+    """Describe a code base in one page."""
+    from index.analysis.report import report
+    from index.store.database import reading
+    from index.store.sites import choose_site
+
+    with reading(db) as database:
+        click.echo(report(database, choose_site(database, site), exclude, format_))
+
+
+@click.command()
+@options.database
+@click.argument("old")
+@click.argument("new")
+@options.document_format
+@click.option("--exit-code", is_flag=True, help="Exit with 1 if they differ, as git does.")
+def diff(db: Path, old: str, new: str, format_: str, exit_code: bool) -> None:
+    """Show what changed between two sites in DB."""
+    from index.analysis.diff import compare
+    from index.analysis.document import render
+    from index.analysis.snapshot import Snapshot
+    from index.store.database import reading
+    from index.store.sites import choose_site
+
+    with reading(db) as database:
+        before, after = (Snapshot(database, choose_site(database, name)) for name in (old, new))
+        sections = compare(before, after)
+    names = {"old": before.name, "new": after.name}
+    click.echo(render(f"From {before.name} to {after.name}", names, sections, format_))
+    if exit_code and any(section.rows for section in sections):
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@options.database
+@click.option(
+    "--format", "format_", type=click.Choice(["tagfile", "dot", "graphml"]), required=True
+)
+@click.option(
+    "--graph",
+    type=click.Choice(["includes", "inheritance", "directories"]),
+    help="For dot and graphml (includes).",
+)
+@click.option("--around", metavar="NAME", help="Only what leads to or from this node.")
+@click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Steps from it (all).")
+@options.site
+@click.option("-o", "--output", type=options.PATH, metavar="FILE", help="Where to write (stdout).")
+def export(
+    db: Path,
+    format_: str,
+    graph: str | None,
+    around: str | None,
+    depth: int | None,
+    site: str | None,
+    output: Path | None,
+) -> None:
+    """Write a tag file, or a graph."""
+    from index.export import export_site
+    from index.store.database import reading
+    from index.store.sites import choose_site
+
+    if (format_ == "tagfile" and (graph or around)) or (depth and not around):
+        raise click.UsageError(
+            "--graph and --around go with dot or graphml; --depth, with --around"
+        )
+    with reading(db) as database:
+        if output and output.exists() and output.samefile(db):
+            raise Error(f"{output} is the database itself; choose another file")
+        chosen = choose_site(database, site)
+        text, notes = export_site(database, chosen, format_, graph or "includes", around, depth)
+    for note in notes:
+        click.echo(safe(note), err=True)
+    if output:
+        output.write_bytes(text.encode())
+    else:
+        click.echo(text.encode(), nl=False)
+
+
+@click.command()
+@options.database
+@click.option("--port", type=click.IntRange(0, 65535), default=8001, metavar="N", help="(8001)")
+def serve(db: Path, port: int) -> None:
+    """Browse DB in Datasette, on this machine only."""
+    from index.store.database import reading
+
+    with reading(db):
+        pass  # refuses a file that is not ours, and migrates an old one
+    try:
+        from index.browse.server import serve
+    except ModuleNotFoundError as error:
+        raise Error(
+            f"serve needs the browse extra ({error.name} is missing); run `make serve`, "
+            "or `pip install '.[browse]'` in the checkout"
+        ) from None
+    with suppress(KeyboardInterrupt):
+        serve(db, port, lambda url: click.echo(f"Browse {url}  (Ctrl-C stops it)"))
+
+
+COMMANDS = [query, report, diff, export, serve]

@@ -1,0 +1,16 @@
+-- For each directory: how many others depend on it, how many it depends on, and its layer.
+-- Instability is fan_out / (fan_in + fan_out). Layer 0 depends on no other; a cycle shares a layer.
+-- Needs: includes, directories
+WITH
+$site,
+$excluded
+SELECT coalesce(d.path, d.name) AS directory, m.fan_in, m.fan_out, m.instability, m.layer,
+    count(*) AS files
+FROM directory_metrics m
+JOIN directories d ON d.id = m.directory_id
+JOIN files f ON f.directory_id = d.id
+WHERE m.site_id = (SELECT id FROM site)
+    AND EXISTS (SELECT 1 FROM includes WHERE site_id = m.site_id)  -- else zero would mean unknown
+    AND NOT EXISTS (SELECT 1 FROM excluded WHERE '/' || coalesce(d.path, d.name) || '/' GLOB pattern)
+GROUP BY d.id
+ORDER BY m.layer, m.fan_in DESC, directory

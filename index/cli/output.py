@@ -1,0 +1,39 @@
+"""Prints an answer as a table, JSON or CSV. Notes go to stderr, so that the data stays clean."""
+
+import csv
+import io
+import json
+
+import click
+
+from index.analysis.answers import Answer
+from index.terminal import safe, table
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def print_answer(answer: Answer, form: str, limit: int | None) -> None:
+    shown = answer._replace(rows=answer.rows[:limit])
+    if form == "json":
+        click.echo(json.dumps(shown.records(), indent=2))
+    elif form == "csv":
+        text = io.StringIO()
+        csv.writer(text).writerows([shown.columns, *(map(_cell, row) for row in shown.rows)])
+        click.echo(text.getvalue().encode(), nl=False)
+    elif shown.rows:
+        click.echo(table(shown.columns, shown.rows))
+    else:
+        click.echo(
+            "Unknown." if answer.unpublished else "None found." if answer.partial else "None."
+        )
+    if len(shown.rows) < len(answer.rows):
+        click.echo(f"The first {limit:,} of {len(answer.rows):,} rows.", err=True)
+    for note in answer.unpublished + answer.partial:
+        click.echo(safe(note), err=True)
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+    if not isinstance(value, str):
+        return value
+    return "'" * value.lstrip().startswith(_FORMULA_STARTS) + safe(value)
