@@ -1,0 +1,44 @@
+"""Which of Datasette's databases are ours, and which of those a visitor may see."""
+
+import sqlite3
+from typing import Any
+
+from index.store.schema import APPLICATION_ID, current_version
+
+ROOT = "/-/doxygen"
+# Pages mix these freely, so a visitor needs them all.
+_TABLES = ("sites", "directories", "files", "classes", "members", "includes", "inheritance")
+
+
+def _is_ours(connection: sqlite3.Connection) -> bool:
+    sql = "select * from pragma_application_id, pragma_user_version"
+    return tuple(connection.execute(sql).fetchall()[0]) == (APPLICATION_ID, current_version())
+
+
+async def our_databases(datasette: Any) -> dict[str, Any]:
+    databases = list(datasette.databases.items())
+    return {name: db for name, db in databases if db.path and await db.execute_fn(_is_ours)}
+
+
+async def visible_databases(datasette: Any, actor: Any) -> dict[str, Any]:
+    ours = await our_databases(datasette)
+    return {name: db for name, db in ours.items() if await _may_view(datasette, actor, name)}
+
+
+async def _may_view(datasette: Any, actor: Any, database: str) -> bool:
+    for table in _TABLES:
+        if hasattr(datasette, "allowed"):  # 1.0
+            from datasette.resources import TableResource
+
+            resource = TableResource(database, table)
+            allowed = await datasette.allowed(action="view-table", resource=resource, actor=actor)
+        else:
+            levels = [
+                ("view-table", (database, table)),
+                ("view-database", database),
+                "view-instance",
+            ]
+            allowed, _ = await datasette.check_visibility(actor, permissions=levels)
+        if not allowed:
+            return False
+    return True

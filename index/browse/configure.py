@@ -1,0 +1,86 @@
+"""Tells Datasette how to label our tables, and gives it the ready-made questions."""
+
+from copy import deepcopy
+from html import escape
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from index.analysis.questions import Question, questions
+from index.browse.catalog import ROOT, our_databases
+
+_TABLES: dict[str, dict[str, Any]] = {
+    "sites": {"label_column": "name"},
+    "artifacts": {"label_column": "path", "facets": ["kind"]},
+    "directories": {"label_column": "path"},
+    "files": {"label_column": "name", "facets": ["origin"]},
+    "namespaces": {"label_column": "name"},
+    "classes": {"label_column": "name", "facets": ["origin", "kind"]},
+    "members": {"label_column": "qualified_name"},
+    "groups": {"label_column": "name"},
+    "cycles": {"label_column": "loop"},
+    "problems": {"label_column": "path", "facets": ["kind"]},
+    "_loose_files": {"hidden": True},
+}
+_metadata: WeakKeyDictionary[Any, dict[str, Any]] = WeakKeyDictionary()
+
+
+async def at_startup(datasette: Any) -> None:
+    names = list(await our_databases(datasette))
+    link = f'<a href="{escape(datasette.urls.path(ROOT))}">Browse these Doxygen sites</a>'
+    if not hasattr(datasette, "add_query"):
+        # Each its own copy: Datasette merges a user's settings, permissions too, into it.
+        settings = {name: {"tables": deepcopy(_TABLES), "description_html": link} for name in names}
+        _metadata[datasette] = {"databases": settings} if names else {}
+        return
+    for name in names:  # 1.0. What the user has configured wins.
+        datasette.config = datasette.config or {}
+        own = datasette.config.setdefault("databases", {}).setdefault(name, {})
+        for table, defaults in _TABLES.items():
+            tables = own.setdefault("tables", {})
+            tables[table] = defaults | tables.get(table, {})
+        if "description_html" not in await datasette.get_database_metadata(name):
+            await datasette.set_database_metadata(name, "description_html", link)
+        for slug, query in (await canned_queries(datasette, name)).items():
+            if slug not in own.get("queries", {}):
+                parameters = query.pop("params")
+                await datasette.add_query(
+                    name, slug, parameters=parameters, is_trusted=True, **query
+                )
+
+
+def metadata(datasette: Any) -> dict[str, Any]:
+    return _metadata.get(datasette, {})
+
+
+def query_name(question: Question) -> str:
+    """Prefixed, since a table of the same name would hide it."""
+    return f"ask-{question.name}"
+
+
+async def canned_queries(datasette: Any, database: str) -> dict[str, dict[str, Any]]:
+    db = (await our_databases(datasette)).get(database)
+    if not db:
+        return {}
+    gaps = await db.execute("select * from completeness where status != 'complete'")
+    return {
+        query_name(question): {
+            "sql": question.sql,
+            "title": question.summary,
+            "description": _description(question, gaps),
+            "params": list(question.parameters),
+            "hide_sql": True,
+        }
+        for question in questions().values()
+    }
+
+
+def _description(question: Question, gaps: Any) -> str:
+    notes = [
+        f"{site}: {fact} {'only in part' if status == 'partial' else status} ({reason})."
+        for site, fact, status, reason in gaps
+        if fact in question.needs
+    ]
+    naming = ["Give a whole name or its end; one that matches nothing gives no rows."]
+    return " ".join(
+        [*naming * bool(question.arguments), "A blank site is the one added last.", *notes]
+    )

@@ -1,0 +1,139 @@
+"""Describes the graphs on the pages, in DOT."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from index.browse.folding import NODE_BUDGET, fold
+from index.browse.view import Row, View
+from index.export.graphs import Graph, dot_attributes
+
+_CROSS_EDGES_AT_FIRST = 25  # edges beyond the tree's; these are what make a layout slow
+_CROSS_EDGES_A_CLICK = 40
+_MOST_CROSS_EDGES = 145
+_LONGEST_LABEL = 48
+# For a downloaded picture. On a page, the style sheet overrides them by class.
+_LOOKS = {
+    "own": {"fillcolor": "#ffffff", "color": "#8793a3"},
+    "subject": {"fillcolor": "#2b5c94", "color": "#2b5c94", "fontcolor": "#ffffff"},
+    "external": {"fillcolor": "#f4f5f7", "color": "#8793a3", "style": "filled,rounded,dashed"},
+    "fold": {"fillcolor": "#fdf3dc", "color": "#b98a25"},
+}
+
+
+@dataclass
+class Figure:
+    slug: str
+    title: str
+    arrow_means: str
+    dashed_means: str | None = None
+    lines: list[str] = field(default_factory=list)
+    looks: set[str] = field(default_factory=set)
+    direction: str = "LR"
+    svg: str | None = None  # filled in by the layout
+
+    def node(
+        self, name: object, label: str, look: str, href: str, tooltip: str | None = None
+    ) -> None:
+        half = _LONGEST_LABEL // 2
+        shown = label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
+        attributes = {"class": look, "label": shown, "URL": href, "tooltip": tooltip or label}
+        self.lines.append(f"n{name} {dot_attributes(**attributes, **_LOOKS[look])};")
+        self.looks.add(look)
+
+    def edge(
+        self, source: object, target: object, label: object = None, **attributes: object
+    ) -> None:
+        self.lines.append(f"n{source} -> n{target} {dot_attributes(label=label, **attributes)};")
+        self.looks.add(str(attributes.get("style")))
+
+    @property
+    def dot(self) -> str:
+        font = 'fontname="Helvetica"'
+        return "\n".join(
+            [
+                f'digraph "" {{ rankdir={self.direction}; bgcolor=transparent; nodesep=0.14;',
+                "ranksep=0.45; pad=0.15; nslimit=4; mclimit=0.5;",
+                'node [shape=box, style="filled,rounded", height=0.3, margin="0.14,0.04",',
+                f"fontsize=11, {font}];",
+                f'edge [color="#8793a3", arrowsize=0.7, fontsize=9, {font}];',
+                *self.lines,
+                "}",
+            ]
+        )
+
+
+def draw_around(
+    view: View,
+    figure: Figure,
+    graph: Graph,
+    kind: str,
+    centre: int,
+    depth: int,
+    lists: Sequence[str],
+) -> Figure:
+    """What the centre leads to and what leads to it. `lists` name where a full graph goes on."""
+    nodes = {node["id"]: node for node in graph.nodes}
+    edges = {(edge["source"], edge["target"]): edge for edge in graph.edges}
+    clicks = Counter(view.arguments.get("open", ()))
+    budget = min(max(NODE_BUDGET // 2, 8 * depth), NODE_BUDGET)
+    shown, tree = {centre: None}, set()
+    for way, is_outward in (("out", True), ("in", False)):
+        neighbours = defaultdict(list)
+        for ends in sorted(edges, key=lambda ends: nodes[ends[is_outward]]["label"]):
+            neighbours[ends[not is_outward]].append(ends[is_outward])
+        prefix = f"{figure.slug}-{way}-"
+        opened = {node: clicks[f"{prefix}{node}"] for node in nodes if f"{prefix}{node}" in clicks}
+        branches = fold(centre, neighbours, depth, budget, opened)
+        shown |= dict.fromkeys(branches.parents)
+        tree |= {(a, b) if is_outward else (b, a) for b, a in branches.parents.items()}
+        for node, hidden in branches.folds.items():
+            name = f"{node}_{way}"
+            whole_list = (
+                f"{view.href(kind, node, all=lists[not is_outward])}#{lists[not is_outward]}"
+            )
+            href = whole_list if branches.is_full else _opening(view, figure, f"{prefix}{node}")
+            figure.node(name, f"+{hidden:,} more", "fold", href, f"Open {hidden:,} more")
+            figure.edge(*((node, name) if is_outward else (name, node)), style="dotted")
+    for node in shown:
+        row = nodes[node]
+        look = "subject" if node == centre else "external" if row["origin"] == "external" else "own"
+        figure.node(
+            node, row.get("short") or row["label"], look, view.href(kind, node), row["label"]
+        )
+    among = [ends for ends in edges if ends[0] in shown and ends[1] in shown and ends not in tree]
+    among.sort(key=lambda ends: centre not in ends)
+    for ends in [*sorted(tree), *some_edges(view, figure, among, f"#{lists[0]}")]:
+        _draw_edge(figure, edges[ends], is_in_tree=ends in tree or kind == "class")
+    return figure
+
+
+def some_edges(
+    view: View, figure: Figure, edges: list[tuple[int, int]], elsewhere: str
+) -> list[tuple[int, int]]:
+    """The first few, with a node that counts the rest."""
+    name = f"{figure.slug}-edges"
+    clicks = view.arguments.get("open", []).count(name)
+    most = min(_CROSS_EDGES_AT_FIRST + _CROSS_EDGES_A_CLICK * clicks, _MOST_CROSS_EDGES)
+    if len(edges) > most:
+        href = elsewhere if most == _MOST_CROSS_EDGES else _opening(view, figure, name)
+        figure.node(
+            "edges", f"+{len(edges) - most:,} more arrows", "fold", href, "Open more arrows"
+        )
+    return edges[:most]
+
+
+def _opening(view: View, figure: Figure, name: str) -> str:
+    return f"{view.here(open=[*view.arguments.get('open', ()), name])}#{figure.slug}"
+
+
+def _draw_edge(figure: Figure, edge: Row, is_in_tree: bool) -> None:
+    """Other includes are faint and set no rank, so that a column is a depth."""
+    label = edge.get("members") or edge.get("protection")
+    if label and len(label) > _LONGEST_LABEL // 2:
+        label = f"{label[: _LONGEST_LABEL // 2]}…"
+    style = "dashed" if edge.get("inferred") or edge.get("from_listing") else None
+    looks = {} if is_in_tree else {"constraint": "false", "class": "across"}
+    figure.edge(
+        edge["source"], edge["target"], None if label == "public" else label, style=style, **looks
+    )

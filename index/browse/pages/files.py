@@ -1,0 +1,74 @@
+"""A file: what it declares, includes and is included by."""
+
+from index.browse.figures import Figure, draw_around
+from index.browse.pages import Page
+from index.browse.view import Cell, View, web_link
+from index.export.graphs import read_graph
+from index.names import last_part
+
+_DEEPEST = 9
+_CLASSES = """SELECT name AS class, kind, brief FROM classes
+WHERE file_id = :id AND origin = 'site' ORDER BY name"""
+_MEMBERS = """SELECT qualified_name AS name, kind, type, args, brief, url AS _url FROM members
+WHERE file_id = :id AND class_id IS NULL ORDER BY id"""
+# Also for the page of a matrix cell.
+CERTAINTY = """CASE WHEN i.included_id IS NULL THEN 'several files match'
+        WHEN i.inferred AND i.from_listing THEN 'from a listing, matched by path'
+        WHEN i.inferred THEN 'matched by path'
+        WHEN i.from_listing THEN 'from a listing' END AS note,
+    coalesce(a.url, a.path) AS evidence"""
+_DIRECT = f"""SELECT coalesce(f.path, f.name) AS file, i.spelling,
+    {CERTAINTY}
+FROM includes i LEFT JOIN files f ON f.id = i.{{other}} JOIN artifacts a ON a.id = i.artifact_id
+WHERE i.{{own}} = :id ORDER BY f.origin = 'external', file"""
+
+
+def build(view: View, file_id: int) -> Page:
+    row = view.enter("files", file_id)
+    name = row["refid"] or row["path"] or f"<{row['name']}>"
+    depth = min(max(view.number("depth", 2), 1), _DEEPEST)
+    includes = [
+        view.listing(
+            "Includes", _DIRECT.format(own="file_id", other="included_id"), ["includes"], id=file_id
+        ),
+        view.ask("Includes, in all", "includes", file=name),
+    ]
+    includers = [
+        view.listing(
+            "Included by",
+            _DIRECT.format(own="included_id", other="file_id"),
+            ["includes"],
+            id=file_id,
+        ),
+        view.ask("Included by, in all", "included-by", file=name),
+    ]
+    classes = view.listing("Classes", _CLASSES, id=file_id)
+    members = view.listing(
+        "Functions and other members", _MEMBERS, link=lambda m: web_link(m["_url"]), id=file_id
+    )
+    for listing in [members] * (not row["has_page"]) + [classes, *includes] * (
+        row["origin"] != "site"
+    ):
+        if not listing.rows:
+            listing.is_known, listing.notes = False, ["It has no page on this site."]
+    page = Page(
+        row["name"],
+        "file" if row["origin"] == "site" else f"{row['origin']} file",
+        row["brief"],
+        web_link(row["url"]),
+        f"files/{file_id}",
+        view.trail(row["directory_id"]),
+        {"Path": Cell(row["path"])},
+        listings=[classes, members, includes[0], includers[0], includes[1], includers[1]],
+        extra={"depth": depth, "deepest": _DEEPEST},
+    )
+    if includes[1].total or includers[1].total:
+        graph = read_graph(view.db, view.site["id"], "includes")
+        for node in graph.nodes:
+            node["short"] = (
+                node["label"] if node["origin"] == "external" else last_part(node["label"])
+            )
+        figure = Figure("graph", "Include graph", "includes", "inferred, or only in a listing")
+        lists = ("includes-in-all", "included-by-in-all")
+        page.figures.append(draw_around(view, figure, graph, "file", file_id, depth, lists))
+    return page

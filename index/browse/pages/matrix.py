@@ -1,0 +1,139 @@
+"""Directories against directories, ordered by layer."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from index.analysis.answers import caveats
+from index.analysis.graph import components, layers
+from index.browse.pages import Page
+from index.browse.pages.directories import between_href
+from index.browse.view import Row, View, web_link
+
+_SHADES = 5
+COUNTS = """SELECT source_id, target_id, count FROM directory_includes WHERE site_id = :site"""
+
+
+@dataclass
+class Part:
+    """A directory with all that is below it or, once it is opened, just its own files."""
+
+    id: int
+    label: str
+    is_whole: bool
+    has_children: bool
+    opened_from: int | None
+    files: int = 0
+    layer: int = 0
+    cycle: int | None = None
+
+
+def partition(view: View, opened: set[int]) -> tuple[list[Part], Counter[tuple[int, int]]]:
+    """The parts, lowest layer first, and the includes between them."""
+    sql = """select id, parent_id, coalesce(path, name) as path,
+        (select count(*) from files where directory_id = d.id) as files
+        from directories d where site_id = :site order by path"""
+    children = defaultdict(list)
+    for row in view.rows(sql, site=view.site["id"]):
+        children[row["parent_id"]].append(row)
+    # A lone directory at the top says nothing, so it starts open and is left out of labels.
+    top, prefix, always = None, "", set()
+    while len(children[top]) == 1 and children[children[top][0]["id"]]:
+        top, prefix = children[top][0]["id"], children[top][0]["path"] + "/"
+        always.add(top)
+    parts: dict[int, Part] = {}
+    owners: dict[int, int] = {}
+    pending: list[tuple[Row, int | None]] = [(row, None) for row in children[None]]
+    while pending:
+        row, owner = pending.pop()
+        is_open = owner is None and row["id"] in opened | always and bool(children[row["id"]])
+        if owner is None and (row["files"] or not is_open):
+            parent = row["id"] if is_open else row["parent_id"]
+            label, has_children = row["path"].removeprefix(prefix), bool(children[row["id"]])
+            owner = row["id"]
+            parts[owner] = Part(
+                owner,
+                label,
+                not is_open,
+                has_children,
+                parent if parent in opened - always else None,
+            )
+        if owner is not None:
+            owners[row["id"]] = owner
+            parts[owner].files += row["files"]
+        pending += [(child, None if is_open else owner) for child in children[row["id"]]]
+    counts: Counter[tuple[int, int]] = Counter()
+    for source, target, count in view.db.execute(COUNTS, {"site": view.site["id"]}):
+        if source in owners and target in owners:
+            counts[owners[source], owners[target]] += count
+    return _ordered(parts, counts), counts
+
+
+def _ordered(parts: dict[int, Part], counts: Counter[tuple[int, int]]) -> list[Part]:
+    edges: dict[int, list[int]] = {part: [] for part in parts}
+    for source, target in counts:
+        if source != target:
+            edges[source].append(target)
+    for part, layer in layers(edges).items():
+        parts[part].layer = layer
+    cycles = sorted(
+        (group for group in components(edges) if len(group) > 1), key=lambda g: parts[g[0]].layer
+    )
+    for number, group in enumerate(cycles, 1):
+        for part in group:
+            parts[part].cycle = number
+    balance: Counter[int] = Counter()  # within a cycle, those that are most included come first
+    for (source, target), count in counts.items():
+        if source != target and parts[source].cycle and parts[source].cycle == parts[target].cycle:
+            balance.update({source: count, target: -count})
+    return sorted(
+        parts.values(),
+        key=lambda p: (p.layer, p.cycle or 0, balance[p.id], p.label),
+    )
+
+
+def build(view: View, site_id: int) -> Page:
+    site = view.enter("sites", site_id)
+    opened = {
+        int(text) for text in view.arguments.get("open", ()) if text.isdecimal() and len(text) < 16
+    }
+    parts, counts = partition(view, opened)
+    most = max((count for (a, b), count in counts.items() if a != b), default=1)
+
+    def cell(source: Part, target: Part) -> dict[str, object] | None:
+        count = counts.get((source.id, target.id))
+        if not count:
+            return None
+        return {
+            "count": count,
+            "shade": min(math.ceil(_SHADES * math.log1p(count) / math.log1p(most)), _SHADES),
+            "in_cycle": source.cycle and source.cycle == target.cycle and source is not target,
+            "href": between_href(view, (source.id, source.is_whole), (target.id, target.is_whole)),
+            "target": target.label,
+        }
+
+    rows = [
+        {
+            "part": part,
+            "cells": [cell(part, other) for other in parts],
+            "open": part.is_whole
+            and part.has_children
+            and view.here(open=sorted(opened | {part.id})),
+            "close": part.opened_from and view.here(open=sorted(opened - {part.opened_from})),
+        }
+        for part in parts
+    ]
+    unpublished, partial = caveats(view.db, site, ["includes", "directories"])
+    extra = {
+        "rows": [] if unpublished else rows,
+        "notes": unpublished + partial,
+        "sql_href": view.sql_href(COUNTS, site=site_id),
+    }
+    return Page(
+        "Dependency matrix",
+        brief="Each row includes from the columns. Lower layers come first, "
+        "so a count above the diagonal closes a cycle.",
+        original=web_link(site["url"]),
+        template="matrix.html",
+        extra=extra,
+    )

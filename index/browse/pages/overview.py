@@ -1,0 +1,79 @@
+"""A site at a glance."""
+
+from urllib.parse import urlencode
+
+from index.analysis.questions import questions
+from index.analysis.report import sizes
+from index.browse.configure import query_name
+from index.browse.figures import Figure, some_edges
+from index.browse.folding import NODE_BUDGET
+from index.browse.pages import Page
+from index.browse.pages.matrix import partition
+from index.browse.view import Cell, View, web_link
+from index.resolve.coverage import count
+
+_TOP = 8
+_COMPLETENESS = "SELECT fact, status, reason FROM completeness WHERE site = :site"
+_PROBLEMS = "SELECT kind, message, path FROM problems WHERE site_id = :id ORDER BY kind, path"
+
+
+def build(view: View, site_id: int) -> Page:
+    site = view.enter("sites", site_id)
+    listings = [
+        view.ask("Cycles", "cycles", _TOP),
+        view.ask("Heaviest headers", "heavy-headers", _TOP),
+        view.ask("Main hierarchies", "hierarchies", _TOP),
+        view.listing("Completeness", _COMPLETENESS, site=site["name"]),
+        view.listing("Problems", _PROBLEMS, most=_TOP, id=site_id),
+    ]
+    for listing in listings:  # Completeness says it, once
+        listing.notes = [] if listing.is_known else listing.notes
+    asked = [
+        (
+            question,
+            f"{view.addresses.tables}/{query_name(question)}?{urlencode({'site': site['name']})}",
+        )
+        for question in questions().values()
+    ]
+    return Page(
+        " ".join(filter(None, (site["project"], site["version"]))) or site["name"],
+        "site",
+        original=web_link(site["url"]),
+        row=f"sites/{site_id}",
+        facts={
+            "Name": Cell(site["name"]),
+            "Doxygen": Cell(site["doxygen_version"]),
+            "Read": Cell(site["crawled_at"][:10] + ("" if site["complete"] else " (incomplete)")),
+        },
+        figures=_map(view),
+        listings=listings,
+        template="overview.html",
+        extra={"sizes": sizes(view.db, site), "questions": asked},
+    )
+
+
+def _map(view: View) -> list[Figure]:
+    parts, counts = partition(view, set())
+    if not parts:
+        return []
+    figure = Figure(
+        f"map-{view.site['id']}",
+        "Top-level directories",
+        "includes from",
+        direction="TB",
+    )
+    shown = {part.id: part for part in sorted(parts, key=lambda part: -part.files)[:NODE_BUDGET]}
+    matrix = view.href("matrix", view.site["id"])
+    for part in shown.values():
+        label = f"{part.label}\n{count(part.files, 'file')}"
+        figure.node(part.id, label, "own", view.href("directory", part.id), part.label)
+    if len(parts) > len(shown):
+        figure.node("rest", f"+{len(parts) - len(shown):,} more", "fold", matrix, "Open the matrix")
+    pairs = [(a, b) for (a, b), _ in counts.most_common() if a != b and a in shown and b in shown]
+    for pair in some_edges(view, figure, pairs, matrix):
+        figure.edge(
+            *pair,
+            f" {counts[pair]}",
+            penwidth=round(0.7 + 2.3 * counts[pair] / counts[pairs[0]], 1),
+        )
+    return [figure]

@@ -1,0 +1,39 @@
+"""Search, by any part of a name."""
+
+from index.analysis.questions import expand
+from index.browse.pages import Page
+from index.browse.view import Row, View, web_link
+
+_SQL = expand("""WITH
+$site,
+$found,
+best AS (SELECT * FROM found ORDER BY score, length(name), name LIMIT 1000)
+SELECT best.name, best.kind, coalesce(f.path, f.name) AS file, best.brief, best.type AS _type,
+    best.id AS _id, m.class_id AS _class_id, m.file_id AS _file_id, best.url AS _url
+FROM best LEFT JOIN files f ON f.id = best.file_id AND best.type != 'files'
+LEFT JOIN members m ON m.id = best.id AND best.type = 'members'
+ORDER BY score, length(best.name), best.name""")
+_PAGES = {"classes": "class", "files": "file", "directories": "directory"}
+_MOST = 1000
+
+
+def build(view: View, site_id: int) -> Page:
+    site, text = view.enter("sites", site_id), view.argument("q").replace("\0", "").strip()
+
+    def link(row: Row) -> str | None:
+        if row["_type"] in _PAGES:
+            return view.href(_PAGES[row["_type"]], row["_id"])
+        if row["_class_id"]:
+            return view.href("class", row["_class_id"], all="members") + "#members"
+        return view.href("file", row["_file_id"]) if row["_file_id"] else web_link(row["_url"])
+
+    results = view.listing("Results", _SQL, most=100, link=link, site=site["name"], text=text)
+    if results.total == _MOST:
+        results.notes.append(f"Only the best {_MOST:,} are listed; a longer text narrows them.")
+    if not text:
+        return Page(
+            "Search", brief="Type any part of the name of a class, file, directory or member."
+        )
+    return Page(
+        text, "search", original=web_link(site["url"]), listings=[results], extra={"query": text}
+    )

@@ -1,0 +1,123 @@
+"""Joins addresses to page builders, layouts and templates."""
+
+import asyncio
+import mimetypes
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs
+
+from datasette import Response
+from datasette.utils import tilde_decode, tilde_encode
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from index.browse.catalog import ROOT, visible_databases
+from index.browse.layout import lay_out
+from index.browse.pages import Page, classes, directories, files, matrix, overview, search
+from index.browse.view import Addresses, NotFound, View
+
+Builder = Callable[[View, int], Page]
+
+_HERE = Path(__file__).parent
+_BUILDERS: dict[str, Builder] = {
+    "site": overview.build,
+    "search": search.build,
+    "matrix": matrix.build,
+    "class": classes.build,
+    "file": files.build,
+    "directory": directories.build,
+    "includes": directories.build_between,
+}
+_HEADERS = {"content-security-policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'"}
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(_HERE / "pages"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+async def all_sites(datasette: Any, request: Any) -> Any:
+    built = []
+    for name, db in (await visible_databases(datasette, request.actor)).items():
+        for (site_id,) in await db.execute("select id from sites order by name"):
+            built.append(await _build(datasette, request, name, overview.build, site_id))
+    if not built:
+        return _message(
+            datasette, "No Doxygen site is loaded here. Crawl one, and start again.", 200
+        )
+    return await _respond(datasette, request, built)
+
+
+async def one_page(datasette: Any, request: Any) -> Any:
+    name, builder = tilde_decode(request.url_vars["database"]), _BUILDERS[request.url_vars["kind"]]
+    try:
+        if name not in await visible_databases(datasette, request.actor):
+            raise NotFound
+        built = await _build(datasette, request, name, builder, int(request.url_vars["id"]))
+    except NotFound:
+        return await no_such_page(datasette)
+    return await _respond(datasette, request, [built])
+
+
+async def no_such_page(datasette: Any) -> Any:
+    return _message(datasette, "There is no such page. A later crawl may have removed it.", 404)
+
+
+async def static(request: Any) -> Any:
+    file = _HERE / "static" / request.url_vars["name"]
+    return Response(
+        file.read_bytes(), content_type=f"{mimetypes.guess_type(file)[0]}; charset=utf-8"
+    )
+
+
+async def _build(
+    datasette: Any, request: Any, name: str, builder: Builder, row_id: int
+) -> tuple[View, Page]:
+    root, tables = datasette.urls.path(ROOT), datasette.urls.database(name)
+    query = f"{tables}/-/query" if hasattr(datasette, "add_query") else tables
+    addresses = Addresses(str(root), f"{root}/{tilde_encode(name)}", str(tables), str(query))
+
+    def build(connection: sqlite3.Connection) -> tuple[View, Page]:
+        view = View(connection, addresses, parse_qs(request.query_string))
+        connection.execute("savepoint page")  # one state of the database, even during a crawl
+        try:
+            return view, builder(view, row_id)
+        finally:
+            connection.execute("release page")
+
+    built: tuple[View, Page] = await datasette.get_database(name).execute_fn(build)
+    return built
+
+
+async def _respond(datasette: Any, request: Any, built: list[tuple[View, Page]]) -> Any:
+    figures = [figure for _, page in built for figure in page.figures]
+    for figure, svg in zip(
+        figures, await asyncio.gather(*(lay_out(f.dot) for f in figures)), strict=True
+    ):
+        figure.svg = svg
+        if svg and request.args.get("download") == figure.slug:
+            headers = _HEADERS | {
+                "content-disposition": f'attachment; filename="{figure.slug}.svg"'
+            }
+            return Response(svg, headers=headers, content_type="image/svg+xml; charset=utf-8")
+    return _html(datasette, built[0][1].template, 200, built=built)
+
+
+def _message(datasette: Any, text: str, status: int) -> Any:
+    return _html(datasette, "base.html", status, built=[], message=text)
+
+
+def _html(datasette: Any, template: str, status: int, **context: Any) -> Any:
+    html = _TEMPLATES.get_template(template).render(root=datasette.urls.path(ROOT), **context)
+    return Response.html(html, status=status, headers=dict(_HEADERS))
+
+
+ROUTES = [
+    (rf"^{ROOT}/?$", all_sites),
+    (rf"^{ROOT}/static/(?P<name>browse\.css|browse\.js)$", static),
+    (rf"^{ROOT}/(?P<database>[^/]+)/(?P<kind>{'|'.join(_BUILDERS)})/(?P<id>\d{{1,15}})$", one_page),
+    (rf"^{ROOT}/", no_such_page),
+]

@@ -1,0 +1,184 @@
+"""What every page builder works with: one site of one database, its addresses and its lists."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from sqlite_utils import Database
+
+from index.analysis.answers import caveats
+from index.analysis.questions import questions
+
+Row = dict[str, Any]
+
+_NAMES = {
+    "class": "select name, id, origin = 'site' from classes",
+    "file": "select coalesce(path, name), id, origin != 'external' from files",
+    "directory": "select coalesce(path, name), id, 1 from directories",
+}
+# Which kind of page a column's values lead to.
+_LINKED_COLUMNS = {
+    **dict.fromkeys(("class", "base", "instance"), "class"),
+    **dict.fromkeys(("file", "included"), "file"),
+    **dict.fromkeys(("directory", "source", "target"), "directory"),
+}
+_ROWS_SHOWN = 50
+
+
+class NotFound(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Addresses:
+    root: str  # of the plugin
+    pages: str  # of this database's pages
+    tables: str  # Datasette's page for this database
+    query: str  # where Datasette runs SQL
+
+
+@dataclass
+class Cell:
+    value: Any
+    href: str | None = None
+
+
+@dataclass
+class Listing:
+    slug: str
+    title: str
+    columns: list[str]
+    rows: list[list[Cell]]
+    total: int
+    sql_href: str
+    all_href: str
+    notes: list[str] = field(default_factory=list)
+    is_known: bool = True
+
+
+def web_link(url: str | None) -> str | None:
+    return url if url and url.lower().startswith(("http://", "https://")) else None
+
+
+class View:
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        addresses: Addresses,
+        arguments: Mapping[str, list[str]],
+    ) -> None:
+        self.db = Database(connection, recursive_triggers=False, execute_plugins=False)
+        self.addresses = addresses
+        self.arguments = arguments
+        self.site: Row = {}
+
+    def rows(self, sql: str, **values: Any) -> list[Row]:
+        return [dict(row) for row in self.db.execute(sql, values)]
+
+    def enter(self, table: str, row_id: int) -> Row:
+        """Reads the page's subject, and settles on its site."""
+        found = self.rows(f"select * from {table} where id = :id", id=row_id)
+        if not found:
+            raise NotFound
+        [self.site] = self.rows(
+            "select * from sites where id = :id", id=found[0].get("site_id", row_id)
+        )
+        return found[0]
+
+    def argument(self, name: str) -> str:
+        return next(iter(self.arguments.get(name, ())), "")
+
+    def number(self, name: str, default: int) -> int:
+        text = self.argument(name)
+        return int(text) if text.isdecimal() and len(text) < 16 else default
+
+    def href(self, kind: str, row_id: int, **arguments: Any) -> str:
+        return f"{self.addresses.pages}/{kind}/{row_id}" + (
+            f"?{urlencode(arguments)}" if arguments else ""
+        )
+
+    def here(self, **changes: Any) -> str:
+        """This page, with some arguments changed."""
+        return "?" + urlencode({**self.arguments, **changes}, doseq=True)
+
+    def sql_href(self, sql: str, **values: Any) -> str:
+        return f"{self.addresses.query}?{urlencode({'sql': sql, **values})}"
+
+    def trail(self, directory_id: int | None) -> list[Cell]:
+        """A directory and its ancestors, from the top."""
+        chain: list[Row] = []
+        while directory_id and all(row["id"] != directory_id for row in chain):
+            chain[:0] = self.rows("select * from directories where id = :id", id=directory_id)
+            directory_id = chain[0]["parent_id"]
+        return [Cell(row["name"], self.href("directory", row["id"])) for row in chain]
+
+    def ask(self, title: str, name: str, most: int = _ROWS_SHOWN, **arguments: str) -> Listing:
+        question = questions()[name]
+        values = dict.fromkeys(question.parameters, "") | arguments | {"site": self.site["name"]}
+        return self.listing(title, question.sql, question.needs, most, None, "", **values)
+
+    def listing(
+        self,
+        title: str,
+        sql: str,
+        needs: Sequence[str] = (),
+        most: int = _ROWS_SHOWN,
+        link: Callable[[Row], str | None] | None = None,
+        linked: str = "name",
+        **values: Any,
+    ) -> Listing:
+        """Columns that start with `_` are hidden. `link` gives the `linked` one its address."""
+        slug = "-".join(title.lower().replace(",", "").split())
+        rows = self.db.execute(sql, values).fetchall()
+        shown = [dict(row) for row in (rows if self.argument("all") == slug else rows[:most])]
+        columns = [
+            name
+            for name in (shown[0] if shown else ())
+            if name != "asked"
+            and name[0] != "_"
+            and (name in ("file", "protection") or any(r[name] is not None for r in shown))
+        ]
+        cells = [
+            [
+                Cell(row[c], link(row) if link and c == linked else self._link(c, row[c]))
+                for c in columns
+            ]
+            for row in shown
+        ]
+        unpublished, partial = caveats(self.db, self.site, needs)
+        sql_href, all_href = self.sql_href(sql, **values), f"{self.here(all=slug)}#{slug}"
+        is_known = bool(rows) or not unpublished
+        return Listing(
+            slug,
+            title,
+            columns,
+            cells,
+            len(rows),
+            sql_href,
+            all_href,
+            unpublished + partial,
+            is_known,
+        )
+
+    def _link(self, column: str, value: Any) -> str | None:
+        if column == "evidence":
+            return web_link(value)
+        kind = _LINKED_COLUMNS.get(column)
+        row_id = self._ids[kind].get(value) if kind else None
+        return self.href(kind, row_id) if kind and row_id else None
+
+    @cached_property
+    def _ids(self) -> dict[str, dict[str, int]]:
+        """Questions answer in names. One that two of the site's own things share gets no link."""
+        ids = {}
+        for kind, sql in _NAMES.items():
+            rows = self.db.execute(
+                f"{sql} where site_id = ? order by 3", [self.site["id"]]
+            ).fetchall()
+            own = Counter(name for name, _, is_own in rows if is_own)
+            ids[kind] = {name: row_id for name, row_id, _ in rows if own[name] < 2}
+        return ids

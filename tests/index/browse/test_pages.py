@@ -1,0 +1,167 @@
+import asyncio
+import json
+import re
+import shutil
+import socket
+import sys
+import xml.etree.ElementTree as ET
+from urllib.parse import urljoin
+
+import httpx
+import networkx as nx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
+
+from index.analysis.questions import questions
+from index.browse import layout
+from index.browse.folding import fold
+from tests.browser import running, serving
+from tests.made_up import store_graph
+from tests.support import CPP, SMALL, column, crawl, refusal, rows
+
+TABLES = "/my+site~2Ev2"
+
+
+def dom(response):
+    assert response.status_code == 200, response.url
+    return LexborHTMLParser(response.text)
+
+
+def test_every_link_on_each_kind_of_page_works(client, address):
+    pages = [
+        "/",
+        address("class", "geo::Holder"),
+        address("class", "geo::Box< int, 4 >"),
+        address("file", "base.h"),
+    ]
+    pages += [
+        address("file", "vector"),
+        address("directory", "net"),
+        f"/-/doxygen{TABLES}/matrix/1",
+        f"/-/doxygen{TABLES}/search/1?q=tensor",
+    ]
+    links = set()
+    for path in pages:
+        response = client.get(path)
+        links |= {
+            urljoin(str(response.url), a.attributes["href"]).partition("#")[0]
+            for a in dom(response).css("a[href]:not([rel])")
+            if a.attributes.get("href")
+        }
+    one_of_each = {
+        re.sub(r"/\d+$", "", link): link
+        for link in sorted(links)
+        if link.startswith(str(client.base_url))
+    }
+    assert len(one_of_each) > 50
+    assert [link for link in one_of_each.values() if client.get(link).status_code != 200] == []
+
+
+def test_the_sql_behind_a_list_gives_its_rows(client, address):
+    page = dom(client.get(address("directory", "core")))
+    for slug in ("directories", "used-by", "files"):
+        table = dom(client.get(page.css_first(f"#{slug} header a").attributes["href"]))
+        assert len(table.css("table tbody tr")) == len(page.css(f"#{slug} tbody tr")) > 0
+
+
+def test_only_http_links_are_taken_from_a_site(client, address):
+    assert (
+        'href="https://docs.example/canvas.html"'
+        in client.get(address("class", "geo::Canvas")).text
+    )
+    assert "javascript:" not in client.get(address("class", "geo::Screen*")).text
+
+
+def test_a_graph_downloads_as_svg(client, address):
+    response = client.get(address("class", "geo::Holder"), params={"download": "neighbours"})
+    assert "geo::Diamond" in [
+        text.text for text in ET.fromstring(response.content).iterfind(".//{*}text")
+    ]
+
+
+@pytest.mark.parametrize("path", ["class/999999", "includes/1?target=x", "nothing/1"])
+def test_a_page_that_does_not_exist(client, path):
+    assert client.get(f"/-/doxygen{TABLES}/{path}").status_code == 404
+
+
+def test_tables_have_labels_links_search_and_questions(client):
+    assert "geo::Diamond" in [
+        a.text() for a in dom(client.get(f"{TABLES}/inheritance")).css("td a")
+    ]
+    for table, text, count in (
+        ("classes", "tensor", 2),
+        ("files", "leaves", 1),
+        ("members", "clamp", 1),
+    ):
+        assert len(client.get(f"{TABLES}/{table}.json?_search={text}&_shape=array").json()) == count
+    found = client.get(f"{TABLES}/ask-ancestors.json?class=Overlay&site=&_shape=array").json()
+    assert [row["class"] for row in found] == ["geo::Layer", "geo::Canvas"]
+    assert all(
+        f"ask-{name}" in client.get(f"{TABLES}.json").text
+        or client.get(f"{TABLES}/ask-{name}").is_success
+        for name in questions()
+    )
+
+
+def test_it_stays_open_during_a_crawl_and_unknown_shows_as_unknown(site, db):
+    with serving(crawl(db, site(SMALL), name="latest")) as origin:
+        assert "c 1.0" in httpx.get(f"{origin}/-/doxygen").text
+        crawl(db, site("cpp-1.18.0-defaults"), name="latest")
+        [holder] = column(db, "select id from classes where name = 'geo::Holder'")
+        section = dom(httpx.get(f"{origin}/-/doxygen/test/class/{holder}")).css_first("#has").text()
+    assert "unknown" in section and "does not publish collaborations" in section
+
+
+def test_plain_datasette_works_and_leaves_other_databases_alone(crawled, tmp_path):
+    other, private = tmp_path / "other.db", shutil.copy(crawled(SMALL), tmp_path / "private.db")
+    rows(other, "create table classes (name, title)")
+    (tmp_path / "config.json").write_text(json.dumps({"databases": {"private": {"allow": False}}}))
+    command = [sys.executable, "-m", "datasette", crawled(CPP), other, private, "-p", 0]
+    with running(*command, "-m", tmp_path / "config.json") as origin:
+        assert [h.text().split()[0] for h in dom(httpx.get(f"{origin}/-/doxygen")).css("h1")] == [
+            "cpp"
+        ]
+        assert httpx.get(f"{origin}/").status_code == 200
+        assert (
+            "ask-" not in httpx.get(f"{origin}/other").text
+            and "ask-" in httpx.get(f"{origin}/site").text
+        )
+        for name in ("other", "private"):
+            assert httpx.get(f"{origin}/-/doxygen/{name}/class/1").status_code == 404
+
+
+def test_a_dense_graph_is_folded_by_edges_too(db):
+    with serving(store_graph(db, nx.complete_graph(60, nx.DiGraph))) as origin:
+        page = dom(httpx.get(f"{origin}/-/doxygen/test/file/1", timeout=60))
+    assert len(page.css("#graph .edge")) < 60
+    assert any("more arrows" in node.text() for node in page.css("#graph .fold"))
+
+
+@given(
+    st.integers(0, 400),
+    st.integers(0, 99),
+    st.integers(1, 5),
+    st.dictionaries(st.integers(0, 199), st.integers(1, 9)),
+)
+def test_folds_count_exactly_what_is_hidden(edges, seed, depth, clicks):
+    graph = nx.gnm_random_graph(200, edges, seed=seed, directed=True)
+    graph.add_edges_from((0, n) for n in range(1, 2 * seed))
+    branches = fold(0, {node: list(graph[node]) for node in graph}, depth, 15, clicks)
+    assert len(branches.parents) + sum(branches.folds.values()) == len(nx.descendants(graph, 0))
+    assert all(graph.has_edge(parent, child) for child, parent in branches.parents.items())
+
+
+def test_a_slow_layout_is_ended(monkeypatch):
+    monkeypatch.setattr(layout, "_SECONDS", 0.001)
+    assert asyncio.run(layout.lay_out("digraph { slow }")) is None
+
+
+def test_serve_names_what_is_wrong(crawled, db, monkeypatch):
+    assert "does not exist" in refusal("serve", db)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "--port" in refusal("serve", crawled(SMALL), "--port", taken.getsockname()[1])
+    monkeypatch.delitem(sys.modules, "index.browse.server")
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    assert "pip install '.[browse]'" in refusal("serve", crawled(SMALL))
