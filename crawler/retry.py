@@ -27,9 +27,15 @@ class Retrier:
         self._last_answer = time.monotonic()
         self._failures = 0
         self._checking = asyncio.Lock()
+        self._slots = asyncio.Semaphore(settings.concurrency)
 
     async def get(self, url: str, headers: dict[str, str]) -> Answer:
         """Returns any answer that is not a passing fault."""
+        # A URL keeps its slot while it waits, so a failing host is not sent ever more of them.
+        async with self._slots:
+            return await self._persist(url, headers)
+
+    async def _persist(self, url: str, headers: dict[str, str]) -> Answer:
         spent = 0
         while True:
             pause = self._settings.backoff * 2**spent

@@ -44,7 +44,6 @@ class Transport:
         self._settings = settings
         self._credentials = credentials
         self._pacer = pacer
-        self._slots = asyncio.Semaphore(settings.concurrency)
         self._large_body = asyncio.Lock()
         self._headers = {
             "user-agent": settings.user_agent,
@@ -71,15 +70,14 @@ class Transport:
             request = httpx.Request("GET", url, headers=headers, extensions=self._extensions)
         except (httpx.InvalidURL, ValueError):
             raise Unavailable("not a valid address") from None
-        async with self._slots:
-            await self._pacer.turn()
-            try:
-                async with asyncio.timeout(timeout):
-                    return await self._send(request)
-            except (TimeoutError, httpx.TimeoutException):
-                raise NoAnswer("timed out; --timeout raises the limit", timed_out=True) from None
-            except (httpx.HTTPError, aiohttp.ClientError, OSError, zlib.error, ValueError) as error:
-                raise _explain(error) from None
+        await self._pacer.turn()
+        try:
+            async with asyncio.timeout(timeout):
+                return await self._send(request)
+        except (TimeoutError, httpx.TimeoutException):
+            raise NoAnswer("timed out; --timeout raises the limit", timed_out=True) from None
+        except (httpx.HTTPError, aiohttp.ClientError, OSError, zlib.error, ValueError) as error:
+            raise _explain(error) from None
 
     async def _send(self, request: httpx.Request) -> Answer:
         response = await self._client.send_once(request)

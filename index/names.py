@@ -55,6 +55,10 @@ def subdir_of(name: str) -> str:
     return f"d{digest[14] & 15:x}/d{digest[15]:02x}/"
 
 
+def enum_anchor(qualified_name: str, name: str) -> str:
+    return "a" + _md5(qualified_name + name).hex()
+
+
 def _md5(text: str) -> bytes:
     return hashlib.md5(text.encode(errors="replace"), usedforsecurity=False).digest()
 

@@ -110,7 +110,9 @@ def from_database(db):
 
 def member_faults(db, members):
     """Each stored value that the XML contradicts, and each documented member that is missing."""
-    cursor = db.execute("select * from members where kind != 'enumvalue'")
+    # The XML leaves out a namespace that has no page.
+    cursor = db.execute("""select m.* from members m left join namespaces n on n.id = namespace_id
+        where kind != 'enumvalue' and (n.id is null or n.refid is not null)""")
     rows = [dict(zip([c[0] for c in cursor.description], row, strict=True)) for row in cursor]
     by_anchor = defaultdict(list)
     for (_, anchor), member in members.items():
@@ -120,7 +122,7 @@ def member_faults(db, members):
         found = [_contradictions(row, member) for member in by_anchor[row["anchor"]]]
         if not found or all(found):
             faults.append((row["qualified_name"], found[0] if found else "not in the XML"))
-    stored = {row["anchor"] for row in rows}
+    stored = {anchor for (anchor,) in db.execute("select anchor from members")}
     for (_, anchor), member in members.items():
         name = member.findtext("name")
         is_shown = (

@@ -97,6 +97,7 @@ def _type_and_args(kind: str, left: str, right: str) -> tuple[str | None, str | 
     """`right` still has its no-break spaces, which set a macro's value off."""
     prefix = _LEADING_WORDS.match(left)
     member_type = left[prefix.end() :] if prefix else left
+    member_type = member_type.replace("const typedef ", "const ")  # as 1.8.17 writes it
     if kind == "define":
         return None, tidy(right.partition("\xa0")[0]) or None
     right = tidy(right)

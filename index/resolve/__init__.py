@@ -6,11 +6,13 @@ from index.facts import Graph
 from index.model import ArtifactRow, Model, SiteRow
 from index.resolve.calls import resolve_calls
 from index.resolve.class_finder import ClassFinder
+from index.resolve.class_members import ClassMembers
 from index.resolve.collaborations import resolve_collaborations
 from index.resolve.corpus import UNAVAILABLE, Corpus, most_common
 from index.resolve.coverage import Coverage
 from index.resolve.directory_edges import resolve_directory_edges
 from index.resolve.file_finder import FileFinder
+from index.resolve.free_members import FreeMembers
 from index.resolve.groups import resolve_groups
 from index.resolve.includes import resolve_includes
 from index.resolve.inheritance import Inheritance
@@ -33,7 +35,8 @@ def resolve(corpus: Corpus) -> Model:
     Inheritance(corpus, model, classes).resolve()
     resolve_collaborations(corpus, model, classes)
     members = Members(corpus, model)
-    members.resolve()
+    ClassMembers(corpus, model, members).resolve()
+    FreeMembers(corpus, model, members).resolve()
     resolve_groups(corpus, model, members)
     resolve_calls(corpus, model, members)
     Coverage(corpus, model).resolve()

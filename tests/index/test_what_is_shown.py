@@ -106,6 +106,12 @@ def test_names_types_and_arguments(crawled):
     ]
 
 
+@pytest.mark.parametrize("name", [CPP, DEFAULTS])
+def test_an_undocumented_enum_keeps_its_scope(crawled, name):
+    sql = "select qualified_name from members where name in ('Loudness', 'Phase') order by 1"
+    assert column(crawled(name), sql) == ["Loudness", "geo::detail::Phase"]
+
+
 def test_abstract_and_override_in_csharp(crawled):
     sql = "select owner, virtualness from member_list where name = 'Add' order by 1"
     assert rows(crawled("csharp-1.13.2-svg"), sql) == [

@@ -72,3 +72,6 @@ struct Variant {
   int sizes[3] = {1, 2, 3};  /**< An array with a value. */
   void undocumented();
 };
+
+enum Loudness { Quiet, Loud };
+namespace geo { namespace detail { enum Phase { Early, Late }; } }

@@ -1,0 +1,143 @@
+"""Finds the owner and the file of the members on namespace, file and group pages."""
+
+from collections import defaultdict
+
+from index.facts import FOREIGN, Kind, Member, Page
+from index.model import Model, NamespaceRow
+from index.names import enum_anchor, is_c_source, split_arguments, split_scope
+from index.resolve.corpus import Corpus
+from index.resolve.members import Members, home_of
+
+# By scope and anchor: each file that lists the member, and how it shows it.
+Listings = dict[tuple[str, str], dict[str, Member]]
+
+
+class FreeMembers:
+    def __init__(self, corpus: Corpus, model: Model, members: Members) -> None:
+        self._corpus, self._model, self._members = corpus, model, members
+
+    def resolve(self) -> None:
+        listings = self._listings()
+        for page in self._corpus.pages(Kind.NAMESPACE).values():
+            self._read_namespace(page, listings)
+        for (scope, _), files in listings.items():
+            self._read_listed(scope, files)
+        for page in self._corpus.pages(Kind.GROUP).values():
+            self._read_group(page)
+
+    def _listings(self) -> Listings:
+        listings: Listings = defaultdict(dict)
+        # HIDE_SCOPE_NAMES leaves file pages unqualified, but an anchor hashes the full name.
+        scopes = {
+            member.anchor: self._model.namespaces[page.refid].name
+            for page in self._corpus.pages(Kind.NAMESPACE).values()
+            for member in page.members
+        }
+        for page in self._corpus.pages(Kind.FILE).values():
+            scope = ""
+            for member in page.members:
+                if member.kind != "enumvalue":  # which is never qualified, and follows its enum
+                    scope = split_scope(member.name)[0] or scopes.get(member.anchor, "")
+                if member.kind == "enum" and member.home is None and not scope:
+                    if (proven := self._scope_of_enum(member)) is not None:
+                        listings[proven, member.anchor][page.refid] = member
+                elif member.home != FOREIGN:
+                    listings[scope, member.anchor][page.refid] = member
+        return listings
+
+    def _read_namespace(self, page: Page, listings: Listings) -> None:
+        scope = self._model.namespaces[page.refid].name
+        for member in page.members:
+            home = home_of(member, page)
+            is_anothers = home != page.refid and (home == FOREIGN or home in self._model.namespaces)
+            # A qualified name here is a class's member, defined outside the class.
+            if not is_anothers and not split_scope(member.name)[0]:
+                files = listings.pop((scope, member.anchor), {})
+                key = self._members.add(
+                    member, page.refid, None, page.refid, self._declarer(member, files)
+                )
+                self._members.aliases |= {f"{file}#{member.anchor}": key for file in files}
+
+    def _scope_of_enum(self, enum: Member) -> str | None:
+        """A file page shows an undocumented enum unqualified. Its anchor proves a guess right."""
+        for scope in ("", *self._members.namespaces):
+            if enum.anchor == enum_anchor(f"{scope}::{enum.name}".removeprefix("::"), enum.name):
+                return scope
+        return None
+
+    def _read_listed(self, scope: str, files: dict[str, Member]) -> None:
+        """Members that no namespace page has. A header and its source file list the same one."""
+        member = next(iter(files.values()))
+        declarer = self._declarer(member, files)
+        if (
+            scope in self._members.classes
+            or "<" in scope
+            or (member.home or "") in self._model.classes
+        ):
+            return  # a class's friend or static member, defined here
+        if scope:
+            page = declarer if declarer in files else next(iter(files))
+            key = self._members.add(files[page], page, None, self._namespace(scope), declarer)
+            self._members.aliases |= {f"{file}#{member.anchor}": key for file in files}
+            return
+        for file, member in files.items():
+            is_definition = (
+                declarer in files
+                and declarer != file
+                and not member.is_static
+                and member.kind in ("function", "variable")
+                and is_c_source(self._model.files[file].name)
+                and not is_c_source(self._model.files[declarer].name)
+            )
+            if is_definition:
+                self._members.aliases[f"{file}#{member.anchor}"] = f"{declarer}#{member.anchor}"
+            elif (
+                not (same := self._members.find(f"{member.home}#{member.anchor}"))
+                or member.is_static
+            ):
+                self._members.add(member, file, None, None, file)
+            else:
+                self._members.aliases[f"{file}#{member.anchor}"] = same
+
+    def _read_group(self, page: Page) -> None:
+        """Members whose owner has no page."""
+        scope = ""
+        for member in page.members:
+            if member.kind != "enumvalue":
+                scope = split_scope(member.name)[0]
+            home = home_of(member, page) or page.refid
+            if home != page.refid or self._members.find(f"{home}#{member.anchor}"):
+                continue
+            owner = self._members.classes.get(scope) or self._members.classes.get(
+                _without_parameters(scope)
+            )
+            # Here an unknown scope could be a class as well as a namespace.
+            namespace = None if owner else self._members.namespaces.get(scope)
+            file = self._model.classes[owner].file_id if owner else self._declarer(member, {})
+            self._members.add(member, page.refid, owner, namespace, file)
+
+    def _namespace(self, name: str) -> str:
+        if name not in self._members.namespaces:
+            scope = split_scope(name)[0]
+            parent = self._namespace(scope) if scope else None
+            self._members.namespaces[name] = f"~{name}"
+            self._model.namespaces[f"~{name}"] = NamespaceRow(None, name, parent, None, None)
+        return self._members.namespaces[name]
+
+    def _declarer(self, member: Member, files: dict[str, Member]) -> str | None:
+        known = self._model.files
+        defined_in = (
+            member.defined_in or self._members.grouped.get(member.anchor, member).defined_in
+        )
+        headers = [file for file in files if not is_c_source(known[file].name)]
+        if len(headers) == 1 or (not headers and len(files) == 1):
+            return (headers or list(files))[0]
+        return (
+            defined_in if defined_in in known and not is_c_source(known[defined_in].name) else None
+        )
+
+
+def _without_parameters(scope: str) -> str:
+    outer, last = split_scope(scope)
+    name = split_arguments(last)[0]
+    return f"{_without_parameters(outer)}::{name}" if outer else name
