@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import quote
 from urllib.request import ProxyHandler, build_opener
 
+from benchmarks.answers import slowest_page, slowest_question
 from benchmarks.generate import generate
 from benchmarks.measure import PROGRAM, medians, peak_megabytes, seconds, use_two_cores
 from benchmarks.server import LANDING, TREE
@@ -18,7 +19,7 @@ from index.terminal import table
 from tests.support import ROOT, column, facts
 
 LATENCY, CONNECTIONS = 0.04, 8
-SMALL, SERVED = 1000, 700  # classes in the generated sites
+SMALL, SERVED, LARGE = 1000, 700, 3400  # classes in the generated sites
 
 
 class Bench:
@@ -32,7 +33,15 @@ class Bench:
         measured = f"{ours:,.{2 if unit == 's' else 0}f} {unit}"
         compared = f"{theirs:,.{2 if unit == 's' else 0}f} {unit}" if theirs else None
         self.rows.append(
-            (work, measured, compared, round(result, 3 if theirs else None), must, aim, verdict)
+            (
+                work,
+                measured,
+                compared,
+                round(result, 3 if theirs or unit == "s" else None),
+                must,
+                aim,
+                verdict,
+            )
         )
         print(f"{work}: {verdict}", file=sys.stderr)
 
@@ -95,6 +104,9 @@ class Bench:
         )
         self.add("Large folder, against one core parsing", ours, theirs, "s", 1.0, 0.6)
         self.add("Large folder, peak memory", memory, None, "MB", 500, 250)
+        for what, slowest in (("question", slowest_question), ("page", slowest_page)):
+            name, taken = slowest(self.db)
+            self.add(f"Large folder, slowest {what} ({name})", taken, None, "s", 1, 1)
 
     def scaling(self):
         sites = {
@@ -152,15 +164,17 @@ def main():
             if not args.site:
                 generate(Path(work, "served"), SERVED)
             bench.over_http(args.site or Path(work, "served"))
-        if "large" in parts and args.large:
-            bench.from_folder(args.large)
+        if "large" in parts:
+            if not args.large:
+                generate(Path(work, "large"), LARGE)
+            bench.from_folder(args.large or Path(work, "large"))
         if "scaling" in parts:
             bench.scaling()
         if "help" in parts:
             bench.start_up()
     print(table(("Work", "Ours", "Compared with", "Result", "Must", "Aim", ""), bench.rows))
-    if not args.large:
-        print("The rows for a large site need one: ARGS='--large FOLDER'.")
+    if not (args.site and args.large):
+        print("The targets are set for real sites: make bench SITE=FOLDER ARGS='--large FOLDER'.")
     return any(row[-1] == "MISSED" for row in bench.rows)
 
 

@@ -1,0 +1,37 @@
+"""Rewrites the pages that come from the code: `make docs`. A test fails if they are out of date."""
+
+from pathlib import Path
+
+import click
+
+from index.analysis.questions import questions
+from index.cli import main
+
+HERE = Path(__file__).parent
+MARK = "<!-- The rest is written by `make docs`. -->\n"
+
+
+def command_help():
+    blocks = []
+    for name, command in main.commands.items():
+        context = click.Context(command, info_name=f"doxygen-to-sqlite {name}", terminal_width=96)
+        blocks.append(f"### {name}\n\n```text\n{command.get_help(context)}\n```\n")
+    return "\n".join(blocks)
+
+
+def cookbook():
+    return "\n".join(
+        f"## {question.usage}\n\n```sql\n{question.sql};\n```\n"
+        for question in questions().values()
+    )
+
+
+def generated():
+    for name, text in (("commands.md", command_help()), ("cookbook.md", cookbook())):
+        head = (HERE / name).read_text("utf-8").partition(MARK)[0]
+        yield HERE / name, f"{head}{MARK}\n{text}"
+
+
+if __name__ == "__main__":
+    for page, text in generated():
+        page.write_text(text, "utf-8")

@@ -1,0 +1,72 @@
+import re
+import shlex
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from docs.generate import generated
+from index.analysis.questions import questions
+from tests.support import CPP, ROOT, column, run
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+TEXT = "\n".join(page.read_text() for page in PAGES)
+VALUES = {"site": "", "exclude": "", "file": "base.h", "name": "Box"}
+VALUES |= {"source": "app", "target": "nodoc.h", "text": "tensor"}
+
+
+@pytest.fixture
+def example(crawled, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return shutil.copy(crawled(CPP), tmp_path / "example.db")
+
+
+def test_generated_pages_are_up_to_date():
+    for page, text in generated():
+        assert page.read_text() == text, "run `make docs`"
+
+
+def test_every_query_in_the_docs_runs_and_finds_something(example):
+    queries = re.findall(r"```sql\n(.*?)```", TEXT, re.S)
+    assert len(queries) > len(questions())
+    with closing(sqlite3.connect(example)) as db:
+        for sql in queries:
+            tries = (VALUES | {"class": name} for name in ("geo::Diamond", "geo::Holder"))
+            found = (db.execute(sql, values).fetchall() or sql[:6] == "create" for values in tries)
+            assert any(found), sql
+
+
+def test_the_readmes_first_query_gives_what_it_shows(example):
+    sql, shown = re.search(
+        r'sqlite3 example.db "(.*?)"\n```\n```text\n(.*?)```', TEXT, re.S
+    ).groups()
+    with closing(sqlite3.connect(example)) as db:
+        assert ["|".join(row) for row in db.execute(sql)] == shown.splitlines()
+
+
+@pytest.mark.parametrize(
+    "command", re.findall(r"^doxygen-to-sqlite (\w+ example.db.*)", TEXT, re.M)
+)
+def test_every_example_command_works(example, command):
+    arguments = shlex.split(command)
+    output = run(*arguments).stdout
+    assert (example.parent / arguments[-1]).read_text() if "-o" in arguments else output
+
+
+def test_every_question_table_and_view_is_described(example):
+    described = (ROOT / "docs/questions.md").read_text()
+    assert [
+        name for name, question in questions().items() if f"`{question.usage}`" not in described
+    ] == []
+    names = column(example, "select name from sqlite_master where type in ('table', 'view')")
+    public = [name for name in names if not re.match(r"_|sqlite_|\w+_fts_", name)]
+    assert [
+        name for name in public if f"`{name}`" not in (ROOT / "docs/schema.md").read_text()
+    ] == []
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\(([\w./]+)\)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
