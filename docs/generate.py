@@ -14,7 +14,12 @@ MARK = "<!-- The rest is written by `make docs`. -->\n"
 def command_help():
     blocks = []
     for name, command in main.commands.items():
-        context = click.Context(command, info_name=f"doxygen-to-sqlite {name}", terminal_width=96)
+        context = click.Context(
+            command,
+            info_name=f"doxygen-to-sqlite {name}",
+            terminal_width=96,
+            **main.context_settings,
+        )
         blocks.append(f"### {name}\n\n```text\n{command.get_help(context)}\n```\n")
     return "\n".join(blocks)
 

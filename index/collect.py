@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 
 from crawler.documents import Document, Request, Tree
-from crawler.errors import FetchError, Missing, Refused
+from crawler.errors import FetchError, Missing
 from crawler.settings import Settings
 from crawler.walk import Walk
 from index.facts import Artifact, Graph, Kind
@@ -72,8 +72,6 @@ class Collector:
         problem: str | None = UNAVAILABLE
         if isinstance(error, Missing):
             problem = None if request.guessed or is_dot else DEAD_LINK
-        elif isinstance(error, Refused) and request.guessed and is_dot:
-            problem = None  # hosts often refuse an extension that they do not know
         self._failures.append(Failure(request.path, Kind(request.kind), problem, str(error)))
 
     def _share(self, artifact: Artifact) -> Artifact:

@@ -97,7 +97,8 @@ class Member(NamedTuple):
     args: str | None
     brief: str | None
     defined_in: str | None = None  # a file's refid
-    enum: str | None = None  # the scoped enum that an enumerator is named through
+    enum: str | None = None  # an enumerator's
+    is_scoped: bool = False  # whether that is an `enum class`
 
 
 FOREIGN = "?"

@@ -7,6 +7,7 @@ from functools import lru_cache
 SUBDIR = r"d[0-9a-f]/d[0-9a-f]{2}/"
 DIRECTORY_PAGE = re.compile(r"dir_[0-9a-f]{32}")
 RELATION_PAGE = re.compile(r"dir_\d{6}_\d{6}")
+MEMBER_ANCHOR = re.compile(r"g?a[0-9a-f]{32}")
 CLASS_KEYWORDS = (
     *("class", "struct", "union", "interface", "enum", "protocol", "category", "exception"),
     *("service", "singleton"),

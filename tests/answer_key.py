@@ -41,13 +41,15 @@ def from_xml(site):
             text(compound.find("compoundname")),
         )
         if kind == "file" and (has_page(refid) or has_page(f"{refid}_source")):
-            facts["files"].add((refid, name))
+            facts["files"].add((refid, name.rpartition("/")[2]))
         for member in compound.iterfind("sectiondef/memberdef"):
             page, anchor = member.get("id").rsplit("_1", 1)
             is_own = page.removesuffix(f"_{anchor}") == refid or "group_" in page
             if member.get("kind") != "friend" and is_own:
                 members[refid, anchor] = member
                 member.set("owed", "yes" if has_page(refid) else "")
+        if kind in ("file", "dir") and (has_page(refid) or has_page(f"{refid}_source")):
+            facts["paths"].add((refid, compound.find("location").get("file").rstrip("/")))
         if not has_page(refid):
             continue
         if kind == "dir":
@@ -83,6 +85,8 @@ _BASES = """select d.refid, coalesce(t.refid, b.refid, bare(b.name)) {} from inh
 _INCLUDES = "from includes i join files f on f.id = file_id left join files g on g.id = included_id"
 QUERIES = {
     "files": "select refid, name from files where origin = 'site'",
+    "paths": """select refid, path from files where origin = 'site'
+        union select refid, path from directories""",
     "contents": """select p.refid, d.refid from directories d
         join directories p on p.id = d.parent_id
         union select p.refid, f.refid from files f join directories p on p.id = f.directory_id

@@ -9,7 +9,7 @@ from sqlite_utils import Database
 
 from index.analysis.questions import Question, expand, questions
 from index.errors import Error
-from index.names import last_part, split_scope
+from index.names import last_part, split_arguments, split_scope
 from index.store.sites import Site
 
 _MOST_CANDIDATES = 12
@@ -59,6 +59,8 @@ def ask(
     values = {"site": site["name"], "exclude": exclusions(exclude)}
     for parameter, typed in zip(question.arguments, arguments, strict=True):
         values[parameter] = typed.strip()
+        if parameter == "name" and not typed.endswith("operator()"):
+            values[parameter] = typed.strip().removesuffix("()")
         if parameter in _LOOKUPS:
             values[parameter] = find_one(db, site, parameter, typed)[1]
     cursor = db.execute(question.sql, values)
@@ -67,7 +69,13 @@ def ask(
     rows = [row[skipped:] for row in cursor]
     if question.name == "where" and not rows:
         raise Error(_unknown(db, site, "class or member", _DECLARED, values["name"]))
-    return Answer(columns[skipped:], rows, *caveats(db, site, question.needs))
+    unpublished, partial = caveats(db, site, question.needs)
+    if question.name == "includes" and not rows:
+        file = db.table("files").get(find_one(db, site, "file", values["file"])[0])
+        unpublished += [f"{file['name']} has no page on this site."] * (file["origin"] != "site")
+    if "collaborations" in question.needs and not unpublished:
+        partial.append("Doxygen draws no link for a member in a container, such as std::vector<T>.")
+    return Answer(columns[skipped:], rows, unpublished, partial)
 
 
 def exclusions(globs: Sequence[str]) -> str:
@@ -102,6 +110,10 @@ def find_one(db: Database, site: Site, parameter: str, typed: str) -> tuple[int,
         return db.execute(sql, values).fetchall()
 
     found = matches(text)
+    if not found and text.endswith(">"):  # a template with arguments, or an include in brackets
+        plain = split_arguments(text)[0] if parameter == "class" else text.strip("<>")
+        if found := matches(plain):
+            text = plain
     if not found:
         raise Error(_unknown(db, site, lookup.noun, lookup.every_name, text))
     if len(found) > 1:

@@ -55,6 +55,8 @@ def _section(
             notes.append(
                 f"{unsure:,} more only in {have.name}: {lack.name} may just not show them."
             )
+    partial = [site.name for site in (old, new) if site.status[fact] == "partial"]
+    notes += [f"{name} shows {fact} only in part, so there may be more." for name in partial]
     return Section(
         title, _COLUMNS, sorted(rows, key=lambda row: (row[1], row[0], row[2] or "")), notes
     )
@@ -111,6 +113,8 @@ def _overloads(have: Snapshot, lack: Snapshot) -> Iterator[tuple[list[Row], list
 
 
 def _unmatched(ours: list[Row], theirs: list[Row]) -> list[Row]:
+    if any(member["kind"] == "typedef" and not member["type"] for member in ours + theirs):
+        return [] if theirs else ours  # 1.18 leaves a long alias's type out of its row
     signatures = set(map(_signature, theirs))
     return [member for member in ours if _signature(member) not in signatures]
 
@@ -155,7 +159,8 @@ def _bases(have: Snapshot, lack: Snapshot) -> Iterator[tuple[str, str | None] | 
             }:
                 continue  # the same base, which has a page on one site only
             may_be_dropped = lack.version in _DROPS_REPEATED_BASES and _inherits(lack, name, key)
-            is_sure = "hierarchy" in lack.pages_read and not row["doubtful"] and not may_be_dropped
+            was_read = {"hierarchy", lack.classes[name]["refid"]} <= lack.pages_read
+            is_sure = was_read and not row["doubtful"] and not may_be_dropped
             yield (have.classes[name]["name"], row["name"]) if is_sure else None
 
 
@@ -215,9 +220,8 @@ def _directory_counts(old: Snapshot, new: Snapshot) -> Section:
 
 def _new_cycles(old: Snapshot, new: Snapshot, includes: Section) -> Section:
     """Unless something was added or moved, the old site just did not show the cycle."""
-    has_news = (
-        any(row[0] == "added" for row in includes.rows) or new.files.keys() - old.files.keys()
-    )
+    has_new_files = old.status["files"] == "complete" and new.files.keys() - old.files.keys()
+    has_news = has_new_files or any(row[0] == "added" for row in includes.rows)
     rows = [
         ("added", cycle["loop"], f"{cycle['size']} in a {cycle['kind']} cycle")
         for cycle, members in (new.cycles if has_news and includes.is_known else ())

@@ -9,7 +9,7 @@ from typing import Any
 from index.terminal import safe, table
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])|(?<=\w):(?=//)")
-_WIDEST_CELL = 200
+_WIDEST_CELL = 100
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,13 @@ def _json(about: dict[str, Any], sections: Sequence[Section]) -> str:
 
 def _shortened(section: Section) -> list[list[Any]]:
     def cell(value: Any) -> Any:
-        if isinstance(value, str) and len(value) > _WIDEST_CELL and value.count(", ") > 4:
+        if (
+            isinstance(value, str)
+            and len(value) > _WIDEST_CELL
+            and value.count(", ") > 2
+            and "(" not in value
+            and "<" not in value
+        ):
             kept = value[:_WIDEST_CELL].rpartition(", ")[0]
             return f"{kept}, … (the JSON has all)"
         return value
@@ -57,7 +63,7 @@ def _text(section: Section) -> str:
     if section.rows:
         lines.append(table(section.columns, _shortened(section), indent="  "))
     elif section.is_known:
-        lines.append("  None.")
+        lines.append("  None found." if section.notes else "  None.")
     return "\n".join(lines)
 
 
@@ -70,7 +76,7 @@ def _markdown(section: Section) -> list[str]:
         lines = [f"| {' | '.join(map(_escape, row))} |" for row in rows]
         blocks.append("\n".join([lines[0], "|" + " --- |" * len(section.columns), *lines[1:]]))
     elif section.is_known:
-        blocks.append("None.")
+        blocks.append("None found." if section.notes else "None.")
     return blocks
 
 

@@ -50,11 +50,15 @@ def report(db: Database, site: Site, exclude: Sequence[str], format_: str) -> st
 
 
 def _top(title: str, answer: Answer) -> Section:
-    """What is only partly shown is said once, under Completeness."""
+    """That something is shown only in part is repeated from Completeness if there are no rows."""
     more = [f"The first {_TOP} of {len(answer.rows):,}."] if len(answer.rows) > _TOP else []
     is_known = bool(answer.rows) or not answer.unpublished
     return Section(
-        title, answer.columns, answer.rows[:_TOP], [*answer.unpublished, *more], is_known
+        title,
+        answer.columns,
+        answer.rows[:_TOP],
+        answer.unpublished + (more if answer.rows else answer.partial),
+        is_known,
     )
 
 
@@ -85,7 +89,8 @@ def _layers(coupling: Answer) -> Section:
         (layer, len(names), ", ".join(names))
         for layer, names in sorted(layers.items(), reverse=True)
     ]
-    notes = coupling.unpublished or ["Each layer includes only from itself and those below it."]
+    notes = ["Each layer includes only from itself and those below it."]
+    notes = notes if rows else coupling.unpublished + coupling.partial
     return Section(
         "Layers", ("layer", "count", "directories"), rows, notes, not coupling.unpublished
     )

@@ -47,10 +47,8 @@ class Snapshot:
         return list(self._db.query(f"select * from {table} where site_id = ?", [self._site["id"]]))
 
     @property
-    def raw_paths(self) -> list[str]:
-        return [
-            f["path"] or f["name"] for f in self.file_rows.values() if f["origin"] != "external"
-        ]
+    def own_files(self) -> list[Row]:
+        return [row for row in self.file_rows.values() if row["origin"] != "external"]
 
     def _aligned(self, path: str) -> str:
         if self.prefix is None:
@@ -74,8 +72,7 @@ class Snapshot:
 
     @cached_property
     def files(self) -> dict[str, Row]:
-        rows = self.file_rows.values()
-        return {self.file(row["id"]) or "": row for row in rows if row["origin"] != "external"}
+        return {self.file(row["id"]) or "": row for row in self.own_files}
 
     @cached_property
     def classes(self) -> dict[str, Row]:
@@ -172,8 +169,9 @@ class Snapshot:
 
 def align(old: Snapshot, new: Snapshot) -> None:
     """Drops the leading directories that come from where each site was built."""
-    sides = old.raw_paths, new.raw_paths
-    if not all(any("/" in path for path in paths) for paths in sides):
+    sides = [[row["path"] or row["name"] for row in site.own_files] for site in (old, new)]
+    is_vague = any(f["path"] is None for site in (old, new) for f in site.own_files)
+    if is_vague or not all(any("/" in path for path in paths) for paths in sides):
         old.prefix = new.prefix = None
         return
     tails: dict[str, list[str]] = defaultdict(list)

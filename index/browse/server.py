@@ -3,12 +3,13 @@
 import os
 import socket
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import pygraphviz  # noqa: F401  # so that its absence is reported now, and not on each graph
 import uvicorn
-from datasette import Response, handle_exception
+from datasette import Response
 from datasette.app import Datasette
 
 from index.browse.catalog import ROOT
@@ -20,7 +21,7 @@ _LOOPBACK = "127.0.0.1"
 def serve(database: Path, port: int, announce: Callable[[str], None]) -> None:
     """Datasette reads through read-only connections, and still sees what a later crawl writes."""
     # Finding rich installed, 0.65 prints a traceback for every 404, and fails on some.
-    handle_exception.rich = None
+    vars(import_module("datasette.handle_exception"))["rich"] = None
     datasette = Datasette([str(database)]).app()
 
     async def app(scope: Any, receive: Any, send: Any) -> None:

@@ -24,7 +24,10 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
-        except (Error, OSError, UnicodeError) as error:
+        except OSError as error:
+            cause = f"{error.filename}: {error.strerror}" if error.filename else error
+            raise click.ClickException(safe(cause)) from None
+        except (Error, UnicodeError) as error:
             raise click.ClickException(safe(error)) from None
         except KeyboardInterrupt:
             click.echo("Interrupted. The same command carries on from here.", err=True)

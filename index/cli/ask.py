@@ -40,6 +40,8 @@ def query(
 
     if as_json + as_csv + as_sql > 1:
         raise click.UsageError("give only one of --json, --csv and --sql")
+    if str(db) in questions() and not db.exists():
+        raise click.UsageError(f"DB comes first: query doxygen.db {db}")
     if question is None:
         click.echo(table((), [(known.usage, known.summary) for known in questions().values()]))
         return
@@ -107,7 +109,7 @@ def diff(db: Path, old: str, new: str, format_: str, exit_code: bool) -> None:
 @click.option("--around", metavar="NAME", help="Only what leads to or from this node.")
 @click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Steps from it (all).")
 @options.site
-@click.option("-o", "--output", type=options.PATH, metavar="FILE", help="Where to write (stdout).")
+@click.option("-o", "--output", type=options.path, metavar="FILE", help="Where to write (stdout).")
 def export(
     db: Path,
     format_: str,

@@ -90,7 +90,7 @@ def crawl(db: Path, site: str, name: str | None, calls: bool, force: bool, **man
 
 @click.command()
 @options.database
-@click.argument("files", nargs=-1, required=True, type=options.PATH)
+@click.argument("files", nargs=-1, required=True, type=options.path)
 @click.option("--name", default="loose", help="The site to add them to (loose).")
 @options.max_document_mb
 def load(db: Path, files: tuple[Path, ...], name: str, max_document_mb: int) -> None:

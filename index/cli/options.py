@@ -1,12 +1,19 @@
 """Arguments and options that several commands share."""
 
+import os
 from pathlib import Path
 
 import click
 
-PATH = click.Path(path_type=Path, readable=False)
 
-database = click.argument("db", type=PATH)
+def path(text: str) -> Path:
+    """Quoted, or given to make, a ~ reaches us unexpanded."""
+    if text.startswith(("http://", "https://")):
+        raise ValueError("give a file here; an address is SITE, and comes after DB")
+    return Path(os.path.expanduser(text))
+
+
+database = click.argument("db", type=path)
 site = click.option(
     "--site", metavar="NAME", help="Any unique part of a site's name, if DB has several."
 )

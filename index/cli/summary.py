@@ -28,6 +28,7 @@ _ROWS = {
     "directory counts": "directory_edges where 1",
     "calls": "calls where 1",
 }
+_MANY_DEAD_LINKS = 20
 
 
 def print_summary(path: Path, name: str) -> bool:
@@ -82,6 +83,8 @@ def _next_steps(path: Path, name: str, sites: int) -> list[tuple[str, str]]:
 
 
 def _warning(kind: str, count: int, message: str) -> str | None:
+    if kind == "dead link" and count >= _MANY_DEAD_LINKS:
+        return f"{count:,} linked documents are missing; is the site only half published?"
     return {
         OLD_VERSION: message,
         "stale copy": f"cached copies stand in for {count:,} of the documents ({message})",

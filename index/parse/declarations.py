@@ -9,6 +9,7 @@ from index.names import tidy
 
 PURE, VIRTUAL, NOT_VIRTUAL = "pure virtual", "virtual", "non-virtual"
 CALLABLE_KINDS = ("function", "slot", "signal")
+_KNOWN_BY_SECTION = ("signal", "slot", "property", "event")
 _OUTSIDERS = frozenset(("friend", "related", "inherited"))
 _PROTECTIONS = {"pub": "public", "pro": "protected", "pri": "private", "pac": "package"}
 _LEADING_WORDS = re.compile(r"(?:(?:virtual|static|typedef|using|#define)(?: |$))*")
@@ -66,31 +67,51 @@ def declare(
     left = tidy(left)
     if left.startswith("friend ") or not _OUTSIDERS.isdisjoint(labels or ()):
         return None
-    kind = section.kind or _kind_from_row(left, right.strip(), is_callable)
+    kind = _kind(section.kind, left, right.strip(), is_callable)
     member_type, args = _type_and_args(kind, "" if left.startswith("}") else left, right)
+    # An author's group with no heading runs on in the table before it, so labels outrank sections.
+    if labels is not None:
+        section = Section(kind, protection_from(labels), "static" in labels)
     return Declaration(
         kind,
-        section.protection or (protection_from(labels) if labels is not None else None),
-        section.is_static or "static" in left.split() or "static" in (labels or ()),
+        section.protection,
+        section.is_static or "static" in left.split(),
         virtualness_from(labels, left, args or "") if kind in CALLABLE_KINDS else None,
         member_type,
         args,
     )
 
 
-def _kind_from_row(left: str, right: str, is_callable: bool | None) -> str:
-    word = left.partition(" ")[0]
-    if word == "#define":
+def has_strangers(section: Section, rows: list[tuple[str, str]]) -> bool:
+    """Whether a row's text belies its section. A run-on group is last, and mixes sections."""
+    if not rows or section.kind not in ("function", "variable"):
+        return False
+    statics = {left.lstrip().startswith("static") for left, _ in rows}
+    callables = {_looks_callable(left.strip(), right.lstrip()) for left, right in rows}
+    # Python writes no `static`, and Fortran and Objective-C not always a bracket.
+    if section.protection and True in statics and (False in statics or not section.is_static):
+        return True
+    if section.kind == "variable":
+        return True in callables
+    return len(callables) == 2 and not any("subroutine" in left for left, _ in rows)
+
+
+def _looks_callable(left: str, right: str) -> bool:
+    return right.startswith("(") and not _FUNCTION_POINTER.search(left)
+
+
+def _kind(of_section: str | None, left: str, right: str, is_callable: bool | None) -> str:
+    words = left.split()[:2]
+    if "#define" in words:
         return "define"
-    if word in ("typedef", "using"):
+    if "typedef" in words or "using" in words:
         return "typedef"
     if left in ("enum", "enum class", "enum struct") and right[:1] in ("", "{", ":"):
         return "enum"
-    if is_callable is False:
-        return "variable"
-    return (
-        "function" if right.startswith("(") and not _FUNCTION_POINTER.search(left) else "variable"
-    )
+    if of_section and (is_callable is None or of_section in _KNOWN_BY_SECTION):
+        return of_section
+    is_callable = _looks_callable(left, right) if is_callable is None else is_callable
+    return "function" if is_callable else "variable"
 
 
 def _type_and_args(kind: str, left: str, right: str) -> tuple[str | None, str | None]:

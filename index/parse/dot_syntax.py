@@ -9,7 +9,7 @@ from index.errors import NotDoxygen, Unreadable
 Attributes = dict[str, str]
 
 _ID = r'"(?:[^"\\]++|\\.)*+"|<(?:[^<>]++|<[^<>]*+>)*+>|-?[\w.]++'
-_GAP = r"(?:[\s;]++|//[^\n]*+|/\*.*?\*/)*+"
+_GAP = r"(?:[\s;]++|//[^\r\n]*+|/\*.*?\*/)*+"
 _LIST = r'\[((?:[^\]"<]++|"(?:[^"\\]++|\\.)*+"|<(?:[^<>]++|<[^<>]*+>)*+>)*+)\]'
 _HEADER = re.compile(rf"{_GAP}digraph\s*+({_ID})?\s*+\{{", re.S)
 _STATEMENT = re.compile(

@@ -9,7 +9,7 @@ from index.parse.links import Links
 from index.parse.markup import Dom, Node, read_crumbs, text_of
 
 _DIRECTIVE = re.compile(r'#\s*(?:include(?:_next)?|import)\s*(?:"([^"]+)"|<([^>]+)>)')
-_IMPORT = re.compile(r'import (?:"([^"]+)"|([\w.*]+));')
+_IMPORT = re.compile(r'import (?:"([^"]+)"|<?([\w.*:/]+)>?);')
 _LISTING_LINE = re.compile(rb"^.*#[ \t]*(?:include|import).*$", re.M)
 _FRAGMENT = b'class="fragment"'
 

@@ -1,6 +1,7 @@
 """Reads the page of a class, namespace, file, directory or group."""
 
 import re
+from itertools import islice
 
 from index.errors import Unreadable
 from index.facts import Kind, Lineage, Link, Member, MemberList, Page
@@ -24,6 +25,8 @@ from index.parse.markup import (
 from index.parse.tables import read_tables
 
 _INHERITED = b'<tr class="inherit_header'
+_HEADER = re.compile(_INHERITED + rb".*?</tr>")
+_UNMARKED_ROW = re.compile(rb'<tr class="memitem:\w+(?: template)?"')
 _MEMBER_LIST_IN_SCRIPT = re.compile(rb"initNavTree\('[^']*','[^']*','([^']+)'\)")
 
 
@@ -36,10 +39,20 @@ def trim_page(body: bytes) -> bytes:
         if end < 0:
             break
         pieces.append(body[position:start])
-        if has_diagram:  # reading one needs the headers' links
-            pieces += re.findall(_INHERITED + rb".*", body[start:end])
-        position = end
+        # One header says where inherited rows start. Reading a diagram needs all their links.
+        headers = _HEADER.finditer(body, start, end)
+        pieces += [header[0] for header in islice(headers, None if has_diagram else 1)]
+        position = _start_of_own_rows(body, start, end)
     return b"".join([*pieces, body[position:]])
+
+
+def _start_of_own_rows(body: bytes, start: int, end: int) -> int:
+    """An author's group can follow the inherited rows. Its rows have no second class."""
+    while (row := body.rfind(b'<tr class="memitem:', start, end)) >= 0:
+        if not _UNMARKED_ROW.match(body, row):
+            break
+        end = row
+    return end
 
 
 def read_page(kind: Kind, body: bytes, dom: Dom, links: Links, details: Details) -> Page:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from index.facts import FOREIGN, Entry, Kind, Member
-from index.names import CLASS_KEYWORDS, tidy
-from index.parse.declarations import SECTIONS, Section, declare
+from index.names import CLASS_KEYWORDS, MEMBER_ANCHOR, tidy
+from index.parse.declarations import SECTIONS, Section, declare, has_strangers
 from index.parse.details import Detail
 from index.parse.indexes import file_entry
 from index.parse.links import Links
@@ -51,33 +51,65 @@ class Tables:
     ancestors: set[str] = field(default_factory=set)
 
 
+Row = tuple[Node, Node | None]  # its first cell, and its brief
+Parts = tuple[str, Node | None, str, str]  # before the name; its element and text; after it
+
+
 def read_tables(dom: Dom, links: Links, details: dict[str, Detail], is_old: bool) -> Tables:
-    """`is_old`: before 1.8.1, where details have no labels."""
+    """`is_old`: before 1.8.1, where details have no labels.
+
+    An author's group with no heading runs on in the table before it, whatever that one lists.
+    """
     tables = Tables()
-    rows: list[tuple[Node, Section]] = []
-    briefs: dict[int, Node] = {}
-    heading = "inherited"
+    details = {} if is_old else details
+    for heading, rows in _runs(dom, links, is_old, tables.ancestors):
+        section = SECTIONS.get(heading, _AUTHORS_GROUP)
+        if heading in _LISTS:
+            listed = (cell for cell, _ in rows if not MEMBER_ANCHOR.fullmatch(_row_anchor(cell)))
+            for cell in listed:
+                tables.entries += _list_entry(cell, _LISTS[heading], links)
+        if heading in _LISTS or heading in _SKIPPED:
+            rows = [row for row in rows if _runs_on(row[0], heading, details)]
+        parts = [_split_row(cell) for cell, _ in rows]
+        if has_strangers(section, [(left, right) for left, _, _, right in parts]):
+            section = _AUTHORS_GROUP
+        for row, row_parts in zip(rows, parts, strict=True):
+            tables.members += _members(row, row_parts, section, links, details)
+    return tables
+
+
+def _runs(dom: Dom, links: Links, is_old: bool, ancestors: set[str]) -> list[tuple[str, list[Row]]]:
+    """The rows under each heading."""
+    rows: list[Row] = []
+    runs = []
     for node in dom.css(_CELLS):
         tag = node.tag
-        if tag == "h2":
-            heading = _heading(node, is_old)
-        elif tag == "tr":
+        if tag != "td":
             # Inherited rows are not always marked, but they always follow such a header.
-            heading = "inherited"
-            tables.ancestors.update(filter(None, (links.of(a).target for a in node.css("a"))))
-        elif heading in _SKIPPED:
-            continue
-        elif (before := node.prev) and before.tag == "td":  # only a brief is not first in its row
-            briefs.setdefault(-1 if heading in _LISTS else len(rows) - 1, node)
-        elif heading in _LISTS:
-            tables.entries.extend(_list_entry(node, _LISTS[heading], links))
-        else:
-            rows.append((node, SECTIONS.get(heading, _AUTHORS_GROUP)))
-    for number, (cell, section) in enumerate(rows):
-        tables.members += _members(
-            cell, briefs.get(number), section, links, {} if is_old else details
-        )
-    return tables
+            rows = []
+            runs.append((_heading(node, is_old) if tag == "h2" else "inherited", rows))
+            if tag == "tr":
+                ancestors.update(filter(None, (links.of(a).target for a in node.css("a"))))
+        elif not (before := node.prev) or before.tag != "td":
+            rows.append((node, None))
+        elif rows:
+            rows[-1] = rows[-1][0], node
+    return runs
+
+
+def _runs_on(cell: Node, heading: str, details: dict[str, Detail]) -> bool:
+    """Whether a row under a heading that is not for members is one of the page's own."""
+    anchor = _row_anchor(cell)
+    if not MEMBER_ANCHOR.fullmatch(anchor):
+        return False
+    # Only a member's own page defines its anchor. Among friends, only labels can tell.
+    is_defined_here = heading == "inherited" and cell.css_first("a[id]") is not None
+    return anchor in details or heading in _LISTS or is_defined_here
+
+
+def _row_anchor(cell: Node) -> str:
+    row_class = cell.parent.attributes.get("class") if cell.parent else None
+    return (row_class or "").partition(":")[2].partition(" ")[0]
 
 
 def _heading(node: Node, is_old: bool) -> str:
@@ -101,10 +133,10 @@ def _list_entry(left: Node, kind: Kind, links: Links) -> list[Entry]:
 
 
 def _members(
-    cell: Node, brief: Node | None, section: Section, links: Links, details: dict[str, Detail]
+    row: Row, parts: Parts, section: Section, links: Links, details: dict[str, Detail]
 ) -> list[Member]:
     """The row's member, then its enumerators. An anonymous enum gives only those."""
-    left, named, name, right = _split_row(cell)
+    (cell, brief), (left, named, name, right) = row, parts
     anchor, home = _place(cell, named, links)
     labels, defined_in, is_callable = details.get(anchor) or (None, None, None)
     declaration = declare(section, left, right, labels, is_callable)
@@ -120,8 +152,7 @@ def _members(
     return found
 
 
-def _split_row(cell: Node) -> tuple[str, Node | None, str, str]:
-    """The text before the name, the name's element and text, and the text after it."""
+def _split_row(cell: Node) -> Parts:
     left, right_cell = cell.text(), cell.next
     if right_cell and (first := right_cell.first_child):
         name = first.text() if first.tag in ("a", "b") else ""
@@ -139,9 +170,8 @@ def _place(cell: Node, named: Node | None, links: Links) -> tuple[str, str | Non
     attributes = named.attributes if named else {}
     address, _, anchor = (attributes.get("href") or "").partition("#")
     if not anchor:
-        row_class = cell.parent.attributes.get("class") if cell.parent else None
         mark = cell.css_first("a[id], a[name]")
-        anchor = (mark and anchor_of(mark)) or (row_class or "").partition(":")[2].partition(" ")[0]
+        anchor = (mark and anchor_of(mark)) or _row_anchor(cell)
     if "href" not in attributes:
         return anchor, None
     if attributes.get("class") == "elRef":
@@ -163,6 +193,7 @@ def _enumerators(cell: Node, enum: Member, is_scoped: bool, links: Links) -> lis
                 kind="enumvalue",
                 type=None,
                 brief=None,
-                enum=enum.name if is_scoped else None,
+                enum=enum.name,
+                is_scoped=is_scoped,
             )
     return list(found.values())

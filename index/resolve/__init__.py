@@ -30,7 +30,7 @@ def resolve(corpus: Corpus) -> Model:
     files = FileFinder(model)
     resolve_scopes(corpus, model, files)
     resolve_includes(corpus, model, files)
-    resolve_directory_edges(corpus, model)
+    unexplained_counts = resolve_directory_edges(corpus, model)
     classes = ClassFinder(corpus, model)
     Inheritance(corpus, model, classes).resolve()
     resolve_collaborations(corpus, model, classes)
@@ -39,7 +39,7 @@ def resolve(corpus: Corpus) -> Model:
     FreeMembers(corpus, model, members).resolve()
     resolve_groups(corpus, model, members)
     resolve_calls(corpus, model, members)
-    Coverage(corpus, model).resolve()
+    Coverage(corpus, model).resolve(unexplained_counts)
     return model
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sized
 
 from index.facts import CALL_GRAPHS, FILE_GRAPHS, Kind
 from index.model import CoverageRow, Model
-from index.names import stem_of
+from index.names import bare_name, stem_of
 from index.resolve.calls import LAST_WITH_TRUE_LOOPS
 from index.resolve.corpus import STALE_COPY, Corpus
 
@@ -32,7 +32,7 @@ class Coverage:
             embed.kind for _, embed in corpus.embeds if embed.is_named and embed.stem not in read
         )
 
-    def resolve(self) -> None:
+    def resolve(self, unexplained_counts: int) -> None:
         model = self._model
         self._listed("directories", model.directories, ["files"], Kind.DIRECTORY)
         self._listed("files", [f for f in model.files.values() if f.origin == "site"], ["files"])
@@ -42,7 +42,7 @@ class Coverage:
         self._members()
         self._inheritance()
         self._collaborations()
-        self._includes()
+        self._includes(unexplained_counts)
         self._directory_counts()
         self._calls()
 
@@ -104,6 +104,7 @@ class Coverage:
             not has_hierarchy and "no hierarchy index; read from class pages and their graphs",
             (1, 9, 6) <= self._corpus.version <= (1, 9, 7)
             and "this Doxygen drops a direct base that is also an indirect one",
+            self._lost_pages(Kind.CLASS),
             doubtful and f"{count(doubtful, 'doubtful base')} of template specialisations",
         )
         for fact, known, absent in (
@@ -128,6 +129,7 @@ class Coverage:
             for graph in graphs
             if graph.truncated
         )
+        omitted = self._omitted_graphs() if graphs else 0
         unread = self._unread_graphs(Kind.COLLABORATION_GRAPH, Kind.SOME_CLASS_GRAPH)
         self._say(
             "collaborations",
@@ -136,10 +138,23 @@ class Coverage:
             "all that the graphs draw; a member in a container is not drawn",
             unread,
             cut and f"{count(cut, 'graph')} may leave out members",
+            omitted and f"no graph for {count(omitted, 'class')} with too many neighbours",
             self._lost_pages(Kind.CLASS),
         )
 
-    def _includes(self) -> None:
+    def _omitted_graphs(self) -> int:
+        """From 1.9.8, a class with too many neighbours has no graph, and nothing says so."""
+        names = {bare_name(row.name) for row in self._model.classes.values()}
+        drawn = (Kind.COLLABORATION_GRAPH, Kind.SOME_CLASS_GRAPH)
+        omitted = 0
+        for page in self._corpus.pages(Kind.CLASS).values():
+            if not any(embed.kind in drawn for embed in page.graphs):
+                types = {m.type or "" for m in page.members if m.kind == "variable"}
+                held = {bare_name(name.removeprefix("const ").rstrip(" *&")) for name in types}
+                omitted += len(held & names) >= _MEMBERS_ON_AN_EDGE
+        return omitted
+
+    def _includes(self, unexplained_counts: int) -> None:
         rows = self._model.includes.values()
         listed = sum(row.from_listing for row in rows)
         ambiguous = sum(row.included_id is None for row in rows)
@@ -152,6 +167,7 @@ class Coverage:
             "from each file's page",
             "files" not in self._corpus.indexes and "no files index",
             self._lost_pages(Kind.FILE, Kind.LISTING),
+            unexplained_counts and "published directory counts take in files that have no page",
             listed and f"{listed:,} only from listings, which also show inactive #if branches",
             ambiguous and f"{ambiguous:,} could mean several files",
             undocumented and f"no page or listing for {count(undocumented, 'file')}",

@@ -9,7 +9,8 @@ from index.names import file_refid
 from index.resolve.corpus import Corpus
 
 
-def resolve_directory_edges(corpus: Corpus, model: Model) -> None:
+def resolve_directory_edges(corpus: Corpus, model: Model) -> int:
+    """Returns how many published counts are higher than our includes can account for."""
     for _, edge in sorted(_published(corpus, model), key=lambda e: (e[0], e[1].artifact_id)):
         if edge.source_id not in model.directories or edge.target_id not in model.directories:
             continue
@@ -23,8 +24,7 @@ def resolve_directory_edges(corpus: Corpus, model: Model) -> None:
         if source and target:
             row = DirectoryIncludeRow(source, target, count)
             model.directory_includes[key_of(source, target)] = row
-    if not corpus.is_loose:
-        _check_counts(model)
+    return 0 if corpus.is_loose else _check_counts(model)
 
 
 def _published(corpus: Corpus, model: Model) -> Iterator[tuple[int, DirectoryEdgeRow]]:
@@ -59,7 +59,7 @@ def lineage_of(directory: str | None, model: Model) -> list[str]:
     return chain
 
 
-def _check_counts(model: Model) -> None:
+def _check_counts(model: Model) -> int:
     """Counts as Doxygen does: distinct pairs of files, with sub-directories on both sides."""
     chains = {key: lineage_of(key, model) for key in model.directories}
     pairs = {
@@ -83,6 +83,7 @@ def _check_counts(model: Model) -> None:
             message = f"{_named(edge, model)} is published as {edge.count}; "
             message += f"the includes that the site shows add up to {counts[key]}"
             model.report(edge.artifact_id, "disagreement", message)
+    return sum(counts[key] < edge.count for key, edge in model.directory_edges.items())
 
 
 def _named(edge: DirectoryEdgeRow, model: Model) -> str:

@@ -15,6 +15,12 @@ Listings = dict[tuple[str, str], dict[str, Member]]
 class FreeMembers:
     def __init__(self, corpus: Corpus, model: Model, members: Members) -> None:
         self._corpus, self._model, self._members = corpus, model, members
+        # An anchor hashes the full name. An inline namespace's parent lists its members too.
+        pages = corpus.pages(Kind.NAMESPACE).values()
+        named = sorted((model.namespaces[page.refid].name, page.refid, page) for page in pages)
+        self._innermost = {
+            member.anchor: name for name, _, page in named for member in page.members
+        }
 
     def resolve(self) -> None:
         listings = self._listings()
@@ -27,17 +33,12 @@ class FreeMembers:
 
     def _listings(self) -> Listings:
         listings: Listings = defaultdict(dict)
-        # HIDE_SCOPE_NAMES leaves file pages unqualified, but an anchor hashes the full name.
-        scopes = {
-            member.anchor: self._model.namespaces[page.refid].name
-            for page in self._corpus.pages(Kind.NAMESPACE).values()
-            for member in page.members
-        }
         for page in self._corpus.pages(Kind.FILE).values():
             scope = ""
             for member in page.members:
                 if member.kind != "enumvalue":  # which is never qualified, and follows its enum
-                    scope = split_scope(member.name)[0] or scopes.get(member.anchor, "")
+                    # With HIDE_SCOPE_NAMES, nor is anything else.
+                    scope = split_scope(member.name)[0] or self._innermost.get(member.anchor, "")
                 if member.kind == "enum" and member.home is None and not scope:
                     if (proven := self._scope_of_enum(member)) is not None:
                         listings[proven, member.anchor][page.refid] = member
@@ -50,6 +51,7 @@ class FreeMembers:
         for member in page.members:
             home = home_of(member, page)
             is_anothers = home != page.refid and (home == FOREIGN or home in self._model.namespaces)
+            is_anothers |= self._innermost[member.anchor].startswith(f"{scope}::")
             # A qualified name here is a class's member, defined outside the class.
             if not is_anothers and not split_scope(member.name)[0]:
                 files = listings.pop((scope, member.anchor), {})

@@ -123,13 +123,25 @@ class Inheritance:
                 message = f"shows {pair}, but the hierarchy does not; kept"
                 self._model.report(best.path, "disagreement", message)
             return True
-        own_source = self._whole_graphs.get(derived) or self._names_twin_instead(derived, family)
-        if family.startswith("~") and _HIERARCHY in ranks and not self._draws_externals(derived):
-            return True  # with HIDE_UNDOC_CLASSES, graphs leave out every class that has no page
-        if own_source and (_HIERARCHY in ranks or best.rank >= _HIERARCHY_GRAPH):
-            message = f"shows {pair}, but {own_source} does not; left out"
+        own_graph, page = self._whole_graphs.get(derived), self._pages.get(derived)
+        denier = self._names_twin_instead(derived, family)
+        if _HIERARCHY not in ranks:
+            # A descendant's graph shows an instance's bases under its template's link.
+            is_suspect = has_hierarchy or (page and "<" in page.title)
+            denier = denier or (own_graph if is_suspect else None)
+        elif family.startswith("~"):
+            # Another spelling of a base that the graph has. HIDE_UNDOC_CLASSES draws none.
+            denier = own_graph if self._draws_externals(derived) else None
+        elif own_graph and not denier:  # a subject is never marked as cut off, though it can be
+            self._model.artifacts[own_graph] = self._model.artifacts[own_graph]._replace(
+                truncated=True
+            )
+            message = f"shows {pair}, but {own_graph} does not; kept"
+            self._model.report(self._corpus.path_of["hierarchy"], "disagreement", message)
+        if denier and (_HIERARCHY in ranks or best.rank >= _HIERARCHY_GRAPH):
+            message = f"shows {pair}, but {denier} does not; left out"
             self._model.report(claims[-1].path, "disagreement", message)
-        return not own_source
+        return not denier
 
     def _draws_externals(self, derived: str) -> bool:
         families = self._claims[derived].items()

@@ -52,8 +52,8 @@ def resolve_layout(corpus: Corpus, model: Model) -> None:
 def _merge(better: Sighting | None, worse: Sighting) -> Sighting:
     if not better:
         return worse
-    # A flat index gives a bare name as the path, which any fuller path improves on.
-    is_flat = not better.parent and better.path == better.name and "/" in (worse.path or "")
+    # A flat index gives only the end of the path.
+    is_flat = not better.parent and (worse.path or "").endswith(f"/{better.path}")
     return Sighting(
         better.refid,
         better.name or worse.name,
@@ -85,7 +85,7 @@ def _sightings(corpus: Corpus) -> Iterator[Sighting]:
     for page in corpus.pages(Kind.DIRECTORY).values():
         for entry in page.entries:
             if entry.kind in (Kind.FILE, Kind.DIRECTORY) and entry.link.target:
-                name = entry.link.label
+                name = last_part(entry.link.label)
                 yield Sighting(entry.link.target, name, page.refid, has_page=entry.has_page)
     for sighting in _mentions(corpus):
         gone = corpus.is_gone(sighting.refid)
@@ -97,7 +97,7 @@ def _from_index(entries: Sequence[Entry]) -> Iterator[Sighting]:
     paths: list[str] = []
     for entry in entries:
         name = entry.link.label
-        paths.append(name if entry.parent is None else f"{paths[entry.parent]}/{name}")
+        paths.append(name if entry.parent is None else f"{paths[entry.parent]}/{last_part(name)}")
         parent = None if entry.parent is None else entries[entry.parent].link.target
         if entry.link.target:
             yield Sighting(entry.link.target, name, parent, paths[-1], entry.brief, entry.has_page)
@@ -105,13 +105,7 @@ def _from_index(entries: Sequence[Entry]) -> Iterator[Sighting]:
 
 def _from_crumbs(page: Page) -> Iterator[Sighting]:
     crumbs = list(page.crumbs)
-    is_directory = page.kind == Kind.DIRECTORY
-    # With the tree view the last crumb is the page itself. A listing's may all be unlinked.
-    last = crumbs[-1] if crumbs else Link(None, "")
-    is_own = last.target == page.refid or (
-        not is_directory and not DIRECTORY_PAGE.fullmatch(last.target or "") and bool(crumbs)
-    )
-    name = crumbs.pop().label if is_own else _name_in_title(page)
+    name = last_part(crumbs.pop().label if _ends_with_itself(page) else _name_in_title(page))
     parent, path = None, ""
     for crumb in crumbs:
         path += crumb.label
@@ -119,6 +113,16 @@ def _from_crumbs(page: Page) -> Iterator[Sighting]:
             yield Sighting(crumb.target, crumb.label, parent, path)
         parent, path = crumb.target, f"{path}/"
     yield Sighting(page.refid, name, parent, path + name, page.brief, page.kind != Kind.LISTING)
+
+
+def _ends_with_itself(page: Page) -> bool:
+    """A file's breadcrumbs do only with the tree view. 1.18 leaves most crumbs unlinked."""
+    if not page.crumbs:
+        return False
+    target, label = page.crumbs[-1]
+    if page.kind == Kind.DIRECTORY or target:
+        return page.kind == Kind.DIRECTORY or not DIRECTORY_PAGE.fullmatch(target or "")
+    return bool(re.search(rf"(?<![\w.]){re.escape(last_part(label))}(?![\w./])", page.title))
 
 
 def _name_in_title(page: Page) -> str:

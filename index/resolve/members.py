@@ -23,7 +23,9 @@ class Members:
         """The member that a link leads to."""
         page, _, anchor = (target or "").partition("#")
         key = f"{page.removesuffix(f'_{anchor}')}#{anchor}"  # SEPARATE_MEMBER_PAGES
-        return key if key in self._model.members else self.aliases.get(key)
+        return (
+            key if key in self._model.members else self.aliases.get(key) or self.aliases.get(anchor)
+        )
 
     def add(
         self,
@@ -53,9 +55,12 @@ class Members:
                 model.classes[class_id] if class_id else model.namespaces[namespace_id or ""]
             ).name
         separator = "::" if "::" in scope else "." if "." in scope else self._usual_separator
-        enum = member.enum and split_scope(member.enum)[1]
+        is_scoped = member.is_scoped or separator == "."  # as every enum is in C#
+        enum = split_scope(member.enum)[1] if member.enum and is_scoped else None
         key = f"{class_id or namespace_id or page}#{member.anchor}"
         home = member.home or page
+        if member.anchor in self.grouped:  # in one group only, wherever its links lead
+            self.aliases.setdefault(member.anchor, key)
         if not key.startswith(f"{home}#"):
             self.aliases.setdefault(f"{home}#{member.anchor}", key)
         model.members.setdefault(

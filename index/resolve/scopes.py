@@ -38,6 +38,11 @@ def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
     for key, naming in namings.items():
         target, page = naming.target, pages.get(naming.target or "")
         name = (separators[key] or usual).join(naming.parts)
+        if page and name.count("<") > name.count(">"):
+            name = _whole_name(name, page)
+        if name.count("<") > name.count(">") and page:
+            message = f"Doxygen seems to have misread the declaration of {name}"
+            model.report(corpus.evidence(page), "doubtful", message)
         brief = (page and page.brief) or naming.brief
         url = corpus.url(target) if target else None
         if naming.kind == Kind.NAMESPACE:
@@ -117,6 +122,13 @@ def _primary(label: str, target: str) -> str:
     return label if "_3" in target and target.endswith("_4") else split_arguments(label)[0]
 
 
+def _whole_name(cut: str, page: Page) -> str:
+    """The index cuts a specialisation's name short if an argument is a qualified template."""
+    start = page.title.find(cut.partition("<")[0] + "<")
+    nested = re.match(r".*>(::\w+)*", page.title[start:]) if start >= 0 else None
+    return nested[0] if nested else cut
+
+
 def _class_name(name: str, target: str) -> str:
     return split_arguments(name)[0] if _GENERIC_MARK.search(target) else name
 
@@ -150,7 +162,7 @@ def _nest(model: Model) -> None:
 
     def namespace_of(name: str) -> str | None:
         scope = split_scope(name)[0]
-        while scope not in namespaces and (scope in classes or scope.endswith(">")):
+        while scope and scope not in namespaces and (scope in classes or scope.endswith(">")):
             scope = split_scope(scope)[0]
         return namespaces.get(scope)
 

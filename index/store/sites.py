@@ -27,12 +27,12 @@ def choose_site(db: Database, part: str | None) -> Site:
     sites = all_sites(db)
     if not sites:
         raise Error("the database holds no site; add one with `crawl` or `load`")
-    wanted = (part or "").strip()
-    matches = [site for site in sites if site["name"] == part] or [
-        site
-        for site in sites
-        if wanted.partition("://")[2 * ("://" in wanted)].rstrip("/") in site["name"]
-    ]
+    wanted = (part or "").strip().rpartition("://")[2].rstrip("/")
+    matches = (
+        [site for site in sites if site["name"] == part]
+        or [site for site in sites if wanted in site["name"]]
+        or [site for site in sites if wanted.lower() == (site["project"] or "").lower()]
+    )
     if len(matches) == 1:
         return matches[0]
     names = ", ".join(site["name"] for site in matches or sites)

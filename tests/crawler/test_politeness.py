@@ -40,6 +40,12 @@ def test_robots_txt_can_forbid_the_tree(host, db, rules, address):
     run("crawl", db, host.tree, "--ignore-robots")
 
 
+def test_forbidden_dot_files_are_not_taken_for_absent_ones(serve, site, db):
+    host = serve(site("fortran-1.9.1-dot"))
+    host.pages["/robots.txt"] = b"User-agent: *\nDisallow: /*.dot$"
+    assert "--ignore-robots" in run("crawl", db, host.tree, status=3).stderr
+
+
 def test_the_longest_rule_wins_and_a_forbidden_page_is_reported(host, db):
     host.pages["/robots.txt"] = (
         f"User-agent: *\nDisallow: /\nAllow: {TREE}\nDisallow: {TREE}{PAGE}$".encode()

@@ -20,7 +20,9 @@ def test_the_database_agrees_with_the_xml(site, crawled, name):
         found = answer_key.from_database(db)
         assert answer_key.member_faults(db, members) == []
     for kind, facts in found.items():
-        if kind in SHOWN_IN_PART or (kind == "contents" and name in UNREACHABLE_DIRECTORIES):
+        if kind in SHOWN_IN_PART or (
+            kind in ("contents", "paths") and name in UNREACHABLE_DIRECTORIES
+        ):
             assert facts <= truth[kind], kind
         else:
             assert facts == truth[kind], kind

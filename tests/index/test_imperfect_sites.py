@@ -98,21 +98,35 @@ def test_a_wrong_published_count_stays_and_is_reported(copy_of, db):
     )
 
 
-def test_a_base_that_the_classs_own_graph_denies_is_left_out(copy_of, db):
+def test_a_graph_that_drops_a_base_unmarked_is_filled_in_and_reported(copy_of, db):
     tree = copy_of(CPP)
+    for graph in tree.glob("classgeo_1_1Hidden__*.dot"):
+        drop_lines(graph, "-> Node1 ")
+    sql = "select base, protection from class_bases where class = 'geo::Hidden'"
+    assert rows(crawl(db, tree), sql) == [("geo::Base", "private")]
+    [message] = disagreements(db)
+    assert "geo::Hidden deriving from geo::Base" in message and message.endswith("kept")
+
+
+def test_a_child_shown_under_a_namesake_too_keeps_the_base_that_it_names(copy_of, db):
+    tree = copy_of(CPP)
+    for page in ("hierarchy.html", "annotated.html"):
+        edit(
+            tree / page, '"classgeo_1_1Hidden.html" target="_self">', '"classLeft.html">Left</a><a>'
+        )
+    twin = (tree / "classgeo_1_1Hidden.html").read_text().replace("Hidden", "Left")
+    (tree / "classLeft.html").write_text(re.sub(r"<iframe scrolling.*", "", twin))
+    child = '<tr id="row_999_0_"><td><a class="el" href="structgeo_1_1Self.html">Self</a></tr>'
+    parent = '<tr id="row_999_"><td><a class="el" href="classLeft.html">Left</a></td></tr>'
     edit(
         tree / "hierarchy.html",
-        '"classgeo_1_1Hidden.html" target="_self">geo::Hidden',
-        '"classgeo_1_1IntBox.html">geo::IntBox',
+        '<table class="directory">',
+        f'<table class="directory">{parent}{child}',
     )
-    assert column(crawl(db, tree), "select base from class_bases where class = 'geo::IntBox'") == [
-        "geo::Box"
-    ]
-    assert column(db, "select base from class_bases where class = 'geo::Hidden'") == ["geo::Base"]
-    assert sorted(message.rpartition("; ")[2] for message in disagreements(db)) == [
-        "kept",
-        "left out",
-    ]
+    sql = """select b.refid from inheritance join classes b on b.id = base_id
+        where derived_id = (select id from classes where name = 'geo::Self')"""
+    assert column(crawl(db, tree), sql) == ["classgeo_1_1Left"]
+    assert any("geo::Self" in message and "left out" in message for message in disagreements(db))
 
 
 def test_a_base_with_no_page_survives_graphs_that_hide_it(copy_of, db):

@@ -61,7 +61,10 @@ def test_what_is_not_shown_is_null(crawled):
 
 def test_a_base_copied_to_a_specialisation_is_marked(crawled):
     sql = "select class, base from class_bases where doubtful"
-    assert rows(crawled(CPP), sql) == [("geo::Box< bool, 1 >", "geo::Mixin")]
+    assert rows(crawled(CPP), sql) == [
+        ("geo::Box< bool, 1 >", "geo::Mixin"),
+        ("geo::Layer< geo::Box< T, 1 > >", "geo::Canvas"),
+    ]
     assert rows(crawled("cpp-1.9.1-dot-uml"), sql) == []
 
 
@@ -112,6 +115,19 @@ def test_an_undocumented_enum_keeps_its_scope(crawled, name):
     assert column(crawled(name), sql) == ["Loudness", "geo::detail::Phase"]
 
 
+@pytest.mark.parametrize("name", [CPP, DEFAULTS, NO_FILE_PAGES])
+def test_a_group_with_no_heading_does_not_take_on_the_section_before_it(crawled, name):
+    sql = """select kind, protection, is_static from members
+        where name in ('lap', 'pace') order by name"""
+    assert rows(crawled(name), sql) == [("function", "public", 1), ("variable", "protected", 0)]
+
+
+@pytest.mark.parametrize("name", [CPP, "cpp-1.13.2-hidden-scopes"])
+def test_grouped_and_inline_namespace_members_are_one_row(crawled, name):
+    sql = "select qualified_name from members where name in ('encode', 'revision') order by 1"
+    assert column(crawled(name), sql) == ["geo::net::encode", "geo::v2::revision"]
+
+
 def test_abstract_and_override_in_csharp(crawled):
     sql = "select owner, virtualness from member_list where name = 'Add' order by 1"
     assert rows(crawled("csharp-1.13.2-svg"), sql) == [
@@ -154,6 +170,7 @@ def test_calls_and_the_false_loops_of_new_versions(crawled):
     called = ["geo::net::Socket::flush", "geo::net::encode", "geo::shared_function"]
     for name in (CPP, "cpp-1.18.0-both-uml"):
         assert column(crawled(name), sql, "geo::net::Socket::send") == called
+    assert column(crawled(CPP), sql, "geo::Left::area") == []  # declared on one line with draw
     assert column(crawled(CPP), sql, "geo::net::Socket::flush") == ["geo::net::Socket::flush"]
     assert (
         rows(crawled("cpp-1.18.0-both-uml"), "select * from calls where caller_id = callee_id")

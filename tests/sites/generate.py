@@ -29,7 +29,7 @@ CALLS = "CALL_GRAPH=YES CALLER_GRAPH=YES"
 SITES = {
     "cpp-1.9.1-dot-uml": f"{ALL} {DOT} UML_LOOK=YES",
     "cpp-1.9.1-no-file-pages": "SHOW_FILES=NO INLINE_INHERITED_MEMB=YES SEPARATE_MEMBER_PAGES=YES "
-    "GENERATE_TREEVIEW=YES HTML_HEADER=../header.html",
+    "GENERATE_TREEVIEW=YES HTML_HEADER=../header.html PREDEFINED=NO_INLINE_NAMESPACE",
     "cpp-1.9.7-german-subdirs": f"{ALL} {SVG} OUTPUT_LANGUAGE=German CREATE_SUBDIRS=YES "
     "TEMPLATE_RELATIONS=YES CASE_SENSE_NAMES=NO",
     "cpp-1.9.7-bitmaps-short-xhtml": f"{ALL} HAVE_DOT=YES SHORT_NAMES=YES "
@@ -37,6 +37,10 @@ SITES = {
     "cpp-1.13.2-both-calls": f"{ALL} {SVG} {DOT} {CALLS}",
     "cpp-1.18.0-both-uml": f"{ALL} {SVG} {DOT} {CALLS} UML_LOOK=YES INTERACTIVE_SVG=YES",
     "cpp-1.18.0-defaults": "",
+    "cpp-1.13.2-hidden-scopes": f"{ALL} {SVG} HIDE_SCOPE_NAMES=YES DOT_GRAPH_MAX_NODES=4 "
+    "GENERATE_TREEVIEW=NO HTML_DYNAMIC_SECTIONS=YES",
+    "cpp-1.9.1-flat-french": "FULL_PATH_NAMES=NO OUTPUT_LANGUAGE=French",
+    "cpp-1.18.0-no-tree-view": "GENERATE_TREEVIEW=NO",
     "c-1.13.2-svg": f"{ALL} {SVG} {CALLS} OPTIMIZE_OUTPUT_FOR_C=YES",
     "c-1.18.0-inline-structs": "INLINE_SIMPLE_STRUCTS=YES OPTIMIZE_OUTPUT_FOR_C=YES",
     "java-1.18.0-svg": f"{ALL} {SVG} OPTIMIZE_OUTPUT_JAVA=YES",

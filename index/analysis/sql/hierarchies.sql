@@ -1,4 +1,4 @@
--- The classes at the top of a hierarchy, ranked by how many derive from them.
+-- The project's classes at the top of a hierarchy, ranked by how many derive from them.
 -- Needs: inheritance
 WITH RECURSIVE
 $site,

@@ -7,7 +7,7 @@ things AS (
     WHERE site_id = (SELECT id FROM site) AND origin = 'site'
     UNION ALL
     SELECT 1 + (class_id IS NOT NULL), kind, qualified_name, args, file_id, url FROM members
-    WHERE +site_id = (SELECT id FROM site) AND instr(:name, name)
+    WHERE +site_id = (SELECT id FROM site) AND instr(replace(:name, ' ', ''), replace(name, ' ', ''))
 )
 SELECT t.name, t.kind, coalesce(f.path, f.name) AS file, t.args, t.url
 FROM things t LEFT JOIN files f ON f.id = t.file_id

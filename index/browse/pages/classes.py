@@ -24,8 +24,10 @@ def build(view: View, class_id: int) -> Page:
     members = view.listing(
         "Members", _MEMBERS, most=200, link=lambda m: web_link(m["_url"]), id=class_id
     )
-    if row["origin"] != "site":
-        members.is_known, members.notes = False, ["It has no page on this site."]
+    read = "select 1 from artifacts where site_id = :site and key = :path"
+    path = f"{row['refid']}{view.site['page_extension']}"
+    if not members.rows and not view.rows(read, site=row["site_id"], path=path):
+        members.is_known, members.notes = False, ["No page of it was read."]
     page = Page(
         row["name"],
         " ".join(filter(None, (row["origin"] * (row["origin"] != "site"), row["kind"] or "class"))),

@@ -77,6 +77,7 @@ def build(view: View, directory_id: int) -> Page:
             view.listing(
                 "Files",
                 _FILES,
+                ["files"],
                 most=200,
                 link=lambda f: view.href("file", f["_id"]),
                 id=directory_id,

@@ -26,8 +26,8 @@ def build(view: View, site_id: int) -> Page:
         view.listing("Completeness", _COMPLETENESS, site=site["name"]),
         view.listing("Problems", _PROBLEMS, most=_TOP, id=site_id),
     ]
-    for listing in listings:  # Completeness says it, once
-        listing.notes = [] if listing.is_known else listing.notes
+    for listing in listings:  # Completeness says it too
+        listing.notes = [] if listing.rows else listing.notes
     asked = [
         (
             question,

@@ -39,6 +39,16 @@ def test_what_one_site_does_not_publish_is_not_removed(site, db):
     assert "new does not publish directory counts" in run("diff", db, "old", "new").stdout
 
 
+def test_loose_files_and_unread_pages_give_no_false_change(site, copy_of, db):
+    crawl(db, site(CPP), name="old")
+    tree = copy_of(CPP)
+    (tree / "classgeo_1_1Box.html").unlink()
+    crawl(db, tree, name="new")
+    assert changes(db) == {} and "only in part" in run("diff", db, "old", "new").stdout
+    run("load", db, site(CPP) / "box_8h__incl.dot")
+    assert changes(db, "loose", "old") == changes(db, "old", "loose") == {}
+
+
 def test_a_different_build_path_is_no_change(site, db):
     for name in ("old", "new"):
         crawl(db, site(SMALL), name=name)

@@ -22,7 +22,7 @@ def test_text_has_every_section(crawled):
 
 def test_json_has_the_figures_and_null_for_the_unknown(crawled):
     report = json.loads(run("report", crawled(CPP), "--format", "json").stdout)
-    assert {"fact": "classes", "count": 89} in report["size"]
+    assert {"fact": "classes", "count": 93} in report["size"]
     assert report["main_hierarchies"][0]["class"] == "geo::Base"
     report = json.loads(run("report", crawled("python-1.9.7-defaults"), "--format", "json").stdout)
     assert report["cycles"] is None and "does not publish includes" in report["notes"]["cycles"][0]
@@ -33,7 +33,7 @@ def test_exclude_leaves_paths_out_everywhere(crawled):
         "report", crawled(CPP), "--format", "markdown", "--exclude", "net/*", "--exclude", "many"
     ).stdout
     assert text.count("```mermaid") == 2 and "src/core" in text
-    assert "src/net" not in text and "Trunk" not in text and "| classes | 33 |" in text
+    assert "src/net" not in text and "Trunk" not in text and "| classes | 37 |" in text
 
 
 def test_a_sites_text_stays_text_in_markdown_and_mermaid():

@@ -105,6 +105,11 @@ def test_tables_have_labels_links_search_and_questions(client):
     )
 
 
+def test_datasettes_own_errors_are_answered(client):
+    assert client.get(TABLES, params={"sql": "delete from sites"}).status_code == 400
+    assert client.get("/no/such/thing/at/all").status_code == 404
+
+
 def test_it_stays_open_during_a_crawl_and_unknown_shows_as_unknown(site, db):
     with serving(crawl(db, site(SMALL), name="latest")) as origin:
         assert "c 1.0" in httpx.get(f"{origin}/-/doxygen").text

@@ -67,3 +67,9 @@ def test_a_bom_and_crlf_change_nothing(site, name):
     body = (site(SITE) / name).read_bytes()
     saved = b"\xef\xbb\xbf" + body.replace(b"\n", b"\r\n")
     assert parse(name, Kind.UNKNOWN, saved) == parse(name, Kind.UNKNOWN, body)
+
+
+def test_a_class_with_an_empty_name_does_not_hang(site):
+    body = (site(SITE) / "hierarchy.html").read_bytes().replace(b">geo::Hidden<", b"><")
+    model = resolve(Corpus([read_artifact("hierarchy.html", Kind.UNKNOWN, body)]))
+    assert "classgeo_1_1Left" in model.classes

@@ -55,7 +55,7 @@ def test_a_reader_sees_the_old_crawl_until_the_new_one_is_whole(site, crawled, d
             write, "_write_table", lambda *args: seen.add(count()) or write_table(*args)
         )
         crawl(db, site(CPP), name=SMALL)
-        assert seen == {(4,)} and count() == (89,)
+        assert seen == {(4,)} and count() == (93,)
 
 
 def test_two_crawls_into_one_database_both_succeed(serve, site, db):

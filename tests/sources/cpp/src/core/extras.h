@@ -75,3 +75,35 @@ struct Variant {
 
 enum Loudness { Quiet, Loud };
 namespace geo { namespace detail { enum Phase { Early, Late }; } }
+
+namespace geo {
+/** The index cuts this name short. */
+template <class T> class Layer<geo::Box<T, 1> > { public: int boxes; /**< Count. */ };
+
+/** Ends in a group with no heading, which runs on after the inherited rows. */
+class Runner : public Canvas {
+public:
+  void start();  /**< Starts. */
+  /// @{
+  static int lap();  /**< Public, in the group. */
+protected:
+  int pace;          /**< Protected, in the group. */
+  /// @}
+};
+
+/** The same, after a list of classes. */
+struct Relay {
+  struct Leg {};  /**< One part. */
+  /// @{
+  void pass();  /**< A function. */
+  int batons;   /**< A variable. */
+  /// @}
+};
+}
+
+#ifndef NO_INLINE_NAMESPACE  // Doxygen 1.9.1 crashes on it with SEPARATE_MEMBER_PAGES
+namespace geo {
+/** The current version. */
+inline namespace v2 { int revision(); /**< Listed on the parent namespace's page too. */ }
+}
+#endif
