@@ -32,7 +32,6 @@ class Collector:
         self._walk = Walk(tree.source, width, settings.max_documents)
         self._artifacts: list[Artifact] = []
         self._failures: list[Failure] = []
-        self._shared: dict[object, object] = {}
 
     async def collect(self) -> Corpus:
         with closing(self._parser):
@@ -57,7 +56,7 @@ class Collector:
         if len(self._walk.asked) > LARGE_SITE:
             self._parser.start_workers()
         outstanding = len(self._walk.asked) - self._walk.finished
-        artifact = self._share(await self._parser.parse(document, outstanding))
+        artifact = await self._parser.parse(document, outstanding)
         self._artifacts.append(artifact)
         if document.stale_because:
             message = f"{document.stale_because}; the cached copy was used"
@@ -73,13 +72,3 @@ class Collector:
         if isinstance(error, Missing):
             problem = None if request.guessed or is_dot else DEAD_LINK
         self._failures.append(Failure(request.path, Kind(request.kind), problem, str(error)))
-
-    def _share(self, artifact: Artifact) -> Artifact:
-        """Graphs repeat one another's nodes and edges many times over; keep one copy of each."""
-        graph = artifact.facts
-        if not isinstance(graph, Graph):
-            return artifact
-        nodes, edges = (
-            tuple(map(self._shared.setdefault, p, p)) for p in (graph.nodes, graph.edges)
-        )
-        return artifact._replace(facts=graph._replace(nodes=nodes, edges=edges))  # type: ignore[arg-type]

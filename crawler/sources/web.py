@@ -33,7 +33,8 @@ class Web:
         if not self._client:
             raise Unavailable("not in the cache; crawl once without --offline")
         try:
-            return self._page(await self._download(self._client, url, within, path, copy), path)
+            entry = await self._download(self._client, url, within, path, copy)
+            return self._page(entry, path if entry is copy else None)  # a new one is noted already
         except Missing:
             self._cache.put(url, Entry(url, None))
             raise

@@ -1,11 +1,12 @@
 """Gives a drawing's edges their meaning, which depends on the kind of graph."""
 
 import re
+from functools import lru_cache
 
 from index.errors import NotDoxygen, Unreadable
 from index.facts import CLASS_GRAPHS, Edge, Graph, Kind, Link
 from index.names import DIRECTORY_PAGE, keyword_of, last_part
-from index.parse.drawing import Arrow, Drawing, Shape
+from index.parse.drawing import Drawing, Shape
 
 _NODE_ID = re.compile(r"Node\d+|(cluster)?dir_[0-9a-f]{32}")
 _SUBJECT_FILLS = ("grey75", "grey60", "black")  # up to 1.9.4; later; before 1.5.7
@@ -38,7 +39,9 @@ def interpret(drawing: Drawing, kind: Kind) -> tuple[Kind, Graph]:
             continue
         if arrow.tail not in numbers or arrow.head not in numbers:
             raise Unreadable("an edge leads to a node that is not in the graph")
-        if edge := _edge(kind, numbers[arrow.tail], numbers[arrow.head], arrow):
+        if edge := _edge(
+            kind, numbers[arrow.tail], numbers[arrow.head], arrow.colour, arrow.labels
+        ):
             edges.append(edge)
     cut = tuple(number for number, shape in enumerate(shapes) if shape.has_red_border)
     truncated = (
@@ -47,7 +50,7 @@ def interpret(drawing: Drawing, kind: Kind) -> tuple[Kind, Graph]:
         # Before 1.9.8 a collaboration graph at the limit drops direct edges without a mark.
         or (kind == Kind.COLLABORATION_GRAPH and len(shapes) == _DEFAULT_NODE_LIMIT)
     )
-    nodes = tuple([Link(shape.target, shape.label) for shape in shapes])
+    nodes = tuple([_link(shape.target, shape.label) for shape in shapes])
     return kind, Graph(
         drawing.title, nodes, tuple(edges), subject, (), cut, truncated, bool(clashing)
     )
@@ -60,19 +63,26 @@ def _distinct(shapes: list[Shape]) -> tuple[list[Shape], set[str]]:
     return list(first.values()), clashing
 
 
-def _edge(kind: Kind, tail: int, head: int, arrow: Arrow) -> Edge | None:
+# Graphs repeat one another's nodes and edges. One copy of each also makes a batch quick to send.
+_link = lru_cache(maxsize=8192)(Link)
+
+
+@lru_cache(maxsize=8192)
+def _edge(
+    kind: Kind, tail: int, head: int, colour: str | None, labels: tuple[str, ...]
+) -> Edge | None:
     if kind in (Kind.INCLUDE_GRAPH, Kind.CALL_GRAPH):
         return Edge(tail, head, "uses")
     if kind not in CLASS_GRAPHS:
         return Edge(head, tail, "uses")
-    if arrow.colour == "orange":  # also a type constraint, whose label is a parameter's name
-        is_instance = bool(arrow.labels) and arrow.labels[0].startswith("<")
+    if colour == "orange":  # also a type constraint, whose label is a parameter's name
+        is_instance = bool(labels) and labels[0].startswith("<")
         return Edge(head, tail, "instance") if is_instance else None
-    if arrow.labels:  # from 1.9.7, only the label tells a UML has-a from a public base
-        names = (label.lstrip("+#-~") for label in arrow.labels if label != _MORE_MEMBERS)
+    if labels:  # from 1.9.7, only the label tells a UML has-a from a public base
+        names = (label.lstrip("+#-~") for label in labels if label != _MORE_MEMBERS)
         return Edge(head, tail, "has", tuple(names))
-    if arrow.colour in _PROTECTIONS:
-        return Edge(head, tail, "base", (_PROTECTIONS[arrow.colour],))
+    if colour in _PROTECTIONS:
+        return Edge(head, tail, "base", (_PROTECTIONS[colour],))
     return None
 
 
