@@ -1,6 +1,6 @@
 """Walks a tree, and gathers what its documents say."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import closing
 
 from crawler.documents import Document, Request, Tree
@@ -10,11 +10,10 @@ from crawler.walk import Walk
 from index.facts import Artifact, Graph, Kind
 from index.names import stem_of
 from index.parse import TAGS_PER_MEGABYTE
+from index.pipeline import Progress
 from index.plan import Plan
 from index.resolve.corpus import DEAD_LINK, STALE_COPY, UNAVAILABLE, Corpus, Failure
 from index.workers import Parser, worker_count
-
-Progress = Callable[[int, int], None]  # documents done, and known so far
 
 LARGE_SITE = 500  # documents known; below this, workers cost more to start than they save
 

@@ -1,22 +1,17 @@
-"""Wires the stages together: fetch, parse, resolve, store."""
+"""Where a crawl and a load start. It imports little, so that the first request leaves early."""
 
 import asyncio
-from collections.abc import Iterable
+import os
+from collections.abc import Callable, Iterable
+from importlib import import_module
 from pathlib import Path
 
 from crawler.errors import CrawlError
 from crawler.settings import Settings
 from crawler.site import open_site
-from index.analysis.metrics import add_metrics
-from index.collect import Collector, Progress
 from index.errors import Error
-from index.loose import corpus_of, keep_files, kept_files, read_files
-from index.model import Model
-from index.resolve import resolve
-from index.resolve.corpus import Corpus
-from index.store.database import check_destination, writing
-from index.store.sites import check_name
-from index.store.write import check_source, write_site
+
+Progress = Callable[[int, int], None]  # documents done, and known so far
 
 
 def crawl(
@@ -30,18 +25,20 @@ def crawl(
     force: bool = False,
 ) -> str:
     """Returns the site's name."""
-    check_destination(database)
-    name = None if name is None else check_name(name)
+    _check_destination(database, name)
 
     async def run() -> str:
+        # The rest of the program loads while we wait for the host's first answers.
+        loading = asyncio.create_task(asyncio.to_thread(import_module, "index.stages"))
         async with open_site(site, Path(f"{database}.cache"), settings) as tree:
-            model = _model_of(await Collector(tree, settings, calls, progress).collect())
-            _check_not_empty(model, tree.url or tree.name)
-            await asyncio.sleep(0)  # lets a Ctrl-C that came meanwhile take effect
-            with writing(database) as db:
-                write_site(db, name or tree.name, "crawl", model, force)
-                await asyncio.sleep(0)
-            return name or tree.name
+            await loading
+            from index.stages import collect, save_crawl
+
+            chosen = tree.name if name is None else name.strip()
+            await save_crawl(
+                database, chosen, await collect(tree, settings, calls, progress), force
+            )
+            return chosen
 
     try:
         return asyncio.run(run())
@@ -50,24 +47,23 @@ def crawl(
 
 
 def load(database: Path, files: Iterable[Path], settings: Settings, name: str = "loose") -> str:
-    check_destination(database)
-    name = check_name(name)
-    given = read_files(files, settings)
-    with writing(database) as db:
-        check_source(db, name, "load")
-        model = _model_of(corpus_of(kept_files(db, name) | given, settings))
-        keep_files(db, write_site(db, name, "load", model), given)
-    return name
+    from index.stages import save_loose
+
+    _check_destination(database, name)
+    save_loose(database, name.strip(), files, settings)
+    return name.strip()
 
 
-def _model_of(corpus: Corpus) -> Model:
-    model = resolve(corpus)
-    add_metrics(model)
-    return model
+def _check_destination(path: Path, name: str | None) -> None:
+    """Before a crawl, so that an hour of fetching is not thrown away."""
+    folder = path.absolute().parent
+    if name is not None and not name.strip():
+        raise Error("a site's name cannot be empty")
+    if not folder.is_dir():
+        raise Error(f"cannot create {path}: the folder {path.parent} does not exist")
+    if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
+        raise Error(f"cannot write to {path}; check its permissions and its folder's")
+    if path.exists():
+        from index.store.database import check_is_ours
 
-
-def _check_not_empty(model: Model, where: str) -> None:
-    if not (model.classes or model.files or model.namespaces or model.groups):
-        first = next(iter(model.problems.values()), None)
-        cause = f"{first.path}: {first.message}" if first else "its indexes are empty"
-        raise Error(f"found no class, file or namespace in {where} ({cause})")
+        check_is_ours(path)

@@ -79,12 +79,11 @@ def crawl(db: Path, site: str, name: str | None, calls: bool, force: bool, **man
     from crawler.settings import Settings
     from index import pipeline
     from index.cli.progress import show_progress
-    from index.cli.summary import print_summary
 
     settings = Settings(user_agent=user_agent(), **manner)
     with show_progress() as progress:
         name = pipeline.crawl(db, site, settings, progress, name=name, calls=calls, force=force)
-    if not print_summary(db, name):
+    if not _summarise(db, name):
         raise click.exceptions.Exit(INCOMPLETE)
 
 
@@ -97,9 +96,14 @@ def load(db: Path, files: tuple[Path, ...], name: str, max_document_mb: int) -> 
     """Load loose .dot, .svg or page FILES into DB."""
     from crawler.settings import Settings
     from index import pipeline
+
+    _summarise(db, pipeline.load(db, files, Settings(max_document_mb=max_document_mb), name))
+
+
+def _summarise(db: Path, name: str) -> bool:
     from index.cli.summary import print_summary
 
-    print_summary(db, pipeline.load(db, files, Settings(max_document_mb=max_document_mb), name))
+    return print_summary(db, name)
 
 
 COMMANDS = [crawl, load]

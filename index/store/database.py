@@ -1,6 +1,5 @@
 """Opens a database for reading or writing, and refuses one that is not ours."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -14,17 +13,9 @@ from index.store.schema import APPLICATION_ID, bring_up_to_date, current_version
 _LOCK_WAIT = 60
 
 
-def check_destination(path: Path) -> None:
-    """Before a crawl, so that an hour of fetching is not thrown away."""
-    if not path.absolute().parent.is_dir():
-        raise Error(f"cannot create {path}: the folder {path.parent} does not exist")
-    if not os.access(path.absolute().parent, os.W_OK) or (
-        path.exists() and not os.access(path, os.W_OK)
-    ):
-        raise Error(f"cannot write to {path}; check its permissions and its folder's")
-    if path.exists():
-        with _connected(path) as db:
-            _version(db, path)
+def check_is_ours(path: Path) -> None:
+    with _connected(path) as db:
+        _version(db, path)
 
 
 @contextmanager
