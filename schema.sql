@@ -331,6 +331,8 @@ CREATE TABLE _loose_files (  -- what `load` was given, so that it can rebuild th
 CREATE VIRTUAL TABLE classes_fts USING fts5(name, brief, tokenize='trigram', content="classes");
 CREATE VIRTUAL TABLE files_fts USING fts5(name, path, brief, tokenize='trigram', content="files");
 CREATE VIRTUAL TABLE members_fts USING fts5(name, brief, tokenize='trigram', content="members");
+-- It is always rebuilt whole, so merging along the way is wasted work.
+INSERT INTO members_fts(members_fts, rank) VALUES ('automerge', 0);
 
 -- Views show names in place of ids.
 

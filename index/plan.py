@@ -29,7 +29,6 @@ _FAMILIES = {
     **dict.fromkeys((*CALL_GRAPHS, Kind.SOME_CALL_GRAPH), "call"),
     Kind.DIRECTORY_GRAPH: "directory",
 }
-_PROBES = 3
 
 
 class Plan:
@@ -92,7 +91,8 @@ class Plan:
         self._add_graphs(page.graphs)
         includes = (Link(i.target, "") for i in page.includes if i.style != "import")
         self._mention(filter(None, (*includes, page.declared_in, *page.generated_from)), Kind.FILE)
-        self._mention((Link(member.defined_in, "") for member in page.members), Kind.FILE)
+        defining = {member.defined_in for member in page.members}
+        self._mention((Link(file, "") for file in defining), Kind.FILE)
         self._mention((box.link for box in page.lineage.diagram or ()), Kind.CLASS)
         for sentence in page.lineage.sentences:
             if sentence.lists_bases is not None:
@@ -177,13 +177,13 @@ class Plan:
         self._graphs |= {e.stem: e for e in embeds if self._with_calls or not e.anchor}
 
     def _graph_rounds(self) -> Iterator[list[Request]]:
-        """No page links to a DOT file, so a few of each family are tried to speak for the rest."""
+        """No page links to a DOT file, so two of each family are tried, and speak for the rest."""
         families: dict[tuple[str, bool], list[Embed]] = defaultdict(list)
         for _, embed in sorted(self._graphs.items()):
             families[_FAMILIES[embed.kind], embed.has_svg].append(embed)
         self._graphs = {}
         probes = {
-            family: _spread([embed for embed in embeds if embed.is_named] or embeds)
+            family: _ends([embed for embed in embeds if embed.is_named] or embeds)
             for family, embeds in families.items()
             if family not in self._keeps_dot
         }
@@ -201,9 +201,8 @@ class Plan:
         ]
 
 
-def _spread(embeds: list[Embed]) -> list[Embed]:
-    last = len(embeds) - 1
-    return [embeds[n] for n in sorted({step * last // (_PROBES - 1) for step in range(_PROBES)})]
+def _ends(embeds: list[Embed]) -> list[Embed]:
+    return list(dict.fromkeys((embeds[0], embeds[-1])))
 
 
 def _graph_request(embed: Embed, try_dot: bool, guessed: bool) -> Request:

@@ -21,7 +21,7 @@ _MORE_MEMBERS = "..."
 
 
 def interpret(drawing: Drawing, kind: Kind) -> tuple[Kind, Graph]:
-    if not drawing.shapes or not all(_NODE_ID.fullmatch(shape.id) for shape in drawing.shapes):
+    if not drawing.shapes or not _NODE_ID.fullmatch(drawing.shapes[0].id):
         raise NotDoxygen("it is not one of Doxygen's graphs")
     if kind == Kind.UNKNOWN:
         kind = _guess_family(drawing)

@@ -47,7 +47,7 @@ class ClassMembers:
                 member = _with_labels(member, listed)
             if not member.virtualness and member.kind in CALLABLE_KINDS:
                 is_root = page.refid not in self._bases and "hierarchy" in self._corpus.indexes
-                member = member._replace(virtualness=NOT_VIRTUAL if is_root else None)
+                member = member._replace(virtualness=NOT_VIRTUAL) if is_root else member
             # A C# partial class declares its members in several files.
             file = member.defined_in if is_split else row.file_id
             self._members.add(member, page.refid, page.refid, None, file)

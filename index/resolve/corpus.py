@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -34,6 +34,8 @@ class Drawn(NamedTuple):
         """Graphviz can drop an edge, so DOT is better evidence than SVG."""
         return int(self.path.endswith(".svg"))
 
+
+_quoted = lru_cache(maxsize=64)(quote)  # a page's members come one after another
 
 UNNAMED = "?"  # starts the target of a loose graph's subject when its page is not known
 
@@ -97,7 +99,7 @@ class Corpus:
         if not self.root_url:
             return None
         page, mark, anchor = target.partition("#")
-        return f"{self.root_url}{quote(page)}{self.extension}{mark}{anchor}"
+        return f"{self.root_url}{_quoted(page)}{self.extension}{mark}{anchor}"
 
     @cached_property
     def doxygen_version(self) -> str | None:

@@ -61,7 +61,7 @@ class Members:
         home = member.home or page
         if member.anchor in self.grouped:  # in one group only, wherever its links lead
             self.aliases.setdefault(member.anchor, key)
-        if not key.startswith(f"{home}#"):
+        if home != (class_id or namespace_id or page):
             self.aliases.setdefault(f"{home}#{member.anchor}", key)
         model.members.setdefault(
             key,
@@ -80,7 +80,7 @@ class Members:
                 member.type,
                 member.args,
                 member.brief,
-                self._corpus.url(f"{home}#{member.anchor}"),
+                self._corpus.root_url and self._corpus.url(f"{home}#{member.anchor}"),
             ),
         )
         return key

@@ -1,5 +1,6 @@
 """Writes a site's model over its old rows, by key, so that ids stay and nothing else moves."""
 
+import sqlite3
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any, cast
@@ -11,6 +12,10 @@ from index.model import Model
 from index.store.sites import SEARCHED, TABLES, site_named
 
 Ids = dict[str | None, int | None]
+
+# These change no value. Without them, sqlite3 searches at length for an adapter on every use.
+sqlite3.register_adapter(bool, int)
+sqlite3.register_adapter(type(None), lambda value: value)
 
 
 def check_source(db: Database, name: str, source: str) -> None:

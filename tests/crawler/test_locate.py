@@ -45,7 +45,7 @@ def test_a_host_gives_the_same_facts_as_a_folder_with_no_waste(serve, site, craw
     host = serve(site(name))
     assert facts(crawl(db, host.landing)) == facts(crawled(name))
     assert max(Counter(hit.target for hit in host.hits).values()) == 1
-    assert len([name for name in host.answered(404) if name.endswith(".dot")]) <= 9
+    assert len([name for name in host.answered(404) if name.endswith(".dot")]) <= 6
     outside = {hit.name for hit in host.hits if hit.name.startswith("/")}
     assert outside == {"/robots.txt", "/", "/api/python", LANDING, f"{LANDING}/", TREE.rstrip("/")}
 
