@@ -4,13 +4,14 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
 
 PROGRAM = str(Path(sys.executable).with_name("doxygen-to-sqlite"))
-QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 def use_two_cores():
@@ -19,23 +20,34 @@ def use_two_cores():
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
 
 
+@contextmanager
+def _running(command):
+    """Waits for it at the end. If it failed, the benchmark ends with its last words."""
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log)
+        yield process
+        if process.wait():
+            log.seek(0)
+            sys.exit(log.read()[-2000:].strip())
+
+
 def seconds(*command):
     start = time.perf_counter()
-    subprocess.run(list(map(str, command)), check=True, **QUIET)
+    with _running(command):
+        pass
     return time.perf_counter() - start
 
 
 def peak_megabytes(*command):
     """Resident memory of all its processes together. Never timed, as watching costs time."""
-    process, peak = psutil.Popen(list(map(str, command)), **QUIET), 0
-    while process.poll() is None:
-        try:
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
-        except psutil.NoSuchProcess:
-            pass
-        time.sleep(0.02)
-    assert process.wait() == 0
+    peak = 0
+    with _running(command) as process:
+        parent = psutil.Process(process.pid)
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                family = [parent, *parent.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            time.sleep(0.02)
     return peak / 2**20
 
 

@@ -14,7 +14,7 @@ _SETUP = """
 pragma journal_mode = wal;
 pragma synchronous = off;
 create table if not exists documents (
-    key blob primary key, url text, etag text, modified text, body blob);
+    key blob primary key, url text, etag text, modified text, body blob, seal integer);
 -- Apart, so that confirming a document does not write its body again.
 create table if not exists checks (key blob primary key, at real) without rowid;
 create table if not exists unfinished (key blob primary key, started real);
@@ -32,6 +32,11 @@ class Entry(NamedTuple):
 def _key(url: str) -> bytes:
     """Hashed, because a query string can hold a token."""
     return hashlib.sha256(url.encode(errors="replace")).digest()[:16]
+
+
+def _seal(key: bytes, url: object, etag: object, modified: object, packed: object) -> int:
+    """SQLite does not notice a changed byte in a value. A body has zlib's own checksum."""
+    return zlib.crc32(ascii((url, etag, modified, packed is None)).encode(), zlib.crc32(key))
 
 
 class Cache:
@@ -65,23 +70,27 @@ class Cache:
         self._disconnect()
 
     def get(self, url: str) -> Entry | None:
+        key = _key(url)
         row = self._execute(
-            "select url, body, etag, modified, at >= ? from documents join checks using (key)"
-            " where key = ?",
-            (self._started, _key(url)),
+            "select url, etag, modified, body, seal, at >= ?"
+            " from documents join checks using (key) where key = ?",
+            (self._started, key),
         )
-        if not row or not isinstance(row[0], str):
+        if not row:
+            return None
+        final, etag, modified, packed, seal, is_fresh = row
+        if seal != _seal(key, final, etag, modified, packed):
             return None
         try:
-            body = None if row[1] is None else zlib.decompress(row[1])
+            body = None if packed is None else zlib.decompress(packed)
         except (zlib.error, TypeError):
             return None
-        return Entry(row[0], body, row[2], row[3], bool(row[4]))
+        return Entry(final, body, etag, modified, bool(is_fresh))
 
     def put(self, url: str, entry: Entry) -> None:
         packed = None if entry.body is None else zlib.compress(entry.body, 1)
         values = _key(url), entry.url.partition("?")[0], entry.etag, entry.modified, packed
-        self._write("replace into documents values (?, ?, ?, ?, ?)", values)
+        self._write("replace into documents values (?, ?, ?, ?, ?, ?)", (*values, _seal(*values)))
         self.confirm(url)
 
     def confirm(self, url: str) -> None:

@@ -19,6 +19,11 @@ class Page(NamedTuple):
     stale_because: str | None = None
 
 
+def _sendable(validator: str | None) -> str | None:
+    """One that cannot go back in a header would fail every later request for its document."""
+    return validator if validator and validator.isascii() and validator.isprintable() else None
+
+
 class Web:
     def __init__(self, client: "Client | None", cache: Cache) -> None:
         self._client = client  # None when offline
@@ -52,7 +57,7 @@ class Web:
         validators = {}
         if copy and copy.etag:
             validators["if-none-match"] = copy.etag
-        if copy and copy.modified and copy.modified.isascii():
+        if copy and copy.modified:
             validators["if-modified-since"] = copy.modified
         final, answer = await client.get(url, validators, within)
         if copy and answer.status == 304:
@@ -62,8 +67,8 @@ class Web:
             self._check_genuine(path, answer.body)
             if copy and copy.body and not is_whole(path, answer.body) and is_whole(path, copy.body):
                 raise Unavailable("the host sent it empty or cut off")
-        etag, modified = (answer.headers.get(name, "") for name in ("etag", "last-modified"))
-        entry = Entry(final, answer.body, etag if etag.isascii() else None, modified)
+        etag, modified = (_sendable(answer.headers.get(name)) for name in ("etag", "last-modified"))
+        entry = Entry(final, answer.body, etag, modified)
         self._cache.put(url, entry)
         if final != url and not path:  # so that --offline knows either address
             self._cache.put(final, entry)

@@ -1,5 +1,7 @@
 import random
 import signal
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -75,6 +77,26 @@ def test_a_damaged_cache_costs_only_a_download(host, db, damage):
     if damage == "deleted":
         cache.unlink()
     assert facts(crawl(db, host.tree)) == expected
+
+
+@pytest.mark.parametrize(
+    "change", ["etag = etag || char(10)", "modified = x'00'", "url = 'http://x/'", "body = null"]
+)
+def test_a_changed_value_in_the_cache_is_not_believed(host, db, change):
+    expected = facts(crawl(db, host.landing))
+    with closing(sqlite3.connect(f"{db}.cache")) as cache, cache:
+        cache.execute(f"update documents set {change} where body is not null")
+    host.forget()
+    assert facts(crawl(db, host.landing)) == expected
+    assert host.answered(304) == []
+
+
+@pytest.mark.parametrize("header", ["ETag", "Last_Modified"])
+@pytest.mark.parametrize("value", ['"caf\xe9"', '"a\tb"'])
+def test_a_validator_that_cannot_be_sent_back_costs_only_a_download(host, db, header, value):
+    host.fail(PAGE, lambda request: request.reply(200, request.file(), **{header: value}))
+    assert facts(crawl(db, host.tree)) == facts(crawl(db, host.tree))
+    assert host.answered(200).count(PAGE) == 2
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
