@@ -1,26 +1,21 @@
 """Makes a Drawing of the SVG that Graphviz rendered."""
 
-import re
-from math import dist
-
 from lxml import etree
 
 from index.errors import NotDoxygen, Unreadable
-from index.names import tidy
 from index.parse.drawing import CUT_BORDERS, Arrow, Drawing, Shape, colour_name
 from index.parse.links import Links
+from index.parse.svg_marks import edge_labels, is_tip_at_start, node_label, points
+from index.parse.svg_plain import scan_plain_svg
 
 Element = etree._Element
 Parts = list[tuple[str, Element]]  # with their tags, which are slow to ask for
-Point = tuple[float, float]
 
 _G, _TITLE, _A, _TEXT, _POLYGON, _POLYLINE, _PATH = (
     f"{{http://www.w3.org/2000/svg}}{name}"
     for name in ("g", "title", "a", "text", "polygon", "polyline", "path")
 )
 _HREF = "{http://www.w3.org/1999/xlink}href"
-_POINT = re.compile(r"(-?[\d.]+),(-?[\d.]+)")
-_CONTINUED_LINE = "\xa0\xa0"  # 1.14+
 _PARSER = etree.XMLParser(
     resolve_entities=False,
     no_network=True,
@@ -30,11 +25,16 @@ _PARSER = etree.XMLParser(
 
 
 def draw_svg(path: str, body: bytes) -> Drawing:
-    if b"<!ENTITY" in body:
+    # Doxygen passes invalid UTF-8 through, and one such byte would cost the whole graph.
+    text, links = body.decode("utf-8-sig", "replace"), Links(path)
+    if "<!ENTITY" in text:
         raise Unreadable("the SVG declares entities, which Graphviz never does")
+    return scan_plain_svg(text, links) or read_svg_tree(text, links)
+
+
+def read_svg_tree(text: str, links: Links) -> Drawing:
     try:
-        # Doxygen passes invalid UTF-8 through, and one such byte would cost the whole graph.
-        root = etree.fromstring(body.decode("utf-8-sig", "replace").lstrip().encode(), _PARSER)
+        root = etree.fromstring(text.lstrip().encode(), _PARSER)
     except etree.XMLSyntaxError as error:
         raise Unreadable(f"the SVG is cut off or damaged: {error.msg}") from None
     # INTERACTIVE_SVG wraps and renames the group that holds the nodes.
@@ -42,14 +42,13 @@ def draw_svg(path: str, body: bytes) -> Drawing:
     graph = next((group.getparent() for group in first), None)
     if graph is None:
         raise NotDoxygen("it is not a graph that Graphviz drew")
-    links = Links(path)
     shapes, outlines, arrows = [], [], []
     points_back = None
     for group, name, parts in _groups(graph):
         if "->" in name:
             arrows.append(_arrow(name, parts, links))
             if points_back is None and arrows[-1].tail != arrows[-1].head:
-                points_back = _points_back(group)
+                points_back = is_tip_at_start(_first(group, _PATH, "d"), _outline(group))
         else:
             shapes.append(_shape(name, parts, links))
             outlines.append(group)
@@ -91,45 +90,31 @@ def _shape(name: str, parts: Parts, links: Links) -> Shape:
         elif tag == _POLYLINE and texts:
             break  # in a UML record, the name is what comes before the first rule
     if rules:  # a UML table (1.9.7+) draws its rules after all its text
-        first_rule = min(y for rule in rules for _, y in _points(rule, "points"))
+        first_rule = min(y for rule in rules for _, y in points(rule.get("points", "")))
         texts = [text for text in texts if float(text.get("y", 0)) < first_rule]
-    label = "".join([(text.text or "").removeprefix(_CONTINUED_LINE) for text in texts])
-    return Shape(name, tidy(label), target, fill, is_red)
+    return Shape(name, node_label(text.text or "" for text in texts), target, fill, is_red)
 
 
 def _arrow(name: str, parts: Parts, links: Links) -> Arrow:
     tail, _, head = name.partition("->")
     colour = target = None
-    texts = []
+    lines = []
     for tag, element in parts:
         if tag == _PATH:
             colour = colour_name(element.get("stroke"))
         elif tag == _TEXT:
-            texts.append(element)
+            lines.append((element.text or "", element.get("text-anchor") == "middle"))
         elif tag == _A:
             target = links.target(element.get(_HREF)) or target
-    return Arrow(tail, head, colour, _edge_labels(texts) if texts else (), target)
+    return Arrow(tail, head, colour, edge_labels(lines) if lines else (), target)
 
 
-def _edge_labels(texts: list[Element]) -> tuple[str, ...]:
-    """Up to 1.13 a centred line ends a name; later, an indented line continues one."""
-    lines = [(text.text or "", text.get("text-anchor") == "middle") for text in texts]
-    if any(is_centred for _, is_centred in lines):
-        joined = "".join(line + "\n" * is_centred for line, is_centred in lines)
-    else:
-        joined = "\n".join(line for line, _ in lines).replace(f"\n{_CONTINUED_LINE}", "")
-    return tuple(filter(None, map(tidy, joined.split("\n"))))
+def _first(group: Element, tag: str, attribute: str) -> str:
+    return next((element.get(attribute, "") for element in group.iter(tag)), "")
 
 
-def _points(element: Element | None, attribute: str) -> list[Point]:
-    text = "" if element is None else element.get(attribute, "")
-    return [(float(x), float(y)) for x, y in _POINT.findall(text)]
-
-
-def _points_back(edge: Element) -> bool | None:
-    line = _points(next(edge.iter(_PATH), None), "d")
-    tip = _points(next(edge.iter(_POLYGON), None), "points")
-    return dist(tip[0], line[0]) < dist(tip[0], line[-1]) if line and tip else None
+def _outline(group: Element) -> str:
+    return _first(group, _POLYGON, "points")
 
 
 def _nest(shapes: list[Shape], groups: list[Element]) -> list[Shape]:
@@ -150,11 +135,11 @@ def _nest(shapes: list[Shape], groups: list[Element]) -> list[Shape]:
 
 
 def _corners(group: Element) -> tuple[float, ...]:
-    points = _points(next(group.iter(_POLYGON), None), "points") or [
+    spots = points(_outline(group)) or [
         (float(text.get("x", 0)), float(text.get("y", 0))) for text in group.iter(_TEXT)
     ]
-    xs, ys = [x for x, _ in points], [y for _, y in points]
-    return (min(xs), min(ys), max(xs), max(ys)) if points else ()
+    xs, ys = [x for x, _ in spots], [y for _, y in spots]
+    return (min(xs), min(ys), max(xs), max(ys)) if spots else ()
 
 
 def _holds(outer: tuple[float, ...], inner: tuple[float, ...]) -> bool:

@@ -8,7 +8,10 @@ from index.facts import Kind
 from index.parse import parse
 from index.parse.dot_syntax import read_dot
 from index.parse.kinds import kind_of_graph
-from tests.support import CPP
+from index.parse.links import Links
+from index.parse.svg import read_svg_tree
+from index.parse.svg_plain import scan_plain_svg
+from tests.support import CPP, SMALL
 
 BOTH_FORMATS = [CPP, "cpp-1.18.0-both-uml", "plugin-1.13.2-tagfile"]
 
@@ -102,6 +105,25 @@ def test_doxygens_dot_and_svg_give_the_same_facts(site, name):
         assert meaning(dot.name, Kind.UNKNOWN, dot.read_bytes()) == meaning(
             svg.name, Kind.UNKNOWN, svg.read_bytes()
         )
+
+
+@pytest.mark.parametrize("name", [CPP, SMALL])
+def test_scanning_an_svg_gives_what_its_tree_does(site, name):
+    texts = [file.read_text() for file in site(name).glob("*.svg")]
+    scanned = {text: found for text in texts if (found := scan_plain_svg(text, Links("g.svg")))}
+    assert len(scanned) > len(texts) / 2
+    for text, drawing in scanned.items():
+        assert drawing == read_svg_tree(text, Links("g.svg"))
+
+
+@settings(max_examples=300)
+@given(st.floats(0, 1), st.integers(1, 400))
+def test_a_scan_never_reads_past_a_gap_in_an_svg(site, fraction, length):
+    text = (site(CPP) / "classgeo_1_1Holder__coll__graph.svg").read_text()
+    whole, start = scan_plain_svg(text, Links("g.svg")), int(len(text) * fraction)
+    damaged = text[:start] + text[start + length :]
+    if drawing := scan_plain_svg(damaged, Links("g.svg")):
+        assert drawing == whole or drawing == read_svg_tree(damaged, Links("g.svg"))
 
 
 names = st.lists(
