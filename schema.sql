@@ -332,7 +332,7 @@ CREATE VIRTUAL TABLE classes_fts USING fts5(name, brief, tokenize='trigram', con
 CREATE VIRTUAL TABLE files_fts USING fts5(name, path, brief, tokenize='trigram', content="files");
 CREATE VIRTUAL TABLE members_fts USING fts5(name, brief, tokenize='trigram', content="members");
 -- It is always rebuilt whole, so merging along the way is wasted work.
-INSERT INTO members_fts(members_fts, rank) VALUES ('automerge', 0);
+INSERT INTO members_fts(members_fts, rank) VALUES ('automerge', 0), ('crisismerge', 200);
 
 -- Views show names in place of ids.
 

@@ -12,12 +12,14 @@ from crawler.settings import MEGABYTE, Settings
 _LARGE = 4 * MEGABYTE
 
 
-async def read_body(response: httpx.Response, settings: Settings, large: asyncio.Lock) -> bytes:
+async def read_body(
+    response: httpx.Response, headers: dict[str, str], settings: Settings, large: asyncio.Lock
+) -> bytes:
     """Only the holder of `large` may grow a big body, so memory does not scale with workers."""
-    encoding = response.headers.get("content-encoding", "identity").strip().lower()
+    encoding = headers.get("content-encoding", "identity").strip().lower()
     if encoding not in ("identity", "", "gzip", "x-gzip", "deflate"):
         raise Unavailable(f"sent in an encoding that we did not ask for ({encoding})")
-    if (announced := response.headers.get("content-length", "")).isdecimal():
+    if (announced := headers.get("content-length", "")).isdecimal():
         settings.check_size(int(announced))
     inflater = None if encoding in ("identity", "") else zlib.decompressobj(zlib.MAX_WBITS | 32)
     pieces, size, received = [], 0, 0

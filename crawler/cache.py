@@ -3,13 +3,14 @@
 import hashlib
 import sqlite3
 import time
-import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from isal import isal_zlib as zlib  # compresses seven times as fast as the standard one
+
 _RESUME_WITHIN = 24 * 3600
-_LARGEST_BATCH = 16
+_LARGEST_BATCH = 64
 _SETUP = """
 pragma journal_mode = wal;
 pragma synchronous = off;
@@ -83,7 +84,7 @@ class Cache:
             return None
         try:
             body = None if packed is None else zlib.decompress(packed)
-        except (zlib.error, TypeError):
+        except (zlib.error, TypeError):  # type: ignore[misc]  # a fault of its stubs
             return None
         return Entry(final, body, etag, modified, bool(is_fresh))
 

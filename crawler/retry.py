@@ -33,7 +33,9 @@ class Retrier:
         """Returns any answer that is not a passing fault."""
         # A URL keeps its slot while it waits, so a failing host is not sent ever more of them.
         async with self._slots:
-            return await self._persist(url, headers)
+            answer = await self._persist(url, headers)
+        await asyncio.sleep(0)  # the next request leaves before this answer is worked on
+        return answer
 
     async def _persist(self, url: str, headers: dict[str, str]) -> Answer:
         spent = 0

@@ -1,8 +1,10 @@
 """A single HTTP exchange: no retry, no redirect."""
 
 import asyncio
+import re
 import ssl
 import zlib
+from functools import lru_cache
 from typing import NamedTuple
 
 import aiohttp
@@ -17,11 +19,13 @@ from crawler.pacing import Pacer
 from crawler.settings import Settings
 
 _SILENCE = 150  # times the backoff
+_PLAIN_PATH = re.compile(r"(?:/\w[\w.-]*)+", re.ASCII)
+_NO_BODY = httpx.ByteStream(b"")
 
 
 class Answer(NamedTuple):
     status: int
-    headers: httpx.Headers
+    headers: dict[str, str]  # names in lower case
     body: bytes
 
 
@@ -67,7 +71,10 @@ class Transport:
     async def exchange(self, url: str, extra: dict[str, str], timeout: float) -> Answer:
         headers = self._headers | self._credentials.headers_for(origin_of(url)) | extra
         try:
-            request = httpx.Request("GET", url, headers=headers, extensions=self._extensions)
+            request = httpx.Request(
+                "GET", _parse(url), headers=headers, stream=_NO_BODY, extensions=self._extensions
+            )
+            request.read()
         except (httpx.InvalidURL, ValueError):
             raise Unavailable("not a valid address") from None
         await self._pacer.turn()
@@ -83,16 +90,31 @@ class Transport:
         response = await self._client.send_once(request)
         try:
             # Other bodies are read only when short, to keep the connection.
-            length = response.headers.get("content-length", "")
+            headers = dict(response.headers.items())
+            length = headers.get("content-length", "")
             body = b""
             if response.status_code == 200:
-                body = await read_body(response, self._settings, self._large_body)
+                body = await read_body(response, headers, self._settings, self._large_body)
             elif length.isdecimal() and 0 < int(length) < 65536:
                 async for _ in response.aiter_raw():
                     pass
-            return Answer(response.status_code, response.headers, body)
+            return Answer(response.status_code, headers, body)
         finally:
             await response.aclose()
+
+
+def _parse(url: str) -> httpx.URL:
+    """httpx takes a sixth of a request to check a URL. A plain path needs no checking."""
+    origin = origin_of(url)
+    path = url[len(origin) :]
+    if not _PLAIN_PATH.fullmatch(path):
+        return httpx.URL(url)
+    parsed = httpx.URL(_parse_origin(origin))
+    parsed._uri_reference = parsed._uri_reference._replace(path=path)
+    return parsed
+
+
+_parse_origin = lru_cache(maxsize=16)(httpx.URL)
 
 
 def _explain(error: BaseException) -> Exception:

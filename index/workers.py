@@ -47,7 +47,7 @@ def _start_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
-    gc.set_threshold(50_000)
+    gc.set_threshold(2_000_000)
 
 
 class Parser:

@@ -50,7 +50,7 @@ def main() -> None:
 def run() -> None:
     """The program, with the economies that only a whole process may make."""
     # Facts pile up and hold no cycles, so the collector's passes find nothing, slowly.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(2_000_000)
     # httpx would import its own command line, and rich with it.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     try:

@@ -42,6 +42,7 @@ def writing(path: Path) -> Iterator[Database]:
         db.execute("pragma foreign_keys = on")
         # A spill takes the exclusive lock early, which would shut out readers such as Datasette.
         db.execute("pragma cache_spill = off")
+        db.execute("pragma page_size = 16384")  # only a new file takes it; it writes faster
         db.execute("begin immediate")
         db.execute("pragma defer_foreign_keys = on")
         bring_up_to_date(db, _version(db, path))

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Any, cast
 
 from sqlite_utils import Database
@@ -12,6 +13,8 @@ from index.model import Model
 from index.store.sites import SEARCHED, TABLES, site_named
 
 Ids = dict[str | None, int | None]
+
+_ROWS_AT_ONCE = 200  # each statement pays for AUTOINCREMENT, however many rows it holds
 
 # These change no value. Without them, sqlite3 searches at length for an adapter on every use.
 sqlite3.register_adapter(bool, int)
@@ -62,16 +65,15 @@ def _write_table(
         return False, list(old.values())
     columns = next(iter(rows.values()))._fields
     targets = {key.column: ids.get(key.other_table) for key in db.table(table).foreign_keys}
-    references = [
-        (n, target) for n, column in enumerate(columns) if (target := targets.get(column))
-    ]
 
-    def values(keys: list[str]) -> Iterator[list[Any]]:
-        for key in keys:
-            row: list[Any] = [*rows[key], key, ids[table][key]]
-            for position, target in references:
-                row[position] = target[row[position]]
-            yield row
+    def values(keys: list[str]) -> Iterator[tuple[Any, ...]]:
+        """Column by column, which leaves the loops to C."""
+        cells = zip(columns, zip(*map(rows.__getitem__, keys), strict=True), strict=False)
+        stored = [
+            map(target.__getitem__, cell) if (target := targets.get(column)) else cell
+            for column, cell in cells
+        ]
+        return zip(*stored, keys, map(ids[table].__getitem__, keys), strict=True)
 
     names = ", ".join(f'"{column}"' for column in (*columns, "key"))
     marks = ", ".join(f"?{number}" for number in range(1, len(columns) + 2))
@@ -80,8 +82,11 @@ def _write_table(
         f'update "{table}" set ({names}) = ({marks}) where id = ? and ({names}) is not ({marks})',
         values([key for key in rows if key in old]),
     )
-    db.conn.executemany(
-        f'insert into "{table}" ({names}, id, site_id) values ({marks}, ?, {site_id})',
-        values(new_keys),
-    )
+    row = f"({'?, ' * (len(columns) + 2)}{site_id})"
+    for start in range(0, len(new_keys), _ROWS_AT_ONCE):
+        keys = new_keys[start : start + _ROWS_AT_ONCE]
+        db.execute(
+            f'insert into "{table}" ({names}, id, site_id) values {", ".join([row] * len(keys))}',
+            [*chain.from_iterable(values(keys))],
+        )
     return db.conn.total_changes != before, [id_ for key, id_ in old.items() if key not in rows]
