@@ -104,8 +104,8 @@ class Bench:
         )
         self.add("Large folder, against one core parsing", ours, theirs, "s", 1.0, 0.6)
         self.add("Large folder, peak memory", memory, None, "MB", 500, 250)
-        for what, slowest in (("question", slowest_question), ("page", slowest_page)):
-            name, taken = slowest(self.db)
+        slowest = {"question": slowest_question(self.db, self.runs), "page": slowest_page(self.db)}
+        for what, (name, taken) in slowest.items():
             self.add(f"Large folder, slowest {what} ({name})", taken, None, "s", 1, 1)
 
     def scaling(self):

@@ -2,10 +2,11 @@
 
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-from benchmarks.measure import PROGRAM
+from benchmarks.measure import PROGRAM, medians
 from index.analysis.answers import ask
 from index.analysis.questions import questions
 from index.store.database import reading
@@ -26,7 +27,7 @@ def _timed(job):
     return time.perf_counter() - start
 
 
-def slowest_question(db):
+def slowest_question(db, runs):
     (_, bottom), (_, top) = (
         rows(db, _FILE.format(size))[0] for size in ("pulled_in_by", "pulls_in")
     )
@@ -38,9 +39,8 @@ def slowest_question(db):
         for name, question in questions().items():
             values["file"] = top if name == "includes" else bottom
             arguments = [values[argument] for argument in question.arguments]
-            times[name] = _timed(
-                lambda name=name, given=arguments: ask(database, site, name, given)
-            )
+            job = partial(ask, database, site, name, arguments)
+            [times[name]] = medians(runs, partial(_timed, job))
     return max(times.items(), key=lambda item: item[1])
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import mimetypes
+import re
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +12,7 @@ from urllib.parse import parse_qs
 from datasette import Response
 from datasette.utils import tilde_decode, tilde_encode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from index.browse.catalog import ROOT, visible_databases
 from index.browse.layout import lay_out
@@ -37,6 +39,14 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+
+
+def _breakable(value: object) -> Markup:
+    """Lets a long path or name wrap between its parts. The join escapes each."""
+    return Markup("<wbr>").join(re.split(r"(?<=/)|(?<=::)", str(value)))
+
+
+_TEMPLATES.filters["breakable"] = _breakable
 
 
 async def all_sites(datasette: Any, request: Any) -> Any:

@@ -45,6 +45,7 @@ class Addresses:
 class Cell:
     value: Any
     href: str | None = None
+    parts: list["Cell"] = field(default_factory=list)  # of a value that is a list of names
 
 
 @dataclass
@@ -144,7 +145,7 @@ class View:
         ]
         cells = [
             [
-                Cell(row[c], link(row) if link and c == linked else self._link(c, row[c]))
+                Cell(row[c], link(row) if link and c == linked else self.link(c, row[c]))
                 for c in columns
             ]
             for row in shown
@@ -164,7 +165,7 @@ class View:
             is_known,
         )
 
-    def _link(self, column: str, value: Any) -> str | None:
+    def link(self, column: str, value: Any) -> str | None:
         if column == "evidence":
             return web_link(value)
         kind = _LINKED_COLUMNS.get(column)

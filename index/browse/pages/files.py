@@ -1,9 +1,11 @@
 """A file: what it declares, includes and is included by."""
 
+from collections import Counter
+
 from index.browse.figures import Figure, draw_around
 from index.browse.pages import Page
 from index.browse.view import Cell, View, web_link
-from index.export.graphs import read_graph
+from index.export.graphs import Graph, read_graph
 from index.names import last_part
 
 _DEEPEST = 9
@@ -64,11 +66,17 @@ def build(view: View, file_id: int) -> Page:
     )
     if includes[1].total or includers[1].total:
         graph = read_graph(view.db, view.site["id"], "includes")
-        for node in graph.nodes:
-            node["short"] = (
-                node["label"] if node["origin"] == "external" else last_part(node["label"])
-            )
+        _shorten(graph)
         figure = Figure("graph", "Include graph", "includes", "inferred, or only in a listing")
         lists = ("includes-in-all", "included-by-in-all")
         page.figures.append(draw_around(view, figure, graph, "file", file_id, depth, lists))
     return page
+
+
+def _shorten(graph: Graph) -> None:
+    """A file goes by its name, with its directory's if another file has that name too."""
+    uses = Counter(last_part(node["label"]) for node in graph.nodes)
+    for node in graph.nodes:
+        parts = 1 if uses[last_part(node["label"])] == 1 else 2
+        short = "/".join(node["label"].split("/")[-parts:])
+        node["short"] = node["label"] if node["origin"] == "external" else short

@@ -9,7 +9,7 @@ from index.browse.figures import Figure, some_edges
 from index.browse.folding import NODE_BUDGET
 from index.browse.pages import Page
 from index.browse.pages.matrix import partition
-from index.browse.view import Cell, View, web_link
+from index.browse.view import Cell, Listing, View, web_link
 from index.resolve.coverage import count
 
 _TOP = 8
@@ -20,7 +20,7 @@ _PROBLEMS = "SELECT kind, message, path FROM problems WHERE site_id = :id ORDER 
 def build(view: View, site_id: int) -> Page:
     site = view.enter("sites", site_id)
     listings = [
-        view.ask("Cycles", "cycles", _TOP),
+        _cycles(view),
         view.ask("Heaviest headers", "heavy-headers", _TOP),
         view.ask("Main hierarchies", "hierarchies", _TOP),
         view.listing("Completeness", _COMPLETENESS, site=site["name"]),
@@ -50,6 +50,16 @@ def build(view: View, site_id: int) -> Page:
         template="overview.html",
         extra={"sizes": sizes(view.db, site), "questions": asked},
     )
+
+
+def _cycles(view: View) -> Listing:
+    listing = view.ask("Cycles", "cycles", _TOP)
+    for row in listing.rows:
+        cells = dict(zip(listing.columns, row, strict=True))
+        for column, separator in (("loop", " -> "), ("members", ", ")):
+            names = cells[column].value.split(separator)
+            cells[column].parts = [Cell(n, view.link(cells["kind"].value, n)) for n in names]
+    return listing
 
 
 def _map(view: View) -> list[Figure]:

@@ -8,9 +8,11 @@ _SQL = expand("""WITH
 $site,
 $found,
 best AS (SELECT * FROM found ORDER BY score, length(name), name LIMIT 1000)
-SELECT best.name, best.kind, coalesce(f.path, f.name) AS file, best.brief, best.type AS _type,
-    best.id AS _id, m.class_id AS _class_id, m.file_id AS _file_id, best.url AS _url
-FROM best LEFT JOIN files f ON f.id = best.file_id AND best.type != 'files'
+SELECT best.name, best.kind,
+    iif(best.type IN ('files', 'directories'), '', coalesce(f.path, f.name)) AS file,
+    best.brief, best.type AS _type, best.id AS _id,
+    m.class_id AS _class_id, m.file_id AS _file_id, best.url AS _url
+FROM best LEFT JOIN files f ON f.id = best.file_id
 LEFT JOIN members m ON m.id = best.id AND best.type = 'members'
 ORDER BY score, length(best.name), best.name""")
 _PAGES = {"classes": "class", "files": "file", "directories": "directory"}

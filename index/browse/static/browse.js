@@ -1,6 +1,6 @@
 // Pan and zoom for graphs, and "/" for search. Every page works without this.
 
-const SMALLEST_READABLE = 0.7;
+const SMALLEST_READABLE = 0.62;
 const STEP = 1.25;
 
 function enhance(figure) {

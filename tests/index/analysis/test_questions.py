@@ -1,13 +1,14 @@
 import csv
 import io
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
 from index.analysis.questions import questions
-from tests.support import CPP, SMALL, crawl, refusal, run
+from tests.support import CPP, SMALL, crawl, refusal, rows, run
 
 DEFAULTS = "cpp-1.18.0-defaults"
 
@@ -146,6 +147,15 @@ def test_search(ask):
     assert ask("search", "unit interval", column="name") == ["GEO_CLAMP"]
     for text in ('a"b', "NEAR(", "%", "'; drop table sites", " "):
         assert ask("search", text) == []
+
+
+@pytest.mark.parametrize("owner", ["geo::Canvas", "geo::Canvas< int >"])
+def test_search_puts_a_constructor_after_the_classes(crawled, db, owner):
+    shutil.copy(crawled(CPP), db)
+    rows(db, "update members set qualified_name = ? || '::Canvas' where name = 'Canvas'", owner)
+    rows(db, "update classes set name = 'geo::CanvasOverlay' where name = 'geo::Overlay'")
+    found = json.loads(run("query", db, "search", "canvas", "--json").stdout)
+    assert [row["kind"] for row in found[:3]] == ["class", "class", "function"]
 
 
 @pytest.mark.parametrize(

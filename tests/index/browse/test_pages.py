@@ -18,7 +18,7 @@ from index.analysis.questions import questions
 from index.browse import layout
 from index.browse.folding import fold
 from tests.browser import running, serving
-from tests.made_up import store_graph
+from tests.made_up import path_of, store_graph
 from tests.support import CPP, SMALL, column, crawl, refusal, rows
 
 TABLES = "/my+site~2Ev2"
@@ -64,6 +64,23 @@ def test_the_sql_behind_a_list_gives_its_rows(client, address):
     for slug in ("directories", "used-by", "files"):
         table = dom(client.get(page.css_first(f"#{slug} header a").attributes["href"]))
         assert len(table.css("table tbody tr")) == len(page.css(f"#{slug} tbody tr")) > 0
+
+
+def test_a_cycle_links_each_of_its_members(db):
+    with serving(store_graph(db, nx.cycle_graph(6, nx.DiGraph))) as origin:
+        cycle = dom(httpx.get(f"{origin}/-/doxygen")).css_first("#cycles tbody tr")
+    assert {a.text() for a in cycle.css("details a")} == set(map(path_of, range(6)))
+
+
+def test_namesakes_in_a_graph_show_their_directories(client, address):
+    page = dom(client.get(address("file", "main.cpp"), params={"depth": 9}))
+    assert {"core/util.h", "net/util.h", "box.h"} <= {t.text() for t in page.css("#graph text")}
+
+
+def test_a_file_in_search_results_has_no_unknown_file(client):
+    page = dom(client.get(f"/-/doxygen{TABLES}/search/1?q=socket"))
+    assert "src/net/socket.h" in [cell.text() for cell in page.css("td.name")]
+    assert not page.css("#results .unknown")
 
 
 def test_only_http_links_are_taken_from_a_site(client, address):

@@ -26,8 +26,9 @@ hits AS (
 ),
 found AS (  -- the whole name, then part of the name, then the brief; classes before members
     SELECT hits.*, weight + CASE
-        WHEN lower(short) = text OR lower(name) = text
-            OR lower(substr(name, -length(text) - 2)) = '::' || text THEN 0
+        WHEN lower(short) = text THEN iif(  -- a constructor only repeats its class's name
+            instr(name, short || '::' || short) OR instr(name, short || '<'), 3, 0)
+        WHEN lower(name) = text OR lower(substr(name, -length(text) - 2)) = '::' || text THEN 0
         WHEN instr(lower(short), text) THEN 3
         WHEN instr(lower(name), text) THEN 8 ELSE 12 END AS score
     FROM hits, typed WHERE text != ''
