@@ -115,7 +115,7 @@ CREATE TABLE members (  -- the owner is its class, else its namespace, else its 
     kind TEXT NOT NULL,
     protection TEXT,    -- public, protected, private or package
     is_static INTEGER,
-    virtualness TEXT,   -- for a method: non-virtual, virtual or pure virtual
+    virtualness TEXT,   -- as a method is declared: non-virtual, virtual or pure virtual
     type TEXT,
     args TEXT,          -- what follows the name, without an initial value
     brief TEXT,

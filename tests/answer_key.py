@@ -81,7 +81,8 @@ def from_xml(site):
 
 _BASES = """select d.refid, coalesce(t.refid, b.refid, bare(b.name)) {} from inheritance i
     join classes d on d.id = derived_id join classes b on b.id = base_id
-    left join classes t on t.id = b.template_id where d.origin = 'site' {}"""
+    left join classes t on t.id = b.template_id
+    where d.origin = 'site' and d.anchor is null {}"""
 _INCLUDES = "from includes i join files f on f.id = file_id left join files g on g.id = included_id"
 QUERIES = {
     "files": "select refid, name from files where origin = 'site'",
@@ -155,12 +156,16 @@ def _contradictions(row, member):
         del expected["virtualness"]
     elif "abstract" in text(member.find("type")):
         expected["virtualness"] = "pure virtual"
-    elif "override" in text(member.find("type")) + text(member.find("argsstring")):
+    elif "override" in text(member.find("type")) or re.search(
+        r"\) .*\b(override|final)\b", text(member.find("argsstring"))
+    ):
         expected["virtualness"] = "virtual"
     if kind in ("function", "variable"):
         words = r"\b(static|virtual|abstract|constexpr|override)\b|\(\*\)?|\)(?=\()"
         expected["type"] = re.sub(words, "", text(member.find("type")))
         expected["args"] = re.sub(words, "", text(member.find("argsstring")))
+        if (rest := text(member.find("initializer"))).startswith("|"):  # of a Python annotation
+            expected["type"] += rest
         row = row | {key: row[key] and re.sub(words, "", row[key]) for key in ("type", "args")}
     return {
         key: (row[key], value)

@@ -15,7 +15,8 @@ _PROTECTIONS = {"pub": "public", "pro": "protected", "pri": "private", "pac": "p
 _LEADING_WORDS = re.compile(r"(?:(?:virtual|static|typedef|using|#define)(?: |$))*")
 _FUNCTION_POINTER = re.compile(r"\([\w: ]*[*&^] ?(?:const)?\)?$")
 _AFTER_PARAMETERS = re.compile(r"\)[^()]*(?:\b(?:noexcept|throw) ?\(.*\)[^()]*)?$")
-_INITIALISER = re.compile(r"\s*(?:=|\{|:|\[(?:get|set|read|write|add|remove|init|pr[io])\w*\b).*")
+_BRACKET_OR_VALUE = re.compile(r"[()[\]={]|(?<!:):(?!:)")
+_ACCESSORS = re.compile(r"\[(?:get|set|read|write|add|remove|init|pr[io])\w*\b.*")
 
 
 class Section(NamedTuple):
@@ -129,9 +130,21 @@ def _type_and_args(kind: str, left: str, right: str) -> tuple[str | None, str | 
     if kind == "typedef" and right.startswith("="):
         return right[1:].strip() or None, None
     if kind != "typedef":
-        brackets_end = max(right.partition("=")[0].partition("{")[0].rfind(")"), 0)
-        right = right[:brackets_end] + _INITIALISER.sub("", right[brackets_end:])
+        right = _without_value(right if kind == "variable" else _ACCESSORS.sub("", right))
     return member_type or None, right or None
+
+
+def _without_value(right: str) -> str:
+    """Drops an initial value or a bit-field's width. An array's bound can hold the same signs."""
+    depth = 0
+    for found in _BRACKET_OR_VALUE.finditer(right):
+        if found[0] in "([":
+            depth += 1
+        elif found[0] in ")]":
+            depth = max(depth - 1, 0)  # a function pointer's bracket opened before its name
+        elif not depth:
+            return right[: found.start()].rstrip()
+    return right.rstrip()
 
 
 def protection_from(labels: Sequence[str]) -> str:
@@ -141,9 +154,10 @@ def protection_from(labels: Sequence[str]) -> str:
 def virtualness_from(labels: Sequence[str] | None, left: str, right: str) -> str | None:
     """None when the row has no labels and no keyword: an override needs neither."""
     found = _AFTER_PARAMETERS.search(right) if right[-1:] != ")" else None
-    words = {*(labels or ()), *left.split(), *re.findall(r"\w+", found[0] if found else "")}
+    last_words = re.findall(r"\w+", found[0]) if found else []
+    words = {*(labels or ()), *left.split(), *last_words}
     if PURE in words or "abstract" in words or (found and re.search(r"= ?0$", found[0])):
         return PURE
-    if "virtual" in words or "override" in words:
+    if "virtual" in words or "override" in words or "final" in last_words:
         return VIRTUAL
     return NOT_VIRTUAL if labels is not None or "static" in words else None

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from index.facts import Member
-from index.names import file_refid, tidy
+from index.names import MEMBER_ANCHOR, file_refid, tidy
 from index.parse.links import Links, locate
 from index.parse.markup import Node, anchor_of, build_dom, classes_of, text_of
 
@@ -26,24 +26,27 @@ _TAIL = re.compile(
     rb'<hr[^>]*>[^<]*<ul>(?!.*</div>\s*</div>\s*<hr)|</div><!-- contents -->|<div id="nav-path"',
     re.S,
 )
-_MAX_TAGS = 100_000
+_LONG_ALIAS = re.compile(rb'<div class="memdoc">\s*<b>[^<]*</b><div class="fragment">')
+MAX_BLOCK_TAGS = 100_000
 
 
 class Detail(NamedTuple):
     labels: tuple[str, ...]
     defined_in: str | None
     is_callable: bool | None  # from the title, which ends in () for a function
+    alias: str | None  # from 1.14 or so, a `using` of several lines shows its type only here
 
 
 class Details(NamedTuple):
     by_anchor: dict[str, Detail]
     pictures: list[tuple[str, bool, str]]  # stem, whether it is an SVG, and the member's anchor
     inline_members: list[tuple[str, Member]]
+    inline_classes: list[tuple[str, bytes]]  # anchor and block, with INLINE_GROUPED_CLASSES
 
 
 def cut_details(body: bytes, links: Links) -> tuple[bytes, Details]:
     """Returns the page without its blocks, and what they say."""
-    details = Details({}, [], [])
+    details = Details({}, [], [], [])
     head, *blocks = body.split(_BLOCK)
     if not blocks:
         return body, details
@@ -70,14 +73,24 @@ def _read_block(
         _labels(*_LABEL.findall(block, 0, text_start)),
         _file(definition[1], links.in_subdir) if definition else None,
         b"()" in title if title else None,
+        _alias(block) if _LONG_ALIAS.match(block, text_start) else None,
     )
     if b'class="dyncontent' in block:
         for address in _PICTURE.findall(block):
             if found := locate(html.unescape(address.decode(errors="replace")), links.in_subdir):
                 into.pictures.append((found[0], found[1] == "svg", anchor))
+    if not MEMBER_ANCHOR.match(anchor) and b'<table class="memberdecls' in block:
+        into.inline_classes.append((anchor, block))
     if b'<td class="fieldtype">' in block:
-        fields = map(_inline_field, build_dom(block, _MAX_TAGS).css("td.fieldtype"))
+        fields = map(_inline_field, build_dom(block, MAX_BLOCK_TAGS).css("td.fieldtype"))
         into.inline_members.extend((anchor, field) for field in fields if field)
+
+
+def _alias(block: bytes) -> str | None:
+    if b'"memname">using ' not in block:
+        return None
+    code = build_dom(block, MAX_BLOCK_TAGS).css_first("div.fragment")
+    return tidy(" ".join(line.text() for line in code.css("div.line"))) if code else None
 
 
 @lru_cache(maxsize=256)

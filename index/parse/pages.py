@@ -1,13 +1,14 @@
 """Reads the page of a class, namespace, file, directory or group."""
 
 import re
+from collections import Counter
 from itertools import islice
 
 from index.errors import Unreadable
 from index.facts import Kind, Lineage, Link, Member, MemberList, Page
-from index.names import file_refid, is_c_source, version_tuple
+from index.names import MEMBER_ANCHOR, file_refid, is_c_source, version_tuple
 from index.parse.declarations import CALLABLE_KINDS
-from index.parse.details import Details
+from index.parse.details import MAX_BLOCK_TAGS, Details
 from index.parse.embeds import call_graphs, name_graphs, read_pictures, read_relation_links
 from index.parse.includes import read_include_list, read_listing
 from index.parse.lineage import read_diagram, read_sentences
@@ -15,6 +16,7 @@ from index.parse.links import Links, locate
 from index.parse.markup import (
     Dom,
     Node,
+    build_dom,
     is_more_link,
     read_banner,
     read_brief,
@@ -22,10 +24,11 @@ from index.parse.markup import (
     read_title,
     text_of,
 )
-from index.parse.tables import read_tables
+from index.parse.tables import ENGLISH_HEADINGS, read_tables
 
 _INHERITED = b'<tr class="inherit_header'
 _HEADER = re.compile(_INHERITED + rb".*?</tr>")
+_SMALL_HEADING = re.compile(rb"<t[dh][^>]*><h3>([^<]*)</h3></t[dh]>")
 _UNMARKED_ROW = re.compile(rb'<tr class="memitem:\w+(?: template)?"')
 _MEMBER_LIST_IN_SCRIPT = re.compile(rb"initNavTree\('[^']*','[^']*','([^']+)'\)")
 
@@ -76,7 +79,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links, details: Details)
         brief=_own_brief(paragraphs),
         entries=tuple(tables.entries),
         members=tuple(tables.members),
-        inline_members=tuple(details.inline_members),
+        inline_members=(*details.inline_members, *_inline_class_members(details, links)),
         graphs=name_graphs(pictures, kind, body, links) + call_graphs(details.pictures),
     )
     if kind == Kind.FILE:
@@ -100,6 +103,24 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links, details: Details)
         lineage=lineage,
         member_list=_member_list(body, dom, links) if unsettled else None,
     )
+
+
+def _inline_class_members(details: Details, links: Links) -> list[tuple[str, Member]]:
+    """With INLINE_GROUPED_CLASSES, a class's tables are in its block, with smaller headings."""
+    found = []
+    for anchor, block in details.inline_classes:
+        dom = build_dom(_SMALL_HEADING.sub(_usual_heading, block), MAX_BLOCK_TAGS)
+        members = read_tables(dom, links, details.by_anchor, is_old=False).members
+        found += [(anchor, m) for m in members if not m.home and MEMBER_ANCHOR.match(m.anchor)]
+    # Where a row is copied into another class, nothing says which is the first.
+    copies = Counter(member.anchor for _, member in found)
+    return [(anchor, member) for anchor, member in found if copies[member.anchor] == 1]
+
+
+def _usual_heading(small: re.Match[bytes]) -> bytes:
+    """It has no anchor. One that we cannot read may list friends, which only labels tell apart."""
+    anchor = ENGLISH_HEADINGS.get(small[1].decode(errors="replace"), "friends")
+    return f'<td><h2><a id="{anchor}"></a></h2></td>'.encode()
 
 
 def _own_brief(paragraphs: list[Node]) -> str | None:

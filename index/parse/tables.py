@@ -22,8 +22,8 @@ _LISTS = {
 _SKIPPED = ("friends", "related", "inherited", "concepts", "modules", "exports", "enumval-members")
 _INDENT = "\xa0" * 3
 _AUTHORS_GROUP = Section()
-# Before 1.7 a heading has no anchor, so only English ones can be told apart.
-_OLD_HEADINGS = {
+# Before 1.7, and in a class shown inside another page, a heading has no anchor.
+ENGLISH_HEADINGS = {
     f"{'Static ' * static}{word} {words}": f"{word[:3].lower()}-{'static-' * static}{what}"
     for word in ("Public", "Protected", "Private")
     for static in (False, True)
@@ -116,7 +116,7 @@ def _heading(node: Node, is_old: bool) -> str:
     mark = node.css_first("a[name], a[id]")
     if mark:
         return anchor_of(mark) or ""
-    return _OLD_HEADINGS.get(text_of(node), "inherited") if is_old else ""
+    return ENGLISH_HEADINGS.get(text_of(node), "inherited") if is_old else ""
 
 
 def _list_entry(left: Node, kind: Kind, links: Links) -> list[Entry]:
@@ -138,7 +138,8 @@ def _members(
     """The row's member, then its enumerators. An anonymous enum gives only those."""
     (cell, brief), (left, named, name, right) = row, parts
     anchor, home = _place(cell, named, links)
-    labels, defined_in, is_callable = details.get(anchor) or (None, None, None)
+    labels, defined_in, is_callable, alias = details.get(anchor) or (None, None, None, None)
+    right = f"= {alias.removeprefix('=')}" if alias and not right else right
     declaration = declare(section, left, right, labels, is_callable)
     if not declaration or not anchor:
         return []

@@ -48,6 +48,9 @@ class ClassMembers:
             if not member.virtualness and member.kind in CALLABLE_KINDS:
                 is_root = page.refid not in self._bases and "hierarchy" in self._corpus.indexes
                 member = member._replace(virtualness=NOT_VIRTUAL) if is_root else member
+            if row.kind == "interface" and member.virtualness == NOT_VIRTUAL:
+                # No label says that they are abstract, and one may have a default body.
+                member = member if member.is_static else member._replace(virtualness=None)
             # A C# partial class declares its members in several files.
             file = member.defined_in if is_split else row.file_id
             self._members.add(member, page.refid, page.refid, None, file)

@@ -5,6 +5,11 @@ from index.model import MemberRow, Model
 from index.names import split_scope
 from index.resolve.corpus import Corpus
 
+_SEPARATORS = {
+    **dict.fromkeys(("h", "hh", "hpp", "hxx", "c", "cc", "cpp", "cxx", "cu", "cuh", "inl"), "::"),
+    **dict.fromkeys(("py", "pyi", "java", "cs"), "."),
+}
+
 
 class Members:
     def __init__(self, corpus: Corpus, model: Model) -> None:
@@ -43,10 +48,6 @@ class Members:
                 virtualness=member.virtualness or grouped.virtualness,
                 brief=member.brief or grouped.brief,
             )
-        if member.args and member.kind == "variable" and (file or "").endswith(("_8py", ".py")):
-            # Doxygen splits an annotation such as `list[str]` around the name.
-            gap = " " * member.args.startswith("|")
-            member = member._replace(type=f"{member.type or ''}{gap}{member.args}", args=None)
         name, scope = member.name, ""
         if class_id != page:
             scope, name = split_scope(name)
@@ -54,7 +55,9 @@ class Members:
             scope = (
                 model.classes[class_id] if class_id else model.namespaces[namespace_id or ""]
             ).name
-        separator = "::" if "::" in scope else "." if "." in scope else self._usual_separator
+        separator = "::" if "::" in scope else "." if "." in scope else self._separator_in(file)
+        if member.args and member.kind == "variable" and separator == ".":
+            member = _with_whole_annotation(member)
         is_scoped = member.is_scoped or separator == "."  # as every enum is in C#
         enum = split_scope(member.enum)[1] if member.enum and is_scoped else None
         key = f"{class_id or namespace_id or page}#{member.anchor}"
@@ -84,6 +87,20 @@ class Members:
             ),
         )
         return key
+
+    def _separator_in(self, file: str | None) -> str:
+        """A site can mix languages."""
+        row = self._model.files.get(file or "")
+        extension = row.name.rpartition(".")[2] if row else ""
+        return _SEPARATORS.get(extension, self._usual_separator)
+
+
+def _with_whole_annotation(member: Member) -> Member:
+    """Doxygen splits Python's `list[str]` or `int | None` around the name. Not Java's `a[]`."""
+    args = member.args or ""
+    if not args.startswith(("[", "|")) or not args.strip("[]"):
+        return member
+    return member._replace(type=f"{member.type or ''}{' ' * (args[0] == '|')}{args}", args=None)
 
 
 def home_of(member: Member, page: Page) -> str | None:

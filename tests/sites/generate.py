@@ -47,6 +47,7 @@ SITES = {
     "csharp-1.13.2-svg": f"{ALL} {SVG}",
     "python-1.9.7-defaults": "OPTIMIZE_OUTPUT_JAVA=YES",
     "fortran-1.9.1-dot": f"{ALL} {DOT} OPTIMIZE_FOR_FORTRAN=YES",
+    "mixed-1.18.0-inline-groups": "INLINE_GROUPED_CLASSES=YES",
     "plugin-1.13.2-tagfile": f"{SVG} {DOT} TAGFILES={{tag}}=../other",
 }
 KEPT = (".html", ".xhtml", ".dot", ".svg", ".xml")
