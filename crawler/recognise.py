@@ -11,6 +11,8 @@ _DOXYGEN = re.compile(
     rb"|class=\"?(?:headertitle|dirtab)[\">]"
 )
 _HTML = re.compile(rb"<(?:!doctype html|html|head|body|form|h1)[\s>]", re.I)
+_JSON = re.compile(rb'\s*\{\s*"')
+_DOXYGENS_START = re.compile(rb"<\?xml|<svg|<!doctype|digraph", re.I)
 _PAGE_END = re.compile(rb"</html>|</body>|<!-- contents -->", re.I)
 _PACKED = {
     b"%PDF": "a PDF; give the address or folder of the HTML documentation",
@@ -29,8 +31,15 @@ def is_doxygen_page(body: bytes) -> bool:
 def is_foreign_page(path: str, body: bytes) -> bool:
     """An error, login or bot-check page that stands where one of Doxygen's documents should."""
     if not _HTML.search(body, 0, 1024):
-        return False
+        return _JSON.match(body) is not None
     return not (path.endswith(PAGE_EXTENSIONS) and is_doxygen_page(body))
+
+
+def can_repeat(path: str, body: bytes) -> bool:
+    """No two of Doxygen's pages are alike, but graphs can be, and so can damaged files."""
+    if path.endswith(PAGE_EXTENSIONS) and is_whole(path, body):
+        return False
+    return not body.strip() or _DOXYGENS_START.search(body, 0, 1024) is not None
 
 
 def is_whole(path: str, body: bytes) -> bool:

@@ -12,6 +12,8 @@ from crawler.transport import Answer, NoAnswer, Transport
 ATTEMPTS = 7
 _TIMEOUT_COST = 3  # attempts
 _SUSPICIOUS_FAILURES = 24
+# A cache in front of a dead host answers for the page that we check with, and for little else.
+_LOST_IN_A_ROW = 8  # documents; from then on each gets one attempt
 # These three are multiples of the backoff. With the transport's silence limit, they total 53 s.
 _SUSPICIOUS_SILENCE = 100
 _CHECK_WAITS = (0, 10, 30, 60)
@@ -26,6 +28,8 @@ class Retrier:
         self._known_good: tuple[str, dict[str, str]] | None = None
         self._last_answer = time.monotonic()
         self._failures = 0
+        self._lost_in_a_row = 0
+        self._last_document = time.monotonic()
         self._checking = asyncio.Lock()
         self._slots = asyncio.Semaphore(settings.concurrency)
 
@@ -42,11 +46,14 @@ class Retrier:
         while True:
             pause = self._settings.backoff * 2**spent
             try:
-                return await self._attempt(url, headers, pause, self._settings.timeout)
+                answer = await self._attempt(url, headers, pause, self._settings.timeout)
+                self._lost_in_a_row, self._last_document = 0, time.monotonic()
+                return answer
             except NoAnswer as fault:
                 spent += _TIMEOUT_COST if fault.timed_out else 1
                 await self._check_host()
-                if spent >= ATTEMPTS:
+                if spent >= ATTEMPTS or self._lost_in_a_row >= _LOST_IN_A_ROW:
+                    self._note_lost(fault)
                     raise Unavailable(str(fault)) from None
             await asyncio.sleep(pause * random.uniform(1, 1.25))
 
@@ -65,6 +72,12 @@ class Retrier:
             self._known_good = url, headers
         return answer
 
+    def _note_lost(self, fault: NoAnswer) -> None:
+        self._lost_in_a_row += 1
+        waited = time.monotonic() - self._last_document
+        if self._lost_in_a_row >= 2 * _LOST_IN_A_ROW and waited > self._settings.timeout / 3:
+            raise _gone(fault)
+
     async def _check_host(self) -> None:
         """Many failures may be many bad pages. Asking for one that worked tells which."""
         self._failures += 1
@@ -80,6 +93,10 @@ class Retrier:
                     return
                 except NoAnswer as fault:
                     reason = fault
-            raise Interrupted(
-                f"the host has stopped answering ({reason}); run the same command to carry on"
-            )
+            raise _gone(reason)
+
+
+def _gone(fault: NoAnswer) -> Interrupted:
+    return Interrupted(
+        f"the host has stopped answering ({fault}); run the same command to carry on"
+    )

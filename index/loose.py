@@ -80,6 +80,16 @@ def kept_files(db: Database, name: str) -> dict[str, bytes]:
     return {path: zlib.decompress(body) for path, body in rows}
 
 
+def check_spoils_nothing(
+    kept: dict[str, bytes], given: dict[str, bytes], settings: Settings
+) -> None:
+    max_tags = settings.max_document_mb * TAGS_PER_MEGABYTE
+    for path in sorted(kept.keys() & given.keys()):
+        problem = read_artifact(path, Kind.UNKNOWN, given[path], max_tags).problem
+        if problem and not read_artifact(path, Kind.UNKNOWN, kept[path], max_tags).problem:
+            raise Error(f"cannot load {path}: {problem}; the copy in the database was kept")
+
+
 def keep_files(db: Database, site_id: int, bodies: dict[str, bytes]) -> None:
     rows = ((site_id, path, zlib.compress(body)) for path, body in bodies.items())
     db.conn.executemany("replace into _loose_files values (?, ?, ?)", rows)

@@ -9,7 +9,7 @@ from crawler.settings import Settings
 from index.analysis.metrics import add_metrics
 from index.collect import Collector
 from index.errors import Error
-from index.loose import corpus_of, keep_files, kept_files, read_files
+from index.loose import check_spoils_nothing, corpus_of, keep_files, kept_files, read_files
 from index.model import Model
 from index.pipeline import Progress
 from index.resolve import resolve
@@ -39,7 +39,9 @@ def save_loose(database: Path, name: str, files: Iterable[Path], settings: Setti
     given = read_files(files, settings)
     with writing(database) as db:
         check_source(db, name, "load")
-        model = _model_of(corpus_of(kept_files(db, name) | given, settings))
+        kept = kept_files(db, name)
+        check_spoils_nothing(kept, given, settings)
+        model = _model_of(corpus_of(kept | given, settings))
         keep_files(db, write_site(db, name, "load", model), given)
 
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from crawler.cache import Cache, Entry
 from crawler.documents import Document, Request
 from crawler.errors import Disallowed, FetchError, Missing, Refused, Unavailable
-from crawler.recognise import PAGE_EXTENSIONS, is_foreign_page, is_whole
+from crawler.recognise import can_repeat, is_foreign_page, is_whole
 
 if TYPE_CHECKING:
     from crawler.client import Client
@@ -82,8 +82,8 @@ class Web:
         return Page(entry.url, entry.body)
 
     def twin_of(self, path: str, body: bytes) -> str | None:
-        """An earlier path that had this body. No two of Doxygen's pages are alike."""
-        if not path.endswith(PAGE_EXTENSIONS) or not is_whole(path, body):
+        """An earlier path that had this body, which shows it to be a stand-in."""
+        if can_repeat(path, body):
             return None
         first = self._first_with_body.setdefault(hashlib.sha256(body).digest(), path)
         # A disk that ignores case merges two names, and the front page's extension is a guess.

@@ -54,7 +54,9 @@ def _finite(_: click.Context, __: click.Parameter, value: float) -> float:
 )
 @click.option("--ignore-robots", is_flag=True, help="Do not obey robots.txt.")
 @click.option("--offline", is_flag=True, help="Rebuild from DB.cache, with no request.")
-@click.option("--force", is_flag=True, help="Let an incomplete crawl replace a complete one.")
+@click.option(
+    "--force", is_flag=True, help="Let an incomplete or damaged crawl replace a good one."
+)
 @options.max_document_mb
 @click.option(
     "--max-documents",

@@ -85,9 +85,11 @@ def _next_steps(path: Path, name: str, sites: int) -> list[tuple[str, str]]:
 def _warning(kind: str, count: int, message: str) -> str | None:
     if kind == "dead link" and count >= _MANY_DEAD_LINKS:
         return f"{count:,} linked documents are missing; is the site only half published?"
+    again = "" if "robots.txt" in message else ". Run the same command to try them again"
     return {
         OLD_VERSION: message,
+        "unreadable": f"{count:,} of the documents could not be read ({message})",
         "stale copy": f"cached copies stand in for {count:,} of the documents ({message})",
         "unavailable": f"the crawl is incomplete: {count:,} of the documents could not be fetched "
-        f"({message}). Run the same command to try them again",
+        f"({message}){again}",
     }.get(kind)

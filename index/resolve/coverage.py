@@ -11,6 +11,7 @@ from index.resolve.corpus import STALE_COPY, Corpus
 
 COMPLETE, PARTIAL, NOT_PUBLISHED = "complete", "partial", "not published"
 _PAGES = (Kind.CLASS, Kind.NAMESPACE, Kind.FILE, Kind.GROUP)
+_MAIN_PAGES = (Kind.CLASS, Kind.FILE)
 _MEMBERS_ON_AN_EDGE = 10
 _NODE_LIMIT = 50
 
@@ -57,6 +58,8 @@ class Coverage:
             status, reason = NOT_PUBLISHED, absent
             if not self._model.site.complete:
                 status, reason = PARTIAL, "none was found, but the crawl is incomplete"
+            elif any(self._lost[kind] > len(self._corpus.pages(kind)) for kind in _MAIN_PAGES):
+                status, reason = PARTIAL, "none was found, but most pages could not be read"
         self._model.coverage[fact] = CoverageRow(fact, status, reason)
 
     def _lost_pages(self, *kinds: Kind) -> str | None:
@@ -90,6 +93,8 @@ class Coverage:
             self._lost_pages(*_PAGES),
             pageless
             and f"macros and globals are unknown for {count(pageless, 'file')} with no page",
+            not (pageless or self._corpus.pages(Kind.FILE))
+            and "macros and globals are unknown, as no file has a page",
         )
 
     def _inheritance(self) -> None:
@@ -163,7 +168,7 @@ class Coverage:
         self._say(
             "includes",
             rows,
-            "no page, listing or graph shows an include",
+            "no file page or graph shows one; a listing is read only for a file with no page",
             "from each file's page",
             "files" not in self._corpus.indexes and "no files index",
             self._lost_pages(Kind.FILE, Kind.LISTING),

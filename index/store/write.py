@@ -10,10 +10,11 @@ from sqlite_utils import Database
 
 from index.errors import Error
 from index.model import Model
-from index.store.sites import SEARCHED, TABLES, site_named
+from index.store.sites import SEARCHED, TABLES, Site, site_named
 
 Ids = dict[str | None, int | None]
 
+_MOST_NEWLY_UNREADABLE = 5
 _ROWS_AT_ONCE = 200  # each statement pays for AUTOINCREMENT, however many rows it holds
 
 # These change no value. Without them, sqlite3 searches at length for an adapter on every use.
@@ -30,12 +31,8 @@ def check_source(db: Database, name: str, source: str) -> None:
 def write_site(db: Database, name: str, source: str, model: Model, force: bool = False) -> int:
     check_source(db, name, source)
     old = site_named(db, name)
-    if old and old["complete"] and not model.site.complete and not force:
-        first = next(row for row in model.problems.values() if row.kind == "unavailable")
-        raise Error(
-            f"some documents could not be fetched ({first.path}: {first.message}), so the complete "
-            "crawl in the database was kept; try again later, or replace it with --force"
-        )
+    if old and source == "crawl" and not force:
+        _check_is_no_worse(db, old, model)
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     values = {"name": name, "source": source, "crawled_at": now, **model.site._asdict()}
     sites = db.table("sites")
@@ -48,6 +45,25 @@ def write_site(db: Database, name: str, source: str, model: Model, force: bool =
         if table in SEARCHED and (changed or old_ids):
             db.table(table).rebuild_fts()
     return site_id
+
+
+def _check_is_no_worse(db: Database, old: Site, model: Model) -> None:
+    advice = "crawl in the database was kept; try again later, or replace it with --force"
+    if old["complete"] and not model.site.complete:
+        first = next(row for row in model.problems.values() if row.kind == "unavailable")
+        cause = f"{first.path}: {first.message}"
+        raise Error(f"some documents could not be fetched ({cause}), so the complete {advice}")
+    # A site that is half copied or half published would take rows, and users' links, with it.
+    damaged = {row.path: row for row in model.problems.values() if row.kind == "unreadable"}
+    were_read = db.execute(
+        "select path from artifacts where site_id = :id"
+        " except select path from problems where site_id = :id and kind = 'unreadable'",
+        {"id": old["id"]},
+    )
+    newly = [damaged[path] for (path,) in were_read if path in damaged]
+    if len(newly) > _MOST_NEWLY_UNREADABLE:
+        cause = f"{newly[0].path}: {newly[0].message}"
+        raise Error(f"{len(newly):,} documents have become unreadable ({cause}), so the {advice}")
 
 
 def _write_table(

@@ -80,9 +80,38 @@ def test_many_bad_pages_are_not_a_dead_host(serve, site, db):
     assert rows(db, "select count(*) from problems where kind = 'unavailable'") == [(30,)]
 
 
+def behind_a_cache(host, fault):
+    """The first 30 addresses go on working, and no other does."""
+    host.fault = lambda request: (
+        request.name not in [hit.name for hit in host.hits[:30]] and not fault(request)
+    )
+
+
+def test_a_dead_host_behind_a_cache_is_not_asked_again_and_again(serve, site, db):
+    host = serve(site(CPP))
+    behind_a_cache(host, PASSING_FAULTS["500"])
+    [lost] = column(crawl(db, host.tree), "select count(*) from problems")
+    assert lost > 60 and len(host.answered(500)) <= lost + 16 * retry.ATTEMPTS
+
+
+def test_a_silent_host_behind_a_cache_ends_the_crawl(serve, site, db):
+    host = serve(site(CPP))
+    behind_a_cache(host, PASSING_FAULTS["silence"])
+    with pytest.raises(Error, match="stopped answering"):
+        crawl(db, host.tree, timeout=2)
+    assert len({hit.name for hit in host.hits}) < 80
+
+
+def test_one_line_of_text_for_many_paths_is_not_content(host, db):
+    names = [PAGE, "structport.html", "ring_8h__incl.svg"]
+    host.fail(names, lambda request: request.reply(200, b"Service temporarily unavailable"))
+    assert column(crawl(db, host.tree), "select complete from sites") == [0]
+
+
+@pytest.mark.parametrize("body", [LOGIN, b'{"error": "rate limit"}'])
 @pytest.mark.parametrize("name", [PAGE, "files.html", "ring_8h__incl.svg"])
-def test_a_login_page_is_not_content(host, db, name):
-    host.fail(name, lambda request: request.reply(200, LOGIN))
+def test_a_login_or_error_page_is_not_content(host, db, name, body):
+    host.fail(name, lambda request: request.reply(200, body))
     crawl(db, host.tree)
     assert rows(db, "select path, kind from problems") == [(name, "unavailable")]
     assert name not in column(db, "select path from artifacts")

@@ -70,6 +70,18 @@ def test_unreadable_documents_are_problems_and_the_crawl_goes_on(copy_of, db):
     assert column(db, "select brief from members where name = 'RING_MAX'") == ["\ufffd capacity."]
 
 
+def test_a_half_copied_site_replaces_a_sound_one_only_by_force(copy_of, db):
+    tree = copy_of(CPP)
+    before = crawl(db, tree).read_bytes()
+    for page in [*tree.glob("class*_1_1*.html"), *tree.glob("struct*.html")]:
+        page.write_bytes(b"")
+    assert "have become unreadable" in run("crawl", db, tree, status=1).stderr
+    assert db.read_bytes() == before
+    assert "could not be read" in run("crawl", db, tree, "--force").stderr
+    sql = "select status from completeness where fact = 'collaborations'"
+    assert column(crawl(db, tree), sql) == ["partial"]
+
+
 def test_where_dot_failed_the_dot_file_is_still_found(copy_of, crawled, db):
     tree = copy_of(CPP)
     for page in tree.glob("*.html"):

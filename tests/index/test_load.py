@@ -91,6 +91,14 @@ def test_a_damaged_graph_is_a_problem(site, db, tmp_path):
     assert rows(db, "select path, kind from problems") == [(FILES[0], "unreadable")]
 
 
+def test_a_damaged_file_does_not_replace_its_good_copy(site, db, tmp_path):
+    run("load", db, site(CPP) / FILES[0])
+    before = db.read_bytes()
+    (tmp_path / FILES[0]).write_bytes((site(CPP) / FILES[0]).read_bytes()[:900])
+    assert "was kept" in refusal("load", db, tmp_path / FILES[0])
+    assert db.read_bytes() == before
+
+
 def test_a_name_belongs_to_one_command(site, db):
     api.crawl(db, site(SMALL), name="crawled")
     api.load(db, [site(CPP) / FILES[0]], name="loaded")
