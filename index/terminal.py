@@ -1,7 +1,9 @@
 """Plain text for a terminal: safe characters, and aligned columns."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 # Control characters, and those that reorder the text around them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -13,10 +15,23 @@ def safe(value: object) -> str:
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(value))
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str = "") -> str:
+def _wrapped(cells: list[str]) -> list[list[str]]:
+    """One row as several lines, broken only at spaces."""
+    parts = (
+        textwrap.wrap(cell, _WIDEST_PADDING, break_long_words=False, break_on_hyphens=False)
+        for cell in cells
+    )
+    return [list(line) for line in zip_longest(*parts, fillvalue="")]
+
+
+def table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], indent: str = "", wrap: bool = False
+) -> str:
     """Never cuts a value short. Unknown shows as `-`."""
     body = list(rows)
     lines = [["-" if value is None else safe(value) for value in row] for row in body]
+    if wrap:
+        lines = [part for line in lines for part in _wrapped(line)]
     lines = [list(header), *lines] if header else lines
     columns = list(zip(*lines, strict=True))
     widths = [

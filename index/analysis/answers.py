@@ -1,8 +1,10 @@
 """Runs a question: settles what its arguments mean, and says what the site does not show."""
 
 import difflib
+import heapq
 import json
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
@@ -30,6 +32,7 @@ _LOOKUPS = {
     "source": Lookup("file or directory", "asked_places", _PLACES),
     "target": Lookup("file or directory", "asked_places", _PLACES),
 }
+_LOOKING_OUTWARD = ("includes", "why", "ancestors", "uses")
 _DECLARED = f"{_CLASSES} union select name from members where site_id = :id"
 
 
@@ -57,50 +60,71 @@ def ask(
 ) -> Answer:
     question = question_named(name)
     values = {"site": site["name"], "exclude": exclusions(exclude)}
+    remarks = []
     for parameter, typed in zip(question.arguments, arguments, strict=True):
         values[parameter] = typed.strip()
-        if parameter == "name" and not typed.endswith("operator()"):
-            values[parameter] = typed.strip().removesuffix("()")
         if parameter in _LOOKUPS:
             values[parameter] = find_one(db, site, parameter, typed)[1]
+            if values[parameter] != typed.strip():
+                remarks.append(f"This site shows no {typed}, so this is for {values[parameter]}.")
     cursor = db.execute(question.sql, values)
     columns = [column[0] for column in cursor.description]
-    skipped = int(columns[0] == "asked")  # it tells several matches apart, and here there is one
-    rows = [row[skipped:] for row in cursor]
-    if question.name == "where" and not rows:
-        raise Error(_unknown(db, site, "class or member", _DECLARED, values["name"]))
+    rows = cursor.fetchall()
+    if question.name == "where":
+        rows = rows or _declarations_of_template(db, site, question, values)
+        if any(row[columns.index("file")] is None for row in rows):
+            remarks.append("Where no file is given, the site names several, or none.")
+    if columns[0] == "asked":  # it tells several matches apart, and here there is one
+        columns, rows = columns[1:], [row[1:] for row in rows]
     unpublished, partial = caveats(db, site, question.needs)
-    if question.name == "includes" and not rows:
-        file = db.table("files").get(find_one(db, site, "file", values["file"])[0])
-        unpublished += [f"{file['name']} has no page on this site."] * (file["origin"] != "site")
-    if "collaborations" in question.needs and not unpublished:
-        partial.append("Doxygen draws no link for a member in a container, such as std::vector<T>.")
-    return Answer(columns[skipped:], rows, unpublished, partial)
+    if not rows:
+        unpublished += _unseen_subject(db, site, question, values)
+    return Answer(columns, rows, unpublished, partial + remarks)
+
+
+def _declarations_of_template(
+    db: Database, site: Site, question: Question, values: dict[str, str]
+) -> list[Any]:
+    template = {"name": split_arguments(values["name"])[0]}
+    if rows := db.execute(question.sql, values | template).fetchall():
+        return rows
+    raise Error(_unknown(db, site, "class or member", _DECLARED, values["name"]))
+
+
+def _unseen_subject(
+    db: Database, site: Site, question: Question, values: dict[str, str]
+) -> list[str]:
+    """What a thing includes, derives from or holds is known only if it has a page."""
+    if question.name not in _LOOKING_OUTWARD:
+        return []
+    parameter = question.arguments[0]
+    table = "classes" if parameter == "class" else "files"
+    row_id, _, name = find_one(db, site, parameter, values[parameter])
+    sql = f"select 1 from {table} where id = ? and origin in ('external', 'undocumented')"
+    is_unseen = not name.endswith("/") and db.execute(sql, [row_id]).fetchone()
+    return [f"{name} has no page on this site."] if is_unseen else []
 
 
 def exclusions(globs: Sequence[str]) -> str:
-    """A plain name leaves out a directory's contents too."""
-    cleaned = [glob.strip().replace("\\", "/").removeprefix("./").rstrip("/") for glob in globs]
-    patterns = [pattern for glob in cleaned if glob for pattern in (glob, f"{glob}/*")]
-    return json.dumps(patterns) if patterns else ""
+    return json.dumps([glob.strip().replace("\\", "/") for glob in globs]) if globs else ""
 
 
 def caveats(db: Database, site: Site, needs: Sequence[str]) -> tuple[list[str], list[str]]:
     rows = db.execute("select fact, status, reason from coverage where site_id = ?", [site["id"]])
-    needed = [row for row in rows if row[0] in needs]
-    return (
-        [f"This site does not publish {f}: {why}." for f, s, why in needed if s == "not published"],
-        [f"This site shows {f} only in part: {why}." for f, s, why in needed if s == "partial"],
-    )
+    unpublished, partial = [], []
+    for fact, status, why in (row for row in rows if row[0] in needs):
+        if status == "not published":
+            unpublished.append(f"This site does not publish {fact}: {why}.")
+        elif status == "partial":
+            partial.append(f"This site shows {fact} only in part: {why}.")
+    if "collaborations" in needs and not unpublished:
+        partial.append("Doxygen draws no link for many template types, such as std::vector<T>.")
+    return unpublished, partial
 
 
-def find_one(db: Database, site: Site, parameter: str, typed: str) -> tuple[int, str]:
-    """The id of the one thing that was meant, and a name that means only it."""
+def find_one(db: Database, site: Site, parameter: str, typed: str) -> tuple[int, str, str]:
+    """The one thing that was meant: its id, a text that means only it, and its full name."""
     lookup, text = _LOOKUPS[parameter], typed.strip()
-    if parameter == "class":
-        text = text.removeprefix("::")
-    else:
-        text = text.replace("\\", "/").removeprefix("./")
     sql = expand(
         f"WITH $site, ${lookup.part} SELECT DISTINCT id, name, refid FROM asked ORDER BY name"
     )
@@ -110,10 +134,8 @@ def find_one(db: Database, site: Site, parameter: str, typed: str) -> tuple[int,
         return db.execute(sql, values).fetchall()
 
     found = matches(text)
-    if not found and text.endswith(">"):  # a template with arguments, or an include in brackets
-        plain = split_arguments(text)[0] if parameter == "class" else text.strip("<>")
-        if found := matches(plain):
-            text = plain
+    if not found and parameter == "class" and (found := matches(split_arguments(text)[0])):
+        text = split_arguments(text)[0]
     if not found:
         raise Error(_unknown(db, site, lookup.noun, lookup.every_name, text))
     if len(found) > 1:
@@ -123,20 +145,24 @@ def find_one(db: Database, site: Site, parameter: str, typed: str) -> tuple[int,
         ]
         more = f", and {len(found) - len(shown)} more" if len(found) > len(shown) else ""
         raise Error(f"'{text}' is ambiguous; give one of: {', '.join(map(str, shown))}{more}")
-    return found[0][0], text
+    return found[0][0], text, found[0][1]
 
 
 def _unknown(db: Database, site: Site, noun: str, every_name: str, text: str) -> str:
     def short(name: str) -> str:
         return (last_part(name) if "file" in noun else split_scope(name)[1]).lower()
 
-    by_short: dict[str, str] = {}
+    def likeness(name: str) -> float:
+        return difflib.SequenceMatcher(None, text.lower(), name.lower()).ratio()
+
+    by_short: dict[str, list[str]] = {}
     for (name,) in db.execute(every_name, {"id": site["id"]}):
-        by_short.setdefault(short(name), name)
-    wanted = short(text.rstrip("/"))
+        by_short.setdefault(short(name), []).append(name)
+    wanted = short(text.replace("\\", "/").rstrip("/"))
     near = difflib.get_close_matches(wanted, by_short, 4, 0.7)
     near += sorted((name for name in by_short if wanted and wanted in name), key=len)[:3]
     hint = "try `search`" if by_short else "the site publishes none"
     if near:
-        hint = f"did you mean {', '.join(by_short[name] for name in dict.fromkeys(near))}?"
+        best = (heapq.nlargest(2, by_short[name], likeness) for name in dict.fromkeys(near))
+        hint = f"did you mean {', '.join(chain.from_iterable(best))}?"
     return f"this site shows no {noun} named '{text}'; {hint}"

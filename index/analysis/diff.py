@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterator
 from posixpath import splitext
 
 from index.analysis.document import Section
-from index.analysis.snapshot import Row, Snapshot, align
-from index.names import bare_name
+from index.analysis.snapshot import BARE_CONSTRUCTOR, Row, Snapshot, align
+from index.names import bare_name, squeeze
 
 Change = tuple[str, str, str | None]  # added, removed or changed; what; detail
-# What `have` shows and `lack` does not; None for each that `lack` might merely not publish.
-OneWay = Callable[[Snapshot, Snapshot], Iterator[tuple[str, str | None] | None]]
+# What `have` shows and `lack` does not: what; detail; False if `lack` might merely not publish it.
+OneSided = tuple[str, str | None, bool]
+OneWay = Callable[[Snapshot, Snapshot], Iterator[OneSided]]
 
 _COLUMNS = ("change", "name", "detail")
+_EXAMPLES = 3
 _SPELLING_NOISE = re.compile(r"\s|[()]|\bconstexpr\b")  # like const, these move with the version
 _DROPS_REPEATED_BASES = ((1, 9, 6), (1, 9, 7))
 
@@ -23,6 +25,7 @@ def compare(old: Snapshot, new: Snapshot) -> list[Section]:
     includes = _section("Includes", "includes", old, new, _includes)
     return [
         _section("Classes", "classes", old, new, _classes, _changed_classes),
+        _moved_classes(old, new),
         _section("Files", "files", old, new, _files),
         _section("Members", "members", old, new, _members, _changed_members),
         _section("Bases", "inheritance", old, new, _bases, _changed_bases),
@@ -50,10 +53,13 @@ def _section(
     rows = list(changed(old, new)) if changed else []
     for change, have, lack in (("added", new, old), ("removed", old, new)):
         found = list(one_way(have, lack))
-        rows += [(change, *item) for item in found if item]
-        if unsure := found.count(None):
+        rows += [(change, name, detail) for name, detail, is_sure in found if is_sure]
+        if unsure := [name for name, _, is_sure in found if not is_sure]:
+            names = sorted(set(unsure))
+            some = ", ".join(names[:_EXAMPLES] + ["…"] * (len(names) > _EXAMPLES))
             notes.append(
-                f"{unsure:,} more only in {have.name}: {lack.name} may just not show them."
+                f"{len(unsure):,} more only in {have.name} ({some}): "
+                f"{lack.name} may just not show them."
             )
     partial = [site.name for site in (old, new) if site.status[fact] == "partial"]
     notes += [f"{name} shows {fact} only in part, so there may be more." for name in partial]
@@ -62,19 +68,29 @@ def _section(
     )
 
 
-def _classes(have: Snapshot, lack: Snapshot) -> Iterator[tuple[str, str | None] | None]:
+def _classes(have: Snapshot, lack: Snapshot) -> Iterator[OneSided]:
     hides_private = "private" in have.shown_sorts - lack.shown_sorts
     for name, row in have.classes.items():
         if name not in lack.classes:
             may_be_hidden = hides_private and lack.is_nested(row["name"])
             is_sure = lack.status["classes"] == "complete" and not may_be_hidden
-            yield (row["name"], row["kind"]) if is_sure else None
+            yield row["name"], row["kind"], is_sure
 
 
 def _changed_classes(old: Snapshot, new: Snapshot) -> Iterator[Change]:
     for name in old.classes.keys() & new.classes.keys():
         if detail := _differences(old.classes[name], new.classes[name], "kind"):
             yield "changed", new.classes[name]["name"], detail
+
+
+def _moved_classes(old: Snapshot, new: Snapshot) -> Section:
+    rows = []
+    for name in old.classes.keys() & new.classes.keys():
+        was, now = (site.file(site.classes[name]["file_id"]) for site in (old, new))
+        # A file with no page may be known by only the end of its path.
+        if was and now and not (f"/{was}".endswith(f"/{now}") or f"/{now}".endswith(f"/{was}")):
+            rows.append(("changed", new.classes[name]["name"], f"{was} -> {now}"))
+    return Section("Moved classes", _COLUMNS, sorted(rows))
 
 
 def _differences(before: Row, after: Row, *columns: str) -> str:
@@ -85,12 +101,12 @@ def _differences(before: Row, after: Row, *columns: str) -> str:
     )
 
 
-def _files(have: Snapshot, lack: Snapshot) -> Iterator[tuple[str, str | None] | None]:
+def _files(have: Snapshot, lack: Snapshot) -> Iterator[OneSided]:
     listed = {splitext(path)[1] for path, row in lack.files.items() if row["origin"] == "site"}
     for path, row in have.files.items():
         if path not in lack.files:
             is_sure = lack.status["files"] == "complete" and row["origin"] == "site"
-            yield (path, None) if is_sure and splitext(path)[1] in listed else None
+            yield path, None, is_sure and splitext(path)[1] in listed
 
 
 def _signature(member: Row) -> str:
@@ -119,16 +135,17 @@ def _unmatched(ours: list[Row], theirs: list[Row]) -> list[Row]:
     return [member for member in ours if _signature(member) not in signatures]
 
 
-def _members(have: Snapshot, lack: Snapshot) -> Iterator[tuple[str, str | None] | None]:
+def _members(have: Snapshot, lack: Snapshot) -> Iterator[OneSided]:
     for ours, theirs in _overloads(have, lack):
         gone = _unmatched(ours, theirs)
         if len(gone) == len(_unmatched(theirs, ours)) == 1:
             continue  # one declaration that changed
         for member in gone:
-            # An undocumented enumerator is known only on a site that documents everything.
-            is_hidden = member["kind"] == "enumvalue" and lack.status["members"] != "complete"
+            # Undocumented, these are known only on a site that documents everything.
+            is_shy = member["kind"] == "enumvalue" or have.sort_of(member) == BARE_CONSTRUCTOR
+            is_hidden = is_shy and lack.status["members"] != "complete"
             is_sure = have.sort_of(member) in lack.shown_sorts and not is_hidden
-            yield (member["qualified_name"], _declaration(member)) if is_sure else None
+            yield member["qualified_name"], _declaration(member), is_sure
 
 
 def _changed_members(old: Snapshot, new: Snapshot) -> Iterator[Change]:
@@ -147,7 +164,7 @@ def _changed_members(old: Snapshot, new: Snapshot) -> Iterator[Change]:
                 yield "changed", member["qualified_name"], detail
 
 
-def _bases(have: Snapshot, lack: Snapshot) -> Iterator[tuple[str, str | None] | None]:
+def _bases(have: Snapshot, lack: Snapshot) -> Iterator[OneSided]:
     for name in have.classes.keys() & lack.classes.keys():
         theirs = lack.bases.get(name, {})
         unlinked = {key for key, row in theirs.items() if key not in lack.classes}
@@ -161,7 +178,7 @@ def _bases(have: Snapshot, lack: Snapshot) -> Iterator[tuple[str, str | None] | 
             may_be_dropped = lack.version in _DROPS_REPEATED_BASES and _inherits(lack, name, key)
             was_read = {"hierarchy", lack.classes[name]["refid"]} <= lack.pages_read
             is_sure = was_read and not row["doubtful"] and not may_be_dropped
-            yield (have.classes[name]["name"], row["name"]) if is_sure else None
+            yield have.classes[name]["name"], row["name"], is_sure
 
 
 def _inherits(site: Snapshot, name: str, ancestor: str) -> bool:
@@ -180,16 +197,20 @@ def _changed_bases(old: Snapshot, new: Snapshot) -> Iterator[Change]:
             was = old.bases.get(name, {}).get(key, row)
             if detail := _differences(was, row, "protection", "is_virtual"):
                 yield "changed", new.classes[name]["name"], f"{row['name']} {detail}"
+            # Each version of Doxygen, and each kind of document, spells arguments its own way.
+            is_comparable = old.version == new.version and was["shown_in"] == row["shown_in"]
+            if is_comparable and squeeze(was["written"]) != squeeze(row["written"]):
+                yield "changed", new.classes[name]["name"], f"{was['written']} -> {row['written']}"
 
 
-def _includes(have: Snapshot, lack: Snapshot) -> Iterator[tuple[str, str | None] | None]:
+def _includes(have: Snapshot, lack: Snapshot) -> Iterator[OneSided]:
     for path in have.includes.keys() & lack.includes.keys():
         theirs = {name for include in lack.includes[path] for name in include[:2] if name}
         for spelling, target, from_listing in have.includes[path]:
             if spelling not in theirs and target not in theirs:
                 # A listing shows inactive #if branches, and a page does not.
                 is_sure = not (from_listing and lack.files[path]["has_page"])
-                yield (path, spelling or target) if is_sure else None
+                yield path, spelling or target, is_sure
 
 
 def _directory_counts(old: Snapshot, new: Snapshot) -> Section:

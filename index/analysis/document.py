@@ -61,7 +61,8 @@ def _shortened(section: Section) -> list[list[Any]]:
 def _text(section: Section) -> str:
     lines = [section.title.upper(), *(f"  {safe(note)}" for note in section.notes)]
     if section.rows:
-        lines.append(table(section.columns, _shortened(section), indent="  "))
+        wrap = "loop" in section.columns  # elsewhere a row stays one line, for grep
+        lines.append(table(section.columns, _shortened(section), indent="  ", wrap=wrap))
     elif section.is_known:
         lines.append("  None found." if section.notes else "  None.")
     return "\n".join(lines)

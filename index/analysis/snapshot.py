@@ -13,6 +13,8 @@ from index.store.sites import Site
 
 Row = dict[str, Any]
 
+BARE_CONSTRUCTOR = "default constructor or destructor with no brief"
+
 
 class Include(NamedTuple):
     spelling: str | None
@@ -113,19 +115,26 @@ class Snapshot:
         is_bare = (member["args"] or "").startswith(("()", "(void)")) and not member["brief"]
         scope, name = split_scope(member["qualified_name"])
         if is_bare and name.lstrip("~") == bare_name(scope):
-            return "undocumented default constructor or destructor"
+            return BARE_CONSTRUCTOR
         return "static" if member["is_static"] and not member["class_id"] else "ordinary"
 
     @cached_property
     def bases(self) -> dict[str, dict[str, Row]]:
         """Versions spell a base with no page in different ways, so it goes by its bare name."""
         found: dict[str, dict[str, Row]] = defaultdict(dict)
+        kinds = {row["id"]: row["kind"] for row in self._rows("artifacts")}
         for row in self._rows("inheritance"):
             written = self.class_rows[row["base_id"]]
             base = self.class_rows[written["template_id"] or written["id"]]
             key = plain(base["name"]) if base["origin"] == "site" else bare_name(base["name"])
-            found[plain(self.class_rows[row["derived_id"]]["name"])][key] = row | {
-                "name": base["name"]
+            bases = found[plain(self.class_rows[row["derived_id"]]["name"])]
+            # A class can derive from several instances of one template.
+            instances = [written["name"], *(bases[key]["instances"] if key in bases else ())]
+            bases[key] = row | {
+                "name": base["name"],
+                "instances": instances,
+                "written": ", ".join(sorted(instances)),
+                "shown_in": kinds[row["artifact_id"]],
             }
         return found
 

@@ -80,7 +80,7 @@ def _description(question: Question, gaps: Any) -> str:
         for site, fact, status, reason in gaps
         if fact in question.needs
     ]
-    naming = ["Give a whole name or its end; one that matches nothing gives no rows."]
+    naming = ["Give a whole name or its end. The answer covers every match; none gives no rows."]
     return " ".join(
         [*naming * bool(question.arguments), "A blank site is the one added last.", *notes]
     )

@@ -1,15 +1,25 @@
--- The classes that have a member of a class, or of one of its instances.
+-- The classes that have a member of a class, of one of its instances, or of a wrapper of it.
 -- Needs: collaborations
 WITH
 $site,
-$asked_class
-SELECT asked.name AS asked, o.name AS class, c.member, t.name AS type,
+$asked_class,
+types AS MATERIALIZED (
+    SELECT asked.name AS asked, t.id, t.name
+    FROM asked JOIN classes t ON t.id = asked.id OR t.template_id = asked.id
+    UNION  -- such as Pointer< Class >, unless the name could be short for another class's
+    SELECT asked.name, t.id, t.name FROM asked JOIN classes t ON t.origin != 'site'
+        AND t.site_id = (SELECT id FROM site) AND instr(t.name, '<')
+        AND instr(replace(t.name, ',', ' '), ' ' || asked.name || ' ')
+    WHERE NOT EXISTS (
+        SELECT 1 FROM classes WHERE site_id = (SELECT id FROM site)
+            AND substr(name, -length(asked.name) - 2) = '::' || asked.name)
+)
+SELECT asked, o.name AS class, c.member, t.name AS type,
     coalesce(a.url, a.path) AS evidence
-FROM asked JOIN classes t ON t.id = asked.id OR t.template_id = asked.id
-JOIN collaborations c ON c.target_id = t.id
+FROM types t JOIN collaborations c ON c.target_id = t.id
 JOIN classes o ON o.id = c.owner_id
 JOIN artifacts a ON a.id = c.artifact_id
 WHERE NOT EXISTS (  -- an instance's member that its template has too
     SELECT 1 FROM collaborations
     WHERE owner_id = o.template_id AND target_id = t.id AND member = c.member)
-ORDER BY asked.name, o.name, c.member
+ORDER BY asked, o.name, c.member

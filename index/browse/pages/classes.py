@@ -28,6 +28,10 @@ def build(view: View, class_id: int) -> Page:
     path = f"{row['refid']}{view.site['page_extension']}"
     if not members.rows and not view.rows(read, site=row["site_id"], path=path):
         members.is_known, members.notes = False, ["No page of it was read."]
+    ancestors, held = view.ask("Ancestors", "ancestors", **named), view.ask("Has", "uses", **named)
+    for listing in (ancestors, held) if row["origin"] == "external" else ():
+        if not listing.rows:
+            listing.is_known, listing.notes = False, ["It has no page on this site."]
     page = Page(
         row["name"],
         " ".join(filter(None, (row["origin"] * (row["origin"] != "site"), row["kind"] or "class"))),
@@ -36,9 +40,9 @@ def build(view: View, class_id: int) -> Page:
         f"classes/{class_id}",
         facts=_facts(view, row),
         listings=[
-            view.ask("Ancestors", "ancestors", **named),
+            ancestors,
             view.ask("Descendants", "descendants", **named),
-            view.ask("Has", "uses", **named),
+            held,
             view.ask("Held by", "used-by", **named),
             members,
         ],
@@ -53,10 +57,10 @@ def build(view: View, class_id: int) -> Page:
         page.figures.append(
             draw_around(view, figure, hierarchy, "class", centre, _WHOLE_HIERARCHY, lists)
         )
-    if held := view.rows(_HAS_A, site=view.site["id"], id=centre):
+    if pairs := view.rows(_HAS_A, site=view.site["id"], id=centre):
         figure, graph = (
             Figure("neighbours", "Has-a neighbours", "has a member of type"),
-            Graph("", hierarchy.nodes, held),
+            Graph("", hierarchy.nodes, pairs),
         )
         page.figures.append(
             draw_around(view, figure, graph, "class", centre, 1, ("has", "held-by"))

@@ -36,7 +36,9 @@ def test_what_one_site_does_not_publish_is_not_removed(site, db):
     crawl(db, site("cpp-1.18.0-both-uml"), name="old")
     crawl(db, site(DEFAULTS), name="new")
     assert changes(db) == {}
-    assert "new does not publish directory counts" in run("diff", db, "old", "new").stdout
+    text = run("diff", db, "old", "new").stdout
+    assert "new does not publish directory counts" in text
+    assert "6 more only in old (Lou" in text
 
 
 def test_loose_files_and_unread_pages_give_no_false_change(site, copy_of, db):
@@ -98,6 +100,29 @@ def test_each_kind_of_change(site, copy_of, db):
         "| removed | word | union |"
         in run("diff", db, "old", "new", "--format", "markdown", "--exit-code", status=1).stdout
     )
+
+
+def test_a_class_that_moves_or_changes_its_bases_arguments(site, db):
+    for name in ("old", "new"):
+        crawl(db, site(CPP), name=name)
+    moved = "file_id = (select max(id) from files where name = 'box.h')"
+    rows(db, f"update classes set {moved} where site_id = 2 and name = 'geo::Left'")
+    renamed = "name = 'geo::Layer< char >'"
+    rows(db, f"update classes set {renamed} where site_id = 2 and name = 'geo::Layer< int >'")
+    found = changes(db)
+    assert found["moved_classes"] == [("changed", "geo::Left", "src/core/base.h -> src/core/box.h")]
+    assert ("changed", "geo::Overlay", "geo::Layer< int > -> geo::Layer< char >") in found["bases"]
+
+
+def test_an_undocumented_destructor_is_not_removed_by_a_site_that_may_hide_it(site, db):
+    crawl(db, site("cpp-1.18.0-both-uml"), name="old")
+    crawl(db, site(DEFAULTS), name="new")
+    bare = """update members set name = '~' || ?1, qualified_name = 'geo::' || ?1 || '::~' || ?1,
+        type = null, args = '()', brief = null where qualified_name = ?2"""
+    rows(db, bare, "Canvas", "geo::Canvas::paint")
+    rows(db, bare, "Screen", "geo::Screen::paint")
+    rows(db, "delete from members where site_id = 2 and name = '~Screen'")
+    assert changes(db) == {} and rows(db, "select site_id from members where name = '~Screen'")
 
 
 def test_bases_that_go_or_change(site, db):

@@ -55,7 +55,8 @@ def test_ambiguous_and_unknown_names(crawled):
     assert "src/core/util.h, src/net/util.h" in refusal("query", db, "includes", "util.h")
     assert "geo::Options, geo::net::Options" in refusal("query", db, "uses", "Options")
     assert "did you mean geo::Diamond" in refusal("query", db, "ancestors", "diamnod")
-    assert "did you mean src/net/socket.h" in refusal("query", db, "why", "app", "soket.h")
+    assert "src/net/socket.h" in refusal("query", db, "why", "app", "soket.h")
+    assert "mean src/net/util.h" in refusal("query", db, "includes", "/home/me/src/net/util.h")
     assert "did you mean GEO_CLAMP" in refusal("query", db, "where", "geo_clamp")
     assert "no file named '%'" in refusal("query", db, "includes", "%")
 
@@ -185,15 +186,62 @@ def test_an_empty_answer_says_whether_it_means_none(crawled):
     assert (none.stdout, none.stderr) == ("None.\n", "")
 
 
-def test_an_external_headers_includes_are_unknown(crawled):
-    assert run("query", crawled(CPP), "includes", "<vector>").stdout == "Unknown.\n"
+@pytest.mark.parametrize(
+    "question",
+    [("includes", "<vector>"), ("why", "vector", "base.h"), ("ancestors", "std::exception")],
+)
+def test_what_lies_beyond_an_external_thing_is_unknown(crawled, question):
+    assert run("query", crawled(CPP), *question).stdout == "Unknown.\n"
+
+
+def test_an_unknown_instance_is_answered_as_its_template_and_says_so(crawled):
+    answer = run("query", crawled(CPP), "descendants", "Box<char>")
+    assert "geo::IntBox" in answer.stdout and "no Box<char>, so this is for Box" in answer.stderr
+
+
+def test_used_by_looks_inside_a_wrapper(crawled, db):
+    def holders():
+        return run("query", db, "used-by", "geo::Screen").stdout
+
+    shutil.copy(crawled(CPP), db)
+    rows(db, "update classes set name = 'geo::Box< geo::Screen, 4 >' where name like '%< int, 4 >'")
+    assert "geo::Holder  box     geo::Box< geo::Screen, 4 >" in holders()
+    rows(db, "update classes set name = 'other::geo::Screen' where name = 'Orphan'")
+    assert holders() == "None found.\n"
+
+
+@pytest.mark.parametrize(
+    ("question", "typed", "clean"),
+    [
+        ("includes", {"file": ' "net\\util.h" '}, {"file": "net/util.h"}),
+        ("included-by", {"file": "<core/box.h>"}, {"file": "box.h"}),
+        (
+            "why",
+            {"source": "main_8cpp", "target": "<vector>"},
+            {"source": "main.cpp", "target": "vector"},
+        ),
+        ("ancestors", {"class": "::geo::Left "}, {"class": "Left"}),
+        ("where", {"name": "::geo::net::encode()"}, {"name": "encode"}),
+        ("where", {"name": "classgeo_1_1Left"}, {"name": "Left"}),
+        ("search", {"text": "Box<bool,1>"}, {"text": "Box< bool, 1 >"}),
+        ("search", {"text": "operator <<"}, {"text": "operator<<"}),
+        ("search", {"text": "Socket::flush()"}, {"text": "Socket::flush"}),
+        ("heavy-headers", {"exclude": "net/"}, {"exclude": "*/net/*"}),
+    ],
+)
+def test_the_sql_itself_takes_names_as_typed(crawled, question, typed, clean):
+    """So Datasette answers as the command does."""
+    sql, blank = questions()[question].sql, {"site": "", "exclude": ""}
+    with closing(sqlite3.connect(crawled(CPP))) as db:
+        found, expected = (db.execute(sql, blank | given).fetchall() for given in (typed, clean))
+    assert found == expected != []
 
 
 def test_names_as_people_write_them(ask):
-    assert ask("where", "encode()") == ask("where", "encode")
+    assert ask("where", "Layer<float>") == ask("where", "Layer")
     assert ask("where", "operator <<") == ask("where", "operator<<")
     assert ask("descendants", "Box<>") == ask("descendants", "Box")
-    assert ask("included-by", "<core/box.h>") == ask("included-by", "box.h")
+    assert ask("search", "std::exc", column="kind") == ["external class"]
 
 
 def test_a_site_must_be_chosen_among_several(site, db):

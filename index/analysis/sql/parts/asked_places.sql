@@ -1,16 +1,23 @@
+typed AS (  -- as pasted from a shell, from Windows or from an #include line
+    SELECT role, iif(text LIKE './%', substr(text, 3), text) AS text
+    FROM (
+        SELECT column1 AS role, replace(trim(column2, char(9, 10, 13, 32, 34) || '<>'), '\', '/') AS text
+        FROM (VALUES ('source', :source), ('target', :target))
+    )
+),
 places AS (
-    SELECT 'file' AS kind, id, coalesce(path, name) AS name, origin = 'external' AS is_external
+    SELECT 'file' AS kind, id, refid, coalesce(path, name) AS name, origin = 'external' AS is_external
     FROM files WHERE site_id = (SELECT id FROM site)
     UNION ALL
-    SELECT 'directory', id, coalesce(path, name) || '/', 0
+    SELECT 'directory', id, refid, coalesce(path, name) || '/', 0
     FROM directories WHERE site_id = (SELECT id FROM site)
 ),
 asked AS (  -- the best matches for each end, file or directory
-    SELECT role, kind, id, name, name AS refid FROM (
+    SELECT role, kind, id, name, coalesce(refid, name) AS refid FROM (
         SELECT role, places.*,
-            rank() OVER (PARTITION BY role ORDER BY is_external, name NOT IN (typed, typed || '/')) AS place
-        FROM (SELECT 'source' AS role, :source AS typed UNION ALL SELECT 'target', :target), places
-        WHERE substr('/' || name, -length(typed) - 1) = '/' || typed
-            OR substr('/' || name, -length(typed) - 2) = '/' || typed || '/'
+            rank() OVER (PARTITION BY role ORDER BY is_external, name NOT IN (text, text || '/')) AS place
+        FROM typed, places
+        WHERE substr('/' || name, -length(text) - 1) = '/' || text
+            OR substr('/' || name, -length(text) - 2) = '/' || text || '/' OR refid = text
     ) WHERE place = 1
 )
