@@ -10,6 +10,7 @@ from crawler.errors import CrawlError
 from crawler.settings import Settings
 from crawler.site import open_site
 from index.errors import Error
+from index.site_name import check_name
 
 Progress = Callable[[int, int], None]  # documents done, and known so far
 
@@ -25,7 +26,8 @@ def crawl(
     force: bool = False,
 ) -> str:
     """Returns the site's name."""
-    _check_destination(database, name)
+    name = None if name is None else check_name(name)
+    _check_destination(database)
 
     async def run() -> str:
         # The rest of the program loads while we wait for the host's first answers.
@@ -34,7 +36,7 @@ def crawl(
             await loading
             from index.stages import collect, save_crawl
 
-            chosen = tree.name if name is None else name.strip()
+            chosen = name or tree.name
             await save_crawl(
                 database, chosen, await collect(tree, settings, calls, progress), force
             )
@@ -49,16 +51,15 @@ def crawl(
 def load(database: Path, files: Iterable[Path], settings: Settings, name: str = "loose") -> str:
     from index.stages import save_loose
 
-    _check_destination(database, name)
-    save_loose(database, name.strip(), files, settings)
-    return name.strip()
+    name = check_name(name)
+    _check_destination(database)
+    save_loose(database, name, files, settings)
+    return name
 
 
-def _check_destination(path: Path, name: str | None) -> None:
+def _check_destination(path: Path) -> None:
     """Before a crawl, so that an hour of fetching is not thrown away."""
     folder = path.absolute().parent
-    if name is not None and not name.strip():
-        raise Error("a site's name cannot be empty")
     if not folder.is_dir():
         raise Error(f"cannot create {path}: the folder {path.parent} does not exist")
     if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):

@@ -43,12 +43,6 @@ def choose_site(db: Database, part: str | None) -> Site:
     raise Error(f"no site matches '{part}'; there are: {names}")
 
 
-def check_name(name: str) -> str:
-    if not name.strip():
-        raise Error("a site's name cannot be empty")
-    return name.strip()
-
-
 def rename_site(db: Database, site: Site, name: str) -> None:
     if site_named(db, name):
         raise Error(f"there is already a site named '{name}'; forget it, or choose another name")
