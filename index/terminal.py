@@ -1,4 +1,4 @@
-"""Plain text for a terminal: safe characters, and aligned columns."""
+"""Plain text for people: safe characters, counted nouns and aligned columns."""
 
 import re
 import textwrap
@@ -13,6 +13,11 @@ _WIDEST_PADDING = 60
 def safe(value: object) -> str:
     """A site's text must not be able to move the cursor, or start a line of its own."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(value))
+
+
+def count(number: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + ("es" if noun[-1] == "s" else "s")
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def _wrapped(cells: list[str]) -> list[list[str]]:

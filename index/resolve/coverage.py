@@ -8,17 +8,13 @@ from index.model import CoverageRow, Model
 from index.names import bare_name, stem_of
 from index.resolve.calls import LAST_WITH_TRUE_LOOPS
 from index.resolve.corpus import STALE_COPY, Corpus
+from index.terminal import count
 
 COMPLETE, PARTIAL, NOT_PUBLISHED = "complete", "partial", "not published"
 _PAGES = (Kind.CLASS, Kind.NAMESPACE, Kind.FILE, Kind.GROUP)
 _MAIN_PAGES = (Kind.CLASS, Kind.FILE)
 _MEMBERS_ON_AN_EDGE = 10
 _NODE_LIMIT = 50
-
-
-def count(number: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + ("es" if noun[-1] == "s" else "s")
-    return f"{number:,} {noun if number == 1 else plural}"
 
 
 class Coverage:

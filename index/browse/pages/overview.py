@@ -10,7 +10,7 @@ from index.browse.folding import NODE_BUDGET
 from index.browse.pages import Page
 from index.browse.pages.matrix import partition
 from index.browse.view import Cell, Listing, View, web_link
-from index.resolve.coverage import count
+from index.terminal import count
 
 _TOP = 8
 _COMPLETENESS = "SELECT fact, status, reason FROM completeness WHERE site = :site"
