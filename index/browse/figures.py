@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from index.browse.folding import NODE_BUDGET, fold
 from index.browse.view import Row, View
-from index.export.graphs import Graph, dot_attributes
+from index.export.graphs import Graph, dot_attributes, edge_style
 
 _CROSS_EDGES_AT_FIRST = 25  # edges beyond the tree's; these are what make a layout slow
 _CROSS_EDGES_A_CLICK = 40
@@ -132,7 +132,7 @@ def _draw_edge(figure: Figure, edge: Row, is_in_tree: bool) -> None:
     label = edge.get("members") or edge.get("protection")
     if label and len(label) > _LONGEST_LABEL // 2:
         label = f"{label[: _LONGEST_LABEL // 2]}…"
-    style = "dashed" if edge.get("inferred") or edge.get("from_listing") else None
+    style = edge_style(edge)
     looks = {} if is_in_tree else {"constraint": "false", "class": "across"}
     figure.edge(
         edge["source"], edge["target"], None if label == "public" else label, style=style, **looks

@@ -60,6 +60,15 @@ class Listing:
     notes: list[str] = field(default_factory=list)
     is_known: bool = True
 
+    def mark_unknown_if_empty(self, why: str = "It has no page on this site.") -> None:
+        if not self.rows:
+            self.is_known, self.notes = False, [why]
+
+
+def is_number(text: str) -> bool:
+    """One that fits SQLite's integers."""
+    return text.isdecimal() and len(text) < 16
+
 
 def web_link(url: str | None) -> str | None:
     return url if url and url.lower().startswith(("http://", "https://")) else None
@@ -95,7 +104,7 @@ class View:
 
     def number(self, name: str, default: int) -> int:
         text = self.argument(name)
-        return int(text) if text.isdecimal() and len(text) < 16 else default
+        return int(text) if is_number(text) else default
 
     def href(self, kind: str, row_id: int, **arguments: Any) -> str:
         return f"{self.addresses.pages}/{kind}/{row_id}" + (

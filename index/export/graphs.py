@@ -87,6 +87,11 @@ def dot_attributes(**attributes: object) -> str:
     return f"[{', '.join(listed)}]"
 
 
+def edge_style(edge: Row) -> str | None:
+    """An include that is not certain is dashed."""
+    return "dashed" if edge.get("inferred") or edge.get("from_listing") else None
+
+
 def to_dot(graph: Graph) -> str:
     lines = [f"digraph {graph.name} {{", "  rankdir=LR;", "  node [shape=box];"]
     for node in graph.nodes:
@@ -96,8 +101,9 @@ def to_dot(graph: Graph) -> str:
         )
     for edge in graph.edges:
         label = edge.get("count") or edge.get("protection")
-        style = "dashed" if edge.get("inferred") or edge.get("from_listing") else None
-        attributes = dot_attributes(label=None if label == "public" else label, style=style)
+        attributes = dot_attributes(
+            label=None if label == "public" else label, style=edge_style(edge)
+        )
         lines.append(f"  n{edge['source']} -> n{edge['target']} {attributes};")
     return "\n".join([*lines, "}\n"])
 

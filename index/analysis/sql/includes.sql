@@ -4,9 +4,7 @@ WITH RECURSIVE
 $site,
 $asked_file,
 starts AS (SELECT name, json_array(id) AS ids FROM asked),
-edges AS NOT MATERIALIZED (
-    SELECT file_id AS source, included_id AS target FROM includes WHERE included_id IS NOT NULL
-),
+$included,
 $reached
 SELECT asked, coalesce(f.path, f.name) AS file, depth, f.origin
 FROM reached r JOIN files f ON f.id = r.id

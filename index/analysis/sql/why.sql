@@ -17,9 +17,7 @@ ends AS MATERIALIZED (  -- where one holds the other, a file counts for the smal
     GROUP BY id
 ),
 starts AS (SELECT '' AS name, json_group_array(id) AS ids FROM ends WHERE role = 'source'),
-edges AS NOT MATERIALIZED (
-    SELECT file_id AS source, included_id AS target FROM includes WHERE included_id IS NOT NULL
-),
+$included,
 $reached,
 chain(step, id, include_id) AS (  -- back from the nearest target, preferring certain includes
     SELECT * FROM (

@@ -26,12 +26,12 @@ def build(view: View, class_id: int) -> Page:
     )
     read = "select 1 from artifacts where site_id = :site and key = :path"
     path = f"{row['refid']}{view.site['page_extension']}"
-    if not members.rows and not view.rows(read, site=row["site_id"], path=path):
-        members.is_known, members.notes = False, ["No page of it was read."]
+    if not view.rows(read, site=row["site_id"], path=path):
+        members.mark_unknown_if_empty("No page of it was read.")
     ancestors, held = view.ask("Ancestors", "ancestors", **named), view.ask("Has", "uses", **named)
-    for listing in (ancestors, held) if row["origin"] == "external" else ():
-        if not listing.rows:
-            listing.is_known, listing.notes = False, ["It has no page on this site."]
+    if row["origin"] == "external":
+        ancestors.mark_unknown_if_empty()
+        held.mark_unknown_if_empty()
     page = Page(
         row["name"],
         " ".join(filter(None, (row["origin"] * (row["origin"] != "site"), row["kind"] or "class"))),

@@ -48,11 +48,11 @@ def build(view: View, file_id: int) -> Page:
     members = view.listing(
         "Functions and other members", _MEMBERS, link=lambda m: web_link(m["_url"]), id=file_id
     )
-    for listing in [members] * (not row["has_page"]) + [classes, *includes] * (
-        row["origin"] != "site"
-    ):
-        if not listing.rows:
-            listing.is_known, listing.notes = False, ["It has no page on this site."]
+    if not row["has_page"]:
+        members.mark_unknown_if_empty()
+    if row["origin"] != "site":
+        for listing in (classes, *includes):
+            listing.mark_unknown_if_empty()
     page = Page(
         row["name"],
         "file" if row["origin"] == "site" else f"{row['origin']} file",

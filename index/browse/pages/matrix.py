@@ -8,7 +8,7 @@ from index.analysis.answers import caveats
 from index.analysis.graph import components, layers
 from index.browse.pages import Page
 from index.browse.pages.directories import between_href
-from index.browse.view import Row, View, web_link
+from index.browse.view import Row, View, is_number, web_link
 
 _SHADES = 5
 COUNTS = """SELECT source_id, target_id, count FROM directory_includes WHERE site_id = :site"""
@@ -94,9 +94,7 @@ def _ordered(parts: dict[int, Part], counts: Counter[tuple[int, int]]) -> list[P
 
 def build(view: View, site_id: int) -> Page:
     site = view.enter("sites", site_id)
-    opened = {
-        int(text) for text in view.arguments.get("open", ()) if text.isdecimal() and len(text) < 16
-    }
+    opened = {int(text) for text in view.arguments.get("open", ()) if is_number(text)}
     parts, counts = partition(view, opened)
     most = max((count for (a, b), count in counts.items() if a != b), default=1)
 

@@ -4,10 +4,11 @@ from index.analysis.questions import expand
 from index.browse.pages import Page
 from index.browse.view import Row, View, web_link
 
-_SQL = expand("""WITH
+_MOST = 1000
+_SQL = expand(f"""WITH
 $site,
 $found,
-best AS (SELECT * FROM found ORDER BY score, length(name), name LIMIT 1000)
+best AS (SELECT * FROM found ORDER BY score, length(name), name LIMIT {_MOST})
 SELECT best.name, best.kind,
     iif(best.type IN ('files', 'directories'), '', coalesce(f.path, f.name)) AS file,
     best.brief, best.type AS _type, best.id AS _id,
@@ -16,11 +17,14 @@ FROM best LEFT JOIN files f ON f.id = best.file_id
 LEFT JOIN members m ON m.id = best.id AND best.type = 'members'
 ORDER BY score, length(best.name), best.name""")
 _PAGES = {"classes": "class", "files": "file", "directories": "directory"}
-_MOST = 1000
 
 
 def build(view: View, site_id: int) -> Page:
     site, text = view.enter("sites", site_id), view.argument("q").replace("\0", "").strip()
+    if not text:
+        return Page(
+            "Search", brief="Type any part of the name of a class, file, directory or member."
+        )
 
     def link(row: Row) -> str | None:
         if row["_type"] in _PAGES:
@@ -32,10 +36,6 @@ def build(view: View, site_id: int) -> Page:
     results = view.listing("Results", _SQL, most=100, link=link, site=site["name"], text=text)
     if results.total == _MOST:
         results.notes.append(f"Only the best {_MOST:,} are listed; a longer text narrows them.")
-    if not text:
-        return Page(
-            "Search", brief="Type any part of the name of a class, file, directory or member."
-        )
     return Page(
         text, "search", original=web_link(site["url"]), listings=[results], extra={"query": text}
     )
