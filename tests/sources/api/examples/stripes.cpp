@@ -1,0 +1,4 @@
+int main() {
+    paint::Sheet sheet(4);
+    sheet.wipe();
+}
