@@ -9,7 +9,7 @@ override ARGS := $(value ARGS)
 export SITE DB
 export DOXYGEN_TO_SQLITE_FROM_MAKE := $(BIN)/doxygen-to-sqlite
 
-.PHONY: help crawl serve test lint bench docs fixtures screenshots
+.PHONY: help crawl serve test lint bench docs fixtures old-databases screenshots
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1|\2/p' Makefile | awk -F'|' '{printf "%-22s %s\n", $$1, $$2}'
@@ -30,10 +30,11 @@ serve: .venv/.browse ## Browse DB (doxygen.db, else example.db) [ARGS='--port 80
 test: .venv/.dev ## Run the tests
 	$(BIN)/python -m pytest -q -n 4 $(ARGS)
 
-lint: .venv/.dev ## Run ruff and mypy
+lint: .venv/.dev ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 bench: .venv/.bench ## Measure speed and memory [SITE=<folder>] [ARGS='--large <folder>']
 	@$(BIN)/python -m benchmarks $${SITE:+--site "$$SITE"} $(ARGS)
@@ -43,6 +44,9 @@ docs: .venv/.core ## Regenerate the parts of docs/ that come from the code
 
 fixtures: .venv/.core ## Regenerate tests/sites with real Doxygen (needs micromamba and dot)
 	$(BIN)/python tests/sites/generate.py $(ARGS)
+
+old-databases: .venv/.core ## Have each release write its database in tests/databases again
+	$(BIN)/python -m tests.databases.generate
 
 screenshots: .venv/.dev ## Retake the README's pictures (needs Chromium)
 	$(BIN)/python -m docs.screenshots

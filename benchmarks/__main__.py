@@ -15,7 +15,7 @@ from benchmarks.answers import slowest_page, slowest_question
 from benchmarks.generate import generate
 from benchmarks.measure import PROGRAM, medians, peak_megabytes, seconds, use_two_cores
 from benchmarks.server import LANDING, TREE
-from index.terminal import table
+from index.text.terminal import table
 from tests.support import ROOT, column, facts
 
 LATENCY, CONNECTIONS = 0.04, 8

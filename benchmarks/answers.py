@@ -7,8 +7,8 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from benchmarks.measure import PROGRAM, medians
-from index.analysis.answers import ask
-from index.analysis.questions import questions
+from index.analysis.questions.answers import ask
+from index.analysis.questions.catalog import questions
 from index.store.database import reading
 from index.store.sites import choose_site
 from tests.support import rows
@@ -39,7 +39,7 @@ def slowest_question(db, runs):
         for name, question in questions().items():
             values["file"] = top if name == "includes" else bottom
             arguments = [values[argument] for argument in question.arguments]
-            job = partial(ask, database, site, name, arguments)
+            job = partial(ask, site, name, arguments)
             [times[name]] = medians(runs, partial(_timed, job))
     return max(times.items(), key=lambda item: item[1])
 

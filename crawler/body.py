@@ -15,7 +15,7 @@ _LARGE = 4 * MEGABYTE
 async def read_body(
     response: httpx.Response, headers: dict[str, str], settings: Settings, large: asyncio.Lock
 ) -> bytes:
-    """Only the holder of `large` may grow a big body, so memory does not scale with workers."""
+    """Reads and unpacks it. Only the holder of `large` may grow a big one, to bound memory."""
     encoding = headers.get("content-encoding", "identity").strip().lower()
     if encoding not in ("identity", "", "gzip", "x-gzip", "deflate"):
         raise Unavailable(f"sent in an encoding that we did not ask for ({encoding})")

@@ -3,11 +3,10 @@
 import hashlib
 import sqlite3
 import time
+import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-
-from isal import isal_zlib as zlib  # compresses seven times as fast as the standard one
 
 _RESUME_WITHIN = 24 * 3600
 _LARGEST_BATCH = 64
@@ -31,12 +30,12 @@ class Entry(NamedTuple):
 
 
 def _key(url: str) -> bytes:
-    """Hashed, because a query string can hold a token."""
+    """A hash of the URL, because a query string can hold a token."""
     return hashlib.sha256(url.encode(errors="replace")).digest()[:16]
 
 
 def _seal(key: bytes, url: object, etag: object, modified: object, packed: object) -> int:
-    """SQLite does not notice a changed byte in a value. A body has zlib's own checksum."""
+    """A checksum of a row, as SQLite does not notice a changed byte. A body has zlib's own."""
     return zlib.crc32(ascii((url, etag, modified, packed is None)).encode(), zlib.crc32(key))
 
 
@@ -84,7 +83,7 @@ class Cache:
             return None
         try:
             body = None if packed is None else zlib.decompress(packed)
-        except (zlib.error, TypeError):  # type: ignore[misc]  # a fault of its stubs
+        except (zlib.error, TypeError):
             return None
         return Entry(final, body, etag, modified, bool(is_fresh))
 
@@ -116,7 +115,7 @@ class Cache:
             self._connection = None
 
     def _execute(self, sql: str, values: tuple[object, ...]) -> sqlite3.Row | None:
-        """A full disk or a damaged file costs a download later, never the crawl."""
+        """Runs a statement. A full disk or a damaged file costs a download, never the crawl."""
         if self._connection:
             try:
                 row: sqlite3.Row | None = self._connection.execute(sql, values).fetchone()

@@ -10,7 +10,7 @@ from crawler.errors import CrawlError
 
 
 class Credentials:
-    """They go to the origin that the user typed, and to its https twin. Nowhere else."""
+    """The user's headers and login, for the origin that they typed and its https twin alone."""
 
     def __init__(self, address: Address, headers: tuple[tuple[str, str], ...]) -> None:
         origin = origin_of(address.url)

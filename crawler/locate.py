@@ -69,7 +69,7 @@ class Locator:
         )
 
     async def _start(self, url: str) -> tuple[Page | None, str | None]:
-        """The typed address may have moved to any host. Nothing after it may."""
+        """Fetches the typed address, the only one that may redirect to another host."""
         self._asked.add(url)
         try:
             page = await self._web.get(url, "http")
@@ -116,7 +116,7 @@ class Locator:
         return page
 
     async def _try_by_name(self, url: str) -> None:
-        """A folder may have no default page, or somebody else's, and still be the tree."""
+        """Asks for index pages, as a tree may have no default page, or somebody else's."""
         path = url.partition("?")[0]
         is_file = path.endswith(PAGE_EXTENSIONS) or not is_page(urlsplit(path).path)
         folder = root_of(path) if is_file else path.rstrip("/") + "/"
@@ -142,7 +142,7 @@ class Locator:
                     break
 
     async def _confirm(self, root: str, page: Page) -> Tree | None:
-        """A Doxygen page is in a tree if there is an index beside it."""
+        """The tree at this root, if there is an index beside the page."""
         source = WebSource(self._web, root)
         extensions = _extensions(page)
         for url, known in self._pages.items():

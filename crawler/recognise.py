@@ -36,7 +36,7 @@ def is_foreign_page(path: str, body: bytes) -> bool:
 
 
 def can_repeat(path: str, body: bytes) -> bool:
-    """No two of Doxygen's pages are alike, but graphs can be, and so can damaged files."""
+    """Whether two paths may rightly have this body, as graphs and damaged files can."""
     if path.endswith(PAGE_EXTENSIONS) and is_whole(path, body):
         return False
     return not body.strip() or _DOXYGENS_START.search(body, 0, 1024) is not None

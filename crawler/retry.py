@@ -79,7 +79,7 @@ class Retrier:
             raise _gone(fault)
 
     async def _check_host(self) -> None:
-        """Many failures may be many bad pages. Asking for one that worked tells which."""
+        """Ends the crawl if the host is gone. A page that worked tells that from many bad ones."""
         self._failures += 1
         unit = self._settings.backoff
         async with self._checking:

@@ -15,7 +15,7 @@ from crawler.sources.folder import locate_folder
 
 @asynccontextmanager
 async def open_site(site: str, cache_path: Path, settings: Settings) -> AsyncIterator[Tree]:
-    """If the block is cut short by Ctrl-C, a kill or the host, the next one resumes it."""
+    """Finds the tree. If Ctrl-C, a kill or the host cuts the block short, the next resumes it."""
     address = parse_address(site)
     if isinstance(address, Path):
         yield locate_folder(address, settings)

@@ -1,26 +1,24 @@
 """A single HTTP exchange: no retry, no redirect."""
 
 import asyncio
-import re
 import ssl
 import zlib
-from functools import lru_cache
 from typing import NamedTuple
 
 import aiohttp
 import httpx
-from httpx_aiohttp import HttpxAiohttpClient
+from httpx_aiohttp import AiohttpTransport
 
 from crawler.address import origin_of
 from crawler.body import read_body
 from crawler.credentials import Credentials
 from crawler.errors import CrawlError, Unavailable
 from crawler.pacing import Pacer
+from crawler.proxies import proxy_for
 from crawler.settings import Settings
 
 _SILENCE = 150  # times the backoff
-_PLAIN_PATH = re.compile(r"(?:/\w[\w.-]*)+", re.ASCII)
-_NO_BODY = httpx.ByteStream(b"")
+_LONGEST_HEADER = 300 * 1024  # as in curl; a content security policy can be long
 
 
 class Answer(NamedTuple):
@@ -37,12 +35,6 @@ class NoAnswer(Exception):
         self.timed_out = timed_out
 
 
-class _BareClient(HttpxAiohttpClient):
-    async def send_once(self, request: httpx.Request) -> httpx.Response:
-        """`send` spends a tenth of a crawl on cookies, auth and redirects, which we don't use."""
-        return await self._transport_for_url(request.url).handle_async_request(request)
-
-
 class Transport:
     def __init__(self, settings: Settings, credentials: Credentials, pacer: Pacer) -> None:
         self._settings = settings
@@ -56,38 +48,51 @@ class Transport:
         }
         silence = max(_SILENCE * settings.backoff, settings.timeout / 8)
         self._extensions = {"timeout": {"connect": silence, "read": silence}}
-        try:
-            self._client = _BareClient(
-                limits=httpx.Limits(max_connections=settings.concurrency, keepalive_expiry=15)
-            )
-        except (OSError, ValueError, httpx.InvalidURL) as error:
-            # The library's message may quote a proxy's password.
-            which = "SSL_CERT_FILE or SSL_CERT_DIR" if isinstance(error, OSError) else "a proxy"
-            raise CrawlError(f"{which} is set in the environment, but not usable") from None
+        # httpx's client would add cookies, logins and redirects, which we handle ourselves.
+        self._routes: dict[str, AiohttpTransport] = {}
 
     async def close(self) -> None:
-        await self._client.aclose()
+        for route in self._routes.values():
+            await route.aclose()
+
+    def _route(self, origin: str) -> AiohttpTransport:
+        if origin not in self._routes:
+            try:
+                proxy = proxy_for(origin)
+                route = AiohttpTransport(proxy=httpx.Proxy(proxy) if proxy else None)
+            except (OSError, ValueError, httpx.InvalidURL) as error:
+                # The library's message may quote a proxy's password.
+                which = "SSL_CERT_FILE or SSL_CERT_DIR" if isinstance(error, OSError) else "a proxy"
+                raise CrawlError(f"{which} is set in the environment, but not usable") from None
+            route.client = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(
+                    limit=self._settings.concurrency, keepalive_timeout=15, ssl=route.ssl_context
+                ),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                max_line_size=_LONGEST_HEADER,
+                max_field_size=_LONGEST_HEADER,
+                middlewares=(_drop_reason,),
+            )
+            self._routes[origin] = route
+        return self._routes[origin]
 
     async def exchange(self, url: str, extra: dict[str, str], timeout: float) -> Answer:
         headers = self._headers | self._credentials.headers_for(origin_of(url)) | extra
         try:
-            request = httpx.Request(
-                "GET", _parse(url), headers=headers, stream=_NO_BODY, extensions=self._extensions
-            )
-            request.read()
+            request = httpx.Request("GET", url, headers=headers, extensions=self._extensions)
         except (httpx.InvalidURL, ValueError):
             raise Unavailable("not a valid address") from None
         await self._pacer.turn()
         try:
             async with asyncio.timeout(timeout):
-                return await self._send(request)
+                return await self._send(self._route(origin_of(url)), request)
         except (TimeoutError, httpx.TimeoutException):
             raise NoAnswer("timed out; --timeout raises the limit", timed_out=True) from None
         except (httpx.HTTPError, aiohttp.ClientError, OSError, zlib.error, ValueError) as error:
             raise _explain(error) from None
 
-    async def _send(self, request: httpx.Request) -> Answer:
-        response = await self._client.send_once(request)
+    async def _send(self, route: AiohttpTransport, request: httpx.Request) -> Answer:
+        response = await route.handle_async_request(request)
         try:
             # Other bodies are read only when short, to keep the connection.
             headers = dict(response.headers.items())
@@ -103,22 +108,17 @@ class Transport:
             await response.aclose()
 
 
-def _parse(url: str) -> httpx.URL:
-    """httpx takes a sixth of a request to check a URL. A plain path needs no checking."""
-    origin = origin_of(url)
-    path = url[len(origin) :]
-    if not _PLAIN_PATH.fullmatch(path):
-        return httpx.URL(url)
-    parsed = httpx.URL(_parse_origin(origin))
-    parsed._uri_reference = parsed._uri_reference._replace(path=path)
-    return parsed
-
-
-_parse_origin = lru_cache(maxsize=16)(httpx.URL)
+async def _drop_reason(
+    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """Discards the reason phrase, as httpx-aiohttp fails on one that is not UTF-8."""
+    response = await send(request)
+    response.reason = None
+    return response
 
 
 def _explain(error: BaseException) -> Exception:
-    """Our own words, since a library's can quote request headers or a proxy's login."""
+    """The fault in our own words, since a library's can quote headers or a proxy's login."""
     cause = error.__cause__ or error
     if isinstance(cause, aiohttp.ClientConnectorCertificateError):
         return Unavailable("its TLS certificate is not trusted; SSL_CERT_FILE can name your CA")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from index.analysis.questions import questions
+from index.analysis.questions.catalog import questions
 from index.cli import main
 
 HERE = Path(__file__).parent

@@ -1,6 +1,6 @@
 """Turns a Doxygen site's documents into a SQLite database. `index.api` is the public part."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def user_agent() -> str:

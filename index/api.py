@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from crawler.settings import Settings
-from index import pipeline, user_agent
-from index.errors import Error
+from index import user_agent
+from index.domain.errors import Error
+from index.ingest import pipeline
 
 __all__ = ["Error", "crawl", "load"]
 

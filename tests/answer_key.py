@@ -48,6 +48,8 @@ def from_xml(site):
             if member.get("kind") != "friend" and is_own:
                 members[refid, anchor] = member
                 member.set("owed", "yes" if has_page(refid) else "")
+                related = compound.findall("sectiondef[@kind='related']/memberdef")
+                member.set("owner", "related" if member in related else kind)
         if kind in ("file", "dir") and (has_page(refid) or has_page(f"{refid}_source")):
             facts["paths"].add((refid, compound.find("location").get("file").rstrip("/")))
         if not has_page(refid):
@@ -127,6 +129,7 @@ def member_faults(db, members):
         found = [_contradictions(row, member) for member in by_anchor[row["anchor"]]]
         if not found or all(found):
             faults.append((row["qualified_name"], found[0] if found else "not in the XML"))
+    faults += _enumerator_faults(db, members)
     stored = {anchor for (anchor,) in db.execute("select anchor from members")}
     for (_, anchor), member in members.items():
         name = member.findtext("name")
@@ -164,11 +167,35 @@ def _contradictions(row, member):
         words = r"\b(static|virtual|abstract|constexpr|override)\b|\(\*\)?|\)(?=\()"
         expected["type"] = re.sub(words, "", text(member.find("type")))
         expected["args"] = re.sub(words, "", text(member.find("argsstring")))
+        if row["type"] == "auto" != expected["type"]:  # the XML moves a trailing return type
+            expected["type"], expected["args"] = "auto", f"{expected['args']}->{expected['type']}"
         if (rest := text(member.find("initializer"))).startswith("|"):  # of a Python annotation
             expected["type"] += rest
         row = row | {key: row[key] and re.sub(words, "", row[key]) for key in ("type", "args")}
     return {
         key: (row[key], value)
         for key, value in expected.items()
-        if row[key] is not None and squeeze(str(row[key])) != squeeze(str(value))
+        if (row[key] is not None or _is_shown(key, member))
+        and squeeze(str("" if row[key] is None else row[key])) != squeeze(str(value))
     }
+
+
+def _is_shown(column, member):
+    """Whether every site shows it, so that NULL is wrong."""
+    in_class = member.get("owner") in CLASS_KINDS
+    if column == "virtualness":
+        return in_class and member.get("kind") == "function" and member.get("owner") != "interface"
+    return in_class or column != "protection"
+
+
+def _enumerator_faults(db, members):
+    sql = "select anchor, name from members where kind = 'enumvalue' and anchor != ''"
+    stored, known, owed = set(db.execute(sql)), set(), set()
+    for enum in members.values():
+        for value in enum.iterfind("enumvalue"):
+            known.add(found := (value.get("id").rsplit("_1", 1)[1], value.findtext("name")))
+            if enum.get("owed") and text(value.find("briefdescription")):
+                owed.add(found)
+    return [(name, "missing") for _, name in owed - stored] + [
+        (name, "not in the XML") for _, name in stored - known
+    ]

@@ -52,6 +52,14 @@ def crawled(site, tmp_path_factory):
 
 
 @pytest.fixture
+def old_db(tmp_path):
+    """A database of format 1, with a user's things in it and its cache beside it."""
+    with tarfile.open(ROOT / "tests/databases/format-1.tar.xz") as archive:
+        archive.extractall(tmp_path / "old", filter="data")
+    return tmp_path / "old/old.db"
+
+
+@pytest.fixture
 def copy_of(site, tmp_path):
     return lambda name: shutil.copytree(site(name), tmp_path / name)
 

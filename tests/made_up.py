@@ -1,9 +1,10 @@
 """Databases of made-up graphs, written through the real store."""
 
-from index.analysis.metrics import add_metrics
-from index.model import (
+from index.domain.coverage import Fact
+from index.domain.model import (
     ArtifactRow,
     ClassRow,
+    CoverageRow,
     DirectoryRow,
     FileRow,
     IncludeRow,
@@ -13,6 +14,7 @@ from index.model import (
 )
 from index.resolve.corpus import Corpus
 from index.resolve.directory_edges import resolve_directory_edges
+from index.resolve.metrics import add_metrics
 from index.store.database import writing
 from index.store.write import write_site
 
@@ -23,18 +25,31 @@ def path_of(node):
 
 def store_graph(db, graph):
     """Node n is the file `path_of(n)` and the class Cn. An edge includes, and derives."""
-    model = Model(SiteRow(None, None, None, None, ".html", True))
-    model.artifacts["page"] = ArtifactRow("page", None, "file", 0, "", False)
+    model = Model(SiteRow(page_extension=".html"))
+    model.artifacts["page"] = ArtifactRow(path="page", kind="file", size=0, sha256="")
+    for fact in Fact:
+        model.coverage[fact.value] = CoverageRow(fact=fact.value, status="complete", reason="")
     for node in graph:
         directory, name = path_of(node).split("/")
-        model.directories[directory] = DirectoryRow(
-            directory, directory, directory, None, None, None
+        model.directories[directory] = DirectoryRow(refid=directory, name=directory, path=directory)
+        model.files[f"{node}"] = FileRow(
+            refid=f"f{node}",
+            name=name,
+            path=path_of(node),
+            directory_id=directory,
+            origin="site",
+            has_page=True,
         )
-        model.files[f"{node}"] = FileRow(f"f{node}", name, path_of(node), directory, "site", True)
-        model.classes[f"{node}"] = ClassRow(f"c{node}", f"C{node}", "class", "site")
+        model.classes[f"{node}"] = ClassRow(
+            refid=f"c{node}", name=f"C{node}", kind="class", origin="site"
+        )
     for a, b in graph.edges:
-        model.includes[f"{a} {b}"] = IncludeRow(f"{a}", f"{b}", None, False, False, "page")
-        model.inheritance[f"{a} {b}"] = InheritanceRow(f"{a}", f"{b}", None, None, False, "page")
+        model.includes[f"{a} {b}"] = IncludeRow(
+            file_id=f"{a}", included_id=f"{b}", artifact_id="page"
+        )
+        model.inheritance[f"{a} {b}"] = InheritanceRow(
+            derived_id=f"{a}", base_id=f"{b}", artifact_id="page"
+        )
     resolve_directory_edges(Corpus([]), model)
     add_metrics(model)
     with writing(db) as database:

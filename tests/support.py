@@ -10,12 +10,14 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from crawler.settings import Settings
-from index import pipeline
 from index.cli import main
-from index.store.sites import TABLES
+from index.ingest import pipeline
+from index.store import tables
 
 ROOT = Path(__file__).parent.parent
 SITES = sorted(file.name.removesuffix(".tar.xz") for file in ROOT.glob("tests/sites/*.tar.xz"))
+TABLES = [table.name for table in tables.TABLES]
+API = "api-1.13.2-all"
 CPP = "cpp-1.13.2-both-calls"
 SMALL = "c-1.13.2-svg"
 COMMAND = [sys.executable, "-m", "index"]

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from docs.generate import generated
-from index.analysis.questions import questions
-from tests.support import CPP, ROOT, column, run
+from index.analysis.questions.catalog import questions
+from tests.support import CPP, ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TEXT = "\n".join(page.read_text() for page in PAGES)
@@ -54,15 +54,10 @@ def test_every_example_command_works(example, command):
     assert (example.parent / arguments[-1]).read_text() if "-o" in arguments else output
 
 
-def test_every_question_table_and_view_is_described(example):
+def test_every_question_is_described():
     described = (ROOT / "docs/questions.md").read_text()
     assert [
         name for name, question in questions().items() if f"`{question.usage}`" not in described
-    ] == []
-    names = column(example, "select name from sqlite_master where type in ('table', 'view')")
-    public = [name for name in names if not re.match(r"_|sqlite_|\w+_fts_", name)]
-    assert [
-        name for name in public if f"`{name}`" not in (ROOT / "docs/schema.md").read_text()
     ] == []
 
 

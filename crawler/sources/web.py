@@ -20,7 +20,7 @@ class Page(NamedTuple):
 
 
 def _sendable(validator: str | None) -> str | None:
-    """One that cannot go back in a header would fail every later request for its document."""
+    """The validator, if it can go back in a header. Another would fail every later request."""
     return validator if validator and validator.isascii() and validator.isprintable() else None
 
 
@@ -140,7 +140,7 @@ class WebSource:
         return Document(request, page.body, page.stale_because)
 
     async def _hides_404(self) -> bool:
-        """S3 answers 403, and other hosts a page of their own, for a name that does not exist."""
+        """Whether the host answers an unknown name with 403, as S3 does, or a page of its own."""
         if self._refuses_unknown_names is None:
             name = "no-such-page.html"
             try:

@@ -1,1 +1,1 @@
-"""Answers about a site: what is computed while loading, and the questions that read it."""
+"""Answers about stored sites, as records."""

@@ -1,15 +1,14 @@
 """One page on a code base, for someone new to it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlite_utils import Database
-
-from index.analysis.answers import Answer, ask, exclusions
-from index.analysis.document import Section, render
-from index.analysis.questions import expand
-from index.store.sites import Site
+from index.analysis.questions.answers import Answer, ask, exclusions
+from index.analysis.questions.catalog import expand
+from index.domain.coverage import Fact
+from index.store.read import StoredSite
+from index.text.document import Section
 
 _TOP = 10
 _CHILDREN_DRAWN = 6
@@ -29,56 +28,56 @@ SELECT fact, count(*) FROM counted
 WHERE site_id = (SELECT id FROM site) AND coalesce(file_id, 0) NOT IN left_out GROUP BY fact"""
 
 
-def report(db: Database, site: Site, exclude: Sequence[str], format_: str) -> str:
+def report(site: StoredSite, exclude: Sequence[str]) -> list[Section]:
     def answer(question: str) -> Answer:
-        return ask(db, site, question, exclude=exclude)
+        return ask(site, question, exclude=exclude)
 
-    couplings = _top("Strongest couplings", answer("dependencies"))
-    hierarchies = _top("Main hierarchies", answer("hierarchies"))
-    sections = [
-        Section("Size", ("fact", "count"), sizes(db, site, exclude)),
-        _completeness(db, site),
+    couplings = _top("strongest_couplings", "Strongest couplings", answer("dependencies"))
+    hierarchies = _top("main_hierarchies", "Main hierarchies", answer("hierarchies"))
+    return [
+        Section(key="size", title="Size", columns=("fact", "count"), rows=sizes(site, exclude)),
+        _completeness(site),
         _layers(answer("coupling")),
         replace(couplings, arrows=[(a, b, str(count)) for a, b, count in couplings.rows]),
-        _top("Cycles", answer("cycles")),
-        _top("Heaviest headers", answer("heavy-headers")),
-        replace(hierarchies, arrows=_children(db, site, hierarchies, exclude)),
+        _top("cycles", "Cycles", answer("cycles")),
+        _top("heaviest_headers", "Heaviest headers", answer("heavy-headers")),
+        replace(hierarchies, arrows=_children(site, hierarchies, exclude)),
     ]
-    about = {key: site[key] for key in ("name", "url", "project", "version", "doxygen_version")}
-    title = " ".join(filter(None, (site["project"], site["version"], f"({site['name']})")))
-    return render(title, {"site": about}, sections, format_)
 
 
-def _top(title: str, answer: Answer) -> Section:
-    """That something is shown only in part is repeated from Completeness if there are no rows."""
+def _top(key: str, title: str, answer: Answer) -> Section:
+    """The first rows of a ranking. If there are none, it repeats what is shown only in part."""
     more = [f"The first {_TOP} of {len(answer.rows):,}."] if len(answer.rows) > _TOP else []
     is_known = bool(answer.rows) or not answer.unpublished
     return Section(
-        title,
-        answer.columns,
-        answer.rows[:_TOP],
-        answer.unpublished + (more if answer.rows else answer.partial),
-        is_known,
+        key=key,
+        title=title,
+        columns=answer.columns,
+        rows=answer.rows[:_TOP],
+        notes=answer.unpublished + (more if answer.rows else answer.partial),
+        is_known=is_known,
     )
 
 
-def sizes(db: Database, site: Site, exclude: Sequence[str] = ()) -> list[tuple[str, int | None]]:
-    """None for what the site does not publish."""
-    values = {"site": site["name"], "exclude": exclusions(exclude)}
-    counts = dict(db.execute(expand(_SIZE), values).fetchall())
-    sql = "select fact from coverage where site_id = ? and status = 'not published'"
-    unknown = {fact for (fact,) in db.execute(sql, [site["id"]])}
-    facts = ("directories", "files", "namespaces", "classes", "members", "includes")
-    return [(fact, None if fact in unknown else counts.get(fact, 0)) for fact in facts]
+def sizes(site: StoredSite, exclude: Sequence[str] = ()) -> list[tuple[str, int | None]]:
+    """How many there are of each main kind of thing; None if that is not known."""
+    values = {"site": site.name, "exclude": exclusions(exclude)}
+    counts = dict(site.db.execute(expand(_SIZE), values).fetchall())
+    facts = map(Fact, ("directories", "files", "namespaces", "classes", "members", "includes"))
+    return [(f.value, counts.get(f, 0) if site.coverage_of(f).is_shown else None) for f in facts]
 
 
-def _completeness(db: Database, site: Site) -> Section:
-    sql = "select fact, status, reason from coverage where site_id = ? order by id"
-    rows = db.execute(sql, [site["id"]]).fetchall()
-    sql = "select kind, count(*) from problems where site_id = ? group by kind"
-    problems = ", ".join(f"{kind}: {count:,}" for kind, count in db.execute(sql, [site["id"]]))
-    notes = [f"Problems: {problems}."] if problems else []
-    return Section("Completeness", ("fact", "status", "reason"), rows, notes)
+def _completeness(site: StoredSite) -> Section:
+    rows = [(row.fact, row.status, row.reason) for row in map(site.coverage_of, Fact)]
+    kinds = Counter(row.kind for row in site.problems.values())
+    problems = ", ".join(f"{kind}: {count:,}" for kind, count in sorted(kinds.items()))
+    return Section(
+        key="completeness",
+        title="Completeness",
+        columns=("fact", "status", "reason"),
+        rows=rows,
+        notes=[f"Problems: {problems}."] if problems else [],
+    )
 
 
 def _layers(coupling: Answer) -> Section:
@@ -92,12 +91,17 @@ def _layers(coupling: Answer) -> Section:
     notes = ["Each layer includes only from itself and those below it."]
     notes = notes if rows else coupling.unpublished + coupling.partial
     return Section(
-        "Layers", ("layer", "count", "directories"), rows, notes, not coupling.unpublished
+        key="layers",
+        title="Layers",
+        columns=("layer", "count", "directories"),
+        rows=rows,
+        notes=notes,
+        is_known=not coupling.unpublished,
     )
 
 
 def _children(
-    db: Database, site: Site, hierarchies: Section, exclude: Sequence[str]
+    site: StoredSite, hierarchies: Section, exclude: Sequence[str]
 ) -> list[tuple[str, str, str]]:
     """The first level of the three largest."""
     sql = expand(
@@ -108,8 +112,8 @@ def _children(
     )
     arrows = []
     for root, _, _ in hierarchies.rows[:3]:
-        values = {"site": site["name"], "exclude": exclusions(exclude), "base": root}
-        names = [name for (name,) in db.execute(sql, values)]
+        values = {"site": site.name, "exclude": exclusions(exclude), "base": root}
+        names = [name for (name,) in site.db.execute(sql, values)]
         if len(names) > _CHILDREN_DRAWN + 1:
             names[_CHILDREN_DRAWN:] = [f"{len(names) - _CHILDREN_DRAWN} more under {root}"]
         arrows += [(root, name, "") for name in names]

@@ -3,7 +3,7 @@
 import sqlite3
 from typing import Any
 
-from index.store.schema import APPLICATION_ID, current_version
+from index.store.migrations import EMPTY, format_of, latest_format
 
 ROOT = "/-/doxygen"
 # Pages mix these freely, so a visitor needs them all.
@@ -11,8 +11,7 @@ _TABLES = ("sites", "directories", "files", "classes", "members", "includes", "i
 
 
 def _is_ours(connection: sqlite3.Connection) -> bool:
-    sql = "select * from pragma_application_id, pragma_user_version"
-    return tuple(connection.execute(sql).fetchall()[0]) == (APPLICATION_ID, current_version())
+    return EMPTY < (format_of(connection) or EMPTY) <= latest_format()
 
 
 async def our_databases(datasette: Any) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from index.analysis.questions import Question, questions
+from index.analysis.questions.catalog import Question, questions
 from index.browse.catalog import ROOT, our_databases
 
 _TABLES: dict[str, dict[str, Any]] = {

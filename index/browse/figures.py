@@ -1,12 +1,14 @@
 """Describes the graphs on the pages, in DOT."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from index.browse.folding import NODE_BUDGET, fold
-from index.browse.view import Row, View
-from index.export.graphs import Graph, dot_attributes, edge_style
+from index.browse.view import View
+from index.domain.graph import Digraph
+from index.store.graphs import Edge, Graph
+from index.text.dot import dot_attributes
 
 _CROSS_EDGES_AT_FIRST = 25  # edges beyond the tree's; these are what make a layout slow
 _CROSS_EDGES_A_CLICK = 40
@@ -71,17 +73,16 @@ def draw_around(
     centre: int,
     depth: int,
     lists: Sequence[str],
+    short: Mapping[int, str] | None = None,
 ) -> Figure:
     """What the centre leads to and what leads to it. `lists` name where a full graph goes on."""
-    nodes = {node["id"]: node for node in graph.nodes}
-    edges = {(edge["source"], edge["target"]): edge for edge in graph.edges}
+    nodes, edges = graph.nodes, graph.edges
     clicks = Counter(view.arguments.get("open", ()))
     budget = min(max(NODE_BUDGET // 2, 8 * depth), NODE_BUDGET)
     shown, tree = {centre: None}, set()
     for way, is_outward in (("out", True), ("in", False)):
-        neighbours = defaultdict(list)
-        for ends in sorted(edges, key=lambda ends: nodes[ends[is_outward]]["label"]):
-            neighbours[ends[not is_outward]].append(ends[is_outward])
+        pairs = [(a, b) if is_outward else (b, a) for a, b in edges]
+        neighbours = Digraph((), sorted(pairs, key=lambda pair: nodes[pair[1]].label))
         prefix = f"{figure.slug}-{way}-"
         opened = {node: clicks[f"{prefix}{node}"] for node in nodes if f"{prefix}{node}" in clicks}
         branches = fold(centre, neighbours, depth, budget, opened)
@@ -97,14 +98,14 @@ def draw_around(
             figure.edge(*((node, name) if is_outward else (name, node)), style="dotted")
     for node in shown:
         row = nodes[node]
-        look = "subject" if node == centre else "external" if row["origin"] == "external" else "own"
+        look = "subject" if node == centre else "external" if row.origin == "external" else "own"
         figure.node(
-            node, row.get("short") or row["label"], look, view.href(kind, node), row["label"]
+            node, (short or {}).get(node, row.label), look, view.href(kind, node), row.label
         )
     among = [ends for ends in edges if ends[0] in shown and ends[1] in shown and ends not in tree]
     among.sort(key=lambda ends: centre not in ends)
     for ends in [*sorted(tree), *some_edges(view, figure, among, f"#{lists[0]}")]:
-        _draw_edge(figure, edges[ends], is_in_tree=ends in tree or kind == "class")
+        _draw_edge(figure, ends, edges[ends], is_in_tree=ends in tree or kind == "class")
     return figure
 
 
@@ -127,13 +128,10 @@ def _opening(view: View, figure: Figure, name: str) -> str:
     return f"{view.here(open=[*view.arguments.get('open', ()), name])}#{figure.slug}"
 
 
-def _draw_edge(figure: Figure, edge: Row, is_in_tree: bool) -> None:
-    """Other includes are faint and set no rank, so that a column is a depth."""
-    label = edge.get("members") or edge.get("protection")
+def _draw_edge(figure: Figure, ends: tuple[int, int], edge: Edge, is_in_tree: bool) -> None:
+    """Draws it; outside the tree, faintly and with no rank, so that a column is a depth."""
+    label = edge.members or edge.protection
     if label and len(label) > _LONGEST_LABEL // 2:
         label = f"{label[: _LONGEST_LABEL // 2]}…"
-    style = edge_style(edge)
     looks = {} if is_in_tree else {"constraint": "false", "class": "across"}
-    figure.edge(
-        edge["source"], edge["target"], None if label == "public" else label, style=style, **looks
-    )
+    figure.edge(*ends, None if label == "public" else label, style=edge.style, **looks)

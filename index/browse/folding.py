@@ -1,8 +1,10 @@
 """Chooses what a graph shows when it cannot show everything. Whatever it hides, it counts."""
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+
+from index.domain.graph import Digraph
 
 NODE_BUDGET = 30  # shared between the directions
 CHILDREN_AT_FIRST = 10
@@ -21,7 +23,7 @@ class Branches:
 
 def fold(
     centre: int,
-    neighbours: Mapping[int, Sequence[int]],
+    neighbours: Digraph[int],
     depth: int,
     budget: int,
     clicks: Mapping[int, int],
@@ -48,19 +50,13 @@ def fold(
     return branches
 
 
-def _tree(
-    centre: int, neighbours: Mapping[int, Sequence[int]]
-) -> tuple[dict[int, list[int]], dict[int, int]]:
+def _tree(centre: int, neighbours: Digraph[int]) -> tuple[dict[int, list[int]], dict[int, int]]:
     """The breadth-first tree, and the size of each node's branch."""
     children: dict[int, list[int]] = {centre: []}
-    order = [centre]
-    for node in order:
-        for other in neighbours.get(node, ()):
-            if other not in children:
-                children[other] = []
-                children[node].append(other)
-                order.append(other)
+    for parent, node in neighbours.tree_from(centre):
+        children[parent].append(node)
+        children[node] = []
     sizes: dict[int, int] = {}
-    for node in reversed(order):
+    for node in reversed(children):
         sizes[node] = 1 + sum(sizes[child] for child in children[node])
     return children, sizes

@@ -3,7 +3,6 @@
 import asyncio
 import mimetypes
 import re
-import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from index.browse.catalog import ROOT, visible_databases
 from index.browse.layout import lay_out
 from index.browse.pages import Page, classes, directories, files, matrix, overview, search
 from index.browse.view import Addresses, NotFound, View
+from index.store.database import reading
 
 Builder = Callable[[View, int], Page]
 
@@ -90,16 +90,13 @@ async def _build(
     query = f"{tables}/-/query" if hasattr(datasette, "add_query") else tables
     addresses = Addresses(str(root), f"{root}/{tilde_encode(name)}", str(tables), str(query))
 
-    def build(connection: sqlite3.Connection) -> tuple[View, Page]:
-        view = View(connection, addresses, parse_qs(request.query_string))
-        connection.execute("savepoint page")  # one state of the database, even during a crawl
-        try:
+    def build() -> tuple[View, Page]:
+        # Our own connection: it sees one state of the file, in the latest format.
+        with reading(Path(datasette.get_database(name).path)) as db:
+            view = View(db, addresses, parse_qs(request.query_string))
             return view, builder(view, row_id)
-        finally:
-            connection.execute("release page")
 
-    built: tuple[View, Page] = await datasette.get_database(name).execute_fn(build)
-    return built
+    return await asyncio.to_thread(build)
 
 
 async def _respond(datasette: Any, request: Any, built: list[tuple[View, Page]]) -> Any:

@@ -13,7 +13,7 @@ from datasette import Response
 from datasette.app import Datasette
 
 from index.browse.catalog import ROOT
-from index.errors import Error
+from index.domain.errors import Error
 
 _LOOPBACK = "127.0.0.1"
 

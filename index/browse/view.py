@@ -8,10 +8,12 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from sqlite_utils import Database
-
-from index.analysis.answers import caveats
-from index.analysis.questions import questions
+from index.analysis.questions.answers import caveats
+from index.analysis.questions.catalog import questions
+from index.domain.coverage import Fact
+from index.domain.model import DirectoryRow
+from index.store.read import Record, StoredSite
+from index.store.tables import table_of
 
 Row = dict[str, Any]
 
@@ -75,29 +77,35 @@ def web_link(url: str | None) -> str | None:
 
 
 class View:
+    site: StoredSite  # set on entering
+
     def __init__(
         self,
         connection: sqlite3.Connection,
         addresses: Addresses,
         arguments: Mapping[str, list[str]],
     ) -> None:
-        self.db = Database(connection, recursive_triggers=False, execute_plugins=False)
+        self.db = connection
         self.addresses = addresses
         self.arguments = arguments
-        self.site: Row = {}
 
     def rows(self, sql: str, **values: Any) -> list[Row]:
-        return [dict(row) for row in self.db.execute(sql, values)]
+        cursor = self.db.execute(sql, values)
+        names = [column[0] for column in cursor.description]
+        return [dict(zip(names, row, strict=True)) for row in cursor]
 
-    def enter(self, table: str, row_id: int) -> Row:
-        """Reads the page's subject, and settles on its site."""
-        found = self.rows(f"select * from {table} where id = :id", id=row_id)
-        if not found:
+    def enter_site(self, site_id: int) -> StoredSite:
+        if not self.db.execute("select 1 from sites where id = ?", [site_id]).fetchall():
             raise NotFound
-        [self.site] = self.rows(
-            "select * from sites where id = :id", id=found[0].get("site_id", row_id)
-        )
-        return found[0]
+        self.site = StoredSite(self.db, site_id)
+        return self.site
+
+    def enter(self, record: type[Record], row_id: int) -> Record:
+        """Reads the page's subject, and settles on its site."""
+        sql = f"select site_id from {table_of(record).name} where id = ?"
+        for (site_id,) in self.db.execute(sql, [row_id]).fetchall():
+            return self.enter_site(site_id).where(record, id=row_id)[row_id]
+        raise NotFound
 
     def argument(self, name: str) -> str:
         return next(iter(self.arguments.get(name, ())), "")
@@ -120,31 +128,31 @@ class View:
 
     def trail(self, directory_id: int | None) -> list[Cell]:
         """A directory and its ancestors, from the top."""
-        chain: list[Row] = []
-        while directory_id and all(row["id"] != directory_id for row in chain):
-            chain[:0] = self.rows("select * from directories where id = :id", id=directory_id)
-            directory_id = chain[0]["parent_id"]
-        return [Cell(row["name"], self.href("directory", row["id"])) for row in chain]
+        chain: dict[int, str] = {}
+        while directory_id and directory_id not in chain:
+            row = self.site.where(DirectoryRow[int], id=directory_id)[directory_id]
+            chain[directory_id], directory_id = row.name, row.parent_id
+        return [Cell(name, self.href("directory", id_)) for id_, name in reversed(chain.items())]
 
-    def ask(self, title: str, name: str, most: int = _ROWS_SHOWN, **arguments: str) -> Listing:
+    def ask(self, title: str, name: str, most: int = _ROWS_SHOWN, /, **arguments: str) -> Listing:
         question = questions()[name]
-        values = dict.fromkeys(question.parameters, "") | arguments | {"site": self.site["name"]}
+        values = dict.fromkeys(question.parameters, "") | arguments | {"site": self.site.name}
         return self.listing(title, question.sql, question.needs, most, None, "", **values)
 
     def listing(
         self,
         title: str,
         sql: str,
-        needs: Sequence[str] = (),
+        needs: Sequence[Fact] = (),
         most: int = _ROWS_SHOWN,
         link: Callable[[Row], str | None] | None = None,
         linked: str = "name",
         **values: Any,
     ) -> Listing:
-        """Columns that start with `_` are hidden. `link` gives the `linked` one its address."""
+        """A query as a table. Columns with `_` are hidden; `link` gives `linked` its address."""
         slug = "-".join(title.lower().replace(",", "").split())
-        rows = self.db.execute(sql, values).fetchall()
-        shown = [dict(row) for row in (rows if self.argument("all") == slug else rows[:most])]
+        rows = self.rows(sql, **values)
+        shown = rows if self.argument("all") == slug else rows[:most]
         columns = [
             name
             for name in (shown[0] if shown else ())
@@ -159,7 +167,7 @@ class View:
             ]
             for row in shown
         ]
-        unpublished, partial = caveats(self.db, self.site, needs)
+        unpublished, partial = caveats(self.site, needs)
         sql_href, all_href = self.sql_href(sql, **values), f"{self.here(all=slug)}#{slug}"
         is_known = bool(rows) or not unpublished
         return Listing(
@@ -183,12 +191,10 @@ class View:
 
     @cached_property
     def _ids(self) -> dict[str, dict[str, int]]:
-        """Questions answer in names. One that two of the site's own things share gets no link."""
+        """Ids by name, as questions answer in names. One that two things share has none."""
         ids = {}
         for kind, sql in _NAMES.items():
-            rows = self.db.execute(
-                f"{sql} where site_id = ? order by 3", [self.site["id"]]
-            ).fetchall()
+            rows = self.db.execute(f"{sql} where site_id = ? order by 3", [self.site.id]).fetchall()
             own = Counter(name for name, _, is_own in rows if is_own)
             ids[kind] = {name: row_id for name, row_id, _ in rows if own[name] < 2}
         return ids

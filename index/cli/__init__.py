@@ -9,8 +9,8 @@ import click
 
 from index import __version__
 from index.cli import ask, fill, manage
-from index.errors import Error
-from index.terminal import safe
+from index.domain.errors import Error
+from index.text.terminal import safe
 
 INTERRUPTED = 130
 
@@ -51,8 +51,6 @@ def run() -> None:
     """The program, with the economies that only a whole process may make."""
     # Facts pile up and hold no cycles, so the collector's passes find nothing, slowly.
     gc.set_threshold(2_000_000)
-    # httpx would import its own command line, and rich with it.
-    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     try:
         main(prog_name="doxygen-to-sqlite")
     finally:

@@ -1,13 +1,14 @@
 """The commands that read a database."""
 
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 import click
 
 from index.cli import options
-from index.errors import Error
-from index.terminal import safe, table
+from index.domain.errors import Error
+from index.text.terminal import safe, table
 
 
 @click.command()
@@ -32,8 +33,8 @@ def query(
     as_sql: bool,
 ) -> None:
     """Answer a ready-made QUESTION, or list them."""
-    from index.analysis.answers import ask, question_named
-    from index.analysis.questions import questions
+    from index.analysis.questions.answers import ask, question_named
+    from index.analysis.questions.catalog import questions
     from index.cli.output import print_answer
     from index.store.database import reading
     from index.store.sites import choose_site
@@ -54,7 +55,7 @@ def query(
     if exclude and "exclude" not in asked.parameters:
         click.echo(f"Note: --exclude applies to rankings, so not to {asked.name}.", err=True)
     with reading(db) as database:
-        answer = ask(database, choose_site(database, site), asked.name, arguments, exclude)
+        answer = ask(choose_site(database, site), asked.name, arguments, exclude)
     print_answer(answer, "json" if as_json else "csv" if as_csv else "table", limit)
 
 
@@ -68,9 +69,21 @@ def report(db: Path, site: str | None, exclude: tuple[str, ...], format_: str) -
     from index.analysis.report import report
     from index.store.database import reading
     from index.store.sites import choose_site
+    from index.text.document import render
 
     with reading(db) as database:
-        click.echo(report(database, choose_site(database, site), exclude, format_))
+        chosen = choose_site(database, site)
+        sections = report(chosen, exclude)
+    about = chosen.about
+    title = " ".join(filter(None, (about.project, about.version, f"({chosen.name})")))
+    described = {
+        "name": chosen.name,
+        "url": about.url,
+        "project": about.project,
+        "version": about.version,
+        "doxygen_version": about.doxygen_version,
+    }
+    click.echo(render(title, {"site": described}, sections, format_))
 
 
 @click.command()
@@ -81,15 +94,16 @@ def report(db: Path, site: str | None, exclude: tuple[str, ...], format_: str) -
 @click.option("--exit-code", is_flag=True, help="Exit with 1 if they differ, as git does.")
 def diff(db: Path, old: str, new: str, format_: str, exit_code: bool) -> None:
     """Show what changed between two sites in DB."""
-    from index.analysis.diff import compare
-    from index.analysis.document import render
-    from index.analysis.snapshot import Snapshot
+    from index.analysis.compare.diff import compare
+    from index.analysis.compare.diff_sections import diff_sections
+    from index.analysis.compare.snapshot import Snapshot
     from index.store.database import reading
     from index.store.sites import choose_site
+    from index.text.document import render
 
     with reading(db) as database:
-        before, after = (Snapshot(database, choose_site(database, name)) for name in (old, new))
-        sections = compare(before, after)
+        before, after = (choose_site(database, name) for name in (old, new))
+        sections = diff_sections(compare(Snapshot(before), Snapshot(after)), before, after)
     names = {"old": before.name, "new": after.name}
     click.echo(render(f"From {before.name} to {after.name}", names, sections, format_))
     if exit_code and any(section.rows for section in sections):
@@ -120,8 +134,11 @@ def export(
     output: Path | None,
 ) -> None:
     """Write a tag file, or a graph."""
-    from index.export import export_site
+    from index.analysis.questions.answers import caveats
+    from index.export.graphs import choose_graph, to_dot, to_graphml
+    from index.export.tagfile import TagFile
     from index.store.database import reading
+    from index.store.graphs import SOURCES
     from index.store.sites import choose_site
 
     if (format_ == "tagfile" and (graph or around)) or (depth and not around):
@@ -132,9 +149,13 @@ def export(
         if output and output.exists() and output.samefile(db):
             raise Error(f"{output} is the database itself; choose another file")
         chosen = choose_site(database, site)
-        text, notes = export_site(database, chosen, format_, graph or "includes", around, depth)
-    for note in notes:
-        click.echo(safe(note), err=True)
+        if format_ == "tagfile":
+            text = TagFile(chosen).write()
+        else:
+            found = choose_graph(chosen, graph or "includes", around, depth)
+            text = to_dot(found) if format_ == "dot" else to_graphml(found)
+            for note in chain(*caveats(chosen, [SOURCES[found.name].fact])):
+                click.echo(safe(note), err=True)
     if output:
         output.write_bytes(text.encode())
     else:
@@ -149,7 +170,7 @@ def serve(db: Path, port: int) -> None:
     from index.store.database import reading
 
     with reading(db):
-        pass  # refuses a file that is not ours, and migrates an old one
+        pass  # refuses a file that is not ours
     try:
         from index.browse.server import serve
     except ModuleNotFoundError as error:

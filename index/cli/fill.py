@@ -79,8 +79,8 @@ def crawl(db: Path, site: str, name: str | None, calls: bool, force: bool, **man
     SITE is a URL, any page of a site, a page that links to one, or a folder.
     """
     from crawler.settings import Settings
-    from index import pipeline
     from index.cli.progress import show_progress
+    from index.ingest import pipeline
 
     settings = Settings(user_agent=user_agent(), **manner)
     with show_progress() as progress:
@@ -97,7 +97,7 @@ def crawl(db: Path, site: str, name: str | None, calls: bool, force: bool, **man
 def load(db: Path, files: tuple[Path, ...], name: str, max_document_mb: int) -> None:
     """Load loose .dot, .svg or page FILES into DB."""
     from crawler.settings import Settings
-    from index import pipeline
+    from index.ingest import pipeline
 
     _summarise(db, pipeline.load(db, files, Settings(max_document_mb=max_document_mb), name))
 

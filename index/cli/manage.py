@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from index.cli import options
-from index.site_name import check_name
-from index.terminal import safe, table
+from index.text.terminal import safe, table
 
 
 @click.command()
@@ -33,12 +32,12 @@ def sites(db: Path) -> None:
 def rename(db: Path, old: str, new: str) -> None:
     """Rename a site, so that the next crawl does not replace it."""
     from index.store.database import changing
-    from index.store.sites import choose_site, rename_site
+    from index.store.sites import check_name, choose_site, rename_site
 
     with changing(db) as database:
         site = choose_site(database, check_name(old))
-        rename_site(database, site, check_name(new))
-    click.echo(safe(f"Renamed {site['name']} to {new}"))
+        rename_site(site, check_name(new))
+    click.echo(safe(f"Renamed {site.name} to {new}"))
 
 
 @click.command()
@@ -47,12 +46,12 @@ def rename(db: Path, old: str, new: str) -> None:
 def forget(db: Path, name: str) -> None:
     """Remove a site and all its rows."""
     from index.store.database import changing
-    from index.store.sites import choose_site, forget_site
+    from index.store.sites import check_name, choose_site, forget_site
 
     with changing(db) as database:
         site = choose_site(database, check_name(name))
-        forget_site(database, site)
-    click.echo(safe(f"Forgot {site['name']}"))
+        forget_site(site)
+    click.echo(safe(f"Forgot {site.name}"))
 
 
 COMMANDS = [sites, rename, forget]

@@ -7,7 +7,7 @@ import click
 
 
 def path(text: str) -> Path:
-    """Quoted, or given to make, a ~ reaches us unexpanded."""
+    """A path, with its ~ expanded: quoted, or given to make, it reaches us as typed."""
     if text.startswith(("http://", "https://")):
         raise ValueError("give a file here; an address is SITE, and comes after DB")
     return Path(os.path.expanduser(text))

@@ -7,8 +7,8 @@ import sys
 
 import click
 
-from index.analysis.answers import Answer
-from index.terminal import safe, table
+from index.analysis.questions.answers import Answer
+from index.text.terminal import safe, table
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -34,7 +34,7 @@ def print_answer(answer: Answer, form: str, limit: int | None) -> None:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
     if not isinstance(value, str):
         return value
     return "'" * value.lstrip().startswith(_FORMULA_STARTS) + safe(value)

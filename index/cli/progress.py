@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from index.pipeline import Progress
+from index.ingest.collect import Progress
 
 _SECONDS_BETWEEN_LINES = 5
 

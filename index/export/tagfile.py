@@ -1,66 +1,57 @@
 """A Doxygen tag file, with which another project can link into the site."""
 
 from collections import defaultdict
-from typing import Any
 from xml.etree.ElementTree import Element
 
-from sqlite_utils import Database
-
+from index.domain.model import MemberRow
 from index.export.xml import add, serialise
-from index.store.sites import Site
+from index.store.read import StoredSite
 
-Row = dict[str, Any]
-_VIRTUALNESS = {"virtual": "virtual", "pure virtual": "pure"}
+_VIRTUALNESS: dict[str | None, str] = {"virtual": "virtual", "pure virtual": "pure"}
 
 
 class TagFile:
-    def __init__(self, db: Database, site: Site) -> None:
-        self._db, self._site = db, site
-        self._extension = site["page_extension"] or ".html"
+    def __init__(self, site: StoredSite) -> None:
+        self._site = site
+        self._extension = site.about.page_extension or ".html"
         self._root = Element("tagfile")
-        self._members: dict[tuple[str, int], list[Row]] = defaultdict(list)
-        for member in self._rows("members where 1"):
-            owner = next((key for key in ("class_id", "namespace_id") if member[key]), "file_id")
-            self._members[owner, member[owner]].append(member)
-
-    def _rows(self, source: str) -> list[Row]:
-        return list(
-            self._db.query(
-                f"select * from {source} and site_id = ? order by id", [self._site["id"]]
-            )
-        )
+        self._members: dict[tuple[str, int | None], list[MemberRow[int]]] = defaultdict(list)
+        for member in site.members.values():
+            self._members[member.owner].append(member)
 
     def write(self) -> str:
-        for row in self._rows("files where refid is not null"):
-            page = row["refid"] if row["has_page"] else f"{row['refid']}_source"
-            compound = self._compound("file", row["name"], page)
-            add(compound, "path", (row["path"] or "").removesuffix(row["name"]))
-            self._add_members(compound, "file_id", row)
+        for id_, file in self._site.files.items():
+            if file.refid:
+                page = file.refid if file.has_page else f"{file.refid}_source"
+                compound = self._compound("file", file.name, page)
+                add(compound, "path", (file.path or "").removesuffix(file.name))
+                self._add_members(compound, "files", id_)
         self._add_classes()
-        for row in self._rows("namespaces where refid is not null"):
-            compound = self._compound("namespace", _scoped(row["name"]), row["refid"])
-            self._add_members(compound, "namespace_id", row)
-        for row in self._rows("groups where 1"):
-            name = row["refid"].rpartition("/")[2].removeprefix("group__").replace("__", "_")
-            add(self._compound("group", name, row["refid"]), "title", row["name"])
+        for id_, namespace in self._site.namespaces.items():
+            if namespace.refid:
+                compound = self._compound("namespace", _scoped(namespace.name), namespace.refid)
+                self._add_members(compound, "namespaces", id_)
+        for group in self._site.groups.values():
+            name = group.refid.rpartition("/")[2].removeprefix("group__").replace("__", "_")
+            add(self._compound("group", name, group.refid), "title", group.name)
         return serialise(self._root)
 
     def _add_classes(self) -> None:
-        classes = {row["id"]: row for row in self._rows("classes where 1")}
-        bases = defaultdict(list)
-        for edge in self._rows("inheritance where not doubtful"):
-            bases[edge["derived_id"]].append(edge)
-        for row in classes.values():
-            if not row["refid"]:
+        classes, bases = self._site.classes, defaultdict(list)
+        for edge in self._site.inheritance.values():
+            if not edge.doubtful:
+                bases[edge.derived_id].append(edge)
+        for id_, row in classes.items():
+            if not row.refid:
                 continue
-            compound = self._compound(row["kind"] or "class", _scoped(row["name"]), row["refid"])
-            if row["anchor"]:
-                add(compound, "anchor", row["anchor"])
-            for edge in bases[row["id"]]:
-                virtualness = "virtual" if edge["is_virtual"] else None
-                name = _scoped(classes[edge["base_id"]]["name"])
-                add(compound, "base", name, protection=edge["protection"], virtualness=virtualness)
-            self._add_members(compound, "class_id", row)
+            compound = self._compound(row.kind or "class", _scoped(row.name), row.refid)
+            if row.anchor:
+                add(compound, "anchor", row.anchor)
+            for edge in bases[id_]:
+                virtualness = "virtual" if edge.is_virtual else None
+                name = _scoped(classes[edge.base_id].name)
+                add(compound, "base", name, protection=edge.protection, virtualness=virtualness)
+            self._add_members(compound, "classes", id_)
 
     def _compound(self, kind: str, name: str, page: str) -> Element:
         compound = add(self._root, "compound", kind=kind)
@@ -68,23 +59,24 @@ class TagFile:
         add(compound, "filename", page + self._extension)
         return compound
 
-    def _add_members(self, compound: Element, column: str, owner: Row) -> None:
-        for row in self._members[column, owner["id"]]:
+    def _add_members(self, compound: Element, table: str, owner_id: int) -> None:
+        for row in self._members[table, owner_id]:
+            declared = row.declaration
             member = add(
                 compound,
                 "member",
-                kind="enumeration" if row["kind"] == "enum" else row["kind"],
-                protection=row["protection"],
-                virtualness=_VIRTUALNESS.get(row["virtualness"]),
-                static="yes" if row["is_static"] else None,
+                kind="enumeration" if declared.kind == "enum" else declared.kind,
+                protection=declared.protection,
+                virtualness=_VIRTUALNESS.get(declared.virtualness),
+                static="yes" if declared.is_static else None,
             )
-            add(member, "type", "#define" if row["kind"] == "define" else row["type"])
-            add(member, "name", row["name"])
-            add(member, "anchorfile", row["page"] + self._extension)
-            add(member, "anchor", row["anchor"])
-            add(member, "arglist", row["args"])
+            add(member, "type", "#define" if declared.kind == "define" else declared.type)
+            add(member, "name", row.name)
+            add(member, "anchorfile", row.page + self._extension)
+            add(member, "anchor", row.anchor)
+            add(member, "arglist", declared.args)
 
 
 def _scoped(name: str) -> str:
-    """Tag files use `::` in every language."""
+    """The name with `::`, which tag files use in every language."""
     return name if "::" in name or "<" in name or "[" in name else name.replace(".", "::")

@@ -2,19 +2,19 @@
 
 import hashlib
 
-from index.errors import Unreadable
-from index.facts import Artifact, Facts, Kind
-from index.names import stem_of
-from index.parse.details import cut_details
-from index.parse.dot import draw_dot
-from index.parse.graphs import interpret
-from index.parse.includes import read_relation, trim_listing
-from index.parse.indexes import read_index, read_page_list
-from index.parse.kinds import kind_of_graph, kind_of_page
+from index.domain.errors import Unreadable
+from index.domain.facts import Artifact, Facts, Kind
+from index.domain.names import stem_of
+from index.parse.graphs.dot import draw_dot
+from index.parse.graphs.meaning import interpret
+from index.parse.graphs.svg import draw_svg
+from index.parse.html.includes import read_relation
+from index.parse.html.indexes import read_index, read_page_list
+from index.parse.html.kinds import kind_of_graph, kind_of_page
+from index.parse.html.markup import build_dom, check_page, check_tag_count
+from index.parse.html.pages import read_member_list, read_page
+from index.parse.html.trim import trim_listing, trim_page
 from index.parse.links import Links
-from index.parse.markup import build_dom, check_page, check_tag_count
-from index.parse.pages import read_member_list, read_page, trim_page
-from index.parse.svg import draw_svg
 
 TAGS_PER_MEGABYTE = 12_500
 _DEFAULT_MAX_TAGS = 64 * TAGS_PER_MEGABYTE
@@ -23,7 +23,7 @@ _DEFAULT_MAX_TAGS = 64 * TAGS_PER_MEGABYTE
 def read_artifact(
     path: str, kind: Kind, body: bytes, max_tags: int = _DEFAULT_MAX_TAGS
 ) -> Artifact:
-    """Never raises: one bad document must not end a crawl."""
+    """Parses a document. It never raises, as one bad document must not end a crawl."""
     facts = problem = None
     try:
         kind, facts = parse(path, kind, body, max_tags)
@@ -37,7 +37,7 @@ def read_artifact(
 def parse(
     path: str, kind: Kind, body: bytes, max_tags: int = _DEFAULT_MAX_TAGS
 ) -> tuple[Kind, Facts | None]:
-    """Returns the kind too, since the content may settle it."""
+    """A document's facts, and its kind, which the content may settle."""
     if not body or body.isspace():
         raise Unreadable("it is empty")
     if path.endswith((".dot", ".svg")):
@@ -53,7 +53,6 @@ def parse(
         return kind, read_page_list(body, links)
     body = check_page(body)
     body = trim_listing(body) if kind == Kind.LISTING else trim_page(body)
-    body, details = cut_details(body, links)
     dom = build_dom(body, max_tags)
     kind = kind_of_page(links.stem, dom) if kind == Kind.UNKNOWN else kind
     match kind:
@@ -65,4 +64,4 @@ def parse(
             return kind, read_relation(dom, links)
         case Kind.MEMBER_LIST:
             return kind, read_member_list(dom, links)
-    return kind, read_page(kind, body, dom, links, details)
+    return kind, read_page(kind, body, dom, links)

@@ -1,4 +1,4 @@
-"""Turns an href into a place in the tree."""
+"""Turns an address into a place in the tree. No other module reads addresses."""
 
 import re
 from functools import lru_cache
@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
-from index.facts import Link
-from index.names import SUBDIR, stem_of, tidy
+from index.domain.names import SUBDIR, stem_of, tidy
+from index.domain.target import Link, Target
 
 # Doxygen writes only at the root and in its two-level folders. Any other link is another site's.
 _INSIDE = re.compile(rf"(\.\./\.\./)?((?:{SUBDIR})?[^/\\:?\x00-\x1f]+)\.(\w+)")
@@ -15,8 +15,7 @@ _NOT_PAGES = ("png", "gif", "jpg", "svg", "dot", "pdf")
 
 
 @lru_cache(maxsize=8192)
-def locate(address: str, from_subdir: bool) -> tuple[str, str] | None:
-    """The stem and extension of a document of this tree."""
+def _locate(address: str, from_subdir: bool) -> tuple[str, str] | None:
     found = _INSIDE.fullmatch(unquote(address))
     if not found or bool(found[1]) != from_subdir:
         return None
@@ -30,20 +29,27 @@ class Links:
         self.stem = stem_of(path)
         self.in_subdir = "/" in path
 
-    def target(self, href: str | None) -> str | None:
+    def locate(self, address: str) -> tuple[str, str] | None:
+        """The stem and extension of a document of this tree."""
+        return _locate(address, self.in_subdir)
+
+    def target(self, href: str | None) -> Target | None:
         if not href:
             return None
         address, _, anchor = href.partition("#")
         page = self.stem
         if address:
-            found = locate(address, self.in_subdir)
+            found = self.locate(address)
             if not found or found[1] in _NOT_PAGES:
                 return None
             page = found[0]
-        return f"{page}#{anchor}" if anchor and anchor != "details" else page
+        return Target(page, "" if anchor == "details" else anchor)
 
     def of(self, node: LexborNode) -> Link:
         """For an <a>, or for the <b> that stands where there is no page."""
         attributes = node.attributes
         foreign = attributes.get("class") in ("elRef", "codeRef")
         return Link(None if foreign else self.target(attributes.get("href")), tidy(node.text()))
+
+
+FROM_ROOT = Links("index.html")

@@ -2,25 +2,26 @@
 
 from urllib.parse import quote
 
-from index.facts import Graph
-from index.model import ArtifactRow, Model, SiteRow
+from index.domain import quirks
+from index.domain.coverage import Fact as Fact
+from index.domain.coverage import Problem
+from index.domain.coverage import Status as Status
+from index.domain.facts import Graph
+from index.domain.model import ArtifactRow, Model, SiteRow
 from index.resolve.calls import resolve_calls
 from index.resolve.class_finder import ClassFinder
-from index.resolve.class_members import ClassMembers
 from index.resolve.collaborations import resolve_collaborations
-from index.resolve.corpus import UNAVAILABLE, Corpus, most_common
+from index.resolve.corpus import Corpus, most_common
 from index.resolve.coverage import Coverage
 from index.resolve.directory_edges import resolve_directory_edges
 from index.resolve.file_finder import FileFinder
-from index.resolve.free_members import FreeMembers
 from index.resolve.groups import resolve_groups
 from index.resolve.includes import resolve_includes
 from index.resolve.inheritance import Inheritance
 from index.resolve.layout import resolve_layout
-from index.resolve.members import Members
+from index.resolve.members import resolve_members
+from index.resolve.metrics import add_metrics
 from index.resolve.scopes import resolve_scopes
-
-OLD_VERSION = "old version"
 
 
 def resolve(corpus: Corpus) -> Model:
@@ -34,24 +35,23 @@ def resolve(corpus: Corpus) -> Model:
     classes = ClassFinder(corpus, model)
     Inheritance(corpus, model, classes).resolve()
     resolve_collaborations(corpus, model, classes)
-    members = Members(corpus, model)
-    ClassMembers(corpus, model, members).resolve()
-    FreeMembers(corpus, model, members).resolve()
+    members = resolve_members(corpus, model)
     resolve_groups(corpus, model, members)
     resolve_calls(corpus, model, members)
     Coverage(corpus, model).resolve(unexplained_counts)
+    add_metrics(model)
     return model
 
 
 def _site(corpus: Corpus) -> SiteRow:
     banners = [facts.banner for facts in corpus.indexes.values() or corpus.all_pages()]
     return SiteRow(
-        corpus.root_url,
-        most_common(banner.project for banner in banners),
-        most_common(banner.version for banner in banners),
-        corpus.doxygen_version,
-        corpus.extension,
-        complete=not any(failure.problem == UNAVAILABLE for failure in corpus.failures),
+        url=corpus.root_url,
+        project=most_common(banner.project for banner in banners),
+        version=most_common(banner.version for banner in banners),
+        doxygen_version=corpus.doxygen_version,
+        page_extension=corpus.extension,
+        complete=not any(failure.problem == Problem.UNAVAILABLE for failure in corpus.failures),
     )
 
 
@@ -61,13 +61,18 @@ def _record_documents(corpus: Corpus, model: Model) -> None:
         url = corpus.root_url and corpus.root_url + quote(path)
         truncated = isinstance(artifact.facts, Graph) and artifact.facts.truncated
         model.artifacts[path] = ArtifactRow(
-            path, url, str(artifact.kind), artifact.size, artifact.sha256, truncated
+            path=path,
+            url=url,
+            kind=str(artifact.kind),
+            size=artifact.size,
+            sha256=artifact.sha256,
+            truncated=truncated,
         )
         if artifact.problem:
-            model.report(path, "unreadable", artifact.problem)
+            model.report(path, Problem.UNREADABLE, artifact.problem)
     for failure in corpus.failures:
         if failure.problem:
             model.report(failure.path, failure.problem, failure.message)
-    if () < corpus.version < (1, 8):
+    if corpus.has(quirks.TOO_OLD):
         message = f"Doxygen {corpus.doxygen_version} is older than 1.8; some facts will be missing"
-        model.report(f"index{corpus.extension or ''}", OLD_VERSION, message)
+        model.report(f"index{corpus.extension or ''}", Problem.OLD_VERSION, message)

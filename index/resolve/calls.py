@@ -1,15 +1,15 @@
 """Joins call and caller graphs."""
 
-from index.facts import CALL_GRAPHS
-from index.model import CallRow, Model, key_of
+from index.domain import quirks
+from index.domain.facts import CALL_GRAPHS
+from index.domain.model import CallRow, Model, key_of
+from index.domain.target import Target
 from index.resolve.corpus import Corpus
-from index.resolve.members import Members
-
-LAST_WITH_TRUE_LOOPS = (1, 13, 2)  # 1.18.0 draws a loop on functions that are not recursive
+from index.resolve.members.rows import Members
 
 
 def resolve_calls(corpus: Corpus, model: Model, members: Members) -> None:
-    trust_loops = () < corpus.version <= LAST_WITH_TRUE_LOOPS
+    trust_loops = not corpus.has(quirks.FALSE_RECURSION)
     bodiless = _bodiless(corpus, members) if corpus.graphs(*CALL_GRAPHS) else set()
     for drawn in sorted(corpus.graphs(*CALL_GRAPHS), key=lambda drawn: drawn.rank):
         keys = [members.find(node.target) for node in drawn.graph.nodes]
@@ -23,18 +23,21 @@ def resolve_calls(corpus: Corpus, model: Model, members: Members) -> None:
                 and caller not in bodiless
                 and (caller != callee or (is_loop and trust_loops))
             ):
-                model.calls.setdefault(key_of(caller, callee), CallRow(caller, callee, drawn.path))
+                model.calls.setdefault(
+                    key_of(caller, callee),
+                    CallRow(caller_id=caller, callee_id=callee, artifact_id=drawn.path),
+                )
 
 
 def _bodiless(corpus: Corpus, members: Members) -> set[str | None]:
-    """Doxygen credits a mere declaration with whatever else is named on its line.
+    """The members that are only declared, on a site that says where each body is.
 
-    A site that links its sources says where each body is, so there we can tell.
+    Doxygen credits such a member with calls to whatever else is named on its line.
     """
     defined: dict[str | None, bool] = {}
     for page in corpus.all_pages():
         for member in page.members:
-            key = members.find(f"{member.home or page.refid}#{member.anchor}")
+            key = members.find(Target(member.home or page.refid, member.anchor))
             defined[key] = defined.get(key, False) or member.defined_in is not None
     bodiless = {key for key, has_body in defined.items() if not has_body}
     return bodiless if any(defined.values()) else set()

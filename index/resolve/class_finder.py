@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
-from index.facts import CLASS_GRAPHS, Kind, Link
-from index.model import ClassRow, Model
-from index.names import bare_name, split_arguments, squeeze
+from index.domain.facts import CLASS_GRAPHS, Kind
+from index.domain.model import ClassRow, Model
+from index.domain.names import bare_name, split_arguments, squeeze
+from index.domain.target import Link
 from index.resolve.corpus import Corpus
 
 
@@ -12,7 +13,7 @@ class ClassFinder:
     def __init__(self, corpus: Corpus, model: Model) -> None:
         self._model = model
         self._keys: dict[Link, str] = {}
-        self._externals: dict[str, ClassRow] = {}
+        self._externals: dict[str, ClassRow[str]] = {}
         self._families: dict[str, str] = {}
         # How each class writes its own arguments: "" if it has none. Absent if we cannot know.
         self._own_arguments: dict[str, set[str]] = defaultdict(set)
@@ -22,7 +23,7 @@ class ClassFinder:
             graph = drawn.graph
             primaries = [edge.target for edge in graph.edges if edge.relation == "instance"]
             for number in primaries if graph.subject is None else (graph.subject, *primaries):
-                target, label = graph.nodes[number]
+                target, label = graph.nodes[number].key, graph.nodes[number].label
                 if target and (number == graph.subject or target not in self._own_arguments):
                     self._own_arguments[target].add(squeeze(split_arguments(label)[1]))
 
@@ -36,7 +37,7 @@ class ClassFinder:
         return self._families.get(key, key)
 
     def keep(self, key: str) -> str:
-        """An external class becomes a row only once an edge needs it, as spellings abound."""
+        """Makes sure that the class is a row. An external one is not until an edge needs it."""
         if key in self._externals:
             self._model.classes.setdefault(key, self._externals[key])
         return key
@@ -48,31 +49,33 @@ class ClassFinder:
         return family[1:] if family.startswith("~") else bare_name(self.name(family))
 
     def _identify(self, link: Link) -> str:
-        template = self._model.classes.get(link.target or "")
-        if not template or not link.target:
+        template = self._model.classes.get(link.key or "")
+        if not template or not link.key:
             key = f"~{squeeze(link.label)}"
-            self._externals.setdefault(key, ClassRow(None, link.label, None, "external"))
+            self._externals.setdefault(key, ClassRow(name=link.label, origin="external"))
             self._families[key] = f"~{bare_name(link.label)}"
             return key
         arguments = split_arguments(link.label)[1]
-        own = self._own_arguments.get(link.target, set())
+        own = self._own_arguments.get(link.key, set())
         is_alias = bare_name(link.label) != bare_name(template.name)
         if own == {""} or not (arguments or (is_alias and own)):
-            return link.target
+            return link.key
         if not is_alias and squeeze(arguments) in {
             *own,
             squeeze(split_arguments(template.name)[1]),
         }:
-            return link.target
+            return link.key
         name = link.label if is_alias else split_arguments(template.name)[0] + arguments
-        key = f"{link.target} {squeeze(name if is_alias else arguments)}"
-        row = ClassRow(None, name, template.kind, "instance", link.target, url=template.url)
+        key = f"{link.key} {squeeze(name if is_alias else arguments)}"
+        row = ClassRow(
+            name=name, kind=template.kind, origin="instance", template_id=link.key, url=template.url
+        )
         self._model.classes.setdefault(key, row)
-        self._families[key] = link.target
+        self._families[key] = link.key
         return key
 
 
 def _arguments_in_title(title: str) -> str:
-    """Translated words can stand on either side of the name."""
+    """The template arguments in a title, which has translated words on either side."""
     name, bracket, rest = title.rpartition(">")
     return "" if rest.startswith(("::", ".")) else split_arguments(name + bracket)[1]

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from index.facts import Kind
-from index.model import CollaborationRow, Model, key_of
+from index.domain.facts import Kind
+from index.domain.model import CollaborationRow, Model, key_of
 from index.resolve.class_finder import ClassFinder
 from index.resolve.corpus import Corpus
 
@@ -29,5 +29,10 @@ def resolve_collaborations(corpus: Corpus, model: Model, classes: ClassFinder) -
                 break
             for member in members:
                 if speaker.setdefault((member, classes.family(target)), path) == path:
-                    row = CollaborationRow(classes.keep(owner), classes.keep(target), member, path)
+                    row = CollaborationRow(
+                        owner_id=classes.keep(owner),
+                        target_id=classes.keep(target),
+                        member=member,
+                        artifact_id=path,
+                    )
                     model.collaborations[key_of(owner, target, member)] = row

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote
 
-from index.facts import Artifact, Embed, Graph, Index, Kind, Link, MemberList, Page, Relation
-from index.names import last_part, published_stem, stem_of, version_tuple
-from index.parse.embeds import split_graph_name
+from msgspec.structs import replace
 
-DEAD_LINK, UNAVAILABLE, STALE_COPY = "dead link", "unavailable", "stale copy"
+from index.domain import quirks
+from index.domain.coverage import Problem
+from index.domain.facts import Artifact, Embed, Graph, Index, Kind, MemberList, Page, Relation
+from index.domain.graph_names import split_graph_name
+from index.domain.names import last_part, published_stem, stem_of
+from index.domain.target import Link, Target
 
 
 class Failure(NamedTuple):
@@ -18,7 +21,7 @@ class Failure(NamedTuple):
 
     path: str
     kind: Kind
-    problem: str | None  # None: nothing promised that it exists
+    problem: Problem | None  # None: nothing promised that it exists
     message: str
 
 
@@ -31,11 +34,9 @@ class Drawn(NamedTuple):
 
     @property
     def rank(self) -> int:
-        """Graphviz can drop an edge, so DOT is better evidence than SVG."""
+        """0 for DOT and 1 for SVG, which is worse evidence: Graphviz can drop an edge."""
         return int(self.path.endswith(".svg"))
 
-
-_quoted = lru_cache(maxsize=64)(quote)  # a page's members come one after another
 
 UNNAMED = "?"  # starts the target of a loose graph's subject when its page is not known
 
@@ -64,7 +65,7 @@ class Corpus:
         self._missing = {
             stem_of(failure.path)
             for failure in self.failures
-            if failure.problem in (None, DEAD_LINK)
+            if failure.problem in (None, Problem.DEAD_LINK)
         }
 
     def _file_away(self, artifact: Artifact) -> None:
@@ -95,21 +96,19 @@ class Corpus:
     def is_gone(self, stem: str) -> bool:
         return stem in self._missing
 
-    def url(self, target: str) -> str | None:
+    def url(self, page: str, anchor: str = "") -> str | None:
         if not self.root_url:
             return None
-        page, mark, anchor = target.partition("#")
-        return f"{self.root_url}{_quoted(page)}{self.extension}{mark}{anchor}"
+        return f"{self.root_url}{quote(page)}{self.extension}{anchor and '#'}{anchor}"
 
     @cached_property
     def doxygen_version(self) -> str | None:
-        """The indexes are the latest run's; other pages may be left over from an earlier one."""
+        """The version of the indexes, since other pages may be left over from an earlier run."""
         banners = [facts.banner for facts in self.indexes.values() or self.all_pages()]
         return most_common(banner.doxygen_version for banner in banners)
 
-    @property
-    def version(self) -> tuple[int, ...]:
-        return version_tuple(self.doxygen_version)
+    def has(self, quirk: quirks.Quirk) -> bool:
+        return quirk.affects(self.doxygen_version)
 
     @cached_property
     def embeds(self) -> list[tuple[str, Embed]]:
@@ -124,8 +123,7 @@ class Corpus:
     @cached_property
     def _graphs(self) -> list[Drawn]:
         owners = {
-            last_part(embed.stem): f"{page}#{embed.anchor}" if embed.anchor else page
-            for page, embed in self.embeds
+            last_part(embed.stem): Target(page, embed.anchor or "") for page, embed in self.embeds
         }
         drawn = []
         for artifact in self.artifacts:
@@ -136,9 +134,11 @@ class Corpus:
                 nodes = list(graph.nodes)
                 label = nodes[graph.subject].label
                 owner = owners.get(last_part(stem_of(artifact.path)))
-                target = owner or self._owner_by_name(artifact.path, graph) or UNNAMED + label
+                target = owner or Target(
+                    self._owner_by_name(artifact.path, graph) or UNNAMED + label
+                )
                 nodes[graph.subject] = Link(target, label)
-                graph = graph._replace(nodes=tuple(nodes))
+                graph = replace(graph, nodes=tuple(nodes))
             drawn.append(Drawn(artifact.path, artifact.kind, graph))
         return drawn
 
@@ -146,13 +146,13 @@ class Corpus:
         named = split_graph_name(stem_of(path))
         if not named:
             return None
-        in_subdirs = "/" in path or any("/" in (node.target or "") for node in graph.nodes)
+        in_subdirs = "/" in path or any("/" in (node.page or "") for node in graph.nodes)
         return self._linked_pages.get(named[0]) or published_stem(named[0], in_subdirs)
 
     @cached_property
     def _linked_pages(self) -> dict[str, str]:
         graphs = (a.facts for a in self.artifacts if isinstance(a.facts, Graph))
-        targets = [node.target for graph in graphs for node in graph.nodes if node.target]
+        targets = [node.page for graph in graphs for node in graph.nodes if node.page]
         return {last_part(target): target for target in (*targets, *self.path_of)}
 
 

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sized
 
-from index.facts import CALL_GRAPHS, FILE_GRAPHS, Kind
-from index.model import CoverageRow, Model
-from index.names import bare_name, stem_of
-from index.resolve.calls import LAST_WITH_TRUE_LOOPS
-from index.resolve.corpus import STALE_COPY, Corpus
-from index.terminal import count
+from index.domain import quirks
+from index.domain.coverage import Fact, Problem, Status
+from index.domain.facts import CALL_GRAPHS, FILE_GRAPHS, Kind
+from index.domain.model import CoverageRow, Model
+from index.domain.names import bare_name, stem_of
+from index.resolve.corpus import Corpus
+from index.text.terminal import count
 
-COMPLETE, PARTIAL, NOT_PUBLISHED = "complete", "partial", "not published"
 _PAGES = (Kind.CLASS, Kind.NAMESPACE, Kind.FILE, Kind.GROUP)
 _MAIN_PAGES = (Kind.CLASS, Kind.FILE)
 _MEMBERS_ON_AN_EDGE = 10
@@ -21,7 +21,7 @@ class Coverage:
     def __init__(self, corpus: Corpus, model: Model) -> None:
         self._corpus, self._model = corpus, model
         self._lost = Counter(
-            [f.kind for f in corpus.failures if f.problem not in (None, STALE_COPY)]
+            [f.kind for f in corpus.failures if f.problem not in (None, Problem.STALE_COPY)]
             + [artifact.kind for artifact in corpus.artifacts if artifact.problem]
         )
         read = {stem_of(artifact.path) for artifact in corpus.artifacts if artifact.facts}
@@ -31,11 +31,11 @@ class Coverage:
 
     def resolve(self, unexplained_counts: int) -> None:
         model = self._model
-        self._listed("directories", model.directories, ["files"], Kind.DIRECTORY)
-        self._listed("files", [f for f in model.files.values() if f.origin == "site"], ["files"])
-        self._listed("namespaces", model.namespaces, ["namespaces"])
-        self._listed("classes", model.classes, ["annotated"])
-        self._listed("groups", model.groups, ["topics", "modules"], Kind.GROUP)
+        self._listed(Fact.DIRECTORIES, model.directories, ["files"], Kind.DIRECTORY)
+        self._listed(Fact.FILES, [f for f in model.files.values() if f.origin == "site"], ["files"])
+        self._listed(Fact.NAMESPACES, model.namespaces, ["namespaces"])
+        self._listed(Fact.CLASSES, model.classes, ["annotated"])
+        self._listed(Fact.GROUPS, model.groups, ["topics", "modules"], Kind.GROUP)
         self._members()
         self._inheritance()
         self._collaborations()
@@ -43,20 +43,22 @@ class Coverage:
         self._directory_counts()
         self._calls()
 
-    def _say(self, fact: str, shown: object, absent: str, whole: str, *gaps: object) -> None:
-        """Each gap is a reason, or something false."""
+    def _say(self, fact: Fact, shown: object, absent: str, whole: str, *gaps: object) -> None:
+        """Records a fact's status. Each gap is a reason why it is partial, or something false."""
         if self._corpus.is_loose:
             absent = "the loaded files show none"
             gaps = ("only what the loaded files show",)
         reasons = "; ".join(str(gap) for gap in gaps if gap)
-        status, reason = (PARTIAL, reasons) if reasons else (COMPLETE, whole)
+        status, reason = (Status.PARTIAL, reasons) if reasons else (Status.COMPLETE, whole)
         if not shown:
-            status, reason = NOT_PUBLISHED, absent
+            status, reason = Status.NOT_PUBLISHED, absent
             if not self._model.site.complete:
-                status, reason = PARTIAL, "none was found, but the crawl is incomplete"
+                status, reason = Status.PARTIAL, "none was found, but the crawl is incomplete"
             elif any(self._lost[kind] > len(self._corpus.pages(kind)) for kind in _MAIN_PAGES):
-                status, reason = PARTIAL, "none was found, but most pages could not be read"
-        self._model.coverage[fact] = CoverageRow(fact, status, reason)
+                status, reason = Status.PARTIAL, "none was found, but most pages could not be read"
+        self._model.coverage[fact.value] = CoverageRow(
+            fact=fact.value, status=status.value, reason=reason
+        )
 
     def _lost_pages(self, *kinds: Kind) -> str | None:
         lost = sum(self._lost[kind] for kind in kinds)
@@ -66,7 +68,7 @@ class Coverage:
         unread = sum(self._unread[kind] for kind in kinds)
         return f"{count(unread, 'graph')} with no readable DOT or SVG" if unread else None
 
-    def _listed(self, fact: str, rows: Sized, indexes: list[str], *kinds: Kind) -> None:
+    def _listed(self, fact: Fact, rows: Sized, indexes: list[str], *kinds: Kind) -> None:
         has_index = any(name in self._corpus.indexes for name in indexes)
         self._say(
             fact,
@@ -82,7 +84,7 @@ class Coverage:
             f.origin != "external" and not f.has_page for f in self._model.files.values()
         )
         self._say(
-            "members",
+            Fact.MEMBERS,
             self._model.members,
             "no page lists any",
             "all that the pages list; private ones only if the site was built with them",
@@ -98,20 +100,24 @@ class Coverage:
         has_hierarchy = "hierarchy" in self._corpus.indexes
         doubtful = sum(row.doubtful for row in rows)
         self._say(
-            "inheritance",
+            Fact.INHERITANCE,
             rows or has_hierarchy,
             "no hierarchy, graph or diagram shows a base class",
             "from the class hierarchy",
             not has_hierarchy and "no hierarchy index; read from class pages and their graphs",
-            (1, 9, 6) <= self._corpus.version <= (1, 9, 7)
+            self._corpus.has(quirks.DROPS_REPEATED_BASES)
             and "this Doxygen drops a direct base that is also an indirect one",
             self._lost_pages(Kind.CLASS),
             doubtful and f"{count(doubtful, 'doubtful base')} of template specialisations",
         )
         for fact, known, absent in (
-            ("base protection", sum(r.protection is not None for r in rows), "a DOT or SVG graph"),
             (
-                "virtual bases",
+                Fact.BASE_PROTECTION,
+                sum(r.protection is not None for r in rows),
+                "a DOT or SVG graph",
+            ),
+            (
+                Fact.VIRTUAL_BASES,
                 sum(r.is_virtual is not None for r in rows),
                 "a page with no diagram",
             ),
@@ -133,7 +139,7 @@ class Coverage:
         omitted = self._omitted_graphs() if graphs else 0
         unread = self._unread_graphs(Kind.COLLABORATION_GRAPH, Kind.SOME_CLASS_GRAPH)
         self._say(
-            "collaborations",
+            Fact.COLLABORATIONS,
             graphs,
             unread or "the site has no collaboration graphs",
             "all that the graphs draw; a member in a container is not drawn",
@@ -144,13 +150,17 @@ class Coverage:
         )
 
     def _omitted_graphs(self) -> int:
-        """From 1.9.8, a class with too many neighbours has no graph, and nothing says so."""
+        """Counts the classes that seem to have had too many neighbours to be drawn."""
         names = {bare_name(row.name) for row in self._model.classes.values()}
         drawn = (Kind.COLLABORATION_GRAPH, Kind.SOME_CLASS_GRAPH)
         omitted = 0
         for page in self._corpus.pages(Kind.CLASS).values():
             if not any(embed.kind in drawn for embed in page.graphs):
-                types = {m.type or "" for m in page.members if m.kind == "variable"}
+                types = {
+                    m.declaration.type or ""
+                    for m in page.members
+                    if m.declaration.kind == "variable"
+                }
                 held = {bare_name(name.removeprefix("const ").rstrip(" *&")) for name in types}
                 omitted += len(held & names) >= _MEMBERS_ON_AN_EDGE
         return omitted
@@ -162,7 +172,7 @@ class Coverage:
         undocumented = sum(f.origin == "undocumented" for f in self._model.files.values())
         has_lists = any(page.includes for page in self._corpus.pages(Kind.FILE).values())
         self._say(
-            "includes",
+            Fact.INCLUDES,
             rows,
             "no file page or graph shows one; a listing is read only for a file with no page",
             "from each file's page",
@@ -180,7 +190,7 @@ class Coverage:
         mapped = any(page.relation_pages for page in self._corpus.pages(Kind.DIRECTORY).values())
         unread = None if mapped else self._unread_graphs(Kind.DIRECTORY_GRAPH)
         self._say(
-            "directory counts",
+            Fact.DIRECTORY_COUNTS,
             self._model.directory_edges,
             unread or "no directory graph shows a count",
             "all that the graphs draw; an edge that is not drawn is not zero",
@@ -194,13 +204,13 @@ class Coverage:
         shown = any(embed.kind in kinds for _, embed in self._corpus.embeds)
         cut = sum(drawn.graph.truncated for drawn in graphs)
         self._say(
-            "calls",
+            Fact.CALLS,
             shown or graphs,
             "the site has no call graphs",
             "all that the graphs draw",
             self._unread_graphs(*kinds) if graphs else "none read; --calls reads DOT and SVG ones",
             cut and f"{count(cut, 'graph')} cut off",
             graphs
-            and self._corpus.version > LAST_WITH_TRUE_LOOPS
+            and self._corpus.has(quirks.FALSE_RECURSION)
             and "recursion is left out, as this Doxygen draws false loops",
         )

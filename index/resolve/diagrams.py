@@ -4,14 +4,15 @@ A map lists ancestors from the nearest row upwards, then descendants. It leaves 
 every class without a page, so an empty row is ambiguous. Where it stays so, we claim nothing.
 """
 
-from index.facts import Box, Link, Page
+from index.domain.facts import Box, Page
+from index.domain.target import Link
 
 
 def direct_bases(page: Page, pages: dict[str, Page]) -> list[Link]:
     return [
         box.link
         for box in _nearest_ancestors(page, pages)
-        if not _has_class_between(page, box, pages.get(box.link.target or ""))
+        if not _has_class_between(page, box, pages.get(box.link.key or ""))
     ]
 
 
@@ -24,10 +25,10 @@ def _nearest_ancestors(page: Page, pages: dict[str, Page]) -> list[Box]:
     nearest = [box for box in boxes if box.row == row]
     if row == 0 or (next_row is not None and next_row < row):
         return nearest
-    others = [pages[box.link.target] for box in nearest if box.link.target in pages]
+    others = [pages[key] for box in nearest if (key := box.link.key) in pages]
     if any(page.refid in other.lineage.ancestors or _is_above(page, other) for other in others):
         return []
-    if any(box.link.target in page.lineage.ancestors for box in nearest):
+    if any(box.link.key in page.lineage.ancestors for box in nearest):
         return nearest
     # The gap below is the subject's own row, unless the other diagram claims the reverse.
     if next_row is not None and next_row > row + 1:
@@ -41,7 +42,7 @@ def _rows(page: Page) -> list[int]:
 
 def _row_of(page: Page, within: Page) -> int | None:
     boxes = within.lineage.diagram or ()
-    return min((box.row for box in boxes if box.link.target == page.refid), default=None)
+    return min((box.row for box in boxes if box.link.key == page.refid), default=None)
 
 
 def _certain_ancestor_rows(page: Page) -> int:
@@ -71,7 +72,7 @@ def _has_class_between(page: Page, box: Box, base: Page | None) -> bool:
         return False
     boxes = base.lineage.diagram or ()
     taken = {(other.row, other.left) for other in boxes}
-    places = [other for other in boxes if other.link.target == page.refid]
+    places = [other for other in boxes if other.link.key == page.refid]
     return bool(places) and not any(
         place.row <= box.row + 1 or (place.row - 1, place.left) in taken for place in places
     )

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from index.facts import Kind, Relation
-from index.model import DirectoryEdgeRow, DirectoryIncludeRow, Model, key_of
-from index.names import file_refid
+from index.domain.coverage import Problem
+from index.domain.facts import Kind, Relation
+from index.domain.model import DirectoryEdgeRow, DirectoryIncludeRow, Model, key_of
+from index.domain.names import file_refid
 from index.resolve.corpus import Corpus
 
 
@@ -17,33 +18,48 @@ def resolve_directory_edges(corpus: Corpus, model: Model) -> int:
         kept = model.directory_edges.setdefault(key_of(edge.source_id, edge.target_id), edge)
         if kept.count != edge.count:
             message = f"{_named(edge, model)} is {edge.count} here, but {kept.count} in "
-            model.report(edge.artifact_id, "disagreement", message + kept.artifact_id)
+            model.report(edge.artifact_id, Problem.DISAGREEMENT, message + kept.artifact_id)
     pairs = {(row.file_id, row.included_id) for row in model.includes.values() if row.included_id}
     homes = Counter((model.files[a].directory_id, model.files[b].directory_id) for a, b in pairs)
     for (source, target), count in sorted(homes.items(), key=str):
         if source and target:
-            row = DirectoryIncludeRow(source, target, count)
+            row = DirectoryIncludeRow(source_id=source, target_id=target, count=count)
             model.directory_includes[key_of(source, target)] = row
     return 0 if corpus.is_loose else _check_counts(model)
 
 
-def _published(corpus: Corpus, model: Model) -> Iterator[tuple[int, DirectoryEdgeRow]]:
-    """With its rank: DOT, then relation page, then SVG."""
+def _published(corpus: Corpus, model: Model) -> Iterator[tuple[int, DirectoryEdgeRow[str]]]:
+    """Each published count, with its rank: DOT, then relation page, then SVG."""
     for drawn in corpus.graphs(Kind.DIRECTORY_GRAPH):
-        refids = [node.target or "" for node in drawn.graph.nodes]
+        refids = [node.page or "" for node in drawn.graph.nodes]
         for edge in drawn.graph.edges:
-            ends = refids[edge.source], refids[edge.target]
-            yield 2 * drawn.rank, DirectoryEdgeRow(*ends, int(edge.detail[0][:18]), drawn.path)
+            yield (
+                2 * drawn.rank,
+                DirectoryEdgeRow(
+                    source_id=refids[edge.source],
+                    target_id=refids[edge.target],
+                    count=int(edge.detail[0][:18]),
+                    artifact_id=drawn.path,
+                ),
+            )
     for relation in corpus.relations:
         if relation.source and (target := relation_target(relation, model)):
             evidence = corpus.path_of[relation.refid]
-            yield 1, DirectoryEdgeRow(relation.source, target, len(relation.pairs), evidence)
+            yield (
+                1,
+                DirectoryEdgeRow(
+                    source_id=relation.source,
+                    target_id=target,
+                    count=len(relation.pairs),
+                    artifact_id=evidence,
+                ),
+            )
 
 
 def relation_target(relation: Relation, model: Model) -> str | None:
-    """The page names it only in prose, so climb from an included file by the steps shown."""
+    """The directory that is included from, found by climbing from one of its files."""
     for _, included in relation.pairs:
-        file = model.files.get(file_refid(included[-1].target or ""))
+        file = model.files.get(file_refid(included[-1].page or ""))
         chain = lineage_of(file.directory_id, model) if file else []
         if len(chain) >= len(included):
             return chain[len(included) - 1]
@@ -82,10 +98,10 @@ def _check_counts(model: Model) -> int:
         if counts[key] != edge.count:
             message = f"{_named(edge, model)} is published as {edge.count}; "
             message += f"the includes that the site shows add up to {counts[key]}"
-            model.report(edge.artifact_id, "disagreement", message)
+            model.report(edge.artifact_id, Problem.DISAGREEMENT, message)
     return sum(counts[key] < edge.count for key, edge in model.directory_edges.items())
 
 
-def _named(edge: DirectoryEdgeRow, model: Model) -> str:
+def _named(edge: DirectoryEdgeRow[str], model: Model) -> str:
     rows = (model.directories[key] for key in (edge.source_id, edge.target_id))
-    return " -> ".join(row.path or row.name for row in rows)
+    return " -> ".join(row.label for row in rows)

@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections import defaultdict
 
-from index.facts import Include, Link
-from index.model import FileRow, Model
-from index.names import file_refid, last_part
+from index.domain.facts import Include
+from index.domain.model import FileRow, Model
+from index.domain.names import file_refid, last_part
+from index.domain.target import Link
 
 # A project's own time.h does not make <time.h> its own.
 _SYSTEM_HEADER = re.compile(
@@ -31,7 +32,7 @@ class FileFinder:
 
     def external(self, spelling: str) -> str:
         key = f"<{spelling}>"
-        self._model.files.setdefault(key, FileRow(None, spelling, None, None, "external"))
+        self._model.files.setdefault(key, FileRow(name=spelling, origin="external"))
         return key
 
     def at(self, path: str) -> str | None:
@@ -40,7 +41,7 @@ class FileFinder:
 
     def of_project(self, link: Link) -> str | None:
         """A file that the site shows as its own, by its path, whether linked or not."""
-        if key := self.linked(link.target):
+        if key := self.linked(link.page):
             return key
         if not link.label:
             return None
@@ -53,7 +54,9 @@ class FileFinder:
         key, name = f"!{path}", last_part(path)
         if key not in self._model.files:
             directory = self._directory_at.get(path.rpartition("/")[0])
-            self._model.files[key] = FileRow(None, name, path, directory, "undocumented", False)
+            self._model.files[key] = FileRow(
+                name=name, path=path, directory_id=directory, origin="undocumented", has_page=False
+            )
             self._by_name[name].append(key)
         return key
 
@@ -73,7 +76,7 @@ class FileFinder:
         return [key for key in self._ending_in(tail) if key != includer]
 
     def _ending_in(self, tail: str) -> list[str]:
-        """STRIP_FROM_PATH can leave a path shorter than the spelling, but a bare name won't do."""
+        """The files whose path ends so, or is the end of it, as STRIP_FROM_PATH can leave it."""
         found = []
         for key in self._by_name.get(last_part(tail), []):
             path = self._model.files[key].path or ""

@@ -2,10 +2,12 @@
 
 from collections.abc import Container
 
-from index.facts import Kind
-from index.model import GroupItemRow, GroupRow, Model, key_of
+from index.domain.description import Description
+from index.domain.facts import Kind
+from index.domain.model import GroupItemRow, GroupRow, Model, key_of
+from index.domain.target import Target
 from index.resolve.corpus import Corpus
-from index.resolve.members import Members
+from index.resolve.members.rows import Members
 
 
 def resolve_groups(corpus: Corpus, model: Model, members: Members) -> None:
@@ -13,17 +15,33 @@ def resolve_groups(corpus: Corpus, model: Model, members: Members) -> None:
     for name in ("topics", "modules"):
         entries = corpus.indexes[name].entries if name in corpus.indexes else ()
         for entry in entries:
-            if entry.kind == Kind.GROUP and (refid := entry.link.target) and "#" not in refid:
-                parent = None if entry.parent is None else entries[entry.parent].link.target
-                brief = (refid in pages and pages[refid].brief) or entry.brief
+            if entry.kind == Kind.GROUP and entry.link.target and not entry.link.target.anchor:
+                refid = entry.link.target.page
+                parent = None if entry.parent is None else entries[entry.parent].link.key
+                description = Description(brief=entry.brief)
+                description = (
+                    pages[refid].description | description if refid in pages else description
+                )
                 parent = parent if parent in model.groups else None
-                row = GroupRow(refid, entry.link.label, parent, brief, corpus.url(refid))
+                row = GroupRow(
+                    refid=refid,
+                    name=entry.link.label,
+                    parent_id=parent,
+                    description=description,
+                    url=corpus.url(refid),
+                )
                 model.groups.setdefault(refid, row)
     parents = {
-        e.link.target: p.refid for p in pages.values() for e in p.entries if e.kind == Kind.GROUP
+        e.link.key: p.refid for p in pages.values() for e in p.entries if e.kind == Kind.GROUP
     }
     for refid, page in pages.items():
-        row = GroupRow(refid, page.title, parents.get(refid), page.brief, corpus.url(refid))
+        row = GroupRow(
+            refid=refid,
+            name=page.title,
+            parent_id=parents.get(refid),
+            description=page.description,
+            url=corpus.url(refid),
+        )
         model.groups.setdefault(refid, row)
     columns: dict[Kind, tuple[str, Container[str | None]]] = {
         Kind.CLASS: ("class_id", model.classes),
@@ -35,9 +53,9 @@ def resolve_groups(corpus: Corpus, model: Model, members: Members) -> None:
     for refid, page in pages.items():
         for entry in page.entries:
             column, rows = columns[entry.kind]
-            if entry.link.target in rows:
-                item = GroupItemRow(refid, **{column: entry.link.target})
-                model.group_items[key_of(refid, entry.link.target)] = item
+            if entry.link.key in rows:
+                item = GroupItemRow(group_id=refid, **{column: entry.link.key})
+                model.group_items[key_of(refid, entry.link.key)] = item
         for member in page.members:
-            if key := members.find(f"{member.home or refid}#{member.anchor}"):
-                model.group_items[key_of(refid, key)] = GroupItemRow(refid, member_id=key)
+            if key := members.find(Target(member.home or refid, member.anchor)):
+                model.group_items[key_of(refid, key)] = GroupItemRow(group_id=refid, member_id=key)

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from index.facts import FILE_GRAPHS, FOREIGN, Include, Kind, Link, Page, Relation
-from index.model import IncludeRow, Model, key_of
-from index.names import last_part
+from index.domain.coverage import Problem
+from index.domain.facts import FILE_GRAPHS, FOREIGN, Include, Kind, Page, Relation
+from index.domain.model import IncludeRow, Model, key_of
+from index.domain.names import last_part
+from index.domain.target import Link
 from index.resolve.corpus import Corpus
 from index.resolve.directory_edges import relation_target
 from index.resolve.file_finder import FileFinder
@@ -29,10 +31,10 @@ def resolve_includes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
             if page and page.kind == Kind.FILE and not is_external:
                 names = (model.files[key].name for key in (file, included))
                 message = "shows {} including {}, but that file's page does not".format(*names)
-                model.report(evidence, "disagreement", message)
+                model.report(evidence, Problem.DISAGREEMENT, message)
             elif not (page and is_external):  # the graph may spell it another way than the list
                 target = finder.external(included[1:-1]) if is_external else included
-                rows.append(IncludeRow(file, target, None, False, False, evidence))
+                rows.append(IncludeRow(file_id=file, included_id=target, artifact_id=evidence))
         if file.startswith("<"):
             finder.external(file[1:-1])
         for row in rows:
@@ -41,15 +43,22 @@ def resolve_includes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
 
 def _listed(
     page: Page, evidence: str, drawn: dict[str, str], model: Model, finder: FileFinder
-) -> list[IncludeRow]:
-    linked = {finder.linked(include.target) for include in page.includes}
+) -> list[IncludeRow[str]]:
+    linked = {finder.linked(include.file) for include in page.includes}
     unclaimed = [key for key in drawn if key not in linked and not key.startswith("<")]
     rows = []
     for include in page.includes:
         included, inferred = _target(page.refid, include, drawn, unclaimed, model, finder)
         from_listing = page.kind == Kind.LISTING and included not in drawn
         rows.append(
-            IncludeRow(page.refid, included, include.spelling, inferred, from_listing, evidence)
+            IncludeRow(
+                file_id=page.refid,
+                included_id=included,
+                spelling=include.spelling,
+                inferred=inferred,
+                from_listing=from_listing,
+                artifact_id=evidence,
+            )
         )
     return rows
 
@@ -63,9 +72,9 @@ def _target(
     finder: FileFinder,
 ) -> tuple[str | None, bool]:
     """The included file, and whether we had to infer it."""
-    if linked := finder.linked(include.target):
+    if linked := finder.linked(include.file):
         return linked, False
-    if include.target == FOREIGN:
+    if include.file == FOREIGN:
         return finder.external(include.spelling), False
     candidates = finder.candidates(file, include)
     # A graph links what the list does not: an ambiguous name, or a file with only a listing.
@@ -98,7 +107,7 @@ def _shown_pairs(corpus: Corpus, model: Model, finder: FileFinder) -> Shown:
                 keys[node, drawn.kind] = (
                     finder.of_project(node)
                     if drawn.kind == Kind.INCLUDED_BY_GRAPH
-                    else finder.linked(node.target) or f"<{node.label}>"
+                    else finder.linked(node.page) or f"<{node.label}>"
                 )
         files = [keys[node, drawn.kind] for node in drawn.graph.nodes]
         for edge in drawn.graph.edges:
@@ -127,9 +136,9 @@ def _relation_pairs(
 def _relation_file(
     side: tuple[Link, ...], top: str | None, model: Model, finder: FileFinder
 ) -> str | None:
-    if side[-1].target:
-        return finder.linked(side[-1].target)
-    parent = side[-2].target if len(side) > 1 else top
+    if side[-1].page:
+        return finder.linked(side[-1].page)
+    parent = side[-2].page if len(side) > 1 else top
     directory = model.directories.get(parent or "")
     if not directory or not directory.path:
         return None

@@ -3,9 +3,13 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from index.facts import CLASS_GRAPHS, Kind, Page, Sentence
-from index.model import InheritanceRow, Model, key_of
-from index.names import split_arguments, squeeze
+from msgspec.structs import replace
+
+from index.domain import quirks
+from index.domain.coverage import Problem
+from index.domain.facts import CLASS_GRAPHS, Kind, Page, Sentence
+from index.domain.model import InheritanceRow, Model, key_of
+from index.domain.names import split_arguments, squeeze
 from index.resolve.class_finder import ClassFinder
 from index.resolve.corpus import Corpus, Drawn
 from index.resolve.diagrams import direct_bases
@@ -14,8 +18,6 @@ from index.resolve.diagrams import direct_bases
 _OWN_GRAPH, _OTHER_GRAPH, _HIERARCHY_GRAPH, _HIERARCHY, _OWN_TEXT, _OTHER_TEXT, _DIAGRAM = (
     0, 2, 4, 6, 7, 8, 9,
 )  # fmt: skip
-_CLASHING_IDS = (1, 8, 12), (1, 8, 17)  # from, and up to
-_COPIED_BASES_FROM = (1, 10)
 
 
 class Claim(NamedTuple):
@@ -50,7 +52,7 @@ class Inheritance:
                 claims.sort(key=lambda claim: claim[:3])
                 if self._is_credible(derived, family, claims):
                     self._store(derived, claims)
-        if self._corpus.version >= _COPIED_BASES_FROM:
+        if self._corpus.has(quirks.COPIES_TEMPLATE_BASES):
             self._doubt_copied_bases()
 
     def _claim(self, derived: str, claim: Claim) -> None:
@@ -63,12 +65,8 @@ class Inheritance:
         is_hierarchy = drawn.kind == Kind.HIERARCHY_GRAPH
         if graph.has_clashing_ids:
             message = "two classes share a node id, a fault of Doxygen; their edges were not used"
-            self._model.report(drawn.path, "disagreement", message)
-        if (
-            is_hierarchy
-            and drawn.rank
-            and _CLASHING_IDS[0] <= self._corpus.version < _CLASHING_IDS[1]
-        ):
+            self._model.report(drawn.path, Problem.DISAGREEMENT, message)
+        if is_hierarchy and drawn.rank and self._corpus.has(quirks.CLASHING_NODE_IDS):
             return  # Graphviz has merged the clashing nodes, and nothing shows which
         if graph.subject is not None and not graph.truncated:
             self._whole_graphs.setdefault(keys[graph.subject], drawn.path)
@@ -91,7 +89,7 @@ class Inheritance:
                     )
 
     def _read_sentences(self, page: Page, is_english: bool) -> None:
-        path, brief = self._corpus.evidence(page), self._model.classes[page.refid].brief
+        path, brief = self._corpus.evidence(page), self._model.classes[page.refid].description.brief
         for sentence in page.lineage.sentences:
             is_brief = brief and sentence.text.rstrip(".") == brief.rstrip(".")
             if is_brief or is_english != (sentence.lists_bases is not None):
@@ -106,22 +104,22 @@ class Inheritance:
                     self._claim(other, Claim(_OTHER_TEXT, path, page.refid, protection, is_virtual))
 
     def _lists_known_children(self, page: Page, sentence: Sentence) -> bool:
-        """A translated line adds no base, but can give the protection of ones that we know."""
+        """Whether a translated line lists known children, whose protection it then gives."""
         return all(
-            link.target in self._model.classes
+            link.key in self._model.classes
             and page.refid in self._claims.get(self._classes.key(link), ())
             for link, _, _ in sentence.relatives
         )
 
     def _is_credible(self, derived: str, family: str, claims: list[Claim]) -> bool:
-        """A class's own page outranks what other pages say of it. Reports any disagreement."""
+        """Whether to keep a base; the class's own page decides. Reports any disagreement."""
         best, ranks = claims[0], {claim.rank for claim in claims}
         pair = f"{self._classes.name(derived)} deriving from {self._classes.name(best.base)}"
         has_hierarchy = "hierarchy" in self._corpus.indexes
         if best.rank < _OTHER_GRAPH:
             if has_hierarchy and _HIERARCHY not in ranks and not family.startswith("~"):
                 message = f"shows {pair}, but the hierarchy does not; kept"
-                self._model.report(best.path, "disagreement", message)
+                self._model.report(best.path, Problem.DISAGREEMENT, message)
             return True
         own_graph, page = self._whole_graphs.get(derived), self._pages.get(derived)
         denier = self._names_twin_instead(derived, family)
@@ -133,14 +131,14 @@ class Inheritance:
             # Another spelling of a base that the graph has. HIDE_UNDOC_CLASSES draws none.
             denier = own_graph if self._draws_externals(derived) else None
         elif own_graph and not denier:  # a subject is never marked as cut off, though it can be
-            self._model.artifacts[own_graph] = self._model.artifacts[own_graph]._replace(
-                truncated=True
+            self._model.artifacts[own_graph] = replace(
+                self._model.artifacts[own_graph], truncated=True
             )
             message = f"shows {pair}, but {own_graph} does not; kept"
-            self._model.report(self._corpus.path_of["hierarchy"], "disagreement", message)
+            self._model.report(self._corpus.path_of["hierarchy"], Problem.DISAGREEMENT, message)
         if denier and (_HIERARCHY in ranks or best.rank >= _HIERARCHY_GRAPH):
             message = f"shows {pair}, but {denier} does not; left out"
-            self._model.report(claims[-1].path, "disagreement", message)
+            self._model.report(claims[-1].path, Problem.DISAGREEMENT, message)
         return not denier
 
     def _draws_externals(self, derived: str) -> bool:
@@ -149,11 +147,11 @@ class Inheritance:
         return any(claim.rank < _OTHER_GRAPH for claims in externals for claim in claims)
 
     def _names_twin_instead(self, derived: str, family: str) -> str | None:
-        """From 1.10 or so, `using` copies a class, and other pages put its children under both."""
+        """The class's page, if it names a namesake as its base, as happens after `using`."""
         page, name = self._pages.get(derived), self._classes.short_name(family)
         if not page:
             return None
-        own = {box.link.target for box in page.lineage.diagram or ()} | {
+        own = {box.link.key for box in page.lineage.diagram or ()} | {
             other
             for other, claims in self._claims[derived].items()
             if any(claim.rank in (_OWN_GRAPH, _OWN_GRAPH + 1, _OWN_TEXT) for claim in claims)
@@ -164,7 +162,7 @@ class Inheritance:
         return None
 
     def _store(self, derived: str, claims: list[Claim]) -> None:
-        """Documents spell one base in different ways, so one document speaks for the family."""
+        """Stores a family of bases as one document spells it, since spellings differ."""
         by_path: dict[str, dict[str, Claim]] = defaultdict(dict)
         for claim in claims:
             by_path[claim.path].setdefault(claim.base, claim)
@@ -174,12 +172,16 @@ class Inheritance:
             same = [other for other in claims if other.base == base or len(chosen) == 1]
             protection = next((c.protection for c in (claim, *same) if c.protection), None)
             is_virtual = next((c.is_virtual for c in same if c.is_virtual is not None), None)
-            ends = self._classes.keep(derived), self._classes.keep(base)
-            row = InheritanceRow(*ends, protection, is_virtual, False, claim.path)
-            self._model.inheritance[key_of(*ends)] = row
+            self._model.inheritance[key_of(derived, base)] = InheritanceRow(
+                derived_id=self._classes.keep(derived),
+                base_id=self._classes.keep(base),
+                protection=protection,
+                is_virtual=is_virtual,
+                artifact_id=claim.path,
+            )
 
     def _doubt_copied_bases(self) -> None:
-        """Doxygen gives a specialisation its primary template's bases, on every page alike."""
+        """Drops or marks each base that a specialisation shares with its primary template."""
         model = self._model
         primaries = {row.name: key for key, row in model.classes.items() if row.origin == "site"}
         for key, row in list(model.inheritance.items()):
@@ -199,11 +201,13 @@ class Inheritance:
             if has_real_one:
                 del model.inheritance[key]
             else:
-                model.inheritance[key] = row._replace(doubtful=True)
+                model.inheritance[key] = replace(row, doubtful=True)
             message = (
                 f"{name}{arguments} is shown deriving from {model.classes[row.base_id].name}, "
                 "which this Doxygen copies from the primary template whether it is so or not; "
             )
             model.report(
-                row.artifact_id, "doubtful", message + ("left out" if has_real_one else "kept")
+                row.artifact_id,
+                Problem.DOUBTFUL,
+                message + ("left out" if has_real_one else "kept"),
             )

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from index.facts import FILE_GRAPHS, FOREIGN, Entry, Kind, Link, Page
-from index.model import DirectoryRow, FileRow, Model
-from index.names import DIRECTORY_PAGE, file_refid, last_part
+from index.domain.description import UNDESCRIBED, Description
+from index.domain.facts import FILE_GRAPHS, FOREIGN, Entry, Kind, Page
+from index.domain.model import DirectoryRow, FileRow, Model
+from index.domain.names import DIRECTORY_PAGE, file_refid, last_part
+from index.domain.target import Link, Target
 from index.resolve.corpus import UNNAMED, Corpus
 
 
@@ -17,7 +19,7 @@ class Sighting(NamedTuple):
     name: str
     parent: str | None = None
     path: str | None = None
-    brief: str | None = None
+    description: Description = UNDESCRIBED
     has_page: bool | None = None
 
 
@@ -32,20 +34,25 @@ def resolve_layout(corpus: Corpus, model: Model) -> None:
     for refid, found in sorted(directories.items()):
         parent = found.parent if found.parent in directories and found.parent != refid else None
         model.directories[refid] = DirectoryRow(
-            refid, last_part(found.name), paths[refid], parent, found.brief, corpus.url(refid)
+            refid=refid,
+            name=last_part(found.name),
+            path=paths[refid],
+            parent_id=parent,
+            description=found.description,
+            url=corpus.url(refid),
         )
     for refid, found in sorted(files.items()):
         path = _path(found, directories)
         parent = found.parent or by_path.get((path or "").rpartition("/")[0])
         model.files[refid] = FileRow(
-            None if refid.startswith(UNNAMED) else refid,
-            last_part(found.name),
-            path,
-            parent if parent in directories else None,
-            "site",
-            found.has_page,
-            found.brief,
-            corpus.url(f"{refid}_source" if found.has_page is False else refid),
+            refid=None if refid.startswith(UNNAMED) else refid,
+            name=last_part(found.name),
+            path=path,
+            directory_id=parent if parent in directories else None,
+            origin="site",
+            has_page=found.has_page,
+            description=found.description,
+            url=corpus.url(f"{refid}_source" if found.has_page is False else refid),
         )
 
 
@@ -59,13 +66,13 @@ def _merge(better: Sighting | None, worse: Sighting) -> Sighting:
         better.name or worse.name,
         better.parent or worse.parent,
         worse.path if is_flat else better.path or worse.path,
-        worse.brief or better.brief,  # pages come later, and an index shortens a brief
+        worse.description | better.description,  # pages come later, and say more than an index
         worse.has_page if better.has_page is None else better.has_page,
     )
 
 
 def _path(sighting: Sighting, directories: dict[str, Sighting]) -> str | None:
-    """A path that no document shows follows from the nearest ancestor that has one."""
+    """The path as shown, or else as it follows from the nearest ancestor that has one."""
     names: list[str] = []
     while not sighting.path:
         names.insert(0, sighting.name)
@@ -84,9 +91,9 @@ def _sightings(corpus: Corpus) -> Iterator[Sighting]:
             yield from _from_crumbs(page)
     for page in corpus.pages(Kind.DIRECTORY).values():
         for entry in page.entries:
-            if entry.kind in (Kind.FILE, Kind.DIRECTORY) and entry.link.target:
+            if entry.kind in (Kind.FILE, Kind.DIRECTORY) and entry.link.page:
                 name = last_part(entry.link.label)
-                yield Sighting(entry.link.target, name, page.refid, has_page=entry.has_page)
+                yield Sighting(entry.link.page, name, page.refid, has_page=entry.has_page)
     for sighting in _mentions(corpus):
         gone = corpus.is_gone(sighting.refid)
         if not gone or (corpus.is_loose or f"{sighting.refid}_source" in corpus.path_of):
@@ -98,9 +105,16 @@ def _from_index(entries: Sequence[Entry]) -> Iterator[Sighting]:
     for entry in entries:
         name = entry.link.label
         paths.append(name if entry.parent is None else f"{paths[entry.parent]}/{last_part(name)}")
-        parent = None if entry.parent is None else entries[entry.parent].link.target
-        if entry.link.target:
-            yield Sighting(entry.link.target, name, parent, paths[-1], entry.brief, entry.has_page)
+        parent = None if entry.parent is None else entries[entry.parent].link.page
+        if entry.link.page:
+            yield Sighting(
+                entry.link.page,
+                name,
+                parent,
+                paths[-1],
+                Description(brief=entry.brief),
+                entry.has_page,
+            )
 
 
 def _from_crumbs(page: Page) -> Iterator[Sighting]:
@@ -109,17 +123,19 @@ def _from_crumbs(page: Page) -> Iterator[Sighting]:
     parent, path = None, ""
     for crumb in crumbs:
         path += crumb.label
-        if crumb.target and DIRECTORY_PAGE.fullmatch(crumb.target):
-            yield Sighting(crumb.target, crumb.label, parent, path)
-        parent, path = crumb.target, f"{path}/"
-    yield Sighting(page.refid, name, parent, path + name, page.brief, page.kind != Kind.LISTING)
+        if crumb.page and DIRECTORY_PAGE.fullmatch(crumb.page):
+            yield Sighting(crumb.page, crumb.label, parent, path)
+        parent, path = crumb.page, f"{path}/"
+    yield Sighting(
+        page.refid, name, parent, path + name, page.description, page.kind != Kind.LISTING
+    )
 
 
 def _ends_with_itself(page: Page) -> bool:
-    """A file's breadcrumbs do only with the tree view. 1.18 leaves most crumbs unlinked."""
+    """Whether the last breadcrumb is the page itself, as it is with the tree view."""
     if not page.crumbs:
         return False
-    target, label = page.crumbs[-1]
+    target, label = page.crumbs[-1].page, page.crumbs[-1].label
     if page.kind == Kind.DIRECTORY or target:
         return page.kind == Kind.DIRECTORY or not DIRECTORY_PAGE.fullmatch(target or "")
     return bool(re.search(rf"(?<![\w.]){re.escape(last_part(label))}(?![\w./])", page.title))
@@ -139,27 +155,33 @@ def _mentions(corpus: Corpus) -> Iterator[Sighting]:
     for drawn in corpus.graphs(Kind.DIRECTORY_GRAPH):
         nodes, parents = drawn.graph.nodes, dict(drawn.graph.parents)
         for number, node in enumerate(nodes):
-            parent = nodes[parents[number]].target if number in parents else None
-            is_subject = last_part(drawn.path).startswith(f"{node.target}_dep")
+            parent = nodes[parents[number]].page if number in parents else None
+            is_subject = last_part(drawn.path).startswith(f"{node.page}_dep")
             path = drawn.graph.title if is_subject and corpus.is_loose else None
-            yield Sighting(node.target or "", node.label, parent, path)
+            yield Sighting(node.page or "", node.label, parent, path)
     for relation in corpus.relations:
         for part in {part: None for pair in relation.pairs for side in pair for part in side}:
-            if part.target:
-                yield Sighting(file_refid(part.target), part.label)
+            if part.page:
+                yield Sighting(file_refid(part.page), part.label)
     seen: set[tuple[Link, bool]] = set()
     for drawn in corpus.graphs(*FILE_GRAPHS):
         for number, node in enumerate(drawn.graph.nodes):
             # Other labels in an include graph are spellings.
             is_path = number == drawn.graph.subject or drawn.kind == Kind.INCLUDED_BY_GRAPH
-            if node.target and (node, is_path) not in seen:
+            if node.page and (node, is_path) not in seen:
                 seen.add((node, is_path))
-                refid = file_refid(node.target)
+                refid = file_refid(node.page)
                 path = node.label if is_path and corpus.is_loose else None
-                yield Sighting(refid, last_part(node.label), None, path, None, refid == node.target)
+                yield Sighting(
+                    refid, last_part(node.label), None, path, has_page=refid == node.page
+                )
     for page in corpus.all_pages():
-        named = [Link(i.target, i.spelling) for i in page.includes if i.style != "import"]
+        named = [
+            Link(Target(i.file), i.spelling)
+            for i in page.includes
+            if i.file and i.style != "import"
+        ]
         named += [entry.link for entry in page.entries if entry.kind == Kind.FILE]
         for link in filter(None, (*named, page.declared_in, *page.generated_from)):
-            if link.target and link.target != FOREIGN:
-                yield Sighting(link.target, last_part(link.label))
+            if link.page and link.page != FOREIGN:
+                yield Sighting(link.page, last_part(link.label))

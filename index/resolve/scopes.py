@@ -4,9 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from index.facts import CLASS_GRAPHS, Entry, Kind, Link, Page
-from index.model import ClassRow, Model, NamespaceRow
-from index.names import CLASS_KEYWORDS, keyword_of, page_of, split_arguments, split_scope, squeeze
+from msgspec.structs import replace
+
+from index.domain.coverage import Problem
+from index.domain.description import Description
+from index.domain.facts import CLASS_GRAPHS, Entry, Kind, Page
+from index.domain.model import ClassRow, Model, NamespaceRow
+from index.domain.names import CLASS_KEYWORDS, keyword_of, split_arguments, split_scope, squeeze
+from index.domain.target import Link, Target
 from index.resolve.corpus import UNNAMED, Corpus, most_common
 from index.resolve.file_finder import FileFinder
 
@@ -20,44 +25,47 @@ _GENERIC_MARK = re.compile(r"(-\d+)?-g$")  # C#, in page names and breadcrumbs f
 
 class Naming(NamedTuple):
     kind: Kind
-    target: str | None
+    target: Target | None
     parts: tuple[str, ...]  # outermost scope first; one part where the source gives a whole name
     brief: str | None = None
 
 
 def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
-    pages = corpus.pages(Kind.CLASS) | corpus.pages(Kind.NAMESPACE)
-    namings: dict[str | tuple[str, ...], Naming] = {}
+    shown = corpus.pages(Kind.CLASS) | corpus.pages(Kind.NAMESPACE)
+    pages: dict[Target | None, Page] = {Target(refid): page for refid, page in shown.items()}
+    namings: dict[tuple[Target | None, tuple[str, ...]], Naming] = {}
     for naming in _namings(corpus):
-        namings.setdefault(naming.target or naming.parts, naming)
-    separators = {key: _separator(n, pages.get(n.target or "")) for key, n in namings.items()}
+        namings.setdefault((naming.target, () if naming.target else naming.parts), naming)
+    separators = {key: _separator(n, pages.get(n.target)) for key, n in namings.items()}
     usual = most_common(separators.values()) or "::"
     keywords = {
         e.link.target: e.keyword for p in corpus.all_pages() for e in p.entries if e.keyword
     }
     for key, naming in namings.items():
-        target, page = naming.target, pages.get(naming.target or "")
+        target, page = naming.target, pages.get(naming.target)
         name = (separators[key] or usual).join(naming.parts)
         if page and name.count("<") > name.count(">"):
             name = _whole_name(name, page)
         if name.count("<") > name.count(">") and page:
             message = f"Doxygen seems to have misread the declaration of {name}"
-            model.report(corpus.evidence(page), "doubtful", message)
-        brief = (page and page.brief) or naming.brief
-        url = corpus.url(target) if target else None
+            model.report(corpus.evidence(page), Problem.DOUBTFUL, message)
+        description = Description(brief=naming.brief)
+        description = page.description | description if page else description
+        url = corpus.url(*target) if target else None
         if naming.kind == Kind.NAMESPACE:
-            model.namespaces[target or f"~{name}"] = NamespaceRow(target, name, None, brief, url)
+            model.namespaces[target.key if target else f"~{name}"] = NamespaceRow(
+                refid=target.page if target else None, name=name, description=description, url=url
+            )
         elif target:
-            is_named = not target.startswith(UNNAMED)
-            model.classes[target] = ClassRow(
-                page_of(target) if is_named else None,
-                _class_name(name, target),
+            model.classes[target.key] = ClassRow(
+                refid=None if target.page.startswith(UNNAMED) else target.page,
+                name=_class_name(name, target),
                 # A forward declaration can give a class the page name of a struct.
-                _keyword_in_title(page) or keywords.get(target) or keyword_of(target),
-                "site",
+                kind=_keyword_in_title(page) or keywords.get(target) or keyword_of(target),
+                origin="site",
                 file_id=_declaring_file(target, page, corpus, finder),
-                anchor=target.partition("#")[2] or None if is_named else None,
-                brief=brief,
+                anchor=target.anchor or None,
+                description=description,
                 url=url,
             )
     _nest(model)
@@ -71,18 +79,18 @@ def _namings(corpus: Corpus) -> Iterator[Naming]:
     unnamed = []
     for kind in (Kind.NAMESPACE, Kind.CLASS):
         for page in corpus.pages(kind).values():
-            english = _ENGLISH_TITLE.fullmatch(page.title)
-            if page.crumbs and page.crumbs[-1].target in (page.refid, None):
+            own, english = Target(page.refid), _ENGLISH_TITLE.fullmatch(page.title)
+            if page.crumbs and page.crumbs[-1].key in (page.refid, None):
                 parts = tuple(_GENERIC_MARK.sub("", crumb.label) for crumb in page.crumbs)
-                yield Naming(kind, page.refid, parts)
+                yield Naming(kind, own, parts)
             elif english:
-                yield Naming(kind, page.refid, (_primary(english[1] or english[3], page.refid),))
+                yield Naming(kind, own, (_primary(english[1] or english[3], own),))
             else:
-                unnamed.append(Naming(kind, page.refid, (page.title,)))
+                unnamed.append(Naming(kind, own, (page.title,)))
     # A label may lack its scope or be an alias: the subject's is best, and then the longest.
     labels = sorted(_mentions(corpus), key=lambda m: (m[0], -len(m[2].label), m[2].label))
     for _, kind, link in labels:
-        if link.target and not corpus.is_gone(page_of(link.target)):
+        if link.target and not corpus.is_gone(link.target.page):
             yield Naming(kind, link.target, (_primary(link.label, link.target),))
     yield from unnamed
 
@@ -117,24 +125,24 @@ def _mentions(corpus: Corpus) -> set[tuple[int, Kind, Link]]:
     return {mention for mention in found if mention[2].target}
 
 
-def _primary(label: str, target: str) -> str:
+def _primary(label: str, target: Target) -> str:
     """Drops the template parameters, unless the page's name shows a specialisation."""
-    return label if "_3" in target and target.endswith("_4") else split_arguments(label)[0]
+    return label if "_3" in target.key and target.key.endswith("_4") else split_arguments(label)[0]
 
 
 def _whole_name(cut: str, page: Page) -> str:
-    """The index cuts a specialisation's name short if an argument is a qualified template."""
+    """A specialisation's name from its title, for when the index has cut it short."""
     start = page.title.find(cut.partition("<")[0] + "<")
     nested = re.match(r".*>(::\w+)*", page.title[start:]) if start >= 0 else None
     return nested[0] if nested else cut
 
 
-def _class_name(name: str, target: str) -> str:
-    return split_arguments(name)[0] if _GENERIC_MARK.search(target) else name
+def _class_name(name: str, target: Target) -> str:
+    return split_arguments(name)[0] if _GENERIC_MARK.search(target.key) else name
 
 
 def _separator(naming: Naming, page: Page | None) -> str | None:
-    """Java, C# and Python show dots, and only the title has the name in one piece."""
+    """What joins the parts of a name, such as a dot in Java. Only the title shows it."""
     if not page or len(naming.parts) < 2:
         return None
     title, last = squeeze(page.title), squeeze(naming.parts[-1]).partition("<")[0]
@@ -148,11 +156,11 @@ def _keyword_in_title(page: Page | None) -> str | None:
 
 
 def _declaring_file(
-    target: str, page: Page | None, corpus: Corpus, finder: FileFinder
+    target: Target, page: Page | None, corpus: Corpus, finder: FileFinder
 ) -> str | None:
     if page and page.declared_in:
         return finder.of_project(page.declared_in)
-    return page_of(target) if page_of(target) in corpus.pages(Kind.FILE) else None
+    return target.page if target.page in corpus.pages(Kind.FILE) else None
 
 
 def _nest(model: Model) -> None:
@@ -167,6 +175,6 @@ def _nest(model: Model) -> None:
         return namespaces.get(scope)
 
     for key, namespace in model.namespaces.items():
-        model.namespaces[key] = namespace._replace(parent_id=namespace_of(namespace.name))
+        model.namespaces[key] = replace(namespace, parent_id=namespace_of(namespace.name))
     for key, row in model.classes.items():
-        model.classes[key] = row._replace(namespace_id=namespace_of(row.name))
+        model.classes[key] = replace(row, namespace_id=namespace_of(row.name))

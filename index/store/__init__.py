@@ -1,1 +1,1 @@
-"""The database: opening and migrating it, and writing one site in one transaction."""
+"""The database: opening and migrating it, and writing and reading one site."""

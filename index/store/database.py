@@ -1,51 +1,69 @@
 """Opens a database for reading or writing, and refuses one that is not ours."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
-from sqlite_utils import Database
-
-from index.errors import Error
-from index.store.schema import APPLICATION_ID, bring_up_to_date, current_version
+from index.domain.errors import Error
+from index.store.migrations import EMPTY, bring_up_to_date, format_of, latest_format
 
 _LOCK_WAIT = 60
 
 
-def check_is_ours(path: Path) -> None:
-    with _connected(path) as db:
-        _version(db, path)
+def check_can_fill(path: Path) -> None:
+    """Refuses a bad destination before a crawl, so that an hour of fetching is not lost."""
+    folder = path.absolute().parent
+    if not folder.is_dir():
+        raise Error(f"cannot create {path}: the folder {path.parent} does not exist")
+    if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
+        raise Error(f"cannot write to {path}; check its permissions and its folder's")
+    if path.exists():
+        with _connected(path) as db:
+            _format(db, path)
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Database]:
-    """One consistent view, whatever a crawl does meanwhile."""
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """One consistent view in the latest format, whatever a crawl does meanwhile."""
     _check_exists(path)
+    # Not opened read-only, which could not roll back the journal of a killed crawl.
     with _connected(path) as db:
-        version = _version(db, path)
-        if version == 0:
-            raise Error(f"{path} is empty; fill it with `crawl` or `load`")
-        if version < current_version():
-            with writing(path):
-                pass
-        # Not opened read-only, which could not roll back the journal of a killed crawl.
         db.execute("pragma query_only = on")
-        db.begin()
-        yield db
+        db.execute("begin")
+        format_ = _format(db, path)
+        if format_ == EMPTY:
+            raise Error(f"{path} is empty; fill it with `crawl` or `load`")
+        if format_ == latest_format():
+            yield db
+            return
+        with closing(_migrated_copy(db, format_)) as copy:
+            db.rollback()
+            yield copy
+
+
+def _migrated_copy(db: sqlite3.Connection, format_: int) -> sqlite3.Connection:
+    """Reading must not write, so an older file is migrated in memory."""
+    copy = sqlite3.connect(":memory:", isolation_level=None)
+    db.backup(copy)
+    bring_up_to_date(copy, format_)
+    copy.execute("pragma query_only = on")
+    return copy
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[Database]:
-    """One transaction. The file changes only if the block ends well."""
+def writing(path: Path) -> Iterator[sqlite3.Connection]:
+    """One transaction, which counts only if the block ends well. A migration goes before it."""
     with _connected(path) as db:
-        db.execute("pragma foreign_keys = on")
         # A spill takes the exclusive lock early, which would shut out readers such as Datasette.
         db.execute("pragma cache_spill = off")
         db.execute("pragma page_size = 16384")  # only a new file takes it; it writes faster
+        _migrate(db, path)
+        db.execute("pragma foreign_keys = on")
         db.execute("begin immediate")
         db.execute("pragma defer_foreign_keys = on")
-        bring_up_to_date(db, _version(db, path))
+        bring_up_to_date(db, _format(db, path))  # all that is left is to fill an empty file
         yield db
         try:
             db.commit()
@@ -57,7 +75,16 @@ def writing(path: Path) -> Iterator[Database]:
             ) from None
 
 
-def changing(path: Path) -> AbstractContextManager[Database]:
+def _migrate(db: sqlite3.Connection, path: Path) -> None:
+    """In a transaction of its own, since foreign keys cannot be switched inside one."""
+    if EMPTY < _format(db, path) < latest_format():
+        db.execute("pragma foreign_keys = off")
+        db.execute("begin immediate")
+        bring_up_to_date(db, _format(db, path))  # read again, now that we hold the lock
+        db.commit()
+
+
+def changing(path: Path) -> AbstractContextManager[sqlite3.Connection]:
     """Like `writing`, but never creates the file."""
     _check_exists(path)
     return writing(path)
@@ -69,31 +96,25 @@ def _check_exists(path: Path) -> None:
 
 
 @contextmanager
-def _connected(path: Path) -> Iterator[Database]:
-    """Closing rolls back whatever was not committed."""
+def _connected(path: Path) -> Iterator[sqlite3.Connection]:
+    """Connects. Closing rolls back whatever was not committed."""
     if path.is_dir():
         raise Error(f"{path} is a folder; DB comes first, and names a database file")
     try:
-        with closing(sqlite3.connect(path.absolute(), timeout=_LOCK_WAIT)) as connection:
-            yield Database(connection, recursive_triggers=False, execute_plugins=False)
+        with closing(sqlite3.connect(path.absolute(), _LOCK_WAIT, isolation_level=None)) as db:
+            yield db
     except sqlite3.DatabaseError as error:
         raise Error(_explain(error, path)) from None
 
 
-def _version(db: Database, path: Path) -> int:
-    """0 for an empty database."""
-    [(application, version, objects)] = db.execute(
-        "select *, (select count(*) from sqlite_master)"
-        " from pragma_application_id, pragma_user_version"
-    )
-    if application == APPLICATION_ID and version > current_version():
-        raise Error(f"{path} is from a newer release of doxygen-to-sqlite; upgrade to use it")
-    if application == APPLICATION_ID and version > 0:
-        return int(version)
+def _format(db: sqlite3.Connection, path: Path) -> int:
+    format_ = format_of(db)
     # SQLite takes a file of one byte for an empty database.
-    if objects or application or path.stat().st_size == 1:
+    if format_ is None or path.stat().st_size == 1:
         raise Error(f"{path} is not a doxygen-to-sqlite database; choose another file")
-    return 0
+    if format_ > latest_format():
+        raise Error(f"{path} is from a newer release of doxygen-to-sqlite; upgrade to use it")
+    return format_
 
 
 def _explain(error: sqlite3.DatabaseError, path: Path) -> str:

@@ -1,41 +1,41 @@
 """Finds, renames and removes the sites in a database."""
 
-from dataclasses import fields
-from typing import Any
+import sqlite3
 
-from sqlite_utils import Database
-
-from index.errors import Error
-from index.model import Model
-
-TABLES = tuple(field.name for field in fields(Model) if field.name != "site")
-SEARCHED = ("classes", "files", "members")
-
-Site = dict[str, Any]
+from index.domain.errors import Error
+from index.store.read import StoredSite
+from index.store.tables import TABLES, Table
 
 
-def all_sites(db: Database) -> list[Site]:
-    return list(db.query("select * from sites order by name"))
+def check_name(name: str) -> str:
+    if not name.strip():
+        raise Error("a site's name cannot be empty")
+    return name.strip()
 
 
-def site_named(db: Database, name: str) -> Site | None:
-    return next((site for site in all_sites(db) if site["name"] == name), None)
+def all_sites(db: sqlite3.Connection) -> list[StoredSite]:
+    ids = db.execute("select id from sites order by name").fetchall()
+    return [StoredSite(db, site_id) for (site_id,) in ids]
 
 
-def choose_site(db: Database, part: str | None) -> Site:
+def site_named(db: sqlite3.Connection, name: str) -> StoredSite | None:
+    return next((site for site in all_sites(db) if site.name == name), None)
+
+
+def choose_site(db: sqlite3.Connection, part: str | None) -> StoredSite:
     """By its name or any unique part of it. With no name, the only one."""
     sites = all_sites(db)
     if not sites:
         raise Error("the database holds no site; add one with `crawl` or `load`")
     wanted = (part or "").strip().rpartition("://")[2].rstrip("/")
     matches = (
-        [site for site in sites if site["name"] == part]
-        or [site for site in sites if wanted in site["name"]]
-        or [site for site in sites if wanted.lower() == (site["project"] or "").lower()]
+        [site for site in sites if site.name == part]
+        or [site for site in sites if wanted in site.name]
+        or [site for site in sites if wanted.lower() == (site.about.project or "").lower()]
     )
     if len(matches) == 1:
         return matches[0]
-    names = ", ".join(site["name"] for site in matches or sites)
+    names = ", ".join(site.name for site in matches or sites)
     if part is None:
         raise Error(f"the database holds several sites; choose one with --site: {names}")
     if matches:
@@ -43,15 +43,20 @@ def choose_site(db: Database, part: str | None) -> Site:
     raise Error(f"no site matches '{part}'; there are: {names}")
 
 
-def rename_site(db: Database, site: Site, name: str) -> None:
-    if site_named(db, name):
+def rename_site(site: StoredSite, name: str) -> None:
+    if site_named(site.db, name):
         raise Error(f"there is already a site named '{name}'; forget it, or choose another name")
-    db.table("sites").update(site["id"], {"name": name})
+    site.db.execute("update sites set name = ? where id = ?", [name, site.id])
 
 
-def forget_site(db: Database, site: Site) -> None:
-    for table in (*reversed(TABLES), "_loose_files"):
-        db.execute(f'delete from "{table}" where site_id = ?', [site["id"]])
-    db.execute("delete from sites where id = ?", [site["id"]])
-    for table in SEARCHED:
-        db.table(table).rebuild_fts()
+def forget_site(site: StoredSite) -> None:
+    for name in (*(table.name for table in reversed(TABLES)), "_loose_files"):
+        site.db.execute(f'delete from "{name}" where site_id = ?', [site.id])
+    site.db.execute("delete from sites where id = ?", [site.id])
+    for table in TABLES:
+        rebuild_search(site.db, table)
+
+
+def rebuild_search(db: sqlite3.Connection, table: Table) -> None:
+    if table.is_searched:
+        db.execute(f"insert into {table.name}_fts({table.name}_fts) values ('rebuild')")

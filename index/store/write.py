@@ -4,105 +4,97 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from itertools import chain
-from typing import Any, cast
+from typing import Any, NamedTuple
 
-from sqlite_utils import Database
+from msgspec.structs import asdict
 
-from index.errors import Error
-from index.model import Model
-from index.store.sites import SEARCHED, TABLES, Site, site_named
+from index.domain.model import Model
+from index.store.sites import rebuild_search
+from index.store.tables import TABLES, Table
 
-Ids = dict[str | None, int | None]
-
-_MOST_NEWLY_UNREADABLE = 5
 _ROWS_AT_ONCE = 200  # each statement pays for AUTOINCREMENT, however many rows it holds
 
-# These change no value. Without them, sqlite3 searches at length for an adapter on every use.
-sqlite3.register_adapter(bool, int)
-sqlite3.register_adapter(type(None), lambda value: value)
+
+class Allocation(NamedTuple):
+    """How one table's keys stand to the rows that it has."""
+
+    ids: dict[str | None, int | None]
+    kept: list[str]
+    new: list[str]
+    gone: list[int]
 
 
-def check_source(db: Database, name: str, source: str) -> None:
-    old = site_named(db, name)
-    if old and old["source"] != source:
-        raise Error(f"the site '{name}' was made by `{old['source']}`; choose another with --name")
-
-
-def write_site(db: Database, name: str, source: str, model: Model, force: bool = False) -> int:
-    check_source(db, name, source)
-    old = site_named(db, name)
-    if old and source == "crawl" and not force:
-        _check_is_no_worse(db, old, model)
-    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    values = {"name": name, "source": source, "crawled_at": now, **model.site._asdict()}
-    sites = db.table("sites")
-    site_id = cast(int, (sites.update(old["id"], values) if old else sites.insert(values)).last_pk)
-    ids: dict[str, Ids] = {}
-    gone = {table: _write_table(db, table, site_id, getattr(model, table), ids) for table in TABLES}
+def write_site(db: sqlite3.Connection, name: str, source: str, model: Model) -> int:
+    """Returns the site's id."""
+    site_id = _write_site_row(db, name, source, model)
+    # All ids come first, as a row can point at any table, its own and later ones too.
+    plans = {t.name: _allocate(db, t, site_id, getattr(model, t.attribute)) for t in TABLES}
+    changed = {t: _write_table(db, t, site_id, getattr(model, t.attribute), plans) for t in TABLES}
     for table in reversed(TABLES):
-        changed, old_ids = gone[table]
-        db.conn.executemany(f'delete from "{table}" where id = ?', [(id_,) for id_ in old_ids])
-        if table in SEARCHED and (changed or old_ids):
-            db.table(table).rebuild_fts()
+        gone = plans[table.name].gone
+        db.executemany(f'delete from "{table.name}" where id = ?', [(id_,) for id_ in gone])
+        if changed[table] or gone:
+            rebuild_search(db, table)
     return site_id
 
 
-def _check_is_no_worse(db: Database, old: Site, model: Model) -> None:
-    advice = "crawl in the database was kept; try again later, or replace it with --force"
-    if old["complete"] and not model.site.complete:
-        first = next(row for row in model.problems.values() if row.kind == "unavailable")
-        cause = f"{first.path}: {first.message}"
-        raise Error(f"some documents could not be fetched ({cause}), so the complete {advice}")
-    # A site that is half copied or half published would take rows, and users' links, with it.
-    damaged = {row.path: row for row in model.problems.values() if row.kind == "unreadable"}
-    were_read = db.execute(
-        "select path from artifacts where site_id = :id"
-        " except select path from problems where site_id = :id and kind = 'unreadable'",
-        {"id": old["id"]},
+def _write_site_row(db: sqlite3.Connection, name: str, source: str, model: Model) -> int:
+    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    values = {"name": name, "source": source, "crawled_at": now, **asdict(model.site)}
+    names, marks = ", ".join(values), ", ".join(f":{column}" for column in values)
+    update = f"update sites set ({names}) = ({marks}) where name = :name returning id"
+    insert = f"insert into sites ({names}) values ({marks}) returning id"
+    [(site_id,)] = db.execute(update, values).fetchall() or db.execute(insert, values).fetchall()
+    return int(site_id)
+
+
+def _allocate(
+    db: sqlite3.Connection, table: Table, site_id: int, rows: Mapping[str, Any]
+) -> Allocation:
+    old = dict(db.execute(f'select key, id from "{table.name}" where site_id = ?', [site_id]))
+    [(last_id,)] = db.execute(
+        "select ifnull(max(seq), 0) from sqlite_sequence where name = ?", [table.name]
     )
-    newly = [damaged[path] for (path,) in were_read if path in damaged]
-    if len(newly) > _MOST_NEWLY_UNREADABLE:
-        cause = f"{newly[0].path}: {newly[0].message}"
-        raise Error(f"{len(newly):,} documents have become unreadable ({cause}), so the {advice}")
+    kept = {key: old[key] for key in rows if key in old}
+    new = [key for key in rows if key not in old]
+    ids: dict[str | None, int | None] = {None: None}
+    ids.update(kept.items())
+    ids.update((key, id_) for id_, key in enumerate(new, last_id + 1))
+    return Allocation(ids, list(kept), new, [id_ for key, id_ in old.items() if key not in rows])
 
 
 def _write_table(
-    db: Database, table: str, site_id: int, rows: Mapping[str, Any], ids: dict[str, Ids]
-) -> tuple[bool, list[int]]:
-    """Returns whether it wrote anything, and the ids of the rows that are gone."""
-    old = dict(db.execute(f'select key, id from "{table}" where site_id = ?', [site_id]).fetchall())
-    [(last_id,)] = db.execute(
-        "select ifnull(max(seq), 0) from sqlite_sequence where name = ?", [table]
-    )
-    # Ids are handed out first, as a row can point at a later row of its own table.
-    new_keys = [key for key in rows if key not in old]
-    ids[table] = {None: None, **old, **{key: n for n, key in enumerate(new_keys, last_id + 1)}}
-    if not rows:
-        return False, list(old.values())
-    columns = next(iter(rows.values()))._fields
-    targets = {key.column: ids.get(key.other_table) for key in db.table(table).foreign_keys}
+    db: sqlite3.Connection,
+    table: Table,
+    site_id: int,
+    rows: Mapping[str, Any],
+    plans: Mapping[str, Allocation],
+) -> bool:
+    """Returns whether anything changed."""
+    plan = plans[table.name]
 
     def values(keys: list[str]) -> Iterator[tuple[Any, ...]]:
         """Column by column, which leaves the loops to C."""
-        cells = zip(columns, zip(*map(rows.__getitem__, keys), strict=True), strict=False)
-        stored = [
-            map(target.__getitem__, cell) if (target := targets.get(column)) else cell
-            for column, cell in cells
-        ]
-        return zip(*stored, keys, map(ids[table].__getitem__, keys), strict=True)
+        records, columns = [rows[key] for key in keys], []
+        for name, getter in table.getters.items():
+            cells, target = map(getter, records), table.targets.get(name)
+            columns.append(map(plans[target].ids.__getitem__, cells) if target else cells)
+        return zip(*columns, keys, map(plan.ids.__getitem__, keys), strict=True)
 
-    names = ", ".join(f'"{column}"' for column in (*columns, "key"))
-    marks = ", ".join(f"?{number}" for number in range(1, len(columns) + 2))
-    before = db.conn.total_changes
-    db.conn.executemany(
-        f'update "{table}" set ({names}) = ({marks}) where id = ? and ({names}) is not ({marks})',
-        values([key for key in rows if key in old]),
+    names = ", ".join(f'"{column}"' for column in (*table.getters, "key"))
+    marks = ", ".join(f"?{number}" for number in range(1, len(table.getters) + 2))
+    before = db.total_changes
+    db.executemany(
+        f'update "{table.name}" set ({names}) = ({marks})'
+        f" where id = ? and ({names}) is not ({marks})",
+        values(plan.kept),
     )
-    row = f"({'?, ' * (len(columns) + 2)}{site_id})"
-    for start in range(0, len(new_keys), _ROWS_AT_ONCE):
-        keys = new_keys[start : start + _ROWS_AT_ONCE]
+    row = f"({'?, ' * (len(table.getters) + 2)}{site_id})"
+    for start in range(0, len(plan.new), _ROWS_AT_ONCE):
+        keys = plan.new[start : start + _ROWS_AT_ONCE]
         db.execute(
-            f'insert into "{table}" ({names}, id, site_id) values {", ".join([row] * len(keys))}',
+            f'insert into "{table.name}" ({names}, id, site_id)'
+            f" values {', '.join([row] * len(keys))}",
             [*chain.from_iterable(values(keys))],
         )
-    return db.conn.total_changes != before, [id_ for key, id_ in old.items() if key not in rows]
+    return db.total_changes != before

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from index.errors import Error
+from index.domain.errors import Error
 from tests.support import (
     CPP,
     SMALL,

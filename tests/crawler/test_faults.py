@@ -4,9 +4,8 @@ from itertools import repeat
 
 import pytest
 
-from crawler import retry, transport
-from crawler.settings import Settings
-from index.errors import Error
+from crawler import retry
+from index.domain.errors import Error
 from tests.support import CPP, SMALL, column, crawl, facts, rows
 
 PAGE = "structring.html"
@@ -67,10 +66,13 @@ def test_a_host_that_goes_away_ends_the_crawl(serve, site, db, fault):
     assert len({hit.name for hit in host.hits}) < 60 and not db.exists()
 
 
-def test_giving_up_on_a_silent_host_takes_under_a_minute_by_default():
-    checks = sum(retry._CHECK_WAITS) + len(retry._CHECK_WAITS) * retry._CHECK_TIMEOUT
-    assert retry._SUSPICIOUS_SILENCE < transport._SILENCE
-    assert (transport._SILENCE + checks) * Settings().backoff < 60
+def test_a_silent_host_gets_a_few_last_chances_and_no_more(serve, site, db):
+    host = serve(site(CPP))
+    host.fault = lambda request: len(host.hits) > 30 and not request.hang()
+    with pytest.raises(Error, match="stopped answering"):
+        crawl(db, host.tree, timeout=2)
+    answered = {name for name, _ in host.answers}
+    assert len([hit for hit in host.hits[30:] if hit.name in answered]) == 4
 
 
 def test_many_bad_pages_are_not_a_dead_host(serve, site, db):

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 import trustme
 
-from index.errors import Error
+from index.domain.errors import Error
 from tests.host import TREE
 from tests.support import column, crawl, refusal, rows, run
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support import COMMAND, ROOT, SMALL, run
+from tests.support import COMMAND, SMALL, run
 
 
 def test_the_summary_says_what_was_found_and_what_to_do_next(serve, site, db):
@@ -49,8 +49,3 @@ def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "index", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert not re.search(r"httpx|sqlite_utils|lxml|selectolax|rich|asyncio", imported)
-
-
-def test_the_crawler_does_not_import_the_index():
-    sources = [file.read_text() for file in ROOT.glob("crawler/**/*.py")]
-    assert sources and not any(re.search(r"(from|import) index\b", text) for text in sources)

@@ -1,12 +1,13 @@
 """The database against Doxygen's XML for the same source."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
 from tests import answer_key
-from tests.support import SITES, assert_whole, column
+from tests.support import CPP, SITES, assert_whole, column, rows
 
 SHOWN_IN_PART = ("base protection", "virtual bases")
 # Without a files index, no page links to a directory that holds no documented file.
@@ -30,3 +31,19 @@ def test_the_database_agrees_with_the_xml(site, crawled, name):
         assert found["base protection"] == truth["base protection"]
     assert members and set(column(crawled(name), "select kind from problems")) <= {"doubtful"}
     assert_whole(crawled(name))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        *(
+            f"update members set {name} = null"
+            for name in ("type", "args", "brief", "protection", "virtualness")
+        ),
+        "delete from members where kind = 'enumvalue'",
+    ],
+)
+def test_the_answer_key_misses_nothing_that_is_left_out(site, crawled, db, damage):
+    rows(shutil.copy(crawled(CPP), db), damage)
+    with closing(sqlite3.connect(db)) as damaged:
+        assert answer_key.member_faults(damaged, answer_key.from_xml(site(CPP).parent)[1])

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from index import collect, workers
+from index.ingest import collect, workers
 from tests.support import CPP, crawl, facts, wait_until
 
 # Small sites are parsed inline, so the threshold is lowered.
 WITH_WORKERS = """
-from index import collect
+from index.ingest import collect
 from index.cli import main
 collect.LARGE_SITE = 0
 collect.worker_count = lambda: 2

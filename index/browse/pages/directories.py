@@ -3,6 +3,8 @@
 from index.browse.pages import Page
 from index.browse.pages.files import CERTAINTY
 from index.browse.view import Cell, Row, View, web_link
+from index.domain.coverage import Fact
+from index.domain.model import DirectoryMetricsRow, DirectoryRow
 
 _BELOW = """{name}(id) AS (
     SELECT 0 + :{name} UNION
@@ -42,7 +44,7 @@ def between_href(view: View, source: tuple[int, bool], target: tuple[int, bool])
 
 
 def build(view: View, directory_id: int) -> Page:
-    row = view.enter("directories", directory_id)
+    row = view.enter(DirectoryRow[int], directory_id)
     listings = []
     for title, own, other in (
         ("Depends on", "source_id", "target_id"),
@@ -55,29 +57,31 @@ def build(view: View, directory_id: int) -> Page:
         sql = _DEPENDENCIES.format(own=own, other=other)
         listings.append(
             view.listing(
-                title, sql, ["includes"], link=link, linked="includes", directory=directory_id
+                title, sql, [Fact.INCLUDES], link=link, linked="includes", directory=directory_id
             )
         )
-    [metrics] = view.rows(
-        "select * from directory_metrics where directory_id = :id", id=directory_id
-    )
-    is_linked = metrics["instability"] is not None
+    found = view.site.where(DirectoryMetricsRow[int], directory_id=directory_id).values()
+    measures = {
+        name: Cell(value)
+        for metrics in found
+        if metrics.instability is not None
+        for name, value in (("Layer", metrics.layer), ("Instability", metrics.instability))
+    }
     return Page(
-        row["name"],
+        row.name,
         "directory",
-        row["brief"],
-        web_link(row["url"]),
+        row.description.brief,
+        web_link(row.url),
         f"directories/{directory_id}",
-        view.trail(row["parent_id"]),
-        {"Path": Cell(row["path"])}
-        | {name.title(): Cell(metrics[name]) for name in ("layer", "instability") if is_linked},
+        view.trail(row.parent_id),
+        {"Path": Cell(row.path)} | measures,
         listings=[
             view.listing("Directories", _CHILDREN, id=directory_id),
             *listings,
             view.listing(
                 "Files",
                 _FILES,
-                ["files"],
+                [Fact.FILES],
                 most=200,
                 link=lambda f: view.href("file", f["_id"]),
                 id=directory_id,
@@ -87,25 +91,24 @@ def build(view: View, directory_id: int) -> Page:
 
 
 def build_between(view: View, source_id: int) -> Page:
-    target = view.enter("directories", view.number("target", 0))
-    source = view.enter("directories", source_id)
+    target_id = view.number("target", 0)
+    target = view.enter(DirectoryRow[int], target_id)
+    source = view.enter(DirectoryRow[int], source_id)
     below: Row = {name: view.number(name, 1) for name in ("source_below", "target_below")}
-    names = [row["path"] or row["name"] for row in (source, target)]
+    names = [row.label for row in (source, target)]
     facts = {
-        label: Cell(
-            name + ("" if is_below else " (its own files)"), view.href("directory", row["id"])
-        )
-        for label, name, row, is_below in zip(
-            ("From", "To"), names, (source, target), below.values(), strict=True
+        label: Cell(name + ("" if is_below else " (its own files)"), view.href("directory", id_))
+        for label, name, id_, is_below in zip(
+            ("From", "To"), names, (source_id, target_id), below.values(), strict=True
         )
     }
     listing = view.listing(
-        "Includes", _BETWEEN, ["includes"], 500, source=source_id, target=target["id"], **below
+        "Includes", _BETWEEN, [Fact.INCLUDES], 500, source=source_id, target=target_id, **below
     )
     return Page(
         " → ".join(names),
         "includes",
-        original=web_link(source["url"]),
+        original=web_link(source.url),
         facts=facts,
         listings=[listing],
     )

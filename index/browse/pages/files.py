@@ -5,8 +5,10 @@ from collections import Counter
 from index.browse.figures import Figure, draw_around
 from index.browse.pages import Page
 from index.browse.view import Cell, View, web_link
-from index.export.graphs import Graph, read_graph
-from index.names import last_part
+from index.domain.coverage import Fact
+from index.domain.model import FileRow
+from index.domain.names import last_part
+from index.store.graphs import Graph, read_graph
 
 _DEEPEST = 9
 _CLASSES = """SELECT name AS class, kind, brief FROM classes
@@ -26,12 +28,15 @@ WHERE i.{{own}} = :id ORDER BY f.origin = 'external', file"""
 
 
 def build(view: View, file_id: int) -> Page:
-    row = view.enter("files", file_id)
-    name = row["refid"] or row["path"] or f"<{row['name']}>"
+    row = view.enter(FileRow[int], file_id)
+    name = row.refid or row.path or f"<{row.name}>"
     depth = min(max(view.number("depth", 2), 1), _DEEPEST)
     includes = [
         view.listing(
-            "Includes", _DIRECT.format(own="file_id", other="included_id"), ["includes"], id=file_id
+            "Includes",
+            _DIRECT.format(own="file_id", other="included_id"),
+            [Fact.INCLUDES],
+            id=file_id,
         ),
         view.ask("Includes, in all", "includes", file=name),
     ]
@@ -39,7 +44,7 @@ def build(view: View, file_id: int) -> Page:
         view.listing(
             "Included by",
             _DIRECT.format(own="included_id", other="file_id"),
-            ["includes"],
+            [Fact.INCLUDES],
             id=file_id,
         ),
         view.ask("Included by, in all", "included-by", file=name),
@@ -48,35 +53,37 @@ def build(view: View, file_id: int) -> Page:
     members = view.listing(
         "Functions and other members", _MEMBERS, link=lambda m: web_link(m["_url"]), id=file_id
     )
-    if not row["has_page"]:
+    if not row.has_page:
         members.mark_unknown_if_empty()
-    if row["origin"] != "site":
+    if row.origin != "site":
         for listing in (classes, *includes):
             listing.mark_unknown_if_empty()
     page = Page(
-        row["name"],
-        "file" if row["origin"] == "site" else f"{row['origin']} file",
-        row["brief"],
-        web_link(row["url"]),
+        row.name,
+        "file" if row.origin == "site" else f"{row.origin} file",
+        row.description.brief,
+        web_link(row.url),
         f"files/{file_id}",
-        view.trail(row["directory_id"]),
-        {"Path": Cell(row["path"])},
+        view.trail(row.directory_id),
+        {"Path": Cell(row.path)},
         listings=[classes, members, includes[0], includers[0], includes[1], includers[1]],
         extra={"depth": depth, "deepest": _DEEPEST},
     )
     if includes[1].total or includers[1].total:
-        graph = read_graph(view.db, view.site["id"], "includes")
-        _shorten(graph)
+        graph = read_graph(view.site, "includes")
         figure = Figure("graph", "Include graph", "includes", "inferred, or only in a listing")
         lists = ("includes-in-all", "included-by-in-all")
-        page.figures.append(draw_around(view, figure, graph, "file", file_id, depth, lists))
+        page.figures.append(
+            draw_around(view, figure, graph, "file", file_id, depth, lists, _short_names(graph))
+        )
     return page
 
 
-def _shorten(graph: Graph) -> None:
-    """A file goes by its name, with its directory's if another file has that name too."""
-    uses = Counter(last_part(node["label"]) for node in graph.nodes)
-    for node in graph.nodes:
-        parts = 1 if uses[last_part(node["label"])] == 1 else 2
-        short = "/".join(node["label"].split("/")[-parts:])
-        node["short"] = node["label"] if node["origin"] == "external" else short
+def _short_names(graph: Graph) -> dict[int, str]:
+    """Each file's name, with its directory's if another file has that name too."""
+    uses = Counter(last_part(node.label) for node in graph.nodes.values())
+    return {
+        id_: "/".join(node.label.split("/")[-1 if uses[last_part(node.label)] == 1 else -2 :])
+        for id_, node in graph.nodes.items()
+        if node.origin != "external"
+    }

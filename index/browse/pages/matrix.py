@@ -4,11 +4,12 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from index.analysis.answers import caveats
-from index.analysis.graph import components, layers
+from index.analysis.questions.answers import caveats
 from index.browse.pages import Page
 from index.browse.pages.directories import between_href
 from index.browse.view import Row, View, is_number, web_link
+from index.domain.coverage import Fact
+from index.domain.graph import Digraph
 
 _SHADES = 5
 COUNTS = """SELECT source_id, target_id, count FROM directory_includes WHERE site_id = :site"""
@@ -34,7 +35,7 @@ def partition(view: View, opened: set[int]) -> tuple[list[Part], Counter[tuple[i
         (select count(*) from files where directory_id = d.id) as files
         from directories d where site_id = :site order by path"""
     children = defaultdict(list)
-    for row in view.rows(sql, site=view.site["id"]):
+    for row in view.rows(sql, site=view.site.id):
         children[row["parent_id"]].append(row)
     # A lone directory at the top says nothing, so it starts open and is left out of labels.
     top, prefix, always = None, "", set()
@@ -63,22 +64,17 @@ def partition(view: View, opened: set[int]) -> tuple[list[Part], Counter[tuple[i
             parts[owner].files += row["files"]
         pending += [(child, None if is_open else owner) for child in children[row["id"]]]
     counts: Counter[tuple[int, int]] = Counter()
-    for source, target, count in view.db.execute(COUNTS, {"site": view.site["id"]}):
+    for source, target, count in view.db.execute(COUNTS, {"site": view.site.id}):
         if source in owners and target in owners:
             counts[owners[source], owners[target]] += count
     return _ordered(parts, counts), counts
 
 
 def _ordered(parts: dict[int, Part], counts: Counter[tuple[int, int]]) -> list[Part]:
-    edges: dict[int, list[int]] = {part: [] for part in parts}
-    for source, target in counts:
-        if source != target:
-            edges[source].append(target)
-    for part, layer in layers(edges).items():
+    graph = Digraph(parts, counts)
+    for part, layer in graph.layers().items():
         parts[part].layer = layer
-    cycles = sorted(
-        (group for group in components(edges) if len(group) > 1), key=lambda g: parts[g[0]].layer
-    )
+    cycles = sorted(graph.cycles(), key=lambda group: (parts[group[0]].layer, group))
     for number, group in enumerate(cycles, 1):
         for part in group:
             parts[part].cycle = number
@@ -93,7 +89,7 @@ def _ordered(parts: dict[int, Part], counts: Counter[tuple[int, int]]) -> list[P
 
 
 def build(view: View, site_id: int) -> Page:
-    site = view.enter("sites", site_id)
+    site = view.enter_site(site_id)
     opened = {int(text) for text in view.arguments.get("open", ()) if is_number(text)}
     parts, counts = partition(view, opened)
     most = max((count for (a, b), count in counts.items() if a != b), default=1)
@@ -121,7 +117,7 @@ def build(view: View, site_id: int) -> Page:
         }
         for part in parts
     ]
-    unpublished, partial = caveats(view.db, site, ["includes", "directories"])
+    unpublished, partial = caveats(site, [Fact.INCLUDES, Fact.DIRECTORIES])
     extra = {
         "rows": [] if unpublished else rows,
         "notes": unpublished + partial,
@@ -131,7 +127,7 @@ def build(view: View, site_id: int) -> Page:
         "Dependency matrix",
         brief="Each row includes from the columns. Lower layers come first, "
         "so a count above the diagonal closes a cycle.",
-        original=web_link(site["url"]),
+        original=web_link(site.about.url),
         template="matrix.html",
         extra=extra,
     )

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from index.analysis.questions import questions
+from index.analysis.questions.catalog import questions
 from index.analysis.report import sizes
 from index.browse.configure import query_name
 from index.browse.figures import Figure, some_edges
@@ -10,7 +10,7 @@ from index.browse.folding import NODE_BUDGET
 from index.browse.pages import Page
 from index.browse.pages.matrix import partition
 from index.browse.view import Cell, Listing, View, web_link
-from index.terminal import count
+from index.text.terminal import count
 
 _TOP = 8
 _COMPLETENESS = "SELECT fact, status, reason FROM completeness WHERE site = :site"
@@ -18,12 +18,12 @@ _PROBLEMS = "SELECT kind, message, path FROM problems WHERE site_id = :id ORDER 
 
 
 def build(view: View, site_id: int) -> Page:
-    site = view.enter("sites", site_id)
+    site = view.enter_site(site_id)
     listings = [
         _cycles(view),
         view.ask("Heaviest headers", "heavy-headers", _TOP),
         view.ask("Main hierarchies", "hierarchies", _TOP),
-        view.listing("Completeness", _COMPLETENESS, site=site["name"]),
+        view.listing("Completeness", _COMPLETENESS, site=site.name),
         view.listing("Problems", _PROBLEMS, most=_TOP, id=site_id),
     ]
     for listing in listings:  # Completeness says it too
@@ -31,24 +31,24 @@ def build(view: View, site_id: int) -> Page:
     asked = [
         (
             question,
-            f"{view.addresses.tables}/{query_name(question)}?{urlencode({'site': site['name']})}",
+            f"{view.addresses.tables}/{query_name(question)}?{urlencode({'site': site.name})}",
         )
         for question in questions().values()
     ]
     return Page(
-        " ".join(filter(None, (site["project"], site["version"]))) or site["name"],
+        " ".join(filter(None, (site.about.project, site.about.version))) or site.name,
         "site",
-        original=web_link(site["url"]),
+        original=web_link(site.about.url),
         row=f"sites/{site_id}",
         facts={
-            "Name": Cell(site["name"]),
-            "Doxygen": Cell(site["doxygen_version"]),
-            "Read": Cell(site["crawled_at"][:10] + ("" if site["complete"] else " (incomplete)")),
+            "Name": Cell(site.name),
+            "Doxygen": Cell(site.about.doxygen_version),
+            "Read": Cell(site.crawled_at[:10] + ("" if site.about.complete else " (incomplete)")),
         },
         figures=_map(view),
         listings=listings,
         template="overview.html",
-        extra={"sizes": sizes(view.db, site), "questions": asked},
+        extra={"sizes": sizes(site), "questions": asked},
     )
 
 
@@ -67,13 +67,13 @@ def _map(view: View) -> list[Figure]:
     if not parts:
         return []
     figure = Figure(
-        f"map-{view.site['id']}",
+        f"map-{view.site.id}",
         "Top-level directories",
         "includes from",
         direction="TB",
     )
     shown = {part.id: part for part in sorted(parts, key=lambda part: -part.files)[:NODE_BUDGET]}
-    matrix = view.href("matrix", view.site["id"])
+    matrix = view.href("matrix", view.site.id)
     for part in shown.values():
         label = f"{part.label}\n{count(part.files, 'file')}"
         figure.node(part.id, label, "own", view.href("directory", part.id), part.label)

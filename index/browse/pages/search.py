@@ -1,6 +1,6 @@
 """Search, by any part of a name."""
 
-from index.analysis.questions import expand
+from index.analysis.questions.catalog import expand
 from index.browse.pages import Page
 from index.browse.view import Row, View, web_link
 
@@ -20,7 +20,7 @@ _PAGES = {"classes": "class", "files": "file", "directories": "directory"}
 
 
 def build(view: View, site_id: int) -> Page:
-    site, text = view.enter("sites", site_id), view.argument("q").replace("\0", "").strip()
+    site, text = view.enter_site(site_id), view.argument("q").replace("\0", "").strip()
     if not text:
         return Page(
             "Search", brief="Type any part of the name of a class, file, directory or member."
@@ -33,9 +33,9 @@ def build(view: View, site_id: int) -> Page:
             return view.href("class", row["_class_id"], all="members") + "#members"
         return view.href("file", row["_file_id"]) if row["_file_id"] else web_link(row["_url"])
 
-    results = view.listing("Results", _SQL, most=100, link=link, site=site["name"], text=text)
+    results = view.listing("Results", _SQL, most=100, link=link, site=site.name, text=text)
     if results.total == _MOST:
         results.notes.append(f"Only the best {_MOST:,} are listed; a longer text narrows them.")
     return Page(
-        text, "search", original=web_link(site["url"]), listings=[results], extra={"query": text}
+        text, "search", original=web_link(site.about.url), listings=[results], extra={"query": text}
     )

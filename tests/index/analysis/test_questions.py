@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from index.analysis.questions import questions
+from index.analysis.questions.catalog import questions
 from tests.support import CPP, SMALL, crawl, refusal, rows, run
 
 DEFAULTS = "cpp-1.18.0-defaults"
@@ -205,7 +205,7 @@ def test_used_by_looks_inside_a_wrapper(crawled, db):
 
     shutil.copy(crawled(CPP), db)
     rows(db, "update classes set name = 'geo::Box< geo::Screen, 4 >' where name like '%< int, 4 >'")
-    assert "geo::Holder  box     geo::Box< geo::Screen, 4 >" in holders()
+    assert "geo::Holder  box       geo::Box< geo::Screen, 4 >" in holders()
     rows(db, "update classes set name = 'other::geo::Screen' where name = 'Orphan'")
     assert holders() == "None found.\n"
 

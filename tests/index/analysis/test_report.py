@@ -2,7 +2,7 @@ import json
 
 from markdown_it import MarkdownIt
 
-from index.analysis.document import Section, render
+from index.text.document import Section, render
 from tests.support import CPP, run
 
 
@@ -39,7 +39,10 @@ def test_exclude_leaves_paths_out_everywhere(crawled):
 def test_a_sites_text_stays_text_in_markdown_and_mermaid():
     nasty = '<script>|`a`*b* _c_ [d](e) &amp; "]\n# f'
     text = render(
-        "t", {}, [Section("S", ["name"], [[nasty]], arrows=[(nasty, "b", "1")])], "markdown"
+        "t",
+        {},
+        [Section(key="s", title="S", columns=["name"], rows=[[nasty]], arrows=[(nasty, "b", "1")])],
+        "markdown",
     )
     tokens = MarkdownIt().enable("table").parse(text)
     [cell] = [token for token in tokens if token.type == "inline"][-1].children

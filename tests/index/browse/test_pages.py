@@ -14,9 +14,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from index.analysis.questions import questions
+from index.analysis.questions.catalog import questions
 from index.browse import layout
 from index.browse.folding import fold
+from index.domain.graph import Digraph
 from tests.browser import running, serving
 from tests.made_up import path_of, store_graph
 from tests.support import CPP, SMALL, column, crawl, refusal, rows
@@ -170,7 +171,7 @@ def test_a_dense_graph_is_folded_by_edges_too(db):
 def test_folds_count_exactly_what_is_hidden(edges, seed, depth, clicks):
     graph = nx.gnm_random_graph(200, edges, seed=seed, directed=True)
     graph.add_edges_from((0, n) for n in range(1, 2 * seed))
-    branches = fold(0, {node: list(graph[node]) for node in graph}, depth, 15, clicks)
+    branches = fold(0, Digraph(graph, graph.edges), depth, 15, clicks)
     assert len(branches.parents) + sum(branches.folds.values()) == len(nx.descendants(graph, 0))
     assert all(graph.has_edge(parent, child) for child, parent in branches.parents.items())
 

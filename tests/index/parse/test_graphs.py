@@ -3,15 +3,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from index.errors import Unreadable
-from index.facts import Kind
+from index.domain.errors import Unreadable
+from index.domain.facts import Kind
 from index.parse import parse
-from index.parse.dot_syntax import read_dot
-from index.parse.kinds import kind_of_graph
-from index.parse.links import Links
-from index.parse.svg import read_svg_tree
-from index.parse.svg_plain import scan_plain_svg
-from tests.support import CPP, SMALL
+from index.parse.graphs.dot_syntax import read_dot
+from index.parse.html.kinds import kind_of_graph
+from tests.support import CPP
 
 BOTH_FORMATS = [CPP, "cpp-1.18.0-both-uml", "plugin-1.13.2-tagfile"]
 
@@ -107,25 +104,6 @@ def test_doxygens_dot_and_svg_give_the_same_facts(site, name):
         )
 
 
-@pytest.mark.parametrize("name", [CPP, SMALL])
-def test_scanning_an_svg_gives_what_its_tree_does(site, name):
-    texts = [file.read_text() for file in site(name).glob("*.svg")]
-    scanned = {text: found for text in texts if (found := scan_plain_svg(text, Links("g.svg")))}
-    assert len(scanned) > len(texts) / 2
-    for text, drawing in scanned.items():
-        assert drawing == read_svg_tree(text, Links("g.svg"))
-
-
-@settings(max_examples=300)
-@given(st.floats(0, 1), st.integers(1, 400))
-def test_a_scan_never_reads_past_a_gap_in_an_svg(site, fraction, length):
-    text = (site(CPP) / "classgeo_1_1Holder__coll__graph.svg").read_text()
-    whole, start = scan_plain_svg(text, Links("g.svg")), int(len(text) * fraction)
-    damaged = text[:start] + text[start + length :]
-    if drawing := scan_plain_svg(damaged, Links("g.svg")):
-        assert drawing == whole or drawing == read_svg_tree(damaged, Links("g.svg"))
-
-
 names = st.lists(
     st.sampled_from(["geo::", "Box", "_x", "\\< T \\>", "\\lNext", "Größe"]), min_size=1, max_size=4
 )
@@ -182,3 +160,9 @@ def test_arrowheads_tell_the_kind_when_the_name_does_not(site, stem, kind, suffi
 def test_deeply_nested_dot_is_refused():
     with pytest.raises(Unreadable, match="nested too deeply"):
         read_dot("digraph g {" + "subgraph a {" * 100_000)
+
+
+def test_attributes_that_graphs_share_cannot_be_changed():
+    [(_, shared, _)] = read_dot('digraph g { Node1 [label="a"]; }').nodes
+    with pytest.raises(TypeError):
+        shared["label"] = "b"

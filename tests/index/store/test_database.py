@@ -1,14 +1,15 @@
+import json
 import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from index.store import database, schema
-from tests.support import SMALL, assert_whole, column, crawl, facts, refusal, rows, run
-
-STRUCTURE = """select m.type, m.name, c.* from sqlite_master m
-    left join pragma_table_info(m.name) c order by m.name, c.cid"""
+from index.ingest import pipeline
+from index.store import database, write
+from index.store.sites import choose_site
+from index.store.write import write_site
+from tests.support import SMALL, TABLES, assert_whole, column, crawl, facts, refusal, rows, run
 
 
 @pytest.mark.parametrize("command", ["crawl", "sites", "forget"])
@@ -34,43 +35,6 @@ def test_a_bad_place_for_the_database_is_found_before_any_request(host, tmp_path
     assert host.hits == []
 
 
-@pytest.fixture
-def next_release(monkeypatch):
-    """There is one format so far, so this stands in for the second."""
-    latest = schema.schema_sql() + "CREATE INDEX members_kind ON members(kind);\n"
-
-    def release(step):
-        monkeypatch.setattr(schema, "schema_sql", lambda: latest)
-        monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, step])
-
-    return release
-
-
-def test_a_migrated_database_equals_a_fresh_one(site, db, tmp_path, next_release):
-    crawl(db, site(SMALL))
-    next_release(lambda old: old.execute("CREATE INDEX members_kind ON members(kind)"))
-    run("sites", db)
-    fresh = crawl(tmp_path / "fresh.db", site(SMALL))
-    assert rows(db, STRUCTURE) == rows(fresh, STRUCTURE) and facts(db) == facts(fresh)
-    assert (
-        column(db, "pragma user_version")
-        == column(fresh, "pragma user_version")
-        == [schema.current_version()]
-    )
-    assert_whole(db)
-
-
-def test_a_failed_migration_changes_nothing(site, db, next_release):
-    before = crawl(db, site(SMALL)).read_bytes()
-    next_release(
-        lambda old: [
-            old.execute(sql) for sql in ("delete from problems", "drop view class_list", "oops")
-        ]
-    )
-    refusal("sites", db)
-    assert db.read_bytes() == before
-
-
 def test_a_locked_database_is_refused_clearly(site, db, monkeypatch):
     monkeypatch.setattr(database, "_LOCK_WAIT", 0.05)
     with closing(sqlite3.connect(crawl(db, site(SMALL)))) as other:
@@ -84,3 +48,36 @@ def test_every_view_starts_with_the_site_and_every_key_names_its_column(crawled)
     assert {column(crawled(SMALL), first, view)[0] for view in views} == {"site"}
     keys = 'select distinct k."to" from sqlite_master m, pragma_foreign_key_list(m.name) k'
     assert column(crawled(SMALL), keys) == ["id"]
+
+
+def test_every_table_is_in_the_registry(crawled):
+    sql = "select name from sqlite_master where type = 'table' and sql like '%key TEXT%'"
+    assert sorted(column(crawled(SMALL), sql)) == sorted(TABLES)
+
+
+def test_a_site_reads_back_as_the_records_that_were_written(site, db, monkeypatch):
+    models = []
+    monkeypatch.setattr(pipeline, "write_site", lambda *a: models.append(a[3]) or write_site(*a))
+    with database.reading(crawl(db, site(SMALL))) as connection:
+        stored = choose_site(connection, None)
+        assert stored.about == models[0].site
+        assert list(stored.artifacts.values()) == list(models[0].artifacts.values())
+        assert [
+            (m.name, m.declaration.args, m.description.brief) for m in stored.members.values()
+        ] == [(m.name, m.declaration.args, m.description.brief) for m in models[0].members.values()]
+        assert {row.has_page for row in stored.files.values() if row.refid} == {True}
+
+
+def test_a_key_to_a_later_table_is_stored_as_an_id(site, crawled, db, monkeypatch):
+    monkeypatch.setattr(write, "TABLES", write.TABLES[::-1])
+    assert facts(crawl(db, site(SMALL), calls=True)) == facts(crawled(SMALL))
+    assert_whole(db)
+
+
+def test_a_fact_with_no_coverage_row_is_unknown(crawled, db):
+    rows(shutil.copy(crawled(SMALL), db), "delete from coverage where fact = 'includes'")
+    answer = run("query", db, "cycles")
+    assert answer.stdout == "Unknown.\n" and "crawl again" in answer.stderr
+    report = json.loads(run("report", db, "--format", "json").stdout)
+    assert report["cycles"] is None and {"fact": "includes", "count": None} in report["size"]
+    assert json.loads(run("diff", db, SMALL, SMALL, "--format", "json").stdout)["includes"] is None

@@ -1,27 +1,52 @@
-import random
 import shutil
+import signal
 import sqlite3
+import subprocess
 import sys
-import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from index.store import write
-from tests.support import CPP, SMALL, assert_whole, column, crawl, facts, start, wait_until
+from tests.support import CPP, SMALL, assert_whole, column, crawl, facts, run, start
+
+# Dies at the nth statement that changes a row, having forced its pages out to the file.
+KILLED_AT = """
+import os, signal, sqlite3, sys
+from index.cli import main
+
+left, connect = int(sys.argv.pop(1)), sqlite3.connect
+
+def watch(statement):
+    global left
+    left -= statement.startswith(("insert", "update", "delete"))
+    if not left:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+class Watched(sqlite3.Connection):
+    def execute(self, sql, *values):
+        if sql == "begin immediate":
+            self.executescript("pragma cache_spill = 1; pragma cache_size = 1")
+            self.set_trace_callback(watch)
+        return super().execute(sql, *values)
+
+sqlite3.connect = lambda *args, **options: connect(*args, **options, factory=Watched)
+main()
+"""
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_killed_while_writing_it_holds_the_old_crawl_or_the_new(site, crawled, db, seed):
-    shutil.copy(crawled(SMALL), db)
-    process = start("crawl", db, site(CPP), "--name", SMALL, "--calls")
-    wait_until(lambda: Path(f"{db}-journal").exists() or process.poll() is not None)
-    time.sleep(random.Random(seed).uniform(0, 0.04))
-    process.kill()
-    process.communicate()
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+@pytest.mark.parametrize("statement", [15, 30, 60])
+def test_killed_while_writing_it_holds_the_old_crawl(site, crawled, db, statement):
+    before = Path(shutil.copy(crawled(SMALL), db)).read_bytes()
+    command = ["crawl", db, site(CPP), "--name", SMALL, "--calls"]
+    done = subprocess.run([sys.executable, "-c", KILLED_AT, str(statement), *command])
+    assert done.returncode == -signal.SIGKILL
+    assert db.read_bytes() != before and Path(f"{db}-journal").exists()  # it fell inside the write
+    assert SMALL in run("sites", db).stdout
     assert_whole(db)
-    assert facts(db) in (facts(crawled(SMALL)), facts(crawled(CPP)))
+    assert facts(db) == facts(crawled(SMALL))
     assert facts(crawl(db, site(CPP), name=SMALL, calls=True)) == facts(crawled(CPP))
 
 

@@ -1,7 +1,7 @@
-from index.store.sites import TABLES
 from tests.support import (
     CPP,
     SMALL,
+    TABLES,
     assert_whole,
     column,
     crawl,

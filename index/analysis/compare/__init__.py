@@ -1,0 +1,1 @@
+"""Lays two sites over one another, and says what changed."""

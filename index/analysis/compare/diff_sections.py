@@ -1,0 +1,117 @@
+"""Puts a diff into words."""
+
+from collections.abc import Callable
+
+from index.analysis.compare.changes import Change, Changes, Diff, Thing
+from index.analysis.compare.snapshot import Base, Include
+from index.domain.coverage import Fact, Status
+from index.domain.model import ClassRow, CycleRow, MemberRow
+from index.store.read import StoredSite
+from index.text.document import Section
+
+_EXAMPLES = 3
+_COUNTED_FROM = {
+    Fact.INCLUDES: "Computed from the includes, by each file's own directory.",
+    Fact.DIRECTORY_COUNTS: "As published, for the pairs that both sites draw.",
+}
+
+
+def diff_sections(diff: Diff, old: StoredSite, new: StoredSite) -> list[Section]:
+    def section(
+        key: str,
+        title: str,
+        changes: Changes[Thing],
+        detail: Callable[[Change[Thing]], str | None],
+        notes: list[str] | None = None,
+    ) -> Section:
+        rows = [(change.action, change.name, detail(change)) for change in changes.sure]
+        return Section(
+            key=key,
+            title=title,
+            columns=("change", "name", "detail"),
+            rows=sorted(rows, key=lambda row: (row[1], row[0], row[2] or "")),
+            notes=notes if changes.is_compared and notes is not None else _notes(changes, old, new),
+            is_known=changes.is_compared,
+        )
+
+    counts = diff.directory_counts
+    counted_from = [_COUNTED_FROM[counts.fact]] if counts.sure else []
+    return [
+        section("classes", "Classes", diff.classes, _class),
+        section("moved_classes", "Moved classes", diff.moved_classes, _old_to_new, []),
+        section("files", "Files", diff.files, lambda _: None),
+        section("members", "Members", diff.members, _member),
+        section("bases", "Bases", diff.bases, _base),
+        section("includes", "Includes", diff.includes, _include),
+        section("directory_counts", "Directory counts", counts, _old_to_new, counted_from),
+        section("new_cycles", "New cycles", diff.new_cycles, _cycle, []),
+    ]
+
+
+def _notes(changes: Changes[Thing], old: StoredSite, new: StoredSite) -> list[str]:
+    fact, notes = changes.fact, []
+    if not changes.is_compared:
+        return [
+            f"Not compared: {site.name} does not publish {fact}."
+            if row.status == Status.NOT_PUBLISHED
+            else f"Not compared: nothing is known of {fact} in {site.name}; crawl again."
+            for site in (old, new)
+            if not (row := site.coverage_of(fact)).is_shown
+        ]
+    for action, have, lack in (("added", new, old), ("removed", old, new)):
+        if unsure := [change.name for change in changes.unsure if change.action == action]:
+            names = sorted(set(unsure))
+            some = ", ".join(names[:_EXAMPLES] + ["…"] * (len(names) > _EXAMPLES))
+            notes.append(
+                f"{len(unsure):,} more only in {have.name} ({some}): "
+                f"{lack.name} may just not show them."
+            )
+    partial = (site for site in (old, new) if site.coverage_of(fact).status == Status.PARTIAL)
+    return notes + [f"{s.name} shows {fact} only in part, so there may be more." for s in partial]
+
+
+def _fields(before: object, after: object, fields: tuple[str, ...]) -> str:
+    def value(thing: object, field: str) -> object:
+        found = getattr(thing, field)
+        return int(found) if isinstance(found, bool) else found
+
+    return "; ".join(f"{name}: {value(before, name)} -> {value(after, name)}" for name in fields)
+
+
+def _sides(change: Change[Thing]) -> list[Thing]:
+    return [side for side in (change.old, change.new) if side is not None]
+
+
+def _old_to_new(change: Change[Thing]) -> str:
+    return f"{change.old or 0} -> {change.new or 0}"
+
+
+def _class(change: Change[ClassRow[int]]) -> str | None:
+    return _fields(change.old, change.new, change.fields) or _sides(change)[0].kind
+
+
+def _member(change: Change[MemberRow[int]]) -> str:
+    sides = _sides(change)
+    written = (
+        " ".join(filter(None, (m.declaration.type, m.name, m.declaration.args))) for m in sides
+    )
+    return _fields(sides[0].declaration, sides[-1].declaration, change.fields) or " -> ".join(
+        written
+    )
+
+
+def _base(change: Change[Base]) -> str:
+    sides = _sides(change)
+    if change.fields:
+        return f"{sides[1].name} {_fields(sides[0].edge, sides[1].edge, change.fields)}"
+    return " -> ".join(base.written for base in sides) if sides[1:] else sides[0].name
+
+
+def _include(change: Change[Include]) -> str | None:
+    [include] = _sides(change)
+    return include.spelling or include.target
+
+
+def _cycle(change: Change[CycleRow]) -> str:
+    [cycle] = _sides(change)
+    return f"{cycle.size} in a {cycle.kind} cycle"

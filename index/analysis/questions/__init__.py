@@ -1,0 +1,1 @@
+"""The ready-made questions: their SQL, and running them."""

@@ -1,0 +1,1 @@
+"""Records and rules, with no input or output."""

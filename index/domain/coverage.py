@@ -1,0 +1,48 @@
+"""The words in which we say how much of a site is known, and what went wrong."""
+
+from enum import StrEnum
+
+
+class Fact(StrEnum):
+    """A kind of fact, as `completeness` names it, with the rows that hold it."""
+
+    table: str
+    condition: str
+
+    def __new__(cls, name: str, table: str = "", condition: str = "1") -> "Fact":
+        fact = str.__new__(cls, name)
+        fact._value_, fact.table, fact.condition = name, table or name, condition
+        return fact
+
+    DIRECTORIES = "directories"
+    FILES = "files", "files", "origin = 'site'"
+    NAMESPACES = "namespaces"
+    CLASSES = "classes", "classes", "origin = 'site'"
+    GROUPS = "groups"
+    MEMBERS = "members"
+    INHERITANCE = "inheritance"
+    BASE_PROTECTION = "base protection", "inheritance", "protection is not null"
+    VIRTUAL_BASES = "virtual bases", "inheritance", "is_virtual is not null"
+    COLLABORATIONS = "collaborations"
+    INCLUDES = "includes"
+    DIRECTORY_COUNTS = "directory counts", "directory_edges"
+    CALLS = "calls"
+
+
+class Status(StrEnum):
+    COMPLETE = "complete"
+    PARTIAL = "partial"
+    NOT_PUBLISHED = "not published"
+    UNKNOWN = "unknown"  # the release that read the site did not look for it
+
+
+class Problem(StrEnum):
+    """The values of `problems.kind`."""
+
+    DEAD_LINK = "dead link"
+    UNREADABLE = "unreadable"
+    UNAVAILABLE = "unavailable"
+    STALE_COPY = "stale copy"
+    DISAGREEMENT = "disagreement"
+    DOUBTFUL = "doubtful"
+    OLD_VERSION = "old version"

@@ -1,0 +1,204 @@
+"""What single documents say. Parsers write these records and `resolve` joins them."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from index.domain.declaration import Declaration
+from index.domain.description import UNDESCRIBED, Description
+from index.domain.target import Link
+
+
+class Kind(StrEnum):
+    """What a document is; the values of `artifacts.kind`."""
+
+    INDEX = "index"
+    PAGE_LIST = "page list"
+    CLASS = "class"
+    NAMESPACE = "namespace"
+    FILE = "file"
+    DIRECTORY = "directory"
+    GROUP = "group"
+    LISTING = "listing"
+    RELATION = "relation"
+    MEMBER_LIST = "member list"
+    INHERITANCE_GRAPH = "inheritance graph"
+    COLLABORATION_GRAPH = "collaboration graph"
+    HIERARCHY_GRAPH = "hierarchy graph"
+    INCLUDE_GRAPH = "include graph"
+    INCLUDED_BY_GRAPH = "included-by graph"
+    DIRECTORY_GRAPH = "directory graph"
+    CALL_GRAPH = "call graph"
+    CALLER_GRAPH = "caller graph"
+    OTHER = "other"
+    # Short and hashed names hide the kind. The content settles these while it is parsed.
+    SOME_CLASS_GRAPH = "class graph"
+    SOME_FILE_GRAPH = "file graph"
+    SOME_CALL_GRAPH = "member graph"
+    UNKNOWN = "unknown"
+
+
+CLASS_GRAPHS = (Kind.INHERITANCE_GRAPH, Kind.COLLABORATION_GRAPH, Kind.HIERARCHY_GRAPH)
+FILE_GRAPHS = (Kind.INCLUDE_GRAPH, Kind.INCLUDED_BY_GRAPH)
+CALL_GRAPHS = (Kind.CALL_GRAPH, Kind.CALLER_GRAPH)
+
+
+class Entry(Struct, frozen=True, kw_only=True):
+    """A row of an index tree, or of a list on a page."""
+
+    kind: Kind
+    link: Link  # a file's target is its refid, whether it has a page or only a listing
+    parent: int | None = None  # position among the same index's entries
+    brief: str | None = None
+    has_page: bool = True
+    keyword: str | None = None  # `struct`, where the row says so
+
+
+class Embed(NamedTuple):
+    """A graph that a page shows."""
+
+    stem: str  # the path without extension
+    kind: Kind
+    has_svg: bool
+    anchor: str | None = None  # of the member whose calls it shows
+    is_named: bool = True  # False when we worked the name out, and there may be no such graph
+
+
+class Banner(NamedTuple):
+    doxygen_version: str | None
+    project: str | None
+    version: str | None
+
+
+class Index(Struct, frozen=True, kw_only=True):
+    name: str  # `annotated`, `files`, …
+    banner: Banner
+    entries: tuple[Entry, ...] = ()
+    graphs: tuple[Embed, ...] = ()
+    has_graphical_hierarchy: bool = False
+
+
+class PageList(NamedTuple):
+    """Names without kinds, from doxygen_crawl.html or the navigation scripts."""
+
+    pages: tuple[str, ...] = ()
+    scripts: tuple[str, ...] = ()
+
+
+class Member(Struct, frozen=True, kw_only=True):
+    """A member as one page shows it."""
+
+    anchor: str
+    name: str  # as shown: qualified on file and group pages
+    home: str | None  # the page it links to: "" for this one, FOREIGN, or None if unlinked
+    declaration: Declaration
+    description: Description = UNDESCRIBED
+    defined_in: str | None = None  # a file's refid
+    enum: str | None = None  # an enumerator's
+    is_scoped: bool = False  # whether that is an `enum class`
+
+
+FOREIGN = "?"
+
+
+class Include(NamedTuple):
+    spelling: str
+    file: str | None  # its refid, FOREIGN, or None if unlinked
+    style: str  # `"`, `<` or `import`
+
+
+class Relative(NamedTuple):
+    link: Link
+    protection: str
+    is_virtual: bool
+
+
+class Sentence(NamedTuple):
+    """A line such as "Inherits A and B." or "Inherited by C."."""
+
+    lists_bases: bool | None  # None in a language that we cannot read
+    relatives: tuple[Relative, ...]
+    text: str
+
+
+class Box(NamedTuple):
+    """A class in a built-in inheritance diagram."""
+
+    link: Link
+    row: int
+    left: int
+
+
+class Lineage(NamedTuple):
+    """What a class's page says of its bases and derived classes, apart from dot graphs."""
+
+    sentences: tuple[Sentence, ...] = ()
+    diagram: tuple[Box, ...] | None = None
+    ancestors: frozenset[str] = frozenset()  # from "inherited from" headers
+
+
+class Page(Struct, frozen=True, kw_only=True):
+    refid: str
+    kind: Kind
+    banner: Banner
+    title: str
+    crumbs: tuple[Link, ...]
+    description: Description = UNDESCRIBED
+    entries: tuple[Entry, ...] = ()
+    members: tuple[Member, ...] = ()
+    inline_members: tuple[tuple[str, Member], ...] = ()  # with the anchor of their struct
+    includes: tuple[Include, ...] = ()
+    graphs: tuple[Embed, ...] = ()
+    relation_pages: tuple[tuple[str, int], ...] = ()  # with the count, from an image map
+    declared_in: Link | None = None
+    generated_from: tuple[Link, ...] = ()  # also files that only mention it or define members
+    lineage: Lineage = Lineage()
+    member_list: str | None = None  # set when that page would settle something
+
+
+class MemberList(NamedTuple):
+    owner: str
+    rows: tuple[tuple[str | None, str, tuple[str, ...]], ...]  # anchor, name, labels
+
+
+class Relation(NamedTuple):
+    """The includes behind one directory edge. Each side is a path below its directory."""
+
+    refid: str
+    source: str | None
+    pairs: tuple[tuple[tuple[Link, ...], tuple[Link, ...]], ...]
+
+
+class Edge(NamedTuple):
+    """`source` derives from, holds, instantiates, includes, calls or depends on `target`."""
+
+    source: int
+    target: int
+    relation: str  # `base`, `has`, `instance`, or `uses` in every other kind of graph
+    detail: tuple[str, ...] = ()  # protection; member names; or count and relation page
+
+
+class Graph(Struct, frozen=True, kw_only=True):
+    title: str
+    nodes: tuple[Link, ...]
+    edges: tuple[Edge, ...]
+    subject: int | None = None
+    parents: tuple[tuple[int, int], ...] = ()  # directories: (child, parent)
+    cut_nodes: tuple[int, ...] = ()  # drawn with some of their edges left out
+    truncated: bool = False
+    has_clashing_ids: bool = False
+
+
+Facts = Index | PageList | Page | MemberList | Relation | Graph
+
+
+class Artifact(NamedTuple):
+    """A document that was read."""
+
+    path: str
+    kind: Kind
+    size: int
+    sha256: str
+    facts: Facts | None
+    problem: str | None = None

@@ -1,0 +1,83 @@
+"""Searches in directed graphs. networkx is imported on first use, as that takes 0.2 s."""
+
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+if TYPE_CHECKING:
+    from networkx import DiGraph
+
+N = TypeVar("N", bound=Hashable)
+
+
+class Digraph(Generic[N]):
+    """Has no self-loops. Results follow the order of the nodes and edges given."""
+
+    def __init__(self, nodes: Iterable[N] = (), edges: Iterable[tuple[N, N]] = ()) -> None:
+        import networkx
+
+        self._nx = networkx
+        self._graph: DiGraph[N] = networkx.DiGraph()
+        self._graph.add_nodes_from(nodes)
+        self._graph.add_edges_from((source, target) for source, target in edges if source != target)
+
+    def reversed(self) -> "Digraph[N]":
+        return Digraph(self._graph, ((target, source) for source, target in self._graph.edges))
+
+    def successors(self, node: N) -> list[N]:
+        return list(self._graph[node]) if node in self._graph else []
+
+    def reached_from(self, start: N, depth: int | None = None) -> list[N]:
+        """Breadth first, without the start."""
+        return [node for _, node in self.tree_from(start, depth)]
+
+    def tree_from(self, start: N, depth: int | None = None) -> list[tuple[N, N]]:
+        """The edges of the breadth-first tree."""
+        if start not in self._graph:
+            return []
+        return list(self._nx.bfs_edges(self._graph, start, depth_limit=depth))
+
+    def components(self) -> list[list[N]]:
+        """The strongly connected components, each after all that it leads to."""
+        condensed = self._nx.condensation(self._graph)
+        places = {node: place for place, node in enumerate(self._graph)}
+        return [
+            sorted(condensed.nodes[number]["members"], key=places.__getitem__)
+            for number in reversed(list(self._nx.topological_sort(condensed)))
+        ]
+
+    def cycles(self) -> list[list[N]]:
+        """The groups in which each node leads to every other."""
+        return [group for group in self.components() if len(group) > 1]
+
+    def layers(self) -> dict[N, int]:
+        """0 for what leads nowhere; else one more than the highest below. A cycle shares one."""
+        layer: dict[N, int] = {}
+        for group in self.components():
+            below = (layer.get(other, -1) for node in group for other in self._graph[node])
+            layer.update(dict.fromkeys(group, 1 + max(below, default=-1)))
+        return layer
+
+    def shortest_loop(self, start: N) -> list[N]:
+        """Starts at `start` and does not repeat it; empty if there is no loop."""
+        paths = self._nx.single_source_shortest_path(self._graph, start)
+        return next((path for end, path in paths.items() if start in self._graph[end]), [])
+
+    def reach_sizes(self) -> dict[N, int]:
+        """How many other nodes each one leads to.
+
+        A search from each would take quadratic time, so sets are bits, freed after their last use.
+        """
+        users = {node: len(self._graph.pred[node]) for node in self._graph}
+        reach: dict[N, int] = {}
+        sizes: dict[N, int] = {}
+        for group in self.components():
+            bits = ((1 << len(group)) - 1) << len(sizes)
+            for node in group:
+                for successor in self._graph[node]:
+                    bits |= reach.get(successor, 0)
+                    users[successor] -= 1
+                    if not users[successor]:
+                        reach.pop(successor, None)
+            reach.update((node, bits) for node in group if users[node])
+            sizes.update(dict.fromkeys(group, bits.bit_count() - 1))
+        return sizes

@@ -1,0 +1,253 @@
+"""A site's rows, and the registry of the tables that hold them.
+
+A field is stored in the column of the same name, which schema.sql explains. So are the fields of a
+nested record. `Id` is what points at another row: its key until it is stored, and then its id.
+"""
+
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from index.domain.coverage import Problem, Status
+from index.domain.declaration import Declaration
+from index.domain.description import UNDESCRIBED, Description
+
+Id = TypeVar("Id", str, int)
+
+
+class SiteRow(Struct, frozen=True, kw_only=True):
+    url: str | None = None
+    project: str | None = None
+    version: str | None = None
+    doxygen_version: str | None = None
+    page_extension: str | None = None
+    complete: bool = True
+
+
+class ArtifactRow(Struct, frozen=True, kw_only=True):
+    path: str
+    url: str | None = None
+    kind: str
+    size: int
+    sha256: str
+    truncated: bool = False
+
+
+class DirectoryRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    refid: str
+    name: str
+    path: str | None = None
+    parent_id: Id | None = None
+    description: Description = UNDESCRIBED
+    url: str | None = None
+
+    @property
+    def label(self) -> str:
+        return self.path or self.name
+
+
+class FileRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    refid: str | None = None
+    name: str
+    path: str | None = None
+    directory_id: Id | None = None
+    origin: str
+    has_page: bool | None = None
+    description: Description = UNDESCRIBED
+    url: str | None = None
+
+    @property
+    def label(self) -> str:
+        return self.path or self.name
+
+
+class NamespaceRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    refid: str | None = None
+    name: str
+    parent_id: Id | None = None
+    description: Description = UNDESCRIBED
+    url: str | None = None
+
+
+class ClassRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    refid: str | None = None
+    name: str
+    kind: str | None = None
+    origin: str
+    template_id: Id | None = None
+    namespace_id: Id | None = None
+    file_id: Id | None = None
+    anchor: str | None = None
+    description: Description = UNDESCRIBED
+    url: str | None = None
+
+
+class MemberRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    class_id: Id | None = None
+    namespace_id: Id | None = None
+    file_id: Id | None = None
+    page: str
+    anchor: str
+    name: str
+    qualified_name: str
+    declaration: Declaration
+    description: Description = UNDESCRIBED
+    url: str | None = None
+
+    @property
+    def owner(self) -> tuple[str, Id | None]:
+        """The table and the id of its class, else its namespace, else its file."""
+        if self.class_id:
+            return "classes", self.class_id
+        return ("namespaces", self.namespace_id) if self.namespace_id else ("files", self.file_id)
+
+
+class GroupRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    refid: str
+    name: str
+    parent_id: Id | None = None
+    description: Description = UNDESCRIBED
+    url: str | None = None
+
+
+class GroupItemRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    group_id: Id
+    class_id: Id | None = None
+    member_id: Id | None = None
+    file_id: Id | None = None
+    namespace_id: Id | None = None
+    directory_id: Id | None = None
+    subgroup_id: Id | None = None
+
+
+class InheritanceRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    derived_id: Id
+    base_id: Id
+    protection: str | None = None
+    is_virtual: bool | None = None
+    doubtful: bool = False
+    artifact_id: Id
+
+
+class CollaborationRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    owner_id: Id
+    target_id: Id
+    member: str
+    artifact_id: Id
+
+
+class IncludeRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    file_id: Id
+    included_id: Id | None
+    spelling: str | None = None
+    inferred: bool = False
+    from_listing: bool = False
+    artifact_id: Id
+
+
+class DirectoryEdgeRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    source_id: Id
+    target_id: Id
+    count: int
+    artifact_id: Id
+
+
+class DirectoryIncludeRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    source_id: Id
+    target_id: Id
+    count: int
+
+
+class CallRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    caller_id: Id
+    callee_id: Id
+    artifact_id: Id
+
+
+class ProblemRow(Struct, frozen=True, kw_only=True):
+    path: str
+    kind: str
+    message: str
+
+
+class CoverageRow(Struct, frozen=True, kw_only=True):
+    fact: str
+    status: str
+    reason: str
+
+    @property
+    def is_shown(self) -> bool:
+        """Whether rows, or their absence, say anything."""
+        return self.status in (Status.COMPLETE, Status.PARTIAL)
+
+
+class FileMetricsRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    file_id: Id
+    includes: int
+    included_by: int
+    pulls_in: int
+    pulled_in_by: int
+
+
+class DirectoryMetricsRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    directory_id: Id
+    fan_in: int
+    fan_out: int
+    instability: float | None
+    layer: int
+
+
+class CycleRow(Struct, frozen=True, kw_only=True):
+    kind: str
+    size: int
+    loop: str
+    is_certain: bool
+
+
+class CycleMemberRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    cycle_id: Id
+    file_id: Id | None = None
+    directory_id: Id | None = None
+    step: int | None = None
+
+
+class Tables(Generic[Id]):
+    """The registry. A table that is named here is written, read and forgotten with its site."""
+
+    artifacts: dict[Id, ArtifactRow]
+    directories: dict[Id, DirectoryRow[Id]]
+    files: dict[Id, FileRow[Id]]
+    namespaces: dict[Id, NamespaceRow[Id]]
+    classes: dict[Id, ClassRow[Id]]
+    members: dict[Id, MemberRow[Id]]
+    groups: dict[Id, GroupRow[Id]]
+    group_items: dict[Id, GroupItemRow[Id]]
+    inheritance: dict[Id, InheritanceRow[Id]]
+    collaborations: dict[Id, CollaborationRow[Id]]
+    includes: dict[Id, IncludeRow[Id]]
+    directory_edges: dict[Id, DirectoryEdgeRow[Id]]
+    directory_includes: dict[Id, DirectoryIncludeRow[Id]]
+    calls: dict[Id, CallRow[Id]]
+    problems: dict[Id, ProblemRow]
+    coverage: dict[Id, CoverageRow]
+    file_metrics: dict[Id, FileMetricsRow[Id]]
+    directory_metrics: dict[Id, DirectoryMetricsRow[Id]]
+    cycles: dict[Id, CycleRow]
+    cycle_members: dict[Id, CycleMemberRow[Id]]
+
+
+class Model(Tables[str]):
+    """A site that is not yet stored, with each table by key."""
+
+    def __init__(self, site: SiteRow) -> None:
+        self.site = site
+        for table in Tables.__annotations__:
+            setattr(self, table, {})
+
+    def report(self, path: str, kind: Problem, message: str) -> None:
+        row = ProblemRow(path=path, kind=kind.value, message=message)
+        self.problems[key_of(path, kind, message)] = row
+
+
+def key_of(*parts: str | None) -> str:
+    return "\t".join([part or "" for part in parts])

@@ -1,0 +1,113 @@
+"""Doxygen's conventions for the names of pages and of things."""
+
+import hashlib
+import re
+from functools import lru_cache
+
+from index.domain.target import Target
+
+SUBDIR = r"d[0-9a-f]/d[0-9a-f]{2}/"
+DIRECTORY_PAGE = re.compile(r"dir_[0-9a-f]{32}")
+RELATION_PAGE = re.compile(r"dir_\d{6}_\d{6}")
+MEMBER_ANCHOR = re.compile(r"g?a[0-9a-f]{32}")
+CLASS_KEYWORDS = (
+    *("class", "struct", "union", "interface", "enum", "protocol", "category", "exception"),
+    *("service", "singleton"),
+)
+_LISTING_SUFFIX = re.compile(r"[_-]source$")  # a hyphen before 1.5.9
+_C_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".m", ".mm", ".cu")
+_HASHED_FROM = 128
+
+
+def stem_of(path: str) -> str:
+    return path.rpartition(".")[0] or path
+
+
+def last_part(path: str) -> str:
+    return path[path.rfind("/") + 1 :]
+
+
+def file_refid(page: str) -> str:
+    """The file that a page or listing shows. Not for classes, which can end in `_source` too."""
+    return _LISTING_SUFFIX.sub("", page)
+
+
+def is_c_source(name: str) -> bool:
+    return name.endswith(_C_SOURCES)
+
+
+def keyword_of(target: Target) -> str | None:
+    """`struct` for `structFoo`, and for a struct shown at `#structFoo` in another page."""
+    name = target.anchor or last_part(target.page)
+    return next((word for word in CLASS_KEYWORDS if name.startswith(word)), None)
+
+
+def published_stem(name: str, in_subdirs: bool) -> str:
+    """Where Doxygen puts a document with this escaped name."""
+    if len(name) >= _HASHED_FROM:
+        name = name[: _HASHED_FROM - 32] + _md5(name).hex()
+    return subdir_of(name) + name if in_subdirs else name
+
+
+def subdir_of(name: str) -> str:
+    digest = _md5(name)
+    return f"d{digest[14] & 15:x}/d{digest[15]:02x}/"
+
+
+def enum_anchor(qualified_name: str, name: str) -> str:
+    return "a" + _md5(qualified_name + name).hex()
+
+
+def _md5(text: str) -> bytes:
+    return hashlib.md5(text.encode(errors="replace"), usedforsecurity=False).digest()
+
+
+def tidy(text: str) -> str:
+    """One space for each run of white space, no-break spaces included."""
+    return " ".join(text.split())
+
+
+def squeeze(text: str) -> str:
+    return "".join(text.split())
+
+
+@lru_cache(maxsize=4096)
+def split_arguments(label: str) -> tuple[str, str]:
+    """`a::Box< int >` gives `a::Box` and `< int >`; `Box< T >::Slot` has no arguments."""
+    if not label.endswith(">"):
+        return label, ""
+    depth = parentheses = 0
+    for position in range(len(label) - 1, -1, -1):
+        character = label[position]
+        parentheses += (character == ")") - (character == "(")
+        if not parentheses:
+            depth += (character == ">") - (character == "<")
+        if depth == 0:
+            return label[:position].rstrip(), label[position:]
+    head, bracket, rest = label.partition("<")  # an operator unbalanced the brackets
+    return head.rstrip(), bracket + rest
+
+
+@lru_cache(maxsize=4096)
+def split_scope(name: str) -> tuple[str, str]:
+    """`a::b< c::d >` gives `a` and `b< c::d >`. Dots separate too, as in Java."""
+    if name.isidentifier():
+        return "", name
+    operator = re.search(r"\boperator\b", name)
+    depth = 0
+    scope_end = name_start = 0
+    for found in re.finditer(r"[<({\[]|[>)}\]]|::|(?<![.\]])\.(?!\.)", name):
+        if operator and found.start() >= operator.start():
+            break
+        if found[0] in "<({[":
+            depth += 1
+        elif found[0] in ">)}]":
+            depth -= 1
+        elif depth == 0:
+            scope_end, name_start = found.span()
+    return name[:scope_end], name[name_start:]
+
+
+def bare_name(label: str) -> str:
+    """`std::vector< int >` is `vector`."""
+    return split_arguments(split_scope(label)[1])[0]

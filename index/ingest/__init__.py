@@ -1,0 +1,1 @@
+"""Fills a database, by wiring together the crawler, `parse`, `resolve` and `store`."""

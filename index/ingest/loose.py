@@ -1,0 +1,92 @@
+"""Reads the loose files that `load` is given, and works out where each lay in its site."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from crawler.errors import Unavailable
+from crawler.recognise import PAGE_EXTENSIONS, describe_packed
+from crawler.settings import Settings
+from index.domain.errors import Error, NotDoxygen, Unreadable
+from index.domain.facts import Artifact, Kind, Page
+from index.domain.names import SUBDIR, last_part, stem_of, subdir_of
+from index.parse import TAGS_PER_MEGABYTE, parse, read_artifact
+from index.resolve.corpus import Corpus
+
+_LINK_FROM_SUBDIR = re.compile(rf'href="\.\./\.\./(?:{SUBDIR}|doxygen\.css|dir_[0-9a-f])'.encode())
+_COPY_NUMBER = re.compile(r" \(\d+\)$")  # a browser adds it to a second download
+_DOXYGEN_GRAPH = re.compile(rb"\bNode\d+\b|dir_[0-9a-f]{32}")
+
+
+def read_files(files: Iterable[Path], settings: Settings) -> dict[str, bytes]:
+    """By their place in the site that they came from."""
+    bodies: dict[str, bytes] = {}
+    for file in files:
+        body = _read(file, settings)
+        path = _place(file, body)
+        _check_is_doxygens(file, path, body, settings)
+        if bodies.setdefault(path, body) != body:
+            raise Error(f"two different files are both {path}; load each with a --name of its own")
+    return bodies
+
+
+def _read(file: Path, settings: Settings) -> bytes:
+    if file.is_dir():
+        raise Error(f"{file} is a folder; `crawl` reads a whole site")
+    try:
+        settings.check_size(file.stat().st_size)
+        body = file.read_bytes()
+    except (OSError, Unavailable) as error:
+        raise Error(f"cannot read {file}: {getattr(error, 'strerror', error)}") from None
+    if packed := describe_packed(body):
+        raise Error(f"{file} is {packed} to `crawl`")
+    return body
+
+
+def _place(file: Path, body: bytes) -> str:
+    suffix = file.suffix.lower().replace(".gv", ".dot")
+    if suffix not in (".dot", ".svg", *PAGE_EXTENSIONS):
+        raise Error(f"{file} is not a Doxygen page or graph; give .html, .dot or .svg files")
+    name = _COPY_NUMBER.sub("", file.stem)
+    if suffix == ".dot" or not _LINK_FROM_SUBDIR.search(body):
+        return name + suffix  # DOT links start at the root, wherever the file lay
+    # CREATE_SUBDIRS: a link to itself shows the folder, and else Doxygen's rule gives it.
+    own = re.search(rf"({SUBDIR}){re.escape(name)}\.".encode(errors="replace"), body)
+    return (own[1].decode() if own else subdir_of(name)) + name + suffix
+
+
+def _check_is_doxygens(file: Path, path: str, body: bytes, settings: Settings) -> None:
+    """A damaged document of Doxygen's is let through, to become a problem."""
+    try:
+        parse(path, Kind.UNKNOWN, body, settings.max_document_mb * TAGS_PER_MEGABYTE)
+    except Exception as error:
+        is_graph = path.endswith((".dot", ".svg"))
+        is_foreign = not body.strip() or (is_graph and not _DOXYGEN_GRAPH.search(body))
+        if isinstance(error, NotDoxygen) or is_foreign:
+            reason = error if isinstance(error, Unreadable) else "it is not Doxygen's"
+            raise Error(
+                f"cannot load {file}: {reason}; give files as Doxygen wrote them, in UTF-8"
+            ) from None
+
+
+def check_spoils_nothing(
+    kept: dict[str, bytes], given: dict[str, bytes], settings: Settings
+) -> None:
+    max_tags = settings.max_document_mb * TAGS_PER_MEGABYTE
+    for path in sorted(kept.keys() & given.keys()):
+        problem = read_artifact(path, Kind.UNKNOWN, given[path], max_tags).problem
+        if problem and not read_artifact(path, Kind.UNKNOWN, kept[path], max_tags).problem:
+            raise Error(f"cannot load {path}: {problem}; the copy in the database was kept")
+
+
+def corpus_of(bodies: dict[str, bytes], settings: Settings) -> Corpus:
+    """Parses the files, pages first: they tell the kind of a graph whose name does not."""
+    max_tags = settings.max_document_mb * TAGS_PER_MEGABYTE
+    kinds: dict[str, Kind] = {}
+    artifacts: list[Artifact] = []
+    for path in sorted(bodies, key=lambda path: (path.endswith((".dot", ".svg")), path)):
+        kind = kinds.get(last_part(stem_of(path)), Kind.UNKNOWN)
+        artifacts.append(read_artifact(path, kind, bodies[path], max_tags))
+        if isinstance(page := artifacts[-1].facts, Page):
+            kinds |= {last_part(embed.stem): embed.kind for embed in page.graphs}
+    return Corpus(artifacts)

@@ -1,0 +1,215 @@
+"""Decides what to fetch next, from what the documents so far have shown."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from crawler.documents import Request
+from index.domain.facts import (
+    CALL_GRAPHS,
+    CLASS_GRAPHS,
+    FILE_GRAPHS,
+    FOREIGN,
+    Artifact,
+    Embed,
+    Entry,
+    Graph,
+    Index,
+    Kind,
+    Page,
+    PageList,
+)
+from index.domain.names import DIRECTORY_PAGE, RELATION_PAGE, file_refid, last_part
+from index.domain.target import Link, Target
+from index.parse.html.kinds import is_factless
+
+_INDEXES = ("index", "annotated", "files", "hierarchy", "namespaces", "modules", "topics")
+_FAMILIES = {
+    **dict.fromkeys((*CLASS_GRAPHS, Kind.SOME_CLASS_GRAPH), "class"),
+    **dict.fromkeys((*FILE_GRAPHS, Kind.SOME_FILE_GRAPH), "file"),
+    **dict.fromkeys((*CALL_GRAPHS, Kind.SOME_CALL_GRAPH), "call"),
+    Kind.DIRECTORY_GRAPH: "directory",
+}
+
+
+class Plan:
+    """Hands out requests in rounds.
+
+    An index's rows are asked for at once. Everything less certain waits for a later round, so that
+    what we ask for does not depend on the order in which documents arrive.
+    """
+
+    def __init__(self, extension: str, with_calls: bool) -> None:
+        self._extension = extension
+        self._with_calls = with_calls
+        self._read: set[str] = set()
+        self._covered: set[str] = set()  # pages asked for, and files whose listing was
+        self._entries: set[Entry] = set()
+        self._mentions: set[tuple[Target, Kind]] = set()
+        self._named: set[str] = set()
+        self._graphs: dict[str, Embed] = {}
+        self._keeps_dot: dict[tuple[str, bool], bool] = {}
+
+    def rounds(self) -> Iterator[list[Request]]:
+        """The rounds. Each must be finished before the next is drawn."""
+        yield [self._guess(name, Kind.INDEX) for name in _INDEXES]
+        if not self._has("hierarchy"):
+            yield [self._guess("inherits", Kind.INDEX)]
+        yield from self._linked_pages()
+        if not (self._has("files") and self._has("annotated")):
+            navigation = Request("navtreedata.js", Kind.PAGE_LIST, guessed=True)
+            yield [self._guess("doxygen_crawl", Kind.PAGE_LIST)._replace(fallback=navigation)]
+        while self._graphs or self._entries or self._mentions or self._named:
+            yield from self._named_pages()
+            yield from self._graph_rounds()
+            yield from self._linked_pages()
+
+    def note(self, artifact: Artifact) -> list[Request]:
+        """Returns what can be asked for straight away."""
+        facts = artifact.facts
+        if facts:
+            self._read.add(artifact.path)
+        if isinstance(facts, Index):
+            self._add_graphs(facts.graphs)
+            if facts.name != "hierarchy":
+                return self._requests_for(facts.entries)
+            self._mention((entry.link for entry in facts.entries), Kind.CLASS)
+            return [self._page("inherits", Kind.INDEX)] if facts.has_graphical_hierarchy else []
+        if isinstance(facts, PageList):
+            self._named.update(facts.pages)
+            return [Request(script, Kind.PAGE_LIST, guessed=True) for script in facts.scripts]
+        if isinstance(facts, Page):
+            return self._note_page(facts)
+        if isinstance(facts, Graph):
+            family = _FAMILIES[artifact.kind]
+            if family == "directory":
+                self._mention(facts.nodes, Kind.DIRECTORY)
+                return [self._page(e.detail[1], Kind.RELATION) for e in facts.edges if e.detail[1]]
+            if family != "call":
+                self._mention(facts.nodes, Kind.CLASS if family == "class" else Kind.FILE)
+        return []
+
+    def _note_page(self, page: Page) -> list[Request]:
+        self._covered.add(page.refid)
+        self._entries.update(page.entries)
+        self._add_graphs(page.graphs)
+        files = {include.file for include in page.includes if include.style != "import"}
+        files.update(member.defined_in for member in page.members)
+        self._mention((Link(Target(file), "") for file in files if file), Kind.FILE)
+        self._mention(filter(None, (page.declared_in, *page.generated_from)), Kind.FILE)
+        self._mention((box.link for box in page.lineage.diagram or ()), Kind.CLASS)
+        for sentence in page.lineage.sentences:
+            if sentence.lists_bases is not None:
+                self._mention((relative.link for relative in sentence.relatives), Kind.CLASS)
+        for crumb in page.crumbs:
+            if DIRECTORY_PAGE.fullmatch(crumb.page or ""):
+                self._mention([crumb], Kind.DIRECTORY)
+            elif last_part(crumb.page or "").startswith("namespace") and page.kind == Kind.CLASS:
+                self._mention([crumb], Kind.NAMESPACE)
+        requests = [self._page(stem, Kind.RELATION) for stem, _ in page.relation_pages]
+        return requests + (
+            [self._page(page.member_list, Kind.MEMBER_LIST)] if page.member_list else []
+        )
+
+    def _has(self, index: str) -> bool:
+        return index + self._extension in self._read
+
+    def _page(self, stem: str, kind: Kind) -> Request:
+        return Request(stem + self._extension, kind)
+
+    def _guess(self, stem: str, kind: Kind) -> Request:
+        return Request(stem + self._extension, kind, guessed=True)
+
+    def _mention(self, links: Iterable[Link], kind: Kind) -> None:
+        self._mentions.update(
+            (link.target, kind) for link in links if link.target and link.key not in self._covered
+        )
+
+    def _cover(self, stem: str) -> bool:
+        """Notes that a page is asked for. True the first time."""
+        is_new = stem not in self._covered and stem != FOREIGN
+        self._covered.add(stem)
+        return is_new
+
+    def _requests_for(self, entries: Iterable[Entry]) -> list[Request]:
+        requests = []
+        for entry in entries:
+            kind, target = entry.kind, entry.link.target
+            # A target with an anchor is shown inside another page, which is of another kind.
+            if target and not target.anchor and kind != Kind.OTHER and self._cover(target.page):
+                listing = self._page(f"{target.page}_source", Kind.LISTING)
+                requests.append(self._page(target.page, kind) if entry.has_page else listing)
+        return requests
+
+    def _linked_pages(self) -> Iterator[list[Request]]:
+        while self._entries or self._mentions:
+            entries, self._entries = self._entries, set()
+            fresh = (entry for entry in entries if entry.link.key not in self._covered)
+            if requests := self._requests_for(sorted(fresh, key=str)):
+                yield requests  # first, since a list tells a page from a listing
+                continue
+            mentions, self._mentions = sorted(self._mentions), set()
+            # Directories go first for the same reason.
+            directories = [mention for mention in mentions if mention[1] == Kind.DIRECTORY]
+            if any(target.key not in self._covered for target, _ in directories):
+                self._mentions, mentions = set(mentions) - set(directories), directories
+            yield [request for mention in mentions if (request := self._request_for(*mention))]
+
+    def _request_for(self, target: Target, kind: Kind) -> Request | None:
+        if kind != Kind.FILE:
+            is_wanted = not target.anchor and self._cover(target.page)
+            return self._page(target.page, kind) if is_wanted else None
+        refid = file_refid(target.page)
+        listing = self._page(f"{refid}_source", Kind.LISTING)
+        return self._guess(refid, kind)._replace(fallback=listing) if self._cover(refid) else None
+
+    def _named_pages(self) -> Iterator[list[Request]]:
+        """What a bare list of pages adds. Their content must tell their kind."""
+        named, self._named = sorted(self._named), set()
+        listings = [stem for stem in named if stem.endswith("_source")]
+        wanted = [
+            stem
+            for stem in named
+            if not stem.endswith(("-members", "_source"))
+            and not (is_factless(stem) or RELATION_PAGE.fullmatch(stem) or stem in _INDEXES)
+        ]
+        yield [self._guess(stem, Kind.UNKNOWN) for stem in wanted if self._cover(stem)]
+        listings = [stem for stem in listings if stem not in self._covered]
+        yield [
+            self._guess(stem, Kind.UNKNOWN) for stem in listings if self._cover(file_refid(stem))
+        ]
+
+    def _add_graphs(self, embeds: Iterable[Embed]) -> None:
+        self._graphs |= {e.stem: e for e in embeds if self._with_calls or not e.anchor}
+
+    def _graph_rounds(self) -> Iterator[list[Request]]:
+        """Asks for the graphs. No page links to a DOT file, so two of each family are probed."""
+        families: dict[tuple[str, bool], list[Embed]] = defaultdict(list)
+        for _, embed in sorted(self._graphs.items()):
+            families[_FAMILIES[embed.kind], embed.has_svg].append(embed)
+        self._graphs = {}
+        probes = {
+            family: _ends([embed for embed in embeds if embed.is_named] or embeds)
+            for family, embeds in families.items()
+            if family not in self._keeps_dot
+        }
+        yield [
+            _graph_request(embed, True, guessed=True) for some in probes.values() for embed in some
+        ]
+        for family, some in probes.items():
+            self._keeps_dot[family] = any(f"{embed.stem}.dot" in self._read for embed in some)
+        tried = {embed for some in probes.values() for embed in some}
+        yield [
+            _graph_request(embed, self._keeps_dot[family], guessed=not embed.is_named)
+            for family, embeds in families.items()
+            for embed in embeds
+            if embed not in tried and (embed.has_svg or self._keeps_dot[family])
+        ]
+
+
+def _ends(embeds: list[Embed]) -> list[Embed]:
+    return list(dict.fromkeys((embeds[0], embeds[-1])))
+
+
+def _graph_request(embed: Embed, try_dot: bool, guessed: bool) -> Request:
+    svg = Request(f"{embed.stem}.svg", embed.kind) if embed.has_svg else None
+    return Request(f"{embed.stem}.dot", embed.kind, svg, guessed) if try_dot or not svg else svg

@@ -1,0 +1,102 @@
+"""Parses documents: in this process, or in worker processes once a site proves large."""
+
+import asyncio
+import gc
+import os
+import signal
+import threading
+from concurrent.futures import BrokenExecutor, Executor, Future
+
+from crawler.documents import Document
+from index.domain.errors import Error
+from index.domain.facts import Artifact, Kind
+from index.parse import read_artifact
+
+BATCH = 24  # documents; one at a time, the hand-over would cost more than the parsing
+_PATIENCE = 0.02  # seconds that a document waits for its batch to fill
+_MAX_WORKERS = 4  # beyond this the main process is the bottleneck, and each costs memory
+_LARGE_BODY = 2**20  # parsed at once, so that such bodies never pile up
+
+
+def worker_count() -> int:
+    """How many workers to start, leaving one core for this process."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min((cores or 1) - 1, _MAX_WORKERS)
+
+
+def parse_document(document: Document, max_tags: int) -> Artifact:
+    path, kind = document.request.path, Kind(document.request.kind)
+    try:
+        return read_artifact(path, kind, document.body(), max_tags)
+    except OSError as error:
+        return Artifact(path, kind, 0, "", None, error.strerror)
+
+
+def _parse_batch(documents: list[Document], max_tags: int) -> list[Artifact]:
+    return [parse_document(document, max_tags) for document in documents]
+
+
+def _start_worker() -> None:
+    """Sets a worker up to leave Ctrl-C to its parent, and to end when the parent does."""
+    import multiprocessing
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
+    gc.set_threshold(2_000_000)
+
+
+class Parser:
+    def __init__(self, max_tags: int, workers: int) -> None:
+        self._max_tags, self._workers = max_tags, workers
+        self._pool: Executor | None = None
+        self._started: Future[list[Artifact]] | None = None
+        self._batch: list[Document] = []
+        self._results: asyncio.Task[list[Artifact]] | None = None
+        self._is_full = asyncio.Event()
+        self._away = 0
+        self.capacity = 5 * BATCH * workers
+
+    def start_workers(self) -> None:
+        if self._workers and not self._pool:
+            from concurrent.futures import ProcessPoolExecutor
+            from multiprocessing import get_context
+
+            self._pool = ProcessPoolExecutor(self._workers, get_context("spawn"), _start_worker)
+            for _ in range(self._workers):
+                self._started = self._pool.submit(_parse_batch, [], 0)
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+
+    async def parse(self, document: Document, outstanding: int) -> Artifact:
+        """In this process while the workers are starting or busy, or no batch would fill."""
+        is_ready = self._started and self._started.done() and not self._started.exception()
+        is_large = isinstance(document.content, bytes) and len(document.content) > _LARGE_BODY
+        if not is_ready or is_large or self._away >= self.capacity or outstanding < BATCH:
+            return parse_document(document, self._max_tags)
+        self._away += 1
+        if not self._results or self._is_full.is_set():
+            self._batch, self._is_full = [], asyncio.Event()
+            self._results = asyncio.create_task(self._send(self._batch, self._is_full))
+        position = len(self._batch)
+        self._batch.append(document)
+        if len(self._batch) == BATCH:
+            self._is_full.set()
+        return (await self._results)[position]
+
+    async def _send(self, batch: list[Document], is_full: asyncio.Event) -> list[Artifact]:
+        loop = asyncio.get_running_loop()
+        loop.call_later(_PATIENCE, is_full.set)
+        await is_full.wait()
+        try:
+            return await loop.run_in_executor(self._pool, _parse_batch, batch, self._max_tags)
+        except BrokenExecutor:
+            raise Error("a worker process died, perhaps for lack of memory; try again") from None
+        finally:
+            self._away -= len(batch)

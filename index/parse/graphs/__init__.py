@@ -1,0 +1,1 @@
+"""Reads DOT and SVG into one `Drawing`, and gives its edges their meaning."""

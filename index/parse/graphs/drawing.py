@@ -1,0 +1,52 @@
+"""A graph as drawn: the common form of DOT and SVG, before its edges have a meaning."""
+
+from typing import NamedTuple
+
+from index.domain.target import Target
+
+# Graphviz writes a colour by name or in hex, depending on its version.
+_COLOUR_NAMES = {
+    "#191970": "midnightblue",
+    "#63b8ff": "steelblue1",
+    "#006400": "darkgreen",
+    "#8b1a1a": "firebrick4",
+    "#9a32cd": "darkorchid3",
+    "#404040": "grey25",
+    "#ffa500": "orange",
+    "#bfbfbf": "grey75",
+    "#999999": "grey60",
+    "#ff0000": "red",
+    "#ff4500": "orangered",
+    "#000000": "black",
+}
+CUT_BORDERS = ("red", "orangered")
+
+
+class Shape(NamedTuple):
+    """A node or a cluster."""
+
+    id: str
+    label: str
+    target: Target | None
+    fill: str | None
+    has_red_border: bool
+    cluster: str | None = None  # the id of the one directly around it
+
+
+class Arrow(NamedTuple):
+    tail: str
+    head: str
+    colour: str | None
+    labels: tuple[str, ...]
+    target: Target | None = None
+
+
+class Drawing(NamedTuple):
+    title: str
+    shapes: list[Shape]
+    arrows: list[Arrow]
+    points_back: bool  # arrowheads are at the tails
+
+
+def colour_name(colour: str | None) -> str | None:
+    return _COLOUR_NAMES.get(colour, colour) if colour else None

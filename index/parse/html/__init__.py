@@ -1,0 +1,1 @@
+"""Reads pages by their CSS classes and anchors, which Doxygen does not translate."""

@@ -1,0 +1,142 @@
+"""Reads the index pages: the lists of classes, files, namespaces and groups, and the hierarchy."""
+
+import re
+
+from msgspec.structs import replace
+
+from index.domain.facts import Embed, Entry, Index, Kind, PageList
+from index.domain.names import DIRECTORY_PAGE, file_refid, last_part, tidy
+from index.domain.target import Link, Target
+from index.parse.html.embeds import picture_of
+from index.parse.html.markup import (
+    Dom,
+    Node,
+    children,
+    classes_of,
+    next_element,
+    read_banner,
+    read_title,
+    text_of,
+)
+from index.parse.links import Links
+
+_KINDS = {
+    "annotated": Kind.CLASS,
+    "hierarchy": Kind.CLASS,
+    "namespaces": Kind.NAMESPACE,
+    "files": Kind.FILE,
+    "modules": Kind.GROUP,
+    "topics": Kind.GROUP,
+}
+INDEX_PAGES = (*_KINDS, "index", "inherits")
+_NAMESPACE_ICONS = ("N", "P", "M")  # P: a Java package; M: a Fortran or Slice module
+_CONCEPT_ICON = "R"
+
+
+def read_index(body: bytes, dom: Dom, links: Links) -> Index:
+    name = links.stem
+    banner = read_banner(body, dom)
+    if not banner.project and name != "index":  # a custom header, or before 1.7
+        project, _, rest = text_of(dom.css_first("title")).rpartition(": ")
+        banner = banner._replace(project=project if rest and rest in read_title(dom) else None)
+    if name == "inherits":
+        return Index(name=name, banner=banner, graphs=_hierarchy_graphs(body, dom, links))
+    if name not in _KINDS:
+        return Index(name=name, banner=banner)
+    entries = _tree(dom, links) or _old_table(dom, links) or _old_lists(dom, links)
+    graphical = name == "hierarchy" and dom.css_first('a[href^="inherits."]') is not None
+    return Index(
+        name=name, banner=banner, entries=tuple(entries), has_graphical_hierarchy=graphical
+    )
+
+
+def _tree(dom: Dom, links: Links) -> list[Entry]:
+    """The rows of an index from 1.8.1 on. An id is a path: the parent of row_0_1_ is row_0_."""
+    entries: list[Entry] = []
+    positions: dict[str, int] = {}
+    for row in dom.css("table.directory tr[id^=row_]"):
+        cells = children(row)
+        row_id = row.id or ""
+        parent = positions.get(row_id[: row_id.rfind("_", 0, -1) + 1])
+        if cells and (entry := _entry(cells[0], cells[-1] if cells[1:] else None, links, parent)):
+            positions[row_id] = len(entries)
+            entries.append(entry)
+    return entries
+
+
+def _old_table(dom: Dom, links: Links) -> list[Entry]:
+    found = (_entry(cell, next_element(cell), links, None) for cell in dom.css("td.indexkey"))
+    return [entry for entry in found if entry]
+
+
+def _old_lists(dom: Dom, links: Links) -> list[Entry]:
+    """Before 1.8.1: nested lists, with a sub-list in or after its parent's item."""
+    entries: list[Entry] = []
+    latest: dict[int, int | None] = {}
+    for item in dom.css("div.contents > ul li, body > ul li"):
+        depth, above = 0, item.parent
+        while above:
+            depth, above = depth + (above.tag == "ul"), above.parent
+        entry = _entry(item, None, links, latest.get(depth - 1))
+        latest[depth] = len(entries) if entry else None
+        entries.extend([entry] if entry else [])
+    return entries
+
+
+def _entry(cell: Node, description: Node | None, links: Links, parent: int | None) -> Entry | None:
+    kind = _KINDS[links.stem]
+    named = listing = None
+    icon = ""
+    for child in cell.iter():
+        tag = child.tag
+        if tag == "b" or (tag == "a" and classes_of(child)):
+            named = named or child
+        elif tag == "a":
+            listing = links.of(child).page
+        elif tag == "img":  # icons are images up to 1.8.6
+            icon = child.attributes.get("alt") or icon
+        elif classes_of(child) == ["icona"]:
+            icon = text_of(child)
+    if not named:
+        return None
+    link = links.of(named)
+    brief = text_of(description) or None
+    if kind == Kind.FILE:
+        return replace(file_entry(link, listing), parent=parent, brief=brief)
+    if kind == Kind.GROUP:  # from 1.9.8, modules.html lists C++20 modules
+        kind = Kind.OTHER if icon == "M" or last_part(link.page or "")[:7] == "module_" else kind
+    elif icon.isalpha() and icon.isupper() and links.stem != "hierarchy":
+        kind = Kind.NAMESPACE if icon in _NAMESPACE_ICONS else Kind.CLASS
+    return Entry(
+        kind=Kind.OTHER if icon == _CONCEPT_ICON else kind, link=link, parent=parent, brief=brief
+    )
+
+
+def file_entry(link: Link, listing: str | None) -> Entry:
+    """A row that names a file or a directory, with the link to its listing if it has one."""
+    if link.target and DIRECTORY_PAGE.fullmatch(link.target.page):
+        return Entry(kind=Kind.DIRECTORY, link=link)
+    if listing and link.page in (None, listing):
+        return Entry(
+            kind=Kind.FILE, link=Link(Target(file_refid(listing)), link.label), has_page=False
+        )
+    return Entry(kind=Kind.FILE, link=link, has_page=link.target is not None)
+
+
+def _hierarchy_graphs(body: bytes, dom: Dom, links: Links) -> tuple[Embed, ...]:
+    pictures = filter(None, (picture_of(node, links) for node in dom.css("img, iframe, object")))
+    shown = {stem: is_svg for stem, is_svg in pictures if stem.startswith("inherit_graph_")}
+    # Where dot failed, a comment with no file name stands in the graph's place.
+    total = len(shown) + len(re.findall(rb"<!-- SVG \d+ -->", body))
+    if total > len(shown):
+        shown = {f"inherit_graph_{number}": False for number in range(total)} | shown
+    return tuple(Embed(stem, Kind.HIERARCHY_GRAPH, is_svg) for stem, is_svg in shown.items())
+
+
+def read_page_list(body: bytes, links: Links) -> PageList:
+    text = body.decode(errors="replace")
+    if links.stem == "navtreedata":
+        count = text.partition("var NAVTREEINDEX")[2].partition("];")[0].count('"') // 2
+        return PageList(scripts=tuple(f"navtreeindex{number}.js" for number in range(count)))
+    targets = (links.target(tidy(href)) for href in re.findall(r'"([^"\s#]+\.\w+)["#]', text))
+    return PageList(pages=tuple(sorted({target.page for target in targets if target})))

@@ -1,0 +1,71 @@
+"""Guesses what a document is when no link says so: a loose file, or a name in a bare list."""
+
+import re
+
+from index.domain.facts import Kind
+from index.domain.graph_names import split_graph_name
+from index.domain.names import DIRECTORY_PAGE, RELATION_PAGE, keyword_of, last_part
+from index.domain.target import Target
+from index.parse.html.indexes import INDEX_PAGES
+from index.parse.html.markup import Dom, read_title
+
+_FACTLESS = re.compile(
+    r"(functions|globals|namespacemembers|modulemembers)(_\w+)?|classes|pages|examples|concepts"
+    r"|graph_legend|doxygen_crawl|md_.*|.*-example|concept.*|module_.*"
+)
+# An escaped dot, told from an escaped underscore before an 8 by pairing underscores off.
+_FILE_NAME = re.compile(r"(?:[^_]|_[^8])*_8(?!_8).*")
+_ENGLISH_TITLES = (
+    (
+        r" (Class|Struct|Union|Interface|Enum|Protocol|Category|Type)( Template)? Reference",
+        Kind.CLASS,
+    ),
+    (r" (Namespace|Module|Package) Reference|Package .*", Kind.NAMESPACE),
+    (r" File Reference", Kind.FILE),
+)
+
+
+def kind_of_graph(stem: str) -> Kind:
+    name = last_part(stem)
+    if name.startswith("inherit_graph_"):
+        return Kind.HIERARCHY_GRAPH
+    named = split_graph_name(stem)
+    if named:
+        return named[1]
+    # The legend's classes are invented, and a group's graph repeats its page.
+    return Kind.OTHER if name.startswith(("graph_legend", "group__")) else Kind.UNKNOWN
+
+
+def is_factless(stem: str) -> bool:
+    return bool(_FACTLESS.fullmatch(last_part(stem))) and not _FILE_NAME.fullmatch(last_part(stem))
+
+
+def kind_of_page(stem: str, dom: Dom) -> Kind:
+    name = last_part(stem)
+    if name in INDEX_PAGES:
+        return Kind.INDEX
+    if is_factless(stem):
+        return Kind.OTHER
+    if DIRECTORY_PAGE.fullmatch(name):
+        return Kind.DIRECTORY
+    if RELATION_PAGE.fullmatch(name):
+        return Kind.RELATION
+    if name.endswith("-members"):
+        return Kind.MEMBER_LIST
+    if name.endswith(("_source", "-source")) and dom.css_first(
+        "div.contents > .fragment, body > .fragment"
+    ):
+        return Kind.LISTING
+    if name.startswith("group__"):
+        return Kind.GROUP
+    title = read_title(dom)
+    for ending, kind in _ENGLISH_TITLES:
+        if re.search(f"(?:{ending})$", title):
+            return kind
+    if _FILE_NAME.fullmatch(name) and "_1_1" not in name:
+        return Kind.FILE
+    if dom.css_first("div.contents > hr + ul") or (
+        keyword_of(Target(name)) and dom.css_first("div.summary")
+    ):
+        return Kind.CLASS
+    return Kind.NAMESPACE if name.startswith("namespace") else Kind.OTHER

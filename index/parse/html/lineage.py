@@ -1,0 +1,71 @@
+"""Reads what a class's page says of inheritance in words and in the built-in diagram."""
+
+import re
+
+from index.domain.declaration import protection_from
+from index.domain.facts import Box, Relative, Sentence
+from index.domain.names import tidy
+from index.domain.target import Link
+from index.parse.html.markup import Dom, Node, is_more_link
+from index.parse.links import Links
+
+_ROW_HEIGHT = 56
+_OPENINGS = {"Inherits ": True, "Inherited by ": False}
+_LINK_MARK = "\0"
+_SEPARATOR = re.compile(r"[<(]|[>)]|, and |, | and ")
+
+
+def read_diagram(dom: Dom, links: Links) -> tuple[Box, ...]:
+    """The boxes of the built-in diagram. They have an `alt`, which a dot graph's lack."""
+    boxes = []
+    for area in dom.css('area[alt][href]:not([alt=""])'):
+        attributes = area.attributes
+        corner = re.match(r"(\d{1,9}),(\d{1,9}),\d+,(\d{1,9})$", attributes.get("coords") or "")
+        if corner and int(corner[2]) % _ROW_HEIGHT == 0:
+            link = Link(links.target(attributes["href"]), tidy(attributes["alt"] or ""))
+            boxes.append(Box(link, int(corner[2]) // _ROW_HEIGHT, int(corner[1])))
+    return tuple(boxes)
+
+
+def read_sentences(paragraphs: list[Node], links: Links) -> tuple[Sentence, ...]:
+    return tuple(filter(None, (_sentence(paragraph, links) for paragraph in paragraphs)))
+
+
+def _sentence(paragraph: Node, links: Links) -> Sentence | None:
+    linked: list[Relative] = []
+    text = ""
+    for node in paragraph.iter(include_text=True):
+        if node.is_text_node:
+            text += node.text()
+        elif node.tag == "a" and not is_more_link(node):
+            linked.append(Relative(links.of(node), "public", False))
+            text += _LINK_MARK
+        elif node.tag == "code" and (found := re.fullmatch(r"\[([a-z, ]+)\]", tidy(node.text()))):
+            words = found[1].split(", ")
+            if text.rstrip().endswith(_LINK_MARK):
+                linked[-1] = Relative(linked[-1].link, protection_from(words), "virtual" in words)
+        else:
+            return None
+    text, shown = tidy(text), tidy(paragraph.text())
+    for opening, lists_bases in _OPENINGS.items():
+        if text.startswith(opening) and text.endswith("."):
+            names = _split_names(text[len(opening) : -1])
+            if any(" " in name.partition("<")[0] and name[:9] != "decltype(" for name in names):
+                return None  # prose that happens to start the same way
+            unlinked = [name for name in names if name and _LINK_MARK not in name and lists_bases]
+            linked += [Relative(Link(None, name), "public", False) for name in unlinked]
+            if any(_LINK_MARK in name[1:] for name in names):
+                return None  # a link inside a name is an argument, not a relative
+            return Sentence(lists_bases, tuple(linked), shown)
+    return Sentence(None, tuple(linked), shown) if linked else None
+
+
+def _split_names(text: str) -> list[str]:
+    """Splits at the commas that are outside brackets."""
+    names, depth, start = [], 0, 0
+    for found in _SEPARATOR.finditer(text):
+        depth += (found[0] in "<(") - (found[0] in ">)")
+        if depth == 0 and len(found[0]) > 1:
+            names.append(text[start : found.start()])
+            start = found.end()
+    return [*names, text[start:]]

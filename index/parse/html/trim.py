@@ -1,0 +1,49 @@
+"""Drops what we never read before a page's tree is built.
+
+This only saves time, so it leaves alone a page that is not spelt just as Doxygen spells it.
+"""
+
+import re
+from itertools import islice
+
+_INHERITED = b'<tr class="inherit_header'
+_HEADER = re.compile(_INHERITED + rb"[^>\n]*><td [^\n]*?</td></tr>\r?\n")
+_UNMARKED_ROW = re.compile(rb'<tr class="memitem:\w+(?: template)?"')
+_FRAGMENT = b'class="fragment"'
+_LINE_A_LINE = re.compile(rb'</div>\r?\n<div class="line">')
+_LISTING_LINE = re.compile(rb"^.*#[ \t]*(?:include|import).*$", re.M)
+
+
+def trim_page(body: bytes) -> bytes:
+    """Drops inherited rows, which are most of a large site."""
+    pieces, position = [], 0
+    has_diagram = body.find(b"_map", 0, body.find(_INHERITED)) > 0
+    while (start := body.find(_INHERITED, position)) >= 0:
+        end = body.find(b"</table>", start)
+        if end < 0 or not _HEADER.match(body, start):
+            break
+        pieces.append(body[position:start])
+        # One header says where inherited rows start. Reading a diagram needs all their links.
+        headers = _HEADER.finditer(body, start, end)
+        pieces += [header[0] for header in islice(headers, None if has_diagram else 1)]
+        position = _start_of_own_rows(body, start, end)
+    return b"".join([*pieces, body[position:]])
+
+
+def _start_of_own_rows(body: bytes, start: int, end: int) -> int:
+    """Finds an author's group after the inherited rows. Its rows have no second class."""
+    while (row := body.rfind(b'<tr class="memitem:', start, end)) >= 0:
+        if not _UNMARKED_ROW.match(body, row):
+            break
+        end = row
+    return end
+
+
+def trim_listing(body: bytes) -> bytes:
+    """Keeps only the lines of code that might be includes."""
+    start = body.find(b"\n", body.find(_FRAGMENT))
+    end = body.rfind(b"</div><!-- fragment -->")
+    if _FRAGMENT not in body or not 0 < start < end or not _LINE_A_LINE.search(body):
+        return body
+    lines = _LISTING_LINE.findall(body, start, end)
+    return b"\n".join([body[:start], *lines, body[end:]])

@@ -1,0 +1,152 @@
+"""Finds the owner and the file of the members on namespace, file and group pages."""
+
+from collections import defaultdict
+
+from index.domain.facts import FOREIGN, Kind, Member, Page
+from index.domain.model import Model, NamespaceRow
+from index.domain.names import enum_anchor, is_c_source, split_arguments, split_scope
+from index.domain.target import Target
+from index.resolve.corpus import Corpus
+from index.resolve.members.rows import Members, home_of
+
+# By scope and anchor: each file that lists the member, and how it shows it.
+Listings = dict[tuple[str, str], dict[str, Member]]
+
+
+class FreeMembers:
+    def __init__(self, corpus: Corpus, model: Model, members: Members) -> None:
+        self._corpus, self._model, self._members = corpus, model, members
+        # An anchor hashes the full name. An inline namespace's parent lists its members too.
+        pages = corpus.pages(Kind.NAMESPACE).values()
+        named = sorted((model.namespaces[page.refid].name, page.refid, page) for page in pages)
+        self._innermost = {
+            member.anchor: name for name, _, page in named for member in page.members
+        }
+
+    def resolve(self) -> None:
+        listings = self._listings()
+        for page in self._corpus.pages(Kind.NAMESPACE).values():
+            self._read_namespace(page, listings)
+        for (scope, _), files in listings.items():
+            self._read_listed(scope, files)
+        for page in self._corpus.pages(Kind.GROUP).values():
+            self._read_group(page)
+
+    def _listings(self) -> Listings:
+        listings: Listings = defaultdict(dict)
+        for page in self._corpus.pages(Kind.FILE).values():
+            scope = ""
+            for member in page.members:
+                if (
+                    member.declaration.kind != "enumvalue"
+                ):  # which is never qualified, and follows its enum
+                    # With HIDE_SCOPE_NAMES, nor is anything else.
+                    scope = split_scope(member.name)[0] or self._innermost.get(member.anchor, "")
+                if member.declaration.kind == "enum" and member.home is None and not scope:
+                    if (proven := self._scope_of_enum(member)) is not None:
+                        listings[proven, member.anchor][page.refid] = member
+                elif member.home != FOREIGN:
+                    listings[scope, member.anchor][page.refid] = member
+        return listings
+
+    def _read_namespace(self, page: Page, listings: Listings) -> None:
+        scope = self._model.namespaces[page.refid].name
+        for member in page.members:
+            home = home_of(member, page)
+            is_anothers = home != page.refid and (home == FOREIGN or home in self._model.namespaces)
+            is_anothers |= self._innermost[member.anchor].startswith(f"{scope}::")
+            # A qualified name here is a class's member, defined outside the class.
+            if not is_anothers and not split_scope(member.name)[0]:
+                files = listings.pop((scope, member.anchor), {})
+                key = self._members.add(
+                    member, page.refid, namespace_id=page.refid, file=self._declarer(member, files)
+                )
+                self._members.aliases |= {Target(file, member.anchor): key for file in files}
+
+    def _scope_of_enum(self, enum: Member) -> str | None:
+        """The scope of an undocumented enum, which a file page omits. Its anchor proves it."""
+        for scope in ("", *self._members.namespaces):
+            if enum.anchor == enum_anchor(f"{scope}::{enum.name}".removeprefix("::"), enum.name):
+                return scope
+        return None
+
+    def _read_listed(self, scope: str, files: dict[str, Member]) -> None:
+        """Members that no namespace page has. A header and its source file list the same one."""
+        member = next(iter(files.values()))
+        declarer = self._declarer(member, files)
+        if (
+            scope in self._members.classes
+            or "<" in scope
+            or (member.home or "") in self._model.classes
+        ):
+            return  # a class's friend or static member, defined here
+        if scope:
+            page = declarer if declarer in files else next(iter(files))
+            key = self._members.add(
+                files[page], page, namespace_id=self._namespace(scope), file=declarer
+            )
+            self._members.aliases |= {Target(file, member.anchor): key for file in files}
+            return
+        for file, member in files.items():
+            is_definition = (
+                declarer in files
+                and declarer != file
+                and not member.declaration.is_static
+                and member.declaration.kind in ("function", "variable")
+                and is_c_source(self._model.files[file].name)
+                and not is_c_source(self._model.files[declarer].name)
+            )
+            if is_definition:
+                self._members.aliases[Target(file, member.anchor)] = Target(
+                    declarer or "", member.anchor
+                ).key
+            elif (
+                not (same := self._members.find(Target(member.home or "", member.anchor)))
+                or member.declaration.is_static
+            ):
+                self._members.add(member, file, file=file)
+            else:
+                self._members.aliases[Target(file, member.anchor)] = same
+
+    def _read_group(self, page: Page) -> None:
+        """Members whose owner has no page."""
+        scope = ""
+        for member in page.members:
+            if member.declaration.kind != "enumvalue":
+                scope = split_scope(member.name)[0]
+            home = home_of(member, page) or page.refid
+            if home != page.refid or self._members.find(Target(home, member.anchor)):
+                continue
+            owner = self._members.classes.get(scope) or self._members.classes.get(
+                _without_parameters(scope)
+            )
+            # Here an unknown scope could be a class as well as a namespace.
+            namespace = None if owner else self._members.namespaces.get(scope)
+            file = self._model.classes[owner].file_id if owner else self._declarer(member, {})
+            self._members.add(member, page.refid, class_id=owner, namespace_id=namespace, file=file)
+
+    def _namespace(self, name: str) -> str:
+        if name not in self._members.namespaces:
+            scope = split_scope(name)[0]
+            parent = self._namespace(scope) if scope else None
+            self._members.namespaces[name] = f"~{name}"
+            self._model.namespaces[f"~{name}"] = NamespaceRow(name=name, parent_id=parent)
+        return self._members.namespaces[name]
+
+    def _declarer(self, member: Member, files: dict[str, Member]) -> str | None:
+        known = self._model.files
+        defined_in = (
+            member.defined_in or self._members.grouped.get(member.anchor, member).defined_in
+        )
+        headers = [file for file in files if not is_c_source(known[file].name)]
+        if len(headers) == 1 or (not headers and len(files) == 1):
+            return (headers or list(files))[0]
+        return (
+            defined_in if defined_in in known and not is_c_source(known[defined_in].name) else None
+        )
+
+
+def _without_parameters(scope: str) -> str:
+    outer, last = split_scope(scope)
+    name = split_arguments(last)[0]
+    return f"{_without_parameters(outer)}::{name}" if outer else name

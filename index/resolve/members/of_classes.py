@@ -1,0 +1,89 @@
+"""Picks a class's own members from its page, which also shows inherited and copied ones."""
+
+from msgspec.structs import replace
+
+from index.domain.declaration import NOT_VIRTUAL, Declaration, protection_from, virtualness_from
+from index.domain.facts import FOREIGN, Kind, Member, MemberList, Page
+from index.domain.graph import Digraph
+from index.domain.model import Model
+from index.domain.names import split_arguments
+from index.domain.target import Target
+from index.resolve.corpus import Corpus
+from index.resolve.members.rows import Members, home_of
+
+
+class ClassMembers:
+    def __init__(self, corpus: Corpus, model: Model, members: Members) -> None:
+        self._corpus, self._model, self._members = corpus, model, members
+        pairs = (
+            (edge.derived_id, model.classes[edge.base_id].template_id or edge.base_id)
+            for edge in model.inheritance.values()
+        )
+        self._bases = Digraph((), pairs)
+        self._derived = {edge.derived_id for edge in model.inheritance.values()}
+
+    def resolve(self) -> None:
+        for page in self._corpus.pages(Kind.CLASS).values():
+            self._read_class(page)
+        for page in self._corpus.all_pages():
+            for anchor, member in page.inline_members:
+                if (owner := Target(page.refid, anchor).key) in self._model.classes:
+                    file = self._model.classes[owner].file_id
+                    self._members.add(member, page.refid, class_id=owner, file=file)
+
+    def _read_class(self, page: Page) -> None:
+        row = self._model.classes[page.refid]
+        is_split = sum(file.label.endswith(".cs") for file in page.generated_from) > 1
+        borrowed = None
+        for member in page.members:
+            home = home_of(member, page)
+            if home != page.refid:
+                if home == FOREIGN or home in self._model.classes:
+                    continue
+                # Unlinked, or documented in a group: only its anchor shows whose it is.
+                borrowed = self._borrowed_anchors(page.refid) if borrowed is None else borrowed
+                if member.anchor in borrowed:
+                    continue
+            member = replace(member, declaration=self._settled(member, page.refid))
+            # A C# partial class declares its members in several files.
+            file = member.defined_in if is_split else row.file_id
+            self._members.add(member, page.refid, class_id=page.refid, file=file)
+
+    def _settled(self, member: Member, owner: str) -> Declaration:
+        """The declaration, with what its class and the list of all members add."""
+        listed = self._corpus.member_lists.get(owner)
+        declaration = _with_labels(member, listed) if listed else member.declaration
+        is_root = owner not in self._derived and "hierarchy" in self._corpus.indexes
+        if is_root and declaration.is_callable and not declaration.virtualness:
+            declaration = replace(declaration, virtualness=NOT_VIRTUAL)
+        is_plain = declaration.virtualness == NOT_VIRTUAL and not declaration.is_static
+        if is_plain and self._model.classes[owner].kind == "interface":
+            # No label says that they are abstract, and one may have a default body.
+            return replace(declaration, virtualness=None)
+        return declaration
+
+    def _borrowed_anchors(self, key: str) -> set[str]:
+        """The anchors that an ancestor or the primary template lists, which are that one's."""
+        name, arguments = split_arguments(self._model.classes[key].name)
+        lenders = set(self._bases.reached_from(key))
+        if arguments and (primary := self._members.classes.get(name)):
+            lenders |= {primary, *self._bases.reached_from(primary)}
+        pages = filter(None, map(self._corpus.pages(Kind.CLASS).get, lenders - {key}))
+        return {member.anchor for page in pages for member in page.members}
+
+
+def _with_labels(member: Member, listed: MemberList) -> Declaration:
+    """Fills in protection and virtualness. Overloads with no link count only if they agree."""
+    declaration = member.declaration
+    if declaration.protection and (declaration.virtualness or not declaration.is_callable):
+        return declaration
+    rows = [labels for anchor, _, labels in listed.rows if anchor == member.anchor] or [
+        labels for anchor, name, labels in listed.rows if name == member.name and not anchor
+    ]
+    protections = {protection_from(labels) for labels in rows}
+    virtualness = {virtualness_from(labels, "", "") for labels in rows}
+    if len(protections) == 1 and not declaration.protection:
+        declaration = replace(declaration, protection=protections.pop())
+    if len(virtualness) == 1 and declaration.is_callable and not declaration.virtualness:
+        declaration = replace(declaration, virtualness=virtualness.pop())
+    return declaration

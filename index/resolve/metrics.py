@@ -1,0 +1,80 @@
+"""Works out closure sizes, layers and cycles before a site is stored."""
+
+from collections.abc import Mapping
+
+from index.domain.graph import Digraph
+from index.domain.model import (
+    CycleMemberRow,
+    CycleRow,
+    DirectoryMetricsRow,
+    DirectoryRow,
+    FileMetricsRow,
+    FileRow,
+    Model,
+    key_of,
+)
+
+Pairs = set[tuple[str, str]]
+
+
+def add_metrics(model: Model) -> None:
+    rows = [row for row in model.includes.values() if row.included_id]
+    pairs = {(row.file_id, row.included_id or "") for row in rows}
+    certain = {(r.file_id, r.included_id or "") for r in rows if not (r.inferred or r.from_listing)}
+    files = Digraph(sorted(model.files), sorted(pairs))
+    includers = files.reversed()
+    pulls_in, pulled_in_by = files.reach_sizes(), includers.reach_sizes()
+    for key in sorted(model.files):
+        model.file_metrics[key] = FileMetricsRow(
+            file_id=key,
+            includes=len(files.successors(key)),
+            included_by=len(includers.successors(key)),
+            pulls_in=pulls_in[key],
+            pulled_in_by=pulled_in_by[key],
+        )
+    directories = Digraph(sorted(model.directories), sorted(_lift(pairs, model)))
+    dependants, layers = directories.reversed(), directories.layers()
+    for key in sorted(model.directories):
+        fan_in, fan_out = len(dependants.successors(key)), len(directories.successors(key))
+        model.directory_metrics[key] = DirectoryMetricsRow(
+            directory_id=key,
+            fan_in=fan_in,
+            fan_out=fan_out,
+            instability=round(fan_out / (fan_in + fan_out), 3) if fan_in + fan_out else None,
+            layer=layers[key],
+        )
+    _add_cycles(model, "file", model.files, files, certain)
+    _add_cycles(model, "directory", model.directories, directories, _lift(certain, model))
+
+
+def _lift(pairs: Pairs, model: Model) -> Pairs:
+    homes = ((model.files[a].directory_id, model.files[b].directory_id) for a, b in pairs)
+    return {(source, target) for source, target in homes if source and target}
+
+
+def _add_cycles(
+    model: Model,
+    kind: str,
+    rows: Mapping[str, FileRow[str] | DirectoryRow[str]],
+    graph: Digraph[str],
+    certain_pairs: Pairs,
+) -> None:
+    groups = sorted(graph.cycles())
+    looped = {key for group in groups for key in group}
+    certain = Digraph((), sorted(pair for pair in certain_pairs if looped.issuperset(pair)))
+    on_certain_loop = {key for group in certain.cycles() for key in group}
+    for group in groups:
+        start = min(group, key=lambda key: (key not in on_certain_loop, rows[key].label, key))
+        is_certain = start in on_certain_loop
+        loop = (certain if is_certain else graph).shortest_loop(start)
+        cycle = key_of(kind, min(group))
+        text = " -> ".join(rows[key].label for key in (*loop, start))
+        model.cycles[cycle] = CycleRow(kind=kind, size=len(group), loop=text, is_certain=is_certain)
+        steps = {key: step for step, key in enumerate(loop, 1)}
+        for key in group:
+            model.cycle_members[key_of(cycle, key)] = CycleMemberRow(
+                cycle_id=cycle,
+                file_id=key if kind == "file" else None,
+                directory_id=None if kind == "file" else key,
+                step=steps.get(key),
+            )

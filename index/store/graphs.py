@@ -1,0 +1,101 @@
+"""Reads a site's include, inheritance, has-a and directory graphs."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from index.domain.coverage import Fact
+from index.domain.graph import Digraph
+from index.store.read import StoredSite
+
+
+class Node(Struct, frozen=True, kw_only=True):
+    label: str
+    origin: str | None = None
+    url: str | None = None
+
+
+class Edge(Struct, frozen=True, kw_only=True):
+    """Each kind of graph sets the fields that it has."""
+
+    inferred: int | None = None
+    from_listing: int | None = None
+    protection: str | None = None
+    count: int | None = None
+    members: str | None = None
+
+    @property
+    def style(self) -> str | None:
+        """Dashed, for an include that is not certain."""
+        return "dashed" if self.inferred or self.from_listing else None
+
+
+class Graph(Struct, frozen=True, kw_only=True):
+    name: str
+    nodes: dict[int, Node]
+    edges: dict[tuple[int, int], Edge]
+
+    def around(self, centre: int, depth: int | None) -> "Graph":
+        """What the node leads to and what leads to it, each within `depth` steps."""
+        graph = Digraph(self.nodes, self.edges)
+        kept = {
+            centre,
+            *graph.reached_from(centre, depth),
+            *graph.reversed().reached_from(centre, depth),
+        }
+        return Graph(
+            name=self.name,
+            nodes={id_: node for id_, node in self.nodes.items() if id_ in kept},
+            edges={ends: edge for ends, edge in self.edges.items() if kept.issuperset(ends)},
+        )
+
+
+class Source(NamedTuple):
+    fact: Fact
+    nodes: str  # an id, then fields of Node
+    edges: str  # two ids, then fields of Edge
+
+
+_CLASSES = (
+    "select id, name as label, origin, url from classes where site_id = ? and origin != 'instance'"
+)
+SOURCES = {
+    "includes": Source(
+        Fact.INCLUDES,
+        "select id, coalesce(path, name) as label, origin, url from files where site_id = ?",
+        """select file_id, included_id, min(inferred) as inferred, min(from_listing) as from_listing
+        from includes where site_id = ? and included_id is not null group by 1, 2""",
+    ),
+    "inheritance": Source(
+        Fact.INHERITANCE,
+        _CLASSES,
+        # An instance's own bases depend on its arguments, so they are not its template's.
+        """select derived_id, coalesce(b.template_id, b.id),
+            iif(min(protection) = max(protection), protection, null) as protection
+        from inheritance i join classes b on b.id = base_id join classes d on d.id = derived_id
+        where i.site_id = ? and d.origin != 'instance' group by 1, 2""",
+    ),
+    "has-a": Source(
+        Fact.COLLABORATIONS,
+        _CLASSES,
+        """select owner_id, coalesce(t.template_id, t.id), group_concat(member, ', ') as members
+        from collaborations c join classes t on t.id = target_id join classes o on o.id = owner_id
+        where c.site_id = ? and o.origin != 'instance' group by 1, 2""",
+    ),
+    "directories": Source(
+        Fact.INCLUDES,
+        "select id, coalesce(path, name) as label, url from directories where site_id = ?",
+        """select source_id, target_id, count
+        from directory_includes where site_id = ? and source_id != target_id""",
+    ),
+}
+
+
+def read_graph(site: StoredSite, name: str) -> Graph:
+    rows = site.db.execute(SOURCES[name].nodes, [site.id])
+    fields = [column[0] for column in rows.description[1:]]
+    nodes = {id_: Node(**dict(zip(fields, rest, strict=True))) for id_, *rest in rows}
+    rows = site.db.execute(SOURCES[name].edges, [site.id])
+    fields = [column[0] for column in rows.description[2:]]
+    edges = {(a, b): Edge(**dict(zip(fields, rest, strict=True))) for a, b, *rest in rows}
+    return Graph(name=name, nodes=nodes, edges=edges)

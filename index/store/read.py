@@ -1,0 +1,78 @@
+"""A stored site, as the same records that it was written from."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from index.domain.coverage import Fact, Status
+from index.domain.model import CoverageRow, SiteRow, Tables
+from index.store.tables import TABLES, table_of
+
+Record = TypeVar("Record")
+
+_NOT_LOOKED_FOR = "an earlier release read this site; crawl again"
+_BY_ATTRIBUTE = {table.attribute: table for table in TABLES}
+
+
+class StoredSite(Tables[int]):
+    """Each table is read whole, by id, on first use. `where` and `get` read only some rows."""
+
+    def __init__(self, db: sqlite3.Connection, site_id: int) -> None:
+        fields = SiteRow.__struct_fields__
+        sql = f"select name, source, crawled_at, {', '.join(fields)} from sites where id = ?"
+        name, source, crawled_at, *about = db.execute(sql, [site_id]).fetchall()[0]
+        self.db, self.id = db, site_id
+        self.name: str = name
+        self.source: str = source
+        self.crawled_at: str = crawled_at
+        self.about = SiteRow(**dict(zip(fields, about, strict=True)))
+
+    if not TYPE_CHECKING:  # so that mypy still knows a misspelt table
+
+        def __getattr__(self, name):
+            if name not in _BY_ATTRIBUTE:
+                raise AttributeError(name)
+            setattr(self, name, self.where(_BY_ATTRIBUTE[name].record))
+            return getattr(self, name)
+
+    def where(
+        self, record: type[Record], **wanted: str | int | Iterable[int] | None
+    ) -> dict[int, Record]:
+        """The rows whose columns have these values, or one of several ids."""
+        table = table_of(record)
+        # The plus keeps SQLite from preferring the index of all the site's rows.
+        conditions, values = ["+site_id = ?" if wanted else "site_id = ?"], list[Any]([self.id])
+        for column, value in wanted.items():
+            is_one = value is None or isinstance(value, str | int)
+            test = (
+                "is ?"
+                if value is None
+                else "= ?"
+                if is_one
+                else "in (select value from json_each(?))"
+            )
+            conditions.append(f'"{column}" {test}')
+            values.append(value if is_one else json.dumps(list(value)))  # type: ignore[arg-type]
+        names = ", ".join(f'"{name}"' for name in (*table.getters, "id"))
+        sql = f"select {names} from {table.name} where {' and '.join(conditions)} order by id"
+        build = table.build
+        return {row[-1]: build(row) for row in self.db.execute(sql, values)}
+
+    def get(self, record: type[Record], row_id: int | None) -> Record | None:
+        return None if row_id is None else self.where(record, id=row_id).get(row_id)
+
+    def count(self, fact: Fact) -> int | None:
+        """None when the site does not show it."""
+        sql = f"select count(*) from {fact.table} where site_id = ? and {fact.condition}"
+        is_shown = self.coverage_of(fact).is_shown
+        return int(self.db.execute(sql, [self.id]).fetchall()[0][0]) if is_shown else None
+
+    def coverage_of(self, fact: Fact) -> CoverageRow:
+        unknown = CoverageRow(fact=fact.value, status=Status.UNKNOWN.value, reason=_NOT_LOOKED_FOR)
+        return self._coverage.get(fact, unknown)
+
+    @cached_property
+    def _coverage(self) -> dict[str, CoverageRow]:
+        return {row.fact: row for row in self.coverage.values()}

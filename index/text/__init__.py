@@ -1,0 +1,1 @@
+"""Turns records into text, and keeps a site's words from becoming syntax."""

@@ -1,0 +1,95 @@
+"""A report or a diff as titled tables, written as text, Markdown or JSON."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from index.text.markdown import escape
+from index.text.terminal import safe, table
+
+_WIDEST_CELL = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Section:
+    key: str  # in JSON, where it is part of what we promise
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+    notes: Sequence[str] = ()
+    is_known: bool = True  # False: there are no rows because the site does not say
+    arrows: Sequence[tuple[str, str, str]] = ()  # from, to and label, for a diagram
+
+
+def render(title: str, about: dict[str, Any], sections: Sequence[Section], format_: str) -> str:
+    if format_ == "json":
+        return _json(about, sections)
+    if format_ == "markdown":
+        return "\n\n".join([f"# {escape(title)}", *(b for s in sections for b in _markdown(s))])
+    return "\n\n".join([safe(title), *map(_text, sections)])
+
+
+def _json(about: dict[str, Any], sections: Sequence[Section]) -> str:
+    """Writes a section that the site does not publish as null, not as an empty list."""
+    document = dict(about)
+    notes: dict[str, list[str]] = {}
+    for section in sections:
+        records = [dict(zip(section.columns, row, strict=True)) for row in section.rows]
+        document[section.key] = records if section.is_known else None
+        notes |= {section.key: list(section.notes)} if section.notes else {}
+    return json.dumps(document | {"notes": notes}, indent=2)
+
+
+def _shortened(section: Section) -> list[list[Any]]:
+    def cell(value: Any) -> Any:
+        if (
+            isinstance(value, str)
+            and len(value) > _WIDEST_CELL
+            and value.count(", ") > 2
+            and "(" not in value
+            and "<" not in value
+        ):
+            kept = value[:_WIDEST_CELL].rpartition(", ")[0]
+            return f"{kept}, … (the JSON has all)"
+        return value
+
+    return [[cell(value) for value in row] for row in section.rows]
+
+
+def _text(section: Section) -> str:
+    lines = [section.title.upper(), *(f"  {safe(note)}" for note in section.notes)]
+    if section.rows:
+        wrap = "loop" in section.columns  # elsewhere a row stays one line, for grep
+        lines.append(table(section.columns, _shortened(section), indent="  ", wrap=wrap))
+    elif section.is_known:
+        lines.append("  None found." if section.notes else "  None.")
+    return "\n".join(lines)
+
+
+def _markdown(section: Section) -> list[str]:
+    blocks = [f"## {section.title}", *map(escape, section.notes)]
+    if section.arrows:
+        blocks.append(_mermaid(section.arrows))
+    if section.rows:
+        rows = [section.columns, *_shortened(section)]
+        lines = [f"| {' | '.join(map(escape, row))} |" for row in rows]
+        blocks.append("\n".join([lines[0], "|" + " --- |" * len(section.columns), *lines[1:]]))
+    elif section.is_known:
+        blocks.append("None found." if section.notes else "None.")
+    return blocks
+
+
+def _mermaid(arrows: Sequence[tuple[str, str, str]]) -> str:
+    names = dict.fromkeys(name for arrow in arrows for name in arrow[:2])
+    ids = {name: f"n{number}" for number, name in enumerate(names)}
+
+    def quoted(text: str) -> str:
+        return '"' + re.sub(r"[^\w ./-]", lambda found: f"#{ord(found[0])};", text) + '"'
+
+    nodes = [f"  {node}[{quoted(name)}]" for name, node in ids.items()]
+    edges = [
+        f"  {ids[a]} -->{f'|{quoted(label)}|' if label else ''} {ids[b]}" for a, b, label in arrows
+    ]
+    return "\n".join(["```mermaid", "flowchart LR", *nodes, *edges, "```"])

@@ -1,0 +1,42 @@
+"""Plain text for people: safe characters, counted nouns and aligned columns."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+# Control characters, and those that reorder the text around them.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_WRAP_AT = 60
+
+
+def safe(value: object) -> str:
+    """Escapes what would let a site's text move the cursor, or start a line of its own."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(value))
+
+
+def count(number: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + ("es" if noun[-1] == "s" else "s")
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], indent: str = "", wrap: bool = False
+) -> str:
+    """Aligns columns, and never cuts a value short. Unknown shows as `-`."""
+    from tabulate import tabulate
+
+    body = list(rows)
+    is_numeric = [
+        all(isinstance(v, int | float | None) for v in cells) for cells in zip(*body, strict=True)
+    ]
+    text = tabulate(
+        [["-" if value is None else safe(value) for value in row] for row in body],
+        header,
+        tablefmt="simple" if header else "plain",
+        disable_numparse=True,
+        preserve_whitespace=True,
+        colalign=["right" if is_number else "left" for is_number in is_numeric] or None,
+        maxcolwidths=_WRAP_AT if wrap and body else None,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return "\n".join(indent + line.rstrip() for line in text.splitlines())

@@ -1,0 +1,167 @@
+"""A database that a release wrote, with a user's own things in it."""
+
+import os
+import re
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from index.store import migrations
+from tests.support import SMALL, assert_whole, column, crawl, refusal, rows, run
+
+USERS = ("notes", "noted", "my_members_by_kind", "removals", "log_removal")
+READING = [
+    ["sites"],
+    ["query", "search", "wipe", "--site", "paint"],
+    ["report", "--site", "paint"],
+    ["diff", "paint", "loose"],
+    ["export", "--format", "tagfile", "--site", "paint"],
+]
+
+
+def contents(db, like=None):
+    """Every row of the tables that `like` has, in the columns that it has."""
+    like = like or db
+    sql = "select name from sqlite_master where type = 'table' and name not glob '*_fts*'"
+    found = {}
+    for table in column(like, sql):
+        names = '", "'.join(column(like, "select name from pragma_table_info(?)", table))
+        found[table] = set(rows(db, f'select "{names}" from "{table}"'))
+    return found
+
+
+def schema(db):
+    found = dict(rows(db, "select name, sql from sqlite_master where sql is not null"))
+    return {name: re.sub(r"--.*|\s", "", sql) for name, sql in found.items()}
+
+
+def migrate(db):
+    run("rename", db, "loose", "other")
+    run("rename", db, "other", "loose")
+
+
+def rebuild_members(db):
+    """The hardest kind of step: the table that users point at is dropped and made again."""
+    sql = "select sql from sqlite_master where tbl_name = 'members' and sql is not null"
+    table, *dependants = [sql for (sql,) in db.execute(sql)]
+    db.execute("create temp table kept as select * from members")
+    db.execute("drop table members")
+    db.execute(table)
+    db.execute("insert into members select * from kept")
+    for sql in dependants:
+        db.execute(sql)
+
+
+@pytest.fixture
+def next_release(monkeypatch):
+    return lambda step: monkeypatch.setattr(migrations, "STEPS", [*migrations.STEPS, step])
+
+
+@pytest.mark.parametrize("with_a_rebuild", [False, True])
+def test_every_id_and_every_row_of_the_users_is_kept(
+    old_db, tmp_path, next_release, with_a_rebuild
+):
+    original = tmp_path / "original.db"
+    original.write_bytes(old_db.read_bytes())
+    if with_a_rebuild:
+        next_release(rebuild_members)
+    migrate(old_db)
+    before, after = contents(original), contents(old_db, original)
+    assert len(before["notes"]) > 30
+    for growing in ("coverage", "sqlite_sequence"):
+        assert {row[0] for row in before.pop(growing)} <= {row[0] for row in after.pop(growing)}
+    assert after == before
+    assert [schema(old_db)[name] for name in USERS] == [schema(original)[name] for name in USERS]
+    assert rows(old_db, "select * from noted") == rows(original, "select * from noted")
+    assert column(old_db, "pragma user_version") == [migrations.latest_format()]
+    assert_whole(old_db)
+    run("forget", old_db, "paint")  # their key and their trigger still act
+    assert (
+        len(rows(old_db, "select * from notes")) == 9 < len(rows(old_db, "select * from removals"))
+    )
+
+
+def test_a_migrated_database_has_the_schema_of_a_new_one(old_db, crawled):
+    rows(old_db, "alter table classes drop column reviewer")
+    migrate(old_db)
+    ours = {name: sql for name, sql in schema(old_db).items() if name not in USERS}
+    assert ours == schema(crawled(SMALL))
+
+
+@pytest.mark.parametrize(
+    ("statement", "said"), [("oops", "syntax error"), ("delete from members", "would break rows")]
+)
+def test_a_failed_migration_changes_nothing(old_db, next_release, statement, said):
+    before = old_db.read_bytes()
+    next_release(lambda db: (db.execute("drop view class_list"), db.execute(statement)))
+    assert said in refusal("rename", old_db, "loose", "other")
+    assert old_db.read_bytes() == before
+
+
+def test_a_users_row_that_already_dangles_does_not_stop_it(old_db, next_release):
+    rows(old_db, "insert into notes (member_id) values (99999)")
+    next_release(rebuild_members)
+    migrate(old_db)
+    assert column(old_db, "select count(*) from notes where member_id = 99999") == [1]
+
+
+KILLED_MIDWAY = """
+import os, signal
+from index.cli import main
+from index.store import migrations
+
+def step(db):
+    db.execute("pragma cache_spill = 1")
+    db.execute("pragma cache_size = 1")
+    db.execute("drop table members")
+    db.execute("create table filler as select zeroblob(9000000)")
+    os.kill(os.getpid(), signal.SIGKILL)
+
+migrations.STEPS.append(step)
+main()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+def test_a_kill_in_the_middle_leaves_the_old_format_whole(old_db):
+    before = contents(old_db), schema(old_db)
+    done = subprocess.run([sys.executable, "-c", KILLED_MIDWAY, "rename", old_db, "loose", "x"])
+    assert done.returncode == -signal.SIGKILL and Path(f"{old_db}-journal").exists()
+    assert "paint" in run("sites", old_db).stdout
+    assert (contents(old_db), schema(old_db)) == before
+    assert column(old_db, "pragma user_version") == [1]
+
+
+@pytest.mark.parametrize("command", READING)
+def test_reading_an_older_format_needs_no_write_permission(
+    old_db, next_release, monkeypatch, command
+):
+    next_release(rebuild_members)
+    before, connect = old_db.read_bytes(), sqlite3.connect
+
+    def read_only(path, *args, **options):
+        """What SQLite falls back to on a file that may not be written. Root may write any."""
+        if os.fspath(path) != str(old_db):
+            return connect(path, *args, **options)
+        return connect(f"{old_db.as_uri()}?mode=ro", *args, **options, uri=True)
+
+    monkeypatch.setattr(sqlite3, "connect", read_only)
+    assert "paint" in run(command[0], old_db, *command[1:]).stdout
+    assert old_db.read_bytes() == before
+
+
+@pytest.mark.parametrize("which", ["old", "new"])
+def test_a_database_restored_from_a_dump_is_ours(old_db, crawled, site, db, which):
+    source = old_db if which == "old" else crawled(SMALL)
+    db.write_bytes(source.read_bytes())
+    with closing(sqlite3.connect(db)) as connection:  # all that `.dump` loses
+        connection.executescript("pragma application_id = 0; pragma user_version = 0")
+    assert run("sites", db).stdout == run("sites", source).stdout
+    crawl(db, site(SMALL), name="another")
+    assert column(db, "pragma user_version") == [migrations.latest_format()]
+    assert_whole(db)
