@@ -9,12 +9,12 @@ override ARGS := $(value ARGS)
 export SITE DB
 export DOXYGEN_TO_SQLITE_FROM_MAKE := $(BIN)/doxygen-to-sqlite
 
-.PHONY: help crawl serve test lint bench docs fixtures old-databases screenshots
+.PHONY: help crawl serve check-site test lint bench docs fixtures old-databases screenshots
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1|\2/p' Makefile | awk -F'|' '{printf "%-22s %s\n", $$1, $$2}'
 
-crawl: .venv/.core ## SITE=<url or folder> [DB=doxygen.db] [ARGS='--name v2']; with no SITE, an example
+crawl: .venv/.core ## SITE=<url, folder or archive> [DB=doxygen.db] [ARGS='--name v2']; with no SITE, an example
 ifeq ($(SITE),)
 	@echo "No SITE given: crawling the bundled example, offline, into $${DB:-example.db}." >&2
 	@$(BIN)/python -m tarfile --extract tests/sites/cpp-1.13.2-both-calls.tar.xz build/example
@@ -26,6 +26,9 @@ endif
 serve: .venv/.browse ## Browse DB (doxygen.db, else example.db) [ARGS='--port 8002']
 	@[ -n "$$DB" ] || [ -e doxygen.db ] || [ ! -e example.db ] || DB=example.db; \
 	exec $(BIN)/doxygen-to-sqlite serve $(ARGS) -- "$${DB:-doxygen.db}"
+
+check-site: .venv/.core ## SITE=<url>: crawl twice, expect only 304s, and fetch every stored url
+	@$(BIN)/python -m tests.live "$${SITE:?give SITE=<url>}"
 
 test: .venv/.dev ## Run the tests
 	$(BIN)/python -m pytest -q -n 4 $(ARGS)
@@ -42,7 +45,7 @@ bench: .venv/.bench ## Measure speed and memory [SITE=<folder>] [ARGS='--large <
 docs: .venv/.core ## Regenerate the parts of docs/ that come from the code
 	$(BIN)/python docs/generate.py
 
-fixtures: .venv/.core ## Regenerate tests/sites with real Doxygen (needs micromamba and dot)
+fixtures: .venv/.core ## Regenerate tests/sites with real Doxygen (needs micromamba, npx and dot)
 	$(BIN)/python tests/sites/generate.py $(ARGS)
 
 old-databases: .venv/.core ## Have each release write its database in tests/databases again

@@ -238,7 +238,8 @@ CREATE TABLE problems (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     site_id INTEGER NOT NULL REFERENCES sites(id),
     path TEXT NOT NULL,
-    -- dead link, unreadable, unavailable, stale copy, disagreement, doubtful or old version
+    -- dead link, unreadable, unavailable, stale copy, disagreement, doubtful, leftover,
+    -- not understood or old version
     kind TEXT NOT NULL,
     message TEXT NOT NULL,
     key TEXT NOT NULL,

@@ -1,5 +1,6 @@
 """Makes sense of what a person typed as SITE."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from os.path import exists, expanduser
@@ -7,6 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from crawler.errors import CrawlError
+from crawler.recognise import PAGE_EXTENSIONS, root_of
 
 _HOST = re.compile(r"(?:[^/@\s]+@)?(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[0-9a-f:]+\]|[\w-]+(?=:\d))")
 
@@ -28,6 +30,8 @@ def parse_address(site: str) -> Address | Path:
         raise CrawlError("SITE is empty; give a URL or a folder")
     if exists(expanduser(typed)):
         return Path(expanduser(typed)).resolve()
+    if any(os.path.isfile(above) for above in Path(expanduser(typed)).parents):
+        return Path(expanduser(typed)).resolve()  # a folder inside an archive
     scheme = re.match(r"([A-Za-z][\w+.-]*)://", typed)
     if scheme and scheme[1].lower() == "file":
         from urllib.request import url2pathname
@@ -38,6 +42,15 @@ def parse_address(site: str) -> Address | Path:
     if not scheme and not _HOST.match(typed.removeprefix("//")):
         raise CrawlError(f"{typed} is not a folder here, and does not look like a URL")
     return _parse_url(typed if scheme else f"https://{typed.removeprefix('//')}", not scheme)
+
+
+def parse_base_url(typed: str) -> str:
+    """The root of a tree, from its address or that of one of its pages."""
+    url = typed.strip()
+    if not re.match(r"https?://", url, re.I) and ("://" in url or not _HOST.match(url)):
+        raise CrawlError("--base-url must be an http(s) address, such as https://example.org/docs/")
+    url = _parse_url(url if "://" in url else f"https://{url}", False).url.partition("?")[0]
+    return root_of(url) if url.endswith(PAGE_EXTENSIONS) else url.rstrip("/") + "/"
 
 
 def _parse_url(url: str, scheme_assumed: bool) -> Address:

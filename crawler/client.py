@@ -6,14 +6,17 @@ from crawler.address import Address, origin_of
 from crawler.credentials import Credentials
 from crawler.errors import Missing, Refused, Unavailable, Unreachable
 from crawler.links import follow
-from crawler.pacing import Pacer
+from crawler.pacing import Pacer, duration
 from crawler.retry import Retrier
 from crawler.robots import Robots
 from crawler.settings import Settings
 from crawler.transport import Answer, Transport
 
+_NOTABLE_DELAY = 1  # seconds
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MAX_HOPS = 10
+# Headers by address, without its query. At another, a date or a tag would mean something else.
+Validators = dict[str, dict[str, str]]
 
 
 class Client:
@@ -25,14 +28,18 @@ class Client:
         self._robots: dict[str, Robots] = {}
         self._reading_robots = asyncio.Lock()
 
+    @property
+    def delay(self) -> float:
+        return self._pacer.delay
+
     async def close(self) -> None:
         await self._transport.close()
 
-    async def get(self, url: str, validators: dict[str, str], within: str) -> tuple[str, Answer]:
+    async def get(self, url: str, validators: Validators, within: str) -> tuple[str, Answer]:
         """The final URL and its answer, 200 or 304. Redirects must start with `within`."""
         obey = not self._settings.ignore_robots
         url, answer = await self._follow(url, validators, within, obey_robots=obey)
-        if answer.status == 200 or (answer.status == 304 and validators):
+        if answer.status == 200 or (answer.status == 304 and validators.get(url.partition("?")[0])):
             return url, answer
         if answer.status in (404, 410):
             raise Missing(f"HTTP {answer.status}")
@@ -40,14 +47,14 @@ class Client:
         raise Refused(f"HTTP {answer.status}{hint}")
 
     async def _follow(
-        self, url: str, headers: dict[str, str], within: str, *, obey_robots: bool
+        self, url: str, validators: Validators, within: str, *, obey_robots: bool
     ) -> tuple[str, Answer]:
         visited: set[str] = set()
         while url not in visited and len(visited) < _MAX_HOPS:
             visited.add(url)
             if obey_robots:
                 await self._check_robots(url)
-            answer = await self._retrier.get(url, headers)
+            answer = await self._retrier.get(url, validators.get(url.partition("?")[0], {}))
             if answer.status not in _REDIRECTS:
                 return url, answer
             target = follow(url, answer.headers.get("location", ""))
@@ -62,8 +69,17 @@ class Client:
             async with self._reading_robots:
                 if origin not in self._robots:
                     self._robots[origin] = await self._read_robots(origin)
-                    self._pacer.require_delay(self._robots[origin].delay)
+                    self._obey_delay(self._robots[origin].delay)
         self._robots[origin].check(url)
+
+    def _obey_delay(self, seconds: float) -> None:
+        is_news = seconds >= max(_NOTABLE_DELAY, self.delay)
+        self._pacer.require_delay(seconds)
+        if is_news:
+            self._settings.warn(
+                f"robots.txt asks for {duration(seconds)} between requests, so each 100 documents "
+                f"will take {duration(100 * seconds)}"
+            )
 
     async def _read_robots(self, origin: str) -> Robots:
         try:

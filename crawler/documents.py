@@ -9,12 +9,14 @@ class Request(NamedTuple):
     kind: str  # the caller's word for it
     fallback: "Request | None" = None
     guessed: bool = False  # nothing links to it, so it may well not exist
+    afresh: bool = False  # ask the host, even if this run has done so before
 
 
 class Document(NamedTuple):
     request: Request
     content: bytes | str  # the name of a file lets another process do the reading
     stale_because: str | None = None  # set when a cached copy stands in
+    modified: str | None = None  # changes when the document is written again
 
     def body(self) -> bytes:
         if isinstance(self.content, bytes):
@@ -31,6 +33,7 @@ class Source(Protocol):
 @dataclass(frozen=True)
 class Tree:
     name: str
-    url: str | None  # ends in a slash; None for a folder
+    url: str | None  # ends in a slash; None if it is not known to be published
     extension: str  # of its pages, with the dot
     source: Source
+    delay: float = 0  # seconds between requests

@@ -13,6 +13,7 @@ from crawler.recognise import (
     INDEX_NAMES,
     PAGE_EXTENSIONS,
     describe_packed,
+    describe_remade,
     is_doxygen_page,
     root_of,
 )
@@ -54,6 +55,9 @@ class Locator:
         return [tree for tree in self._trees.values() if tree]
 
     def _explain_nothing_found(self, url: str) -> str:
+        for page in self._pages.values():
+            if remade := describe_remade(page.body):
+                return f"{page.url} is {remade}"
         if self._obstacle:
             return self._obstacle
         likely = [link for link, score in self._elsewhere.items() if score >= _LIKELY_SCORE]
@@ -148,9 +152,9 @@ class Locator:
         for url, known in self._pages.items():
             if url == root:
                 for extension in extensions:
-                    source.keep(f"index{extension}", known.body)
+                    source.keep(f"index{extension}", known)
             elif url.startswith(root):
-                source.keep(unquote(url.removeprefix(root)), known.body)
+                source.keep(unquote(url.removeprefix(root)), known)
         # The front page is first, so that a host which sends it for every path is found out.
         for name, extension in product(("index", *INDEX_NAMES), extensions):
             try:

@@ -5,21 +5,28 @@ import time
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
-from crawler.errors import Interrupted
+from crawler.errors import CrawlError, Interrupted
 
 LONGEST_WAIT = 300
 
 
 class Pacer:
     def __init__(self, delay: float, backoff: float) -> None:
-        self._delay = delay
+        self.delay = delay
         self._backoff = backoff
         self._penalty = 0.0
         self._last_start = float("-inf")
         self._paused_until = 0.0
 
     def require_delay(self, seconds: float) -> None:
-        self._delay = max(self._delay, seconds)
+        """Takes on the Crawl-delay of robots.txt, unless no crawl could ever end."""
+        if seconds > max(LONGEST_WAIT, self.delay):
+            raise CrawlError(
+                f"robots.txt asks for {duration(seconds)} between requests, so even a site of 100 "
+                f"documents would take {duration(100 * seconds)}; ask its owner for a copy, or "
+                "give --ignore-robots with a --delay"
+            )
+        self.delay = max(self.delay, seconds)
 
     async def turn(self) -> None:
         """Returns when a request may start."""
@@ -28,7 +35,7 @@ class Pacer:
         self._last_start = time.monotonic()
 
     def _next_start(self) -> float:
-        return max(self._paused_until, self._last_start + max(self._delay, self._penalty))
+        return max(self._paused_until, self._last_start + max(self.delay, self._penalty))
 
     def slow_down(self, pause: float) -> None:
         """Stops everybody for a while, and spaces out the requests that follow."""
@@ -45,6 +52,12 @@ class Pacer:
 
     def recover(self) -> None:
         self._penalty = self._penalty * 0.8 if self._penalty > 0.002 else 0
+
+
+def duration(seconds: float) -> str:
+    units = (("days", 86400), ("hours", 3600), ("minutes", 60))
+    unit, size = next((pair for pair in units if seconds >= 2 * pair[1]), ("s", 1))
+    return f"{round(seconds / size, 1):,g} {unit}"
 
 
 def retry_after(value: str | None, host_date: str | None) -> float:

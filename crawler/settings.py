@@ -1,5 +1,6 @@
 """How to behave towards a host, and how much to take from it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from crawler.errors import Unavailable
@@ -15,11 +16,13 @@ class Settings:
     user_agent: str = "doxygen-to-sqlite"
     ignore_robots: bool = False
     offline: bool = False
+    base_url: str | None = None  # where a folder or an archive is published
     max_document_mb: int = 64
     max_documents: int = 500_000
     timeout: float = 120
     # Seconds. Every retry, pause and silence limit is a multiple of this.
     backoff: float = 0.1
+    warn: Callable[[str], None] = lambda message: None
 
     def check_size(self, size: int) -> None:
         if size > self.max_document_mb * MEGABYTE:

@@ -1,15 +1,16 @@
-"""Opens SITE: a folder as it is, a URL with its client and its cache."""
+"""Opens SITE: a folder or an archive as it is, a URL with its client and its cache."""
 
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from crawler.address import Address, parse_address
+from crawler.address import Address, parse_address, parse_base_url
 from crawler.cache import Cache
 from crawler.documents import Tree
 from crawler.errors import CrawlError, Interrupted
 from crawler.settings import Settings
+from crawler.sources.archive import is_in_archive, open_archive
 from crawler.sources.folder import locate_folder
 
 
@@ -18,8 +19,16 @@ async def open_site(site: str, cache_path: Path, settings: Settings) -> AsyncIte
     """Finds the tree. If Ctrl-C, a kill or the host cuts the block short, the next resumes it."""
     address = parse_address(site)
     if isinstance(address, Path):
-        yield locate_folder(address, settings)
+        url = None if settings.base_url is None else parse_base_url(settings.base_url)
+        with (
+            open_archive(address, settings)
+            if is_in_archive(address)
+            else nullcontext(locate_folder(address, settings)) as tree
+        ):
+            yield replace(tree, url=url)
         return
+    if settings.base_url is not None:
+        raise CrawlError("--base-url is for a folder or an archive; a crawled site has its own")
     async with AsyncExitStack() as stack:
         cache = Cache(cache_path, address.url)
         stack.callback(cache.close)
@@ -50,7 +59,8 @@ async def _locate(
     if client:
         stack.push_async_callback(client.close)
     try:
-        return await Locator(Web(client, cache)).locate(address.url)
+        tree = await Locator(Web(client, cache)).locate(address.url)
+        return replace(tree, delay=client.delay if client else 0)
     except CrawlError as error:
         # A server on this machine rarely speaks TLS, and plain HTTP to it exposes nothing.
         if (

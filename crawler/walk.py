@@ -17,11 +17,14 @@ class Reader(Protocol):
 class Walk:
     """One crawl. It can be run several times, and remembers what it has asked for."""
 
-    def __init__(self, source: Source, width: int, max_documents: int) -> None:
+    def __init__(
+        self, source: Source, width: int, max_documents: int, afresh: bool = False
+    ) -> None:
         self.asked: set[str] = set()
         self.finished = 0
         self._source = source
         self._width = width
+        self._afresh = afresh
         self._max_documents = max_documents
         self._queue: asyncio.Queue[Request] = asyncio.Queue()
 
@@ -42,7 +45,7 @@ class Walk:
         for request in requests:
             if request.path not in self.asked:
                 self.asked.add(request.path)
-                self._queue.put_nowait(request)
+                self._queue.put_nowait(request._replace(afresh=True) if self._afresh else request)
         if len(self.asked) > self._max_documents:
             raise CrawlError(
                 f"the site has more than {self._max_documents:,} documents; "

@@ -1,6 +1,7 @@
 """The Python API. Every other module is private, and may change in any release."""
 
 import os
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -23,7 +24,7 @@ def crawl(
     force: bool = False,
 ) -> str:
     """Does what the `crawl` command does, silently. Returns the site's name."""
-    settings = Settings(user_agent=user_agent())
+    settings = Settings(user_agent=user_agent(), warn=warnings.warn)
     return pipeline.crawl(
         Path(database),
         os.fspath(site),

@@ -40,6 +40,8 @@ def from_xml(site):
             compound.get("kind"),
             text(compound.find("compoundname")),
         )
+        if kind == "file" and name.endswith((".dox", ".md")):  # no index lists its page
+            continue
         if kind == "file" and (has_page(refid) or has_page(f"{refid}_source")):
             facts["files"].add((refid, name.rpartition("/")[2]))
         for member in compound.iterfind("sectiondef/memberdef"):
@@ -56,7 +58,7 @@ def from_xml(site):
             continue
         if kind == "dir":
             inner = [i for i in compound if i.tag in ("innerdir", "innerfile")]
-            shown = [i.get("refid") for i in inner]
+            shown = [i.get("refid") for i in inner if not i.text.endswith((".dox", ".md"))]
             facts["contents"] |= {
                 (refid, i) for i in shown if has_page(i) or has_page(f"{i}_source")
             }

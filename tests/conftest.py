@@ -34,7 +34,7 @@ def site(tmp_path_factory):
     @functools.cache
     def unpack(name):
         folder = tmp_path_factory.mktemp("site")
-        with tarfile.open(ROOT / f"tests/sites/{name}.tar.xz") as archive:
+        with tarfile.open(next(ROOT.glob(f"tests/sites/**/{name}.tar.xz"))) as archive:
             archive.extractall(folder, filter="data")
         return folder / "html"
 

@@ -63,7 +63,7 @@ def column(db, sql, *parameters):
     return [row[0] for row in rows(db, sql, *parameters)]
 
 
-def facts(db, without=()):
+def facts(db, without=(), spaces=True):
     """Every row, with keys in place of ids and nothing that depends on where the site lay."""
     found = {}
     for table in set(TABLES) - set(without):
@@ -82,7 +82,11 @@ def facts(db, without=()):
                 *(["artifact_id", "key"] if "artifacts" in without else []),
             )
         ]
-        found[table] = sorted(rows(db, f'select {", ".join(values)} from "{table}" t'), key=str)
+        selected = rows(db, f'select {", ".join(values)} from "{table}" t')
+        found[table] = sorted(
+            selected if spaces else ("".join(" ".join(map(str, row)).split()) for row in selected),
+            key=str,
+        )
     return found
 
 

@@ -2,6 +2,8 @@
 
 import os
 import stat
+from collections.abc import Callable, Iterable
+from itertools import chain, islice
 from pathlib import Path
 
 from crawler.documents import Document, Request, Tree
@@ -10,6 +12,7 @@ from crawler.recognise import (
     INDEX_NAMES,
     PAGE_EXTENSIONS,
     describe_packed,
+    describe_remade,
     is_doxygen_page,
     root_of,
 )
@@ -38,12 +41,14 @@ class FolderSource:
         if not stat.S_ISREG(status.st_mode):
             raise Missing("not a file")
         self._settings.check_size(status.st_size)
-        return Document(request, file)
+        return Document(request, file, modified=str(status.st_mtime_ns))
 
 
 def locate_folder(path: Path, settings: Settings) -> Tree:
     """The tree that holds this file, or the one at or below this folder."""
     start = path
+    if not path.exists():
+        raise CrawlError(f"{path} is not a folder here, and does not look like a URL")
     if not path.is_dir():
         head = _head(path)
         if packed := describe_packed(head):
@@ -52,12 +57,8 @@ def locate_folder(path: Path, settings: Settings) -> Tree:
             raise CrawlError(f"{path} is not a page of a Doxygen site; give the site's folder")
         start = Path(root_of(path.as_posix()))
     trees = _trees_below(start)
-    if not trees:
-        raise CrawlError(f"found no Doxygen site in {start}; give the folder with its index pages")
-    if len(trees) > 1:
-        listed = ", ".join(str(root) for root in trees)
-        raise CrawlError(f"found several Doxygen sites; give one of them as SITE: {listed}")
-    [(root, extension)] = trees.items()
+    fronts = islice(chain(start.glob("index.html"), start.glob("*/index.html")), 20)
+    root, extension = only_tree(start, trees, map(_head, fronts))
     return Tree(str(root), None, extension, FolderSource(root, settings))
 
 
@@ -65,7 +66,7 @@ def _trees_below(start: Path) -> dict[Path, str]:
     trees = {}
     for visited, (folder, subfolders, _) in enumerate(os.walk(start)):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        if extension := _extension_of_tree(Path(folder)):
+        if extension := extension_of_tree(Path(folder), _head):
             trees[Path(folder)] = extension
             subfolders.clear()  # a site inside a site is crawled only when asked for
         if visited == _MAX_FOLDERS:
@@ -73,10 +74,22 @@ def _trees_below(start: Path) -> dict[Path, str]:
     return trees
 
 
-def _extension_of_tree(folder: Path) -> str | None:
+def only_tree(start: Path, trees: dict[Path, str], fronts: Iterable[bytes]) -> tuple[Path, str]:
+    """The one tree's root and extension. If there is none, the front pages may show why."""
+    if len(trees) > 1:
+        listed = ", ".join(str(root) for root in trees)
+        raise CrawlError(f"found several Doxygen sites; give one of them as SITE: {listed}")
+    for tree in trees.items():
+        return tree
+    for remade in filter(None, map(describe_remade, fronts)):
+        raise CrawlError(f"{start} holds {remade}")
+    raise CrawlError(f"found no Doxygen site in {start}; give the folder with its index pages")
+
+
+def extension_of_tree(folder: Path, read: Callable[[Path], bytes]) -> str | None:
     for name in INDEX_NAMES:
         for extension in PAGE_EXTENSIONS:
-            if is_doxygen_page(_head(folder / f"{name}{extension}")):
+            if is_doxygen_page(read(folder / f"{name}{extension}")):
                 return extension
     return None
 

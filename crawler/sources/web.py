@@ -1,6 +1,7 @@
 """A host seen through the cache: conditional requests, and the old copy on a bad day."""
 
 import hashlib
+import re
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
@@ -17,11 +18,21 @@ class Page(NamedTuple):
     url: str
     body: bytes
     stale_because: str | None = None
+    modified: str | None = None
 
 
 def _sendable(validator: str | None) -> str | None:
     """The validator, if it can go back in a header. Another would fail every later request."""
     return validator if validator and validator.isascii() and validator.isprintable() else None
+
+
+def _conditions(copy: Entry) -> dict[str, str]:
+    headers = {"if-modified-since": copy.modified} if copy.modified else {}
+    if copy.etag:
+        # Apache adds a suffix to the tag of what it compresses, and then does not recognise it.
+        plain = re.sub(r'-(?:gzip|br)"$', '"', copy.etag)
+        headers["if-none-match"] = ", ".join(dict.fromkeys((copy.etag, plain)))
+    return headers
 
 
 class Web:
@@ -30,10 +41,12 @@ class Web:
         self._cache = cache
         self._first_with_body: dict[bytes, str] = {}
 
-    async def get(self, url: str, within: str, path: str | None = None) -> Page:
+    async def get(
+        self, url: str, within: str, path: str | None = None, afresh: bool = False
+    ) -> Page:
         """With `path`, the answer must look like that document of a Doxygen tree."""
         copy = self._cache.get(url)
-        if copy and (copy.is_fresh or not self._client):
+        if copy and ((copy.is_fresh and not afresh) or not self._client):
             return self._page(copy, path)
         if not self._client:
             raise Unavailable("not in the cache; crawl once without --offline")
@@ -54,11 +67,7 @@ class Web:
     async def _download(
         self, client: "Client", url: str, within: str, path: str | None, copy: Entry | None
     ) -> Entry:
-        validators = {}
-        if copy and copy.etag:
-            validators["if-none-match"] = copy.etag
-        if copy and copy.modified:
-            validators["if-modified-since"] = copy.modified
+        validators = {copy.url: _conditions(copy)} if copy else {}
         final, answer = await client.get(url, validators, within)
         if copy and answer.status == 304:
             self._cache.confirm(url)
@@ -79,7 +88,7 @@ class Web:
             raise Missing("HTTP 404")
         if path:
             self.twin_of(path, entry.body)
-        return Page(entry.url, entry.body)
+        return Page(entry.url, entry.body, modified=entry.modified)
 
     def twin_of(self, path: str, body: bytes) -> str | None:
         """An earlier path that had this body, which shows it to be a stand-in."""
@@ -106,10 +115,10 @@ class WebSource:
         self._kept: dict[str, Document | FetchError] = {}
         self._refuses_unknown_names: bool | None = None
 
-    def keep(self, path: str, body: bytes) -> None:
+    def keep(self, path: str, page: Page) -> None:
         """Hands over a page that was fetched while looking for the tree."""
-        if not is_foreign_page(path, body) and not self._web.twin_of(path, body):
-            self._kept[path] = Document(Request(path, "page"), body)
+        if not is_foreign_page(path, page.body) and not self._web.twin_of(path, page.body):
+            self._kept[path] = Document(Request(path, "page"), page.body, modified=page.modified)
 
     async def peek(self, path: str) -> bytes | None:
         """Looks for a page, and keeps the outcome for the walk."""
@@ -123,7 +132,7 @@ class WebSource:
         return document.body()
 
     async def fetch(self, request: Request) -> Document:
-        if kept := self._kept.pop(request.path, None):
+        if (kept := self._kept.pop(request.path, None)) and not request.afresh:
             if isinstance(kept, FetchError):
                 raise kept
             return kept._replace(request=request)
@@ -131,13 +140,13 @@ class WebSource:
             raise Missing("outside the tree")
         url = self.root + quote(request.path)
         try:
-            page = await self._web.get(url, self.root, request.path)
+            page = await self._web.get(url, self.root, request.path, request.afresh)
         except Refused as error:
             if request.guessed and not isinstance(error, Disallowed) and await self._hides_404():
                 self._web.note_absent(url)
                 raise Missing(str(error)) from None
             raise
-        return Document(request, page.body, page.stale_because)
+        return Document(request, page.body, page.stale_because, page.modified)
 
     async def _hides_404(self) -> bool:
         """Whether the host answers an unknown name with 403, as S3 does, or a page of its own."""

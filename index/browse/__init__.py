@@ -5,7 +5,7 @@ from typing import Any
 from datasette import hookimpl
 
 from index.browse import configure
-from index.browse.catalog import ROOT, visible_databases
+from index.browse.catalog import ROOT, may_view, visible_databases
 
 
 @hookimpl  # type: ignore[untyped-decorator]
@@ -27,8 +27,16 @@ def get_metadata(datasette: Any) -> dict[str, Any]:
 
 
 @hookimpl(optionalhook=True)  # type: ignore[untyped-decorator]
-def canned_queries(datasette: Any, database: str) -> Any:
-    return configure.canned_queries(datasette, database)
+async def canned_queries(datasette: Any, database: str, actor: Any) -> dict[str, Any]:
+    """Datasette runs a canned query without checking its tables, so we do."""
+    queries = await configure.canned_queries(datasette, database)
+    return queries if queries and await may_view(datasette, actor, database) else {}
+
+
+@hookimpl(optionalhook=True)  # type: ignore[untyped-decorator]
+async def permission_resources_sql(datasette: Any, actor: Any, action: str) -> Any:
+    """The same check, for 1.0."""
+    return await configure.denied_queries(datasette, actor) if action == "view-query" else None
 
 
 @hookimpl  # type: ignore[untyped-decorator]

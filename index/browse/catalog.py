@@ -4,10 +4,11 @@ import sqlite3
 from typing import Any
 
 from index.store.migrations import EMPTY, format_of, latest_format
+from index.store.tables import TABLES
 
 ROOT = "/-/doxygen"
-# Pages mix these freely, so a visitor needs them all.
-_TABLES = ("sites", "directories", "files", "classes", "members", "includes", "inheritance")
+# Pages and questions mix these freely, so a visitor needs them all.
+_TABLES = ("sites", *(table.name for table in TABLES if not table.name.startswith("_")))
 
 
 def _is_ours(connection: sqlite3.Connection) -> bool:
@@ -21,10 +22,10 @@ async def our_databases(datasette: Any) -> dict[str, Any]:
 
 async def visible_databases(datasette: Any, actor: Any) -> dict[str, Any]:
     ours = await our_databases(datasette)
-    return {name: db for name, db in ours.items() if await _may_view(datasette, actor, name)}
+    return {name: db for name, db in ours.items() if await may_view(datasette, actor, name)}
 
 
-async def _may_view(datasette: Any, actor: Any, database: str) -> bool:
+async def may_view(datasette: Any, actor: Any, database: str) -> bool:
     for table in _TABLES:
         if hasattr(datasette, "allowed"):  # 1.0
             from datasette.resources import TableResource

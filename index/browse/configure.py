@@ -1,12 +1,13 @@
 """Tells Datasette how to label our tables, and gives it the ready-made questions."""
 
+import json
 from copy import deepcopy
 from html import escape
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from index.analysis.questions.catalog import Question, questions
-from index.browse.catalog import ROOT, our_databases
+from index.browse.catalog import ROOT, may_view, our_databases
 
 _TABLES: dict[str, dict[str, Any]] = {
     "sites": {"label_column": "name"},
@@ -72,6 +73,25 @@ async def canned_queries(datasette: Any, database: str) -> dict[str, dict[str, A
         }
         for question in questions().values()
     }
+
+
+async def denied_queries(datasette: Any, actor: Any) -> Any:
+    from datasette.permissions import PermissionSQL
+
+    hidden = [
+        name
+        for name in await our_databases(datasette)
+        if not await may_view(datasette, actor, name)
+    ]
+    return PermissionSQL(
+        sql="""select d.value as parent, q.value as child, 0 as allow,
+            'it reads tables that may not be viewed' as reason
+        from json_each(:doxygen_databases) d, json_each(:doxygen_queries) q""",
+        params={
+            "doxygen_databases": json.dumps(hidden),
+            "doxygen_queries": json.dumps([query_name(q) for q in questions().values()]),
+        },
+    )
 
 
 def _description(question: Question, gaps: Any) -> str:

@@ -2,7 +2,9 @@
 
 import os
 import socket
+import sqlite3
 from collections.abc import Callable
+from contextlib import closing
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,7 @@ import pygraphviz  # noqa: F401  # so that its absence is reported now, and not 
 import uvicorn
 from datasette import Response
 from datasette.app import Datasette
+from datasette.database import Database
 
 from index.browse.catalog import ROOT
 from index.domain.errors import Error
@@ -18,22 +21,53 @@ from index.domain.errors import Error
 _LOOPBACK = "127.0.0.1"
 
 
+class _AnyPath(Database):  # type: ignore[misc]
+    """Datasette puts the path in a URI unescaped, so it misreads `#`, `?` and `%`."""
+
+    def connect(self, write: bool = False) -> sqlite3.Connection:
+        uri = f"{Path(self.path).absolute().as_uri()}?mode=ro"
+        return sqlite3.connect(uri, uri=True, check_same_thread=False)
+
+
+class _App:
+    """Starts a new Datasette when the file is replaced or migrated, as one keeps what it opened."""
+
+    def __init__(self, database: Path) -> None:
+        self._database = database
+        self._state: object = None
+        self._datasette: Any = None
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if scope["path"] == "/":
+            await Response.redirect(ROOT).asgi_send(send)
+        elif not self._database.exists():
+            gone = f"{self._database} is gone. Crawl into it again, and reload this page."
+            await Response.text(gone, status=503).asgi_send(send)
+        else:
+            await self._current()(scope, receive, send)
+
+    def _current(self) -> Any:
+        status = self._database.stat()
+        with closing(_AnyPath(None, str(self._database)).connect()) as db:
+            state = status.st_dev, status.st_ino, db.execute("pragma user_version").fetchall()
+        if state != self._state:
+            datasette = Datasette([])
+            datasette.remove_database("_memory")
+            datasette.add_database(_AnyPath(datasette, str(self._database), is_mutable=True))
+            self._state, self._datasette = state, datasette.app()
+        return self._datasette
+
+
 def serve(database: Path, port: int, announce: Callable[[str], None]) -> None:
-    """Datasette reads through read-only connections, and still sees what a later crawl writes."""
+    """Serves until interrupted. It only reads, and shows what a later crawl writes."""
     # Finding rich installed, 0.65 prints a traceback for every 404, and fails on some.
     vars(import_module("datasette.handle_exception"))["rich"] = None
-    datasette = Datasette([str(database)]).app()
-
-    async def app(scope: Any, receive: Any, send: Any) -> None:
-        if scope.get("path") == "/":
-            await Response.redirect(ROOT).asgi_send(send)
-        else:
-            await datasette(scope, receive, send)
-
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
         cause = os.strerror(error.errno or 0)
         raise Error(f"cannot listen on port {port} ({cause}); choose another with --port") from None
     announce(f"http://{_LOOPBACK}:{listener.getsockname()[1]}{ROOT}")
-    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+    uvicorn.Server(uvicorn.Config(_App(database), lifespan="off", log_level="warning")).run(
+        [listener]
+    )

@@ -9,6 +9,7 @@ import click
 
 from index import user_agent
 from index.cli import options
+from index.cli.warn import warn
 
 INCOMPLETE = 3
 _HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+)\s*:\s*([\t -~]*?)\s*", re.ASCII)
@@ -32,6 +33,7 @@ def _finite(_: click.Context, __: click.Parameter, value: float) -> float:
 @options.database
 @click.argument("site")
 @click.option("--name", help="What to call the site (its address).")
+@click.option("--base-url", metavar="URL", help="Where a folder or an archive is published.")
 @click.option("--calls", is_flag=True, help="Also read call and caller graphs.")
 @click.option(
     "--concurrency", type=click.IntRange(1, 64), default=8, metavar="N", help="Connections (8)."
@@ -76,13 +78,13 @@ def _finite(_: click.Context, __: click.Parameter, value: float) -> float:
 def crawl(db: Path, site: str, name: str | None, calls: bool, force: bool, **manner: Any) -> None:
     """Crawl SITE into DB.
 
-    SITE is a URL, any page of a site, a page that links to one, or a folder.
+    SITE is a URL, any page of a site, a page that links to one, a folder, or a .zip or .tar.*
     """
     from crawler.settings import Settings
     from index.cli.progress import show_progress
     from index.ingest import pipeline
 
-    settings = Settings(user_agent=user_agent(), **manner)
+    settings = Settings(user_agent=user_agent(), warn=warn, **manner)
     with show_progress() as progress:
         name = pipeline.crawl(db, site, settings, progress, name=name, calls=calls, force=force)
     if not _summarise(db, name):

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import click
 
+from index.cli.warn import warn
 from index.domain.coverage import Fact, Problem, Status
 from index.store.database import reading
 from index.store.read import StoredSite
 from index.store.sites import all_sites, choose_site
-from index.text.terminal import safe, table
+from index.text.terminal import table
 
 _MANY_DEAD_LINKS = 20
 
@@ -30,7 +31,7 @@ def print_summary(path: Path, name: str) -> bool:
         click.echo(table((), [("Problems", found), *_next_steps(path, name, len(all_sites(db)))]))
     for kind, count, message in problems:
         if warning := _warning(kind, count, message):
-            click.echo(f"Warning: {safe(warning)}", err=True)
+            warn(warning)
     return site.about.complete
 
 
@@ -72,6 +73,7 @@ def _warning(kind: str, count: int, message: str) -> str | None:
     again = "" if "robots.txt" in message else ". Run the same command to try them again"
     warnings: dict[str, str] = {
         Problem.OLD_VERSION: message,
+        Problem.NOT_UNDERSTOOD: f"{count:,} of the pages were not fully understood ({message})",
         Problem.UNREADABLE: f"{count:,} of the documents could not be read ({message})",
         Problem.STALE_COPY: f"cached copies stand in for {count:,} of the documents ({message})",
         Problem.UNAVAILABLE: f"the crawl is incomplete: {count:,} of the documents could not be "

@@ -45,4 +45,6 @@ class Problem(StrEnum):
     STALE_COPY = "stale copy"
     DISAGREEMENT = "disagreement"
     DOUBTFUL = "doubtful"
+    LEFTOVER = "leftover"
+    NOT_UNDERSTOOD = "not understood"
     OLD_VERSION = "old version"

@@ -1,5 +1,6 @@
 """What single documents say. Parsers write these records and `resolve` joins them."""
 
+import re
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -77,6 +78,10 @@ class Index(Struct, frozen=True, kw_only=True):
     entries: tuple[Entry, ...] = ()
     graphs: tuple[Embed, ...] = ()
     has_graphical_hierarchy: bool = False
+    roots: frozenset[str] = frozenset()  # how its links start, if they were rewritten
+    missed: tuple[str, ...] = ()  # what it lists, and we could not read or place
+    menus: tuple[str, ...] = ()  # the documents that hold the site's menu
+    tabs: frozenset[str] = frozenset()  # the pages that a menu in the page itself leads to
 
 
 class PageList(NamedTuple):
@@ -90,13 +95,13 @@ class Member(Struct, frozen=True, kw_only=True):
     """A member as one page shows it."""
 
     anchor: str
-    name: str  # as shown: qualified on file and group pages
+    name: str  # as shown: qualified on file and group pages; empty for an anonymous enum
     home: str | None  # the page it links to: "" for this one, FOREIGN, or None if unlinked
     declaration: Declaration
     description: Description = UNDESCRIBED
     defined_in: str | None = None  # a file's refid
-    enum: str | None = None  # an enumerator's
-    is_scoped: bool = False  # whether that is an `enum class`
+    enumerators: tuple["Member", ...] = ()
+    is_scoped: bool = False  # whether it is an `enum class`
 
 
 FOREIGN = "?"
@@ -155,6 +160,16 @@ class Page(Struct, frozen=True, kw_only=True):
     generated_from: tuple[Link, ...] = ()  # also files that only mention it or define members
     lineage: Lineage = Lineage()
     member_list: str | None = None  # set when that page would settle something
+    roots: frozenset[str] = frozenset()
+    anchors: frozenset[str] = frozenset()  # of all the members that it should have given us
+
+    @property
+    def file_name(self) -> str:
+        """The name in the title of a file's page, among words in any language."""
+        if english := re.fullmatch(r"(.+) (?:File|Directory) Reference", self.title):
+            return english[1]
+        dotted = self.kind != Kind.LISTING and re.search(r"[^\s:]+\.[A-Za-z0-9+]+", self.title)
+        return dotted[0] if dotted else self.title
 
 
 class MemberList(NamedTuple):

@@ -14,8 +14,15 @@ CLASS_KEYWORDS = (
     *("class", "struct", "union", "interface", "enum", "protocol", "category", "exception"),
     *("service", "singleton"),
 )
+_FACTLESS = re.compile(
+    r"(functions|globals|namespacemembers|modulemembers)(_\w+)?|classes|pages|examples|concepts"
+    r"|graph_legend|doxygen_crawl|md_.*|.*-example|concept.*|module_.*"
+)
+# An escaped dot, told from an escaped underscore before an 8 by pairing underscores off.
+FILE_PAGE = re.compile(r"(?:[^_]|_[^8])*_8(?!_8).*")
 _LISTING_SUFFIX = re.compile(r"[_-]source$")  # a hyphen before 1.5.9
 _C_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".m", ".mm", ".cu")
+_C_HEADER = re.compile(r"[^.]*|.*\.(h|hh|[hitc]pp|[ht]xx|h\+\+|inl|inc|tcc|cuh|ixx|cppm|ino)", re.I)
 _HASHED_FROM = 128
 
 
@@ -30,6 +37,21 @@ def last_part(path: str) -> str:
 def file_refid(page: str) -> str:
     """The file that a page or listing shows. Not for classes, which can end in `_source` too."""
     return _LISTING_SUFFIX.sub("", page)
+
+
+def is_factless(stem: str) -> bool:
+    """Whether a page only repeats what others say."""
+    return bool(_FACTLESS.fullmatch(last_part(stem))) and not FILE_PAGE.fullmatch(last_part(stem))
+
+
+def has_includes(name: str) -> bool:
+    """Whether the file is in a language with `#include`. C++ headers may have no extension."""
+    return is_c_source(name) or bool(_C_HEADER.fullmatch(name))
+
+
+def is_generic(page: str) -> bool:
+    """Whether it is the page of a C# generic, whose parameters are no specialisation's."""
+    return page.endswith("-g")
 
 
 def is_c_source(name: str) -> bool:

@@ -28,3 +28,5 @@ DROPS_REPEATED_BASES = Quirk((1, 9, 6), (1, 9, 8))
 COPIES_TEMPLATE_BASES = Quirk((1, 10), _LAST)
 # Call graphs draw a loop on functions that are not recursive. Seen in 1.18.0.
 FALSE_RECURSION = Quirk((1, 13, 3), _LAST, if_unknown=True)
+# A Java file's page lists only its first import. Seen in 1.12.0, and not in 1.13.2.
+FIRST_IMPORT_ONLY = Quirk((1, 9, 8), (1, 13, 2))

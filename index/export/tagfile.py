@@ -44,7 +44,11 @@ class TagFile:
         for id_, row in classes.items():
             if not row.refid:
                 continue
-            compound = self._compound(row.kind or "class", _scoped(row.name), row.refid)
+            compound = self._compound(
+                row.kind if row.kind and row.kind != "module" else "class",
+                _scoped(row.name),
+                row.refid,
+            )
             if row.anchor:
                 add(compound, "anchor", row.anchor)
             for edge in bases[id_]:

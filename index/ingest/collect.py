@@ -1,38 +1,76 @@
 """Walks a tree, and gathers what its documents say."""
 
+import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import closing
 
 from crawler.documents import Document, Request, Tree
 from crawler.errors import FetchError, Missing
+from crawler.pacing import duration
 from crawler.settings import Settings
 from crawler.walk import Walk
 from index.domain.coverage import Problem
-from index.domain.facts import Artifact, Graph, Kind
+from index.domain.errors import Error
+from index.domain.facts import Artifact, Graph, Index, Kind, PageList
 from index.domain.names import stem_of
+from index.ingest import leftovers
 from index.ingest.plan import Plan
 from index.ingest.workers import Parser, worker_count
 from index.parse import TAGS_PER_MEGABYTE
+from index.parse.links import roots_of
 from index.resolve.corpus import Corpus, Failure
 
 Progress = Callable[[int, int], None]  # documents done, and known so far
 
 LARGE_SITE = 500  # documents known; below this, workers cost more to start than they save
+_WATCHED = ("index", "annotated", "files")  # read again at the end, to notice a new deployment
+_LONG_CRAWL = 120  # seconds
+
+
+async def collect(tree: Tree, settings: Settings, with_calls: bool, progress: Progress) -> Corpus:
+    """One state of the site, without what earlier runs of Doxygen left in it."""
+    collector = Collector(tree, settings, Plan(tree.extension, with_calls), progress)
+    corpus = await collector.collect()
+    if changed := await collector.changed(trust_dates=True):
+        settings.warn(f"the site changed during the crawl ({changed} did), so it is read again")
+        collector = Collector(
+            tree, settings, Plan(tree.extension, with_calls), progress, afresh=True
+        )
+        corpus = await collector.collect()
+        if changed := await collector.changed(trust_dates=False):
+            raise Error(f"the site keeps changing ({changed} did); try again when it is deployed")
+    stale, doubted = await collector.leftovers(corpus)
+    if stale:
+        plan = Plan(tree.extension, with_calls, without=stale)
+        corpus = await Collector(tree, settings, plan, progress).collect()
+    for names, problem, message in (
+        (stale, Problem.LEFTOVER, "an earlier run of Doxygen left it here, so it was not used"),
+        (
+            doubted,
+            Problem.DOUBTFUL,
+            "no other page bears it out; it may be left over, but was used",
+        ),
+    ):
+        corpus.failures += [
+            Failure(name + tree.extension, Kind.INDEX, problem, message) for name in sorted(names)
+        ]
+    return corpus
 
 
 class Collector:
     def __init__(
-        self, tree: Tree, settings: Settings, with_calls: bool, progress: Progress
+        self, tree: Tree, settings: Settings, plan: Plan, progress: Progress, afresh: bool = False
     ) -> None:
-        self._tree = tree
-        self._progress = progress
-        self._plan = Plan(tree.extension, with_calls)
+        self._tree, self._settings, self._plan, self._progress = tree, settings, plan, progress
         self._parser = Parser(settings.max_document_mb * TAGS_PER_MEGABYTE, worker_count())
+        self._parser.roots = roots_of(tree.url)
         # Wider than the connections, so that none idles while documents are being parsed.
         width = 2 * settings.concurrency + self._parser.capacity
-        self._walk = Walk(tree.source, width, settings.max_documents)
+        self._walk = Walk(tree.source, width, settings.max_documents, afresh)
         self._artifacts: list[Artifact] = []
         self._failures: list[Failure] = []
+        self._watched: list[tuple[Document, Artifact]] = []
+        self._has_warned = False
 
     async def collect(self) -> Corpus:
         with closing(self._parser):
@@ -40,9 +78,9 @@ class Collector:
                 if requests:
                     await self._walk.run(requests, self)
         self._progress(self._walk.finished, len(self._walk.asked))
-        # A DOT file is never promised, and is not missed when its SVG came.
+        # A graph is not missed in one format when it came in the other.
         drawn = {stem_of(a.path) for a in self._artifacts if isinstance(a.facts, Graph)}
-        # Nor is the front page, which holds no facts and is often somebody's own work.
+        # Nor is the front page, which is often somebody's own work.
         spared = drawn | {"index"}
         failures = [
             failure
@@ -50,7 +88,9 @@ class Collector:
             if failure.problem == Problem.STALE_COPY or stem_of(failure.path) not in spared
         ]
         artifacts = [a for a in self._artifacts if a.facts or stem_of(a.path) != "index"]
-        return Corpus(artifacts, failures, self._tree.url, self._tree.extension)
+        return Corpus(
+            artifacts, failures, self._tree.url, self._tree.extension, self._plan.with_calls
+        )
 
     async def read(self, document: Document) -> Iterable[Request]:
         request = document.request
@@ -65,11 +105,64 @@ class Collector:
         self._progress(self._walk.finished, len(self._walk.asked))
         if artifact.problem and request.fallback:
             return [request.fallback]
-        return self._plan.note(artifact)
+        if isinstance(artifact.facts, Index):
+            self._parser.roots |= artifact.facts.roots
+            if artifact.facts.name in _WATCHED and not document.stale_because:
+                self._watched.append((document, artifact))
+        wanted = self._plan.note(artifact)
+        self._warn_if_slow(outstanding + len(wanted))
+        return wanted
+
+    def _warn_if_slow(self, known: int) -> None:
+        if not self._has_warned and known > 10 and known * self._tree.delay > _LONG_CRAWL:
+            self._has_warned = True
+            self._settings.warn(
+                f"with {duration(self._tree.delay)} between requests, the {known:,} documents "
+                f"known so far will take {duration(known * self._tree.delay)}"
+            )
 
     def failed(self, request: Request, error: FetchError) -> None:
-        is_dot = request.path.endswith(".dot")
+        is_dot = request.path.endswith(".dot")  # which no page promises
         problem: Problem | None = Problem.UNAVAILABLE
         if isinstance(error, Missing):
             problem = None if request.guessed or is_dot else Problem.DEAD_LINK
         self._failures.append(Failure(request.path, Kind(request.kind), problem, str(error)))
+
+    async def _look(self, request: Request) -> tuple[Document, Artifact] | None:
+        """Reads a document that is no part of the corpus."""
+        try:
+            document = await self._tree.source.fetch(request)
+        except FetchError:
+            return None
+        return document, await self._parser.parse(document, outstanding=0)
+
+    async def changed(self, trust_dates: bool) -> str | None:
+        """An index that is no longer as it was read. A host may give every answer a new date."""
+        requests = (document.request._replace(afresh=True) for document, _ in self._watched)
+        again = await asyncio.gather(*map(self._look, requests))
+        for (document, artifact), now in zip(self._watched, again, strict=True):
+            if now and isinstance(was := artifact.facts, Index) and isinstance(now[1].facts, Index):
+                is_newer = trust_dates and now[0].modified != document.modified
+                if is_newer or (was.banner, was.entries) != (
+                    now[1].facts.banner,
+                    now[1].facts.entries,
+                ):
+                    return artifact.path
+        return None
+
+    async def leftovers(self, corpus: Corpus) -> tuple[set[str], set[str]]:
+        """The indexes that are left over, and those that may be. Menus are read only if needed."""
+        stale = leftovers.from_another_version(corpus)
+        suspects = leftovers.unsupported(corpus)
+        if not suspects:
+            return stale, set()
+        menus = {}
+        for name in corpus.indexes["index"].menus if "index" in corpus.indexes else ():
+            path = name + (self._tree.extension if name == "doxygen_crawl" else ".js")
+            found = await self._look(Request(path, Kind.PAGE_LIST, guessed=True))
+            if found and isinstance(found[1].facts, PageList):
+                menus[name] = found[1].facts
+        unlisted = leftovers.not_in_menus(corpus, suspects, menus)
+        if unlisted is None:
+            return stale, {name for name, is_sure in suspects.items() if is_sure} - stale
+        return stale | unlisted, set()

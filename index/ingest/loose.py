@@ -8,9 +8,10 @@ from crawler.errors import Unavailable
 from crawler.recognise import PAGE_EXTENSIONS, describe_packed
 from crawler.settings import Settings
 from index.domain.errors import Error, NotDoxygen, Unreadable
-from index.domain.facts import Artifact, Kind, Page
+from index.domain.facts import Artifact, Index, Kind, Page
 from index.domain.names import SUBDIR, last_part, stem_of, subdir_of
 from index.parse import TAGS_PER_MEGABYTE, parse, read_artifact
+from index.parse.links import NO_ROOTS
 from index.resolve.corpus import Corpus
 
 _LINK_FROM_SUBDIR = re.compile(rf'href="\.\./\.\./(?:{SUBDIR}|doxygen\.css|dir_[0-9a-f])'.encode())
@@ -39,7 +40,7 @@ def _read(file: Path, settings: Settings) -> bytes:
     except (OSError, Unavailable) as error:
         raise Error(f"cannot read {file}: {getattr(error, 'strerror', error)}") from None
     if packed := describe_packed(body):
-        raise Error(f"{file} is {packed} to `crawl`")
+        raise Error(f"{file} is {packed}")
     return body
 
 
@@ -84,9 +85,12 @@ def corpus_of(bodies: dict[str, bytes], settings: Settings) -> Corpus:
     max_tags = settings.max_document_mb * TAGS_PER_MEGABYTE
     kinds: dict[str, Kind] = {}
     artifacts: list[Artifact] = []
+    roots = NO_ROOTS
     for path in sorted(bodies, key=lambda path: (path.endswith((".dot", ".svg")), path)):
         kind = kinds.get(last_part(stem_of(path)), Kind.UNKNOWN)
-        artifacts.append(read_artifact(path, kind, bodies[path], max_tags))
+        artifacts.append(read_artifact(path, kind, bodies[path], max_tags, roots))
+        if isinstance(linked := artifacts[-1].facts, Page | Index):
+            roots |= linked.roots
         if isinstance(page := artifacts[-1].facts, Page):
             kinds |= {last_part(embed.stem): embed.kind for embed in page.graphs}
     return Corpus(artifacts)

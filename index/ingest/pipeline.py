@@ -10,9 +10,9 @@ from crawler.settings import Settings
 from crawler.site import open_site
 from index.domain.errors import Error
 from index.domain.model import Model
-from index.ingest.collect import Collector, Progress
+from index.ingest.collect import Progress, collect
 from index.ingest.loose import check_spoils_nothing, corpus_of, read_files
-from index.ingest.replacing import check_is_no_worse, check_source
+from index.ingest.replacing import check_is_no_worse, check_source, other_project
 from index.resolve import resolve
 from index.store.database import check_can_fill, writing
 from index.store.loose import keep_files, kept_files
@@ -36,9 +36,9 @@ def crawl(
 
     async def run() -> str:
         async with open_site(site, Path(f"{database}.cache"), settings) as tree:
-            model = resolve(await Collector(tree, settings, calls, progress).collect())
+            model = resolve(await collect(tree, settings, calls, progress))
             _check_is_not_empty(model, tree)
-            await _save(database, name or tree.name, model, force)
+            await _save(database, name or tree.name, model, force, settings)
             return name or tree.name
 
     try:
@@ -54,7 +54,7 @@ def _check_is_not_empty(model: Model, tree: Tree) -> None:
         raise Error(f"found no class, file or namespace in {tree.url or tree.name} ({cause})")
 
 
-async def _save(database: Path, name: str, model: Model, force: bool) -> None:
+async def _save(database: Path, name: str, model: Model, force: bool, settings: Settings) -> None:
     """Writes the site. Each pause lets a Ctrl-C that came meanwhile stop the commit."""
     await asyncio.sleep(0)
     with writing(database) as db:
@@ -62,8 +62,11 @@ async def _save(database: Path, name: str, model: Model, force: bool) -> None:
         check_source(old, "crawl")
         if old and not force:
             check_is_no_worse(old, model)
+        warning = old and other_project(old, model)
         write_site(db, name, "crawl", model)
         await asyncio.sleep(0)
+    if warning:
+        settings.warn(warning)
 
 
 def load(database: Path, files: Iterable[Path], settings: Settings, name: str = "loose") -> str:

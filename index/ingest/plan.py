@@ -1,7 +1,7 @@
 """Decides what to fetch next, from what the documents so far have shown."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from crawler.documents import Request
 from index.domain.facts import (
@@ -18,9 +18,15 @@ from index.domain.facts import (
     Page,
     PageList,
 )
-from index.domain.names import DIRECTORY_PAGE, RELATION_PAGE, file_refid, last_part
+from index.domain.names import (
+    DIRECTORY_PAGE,
+    RELATION_PAGE,
+    file_refid,
+    has_includes,
+    is_factless,
+    last_part,
+)
 from index.domain.target import Link, Target
-from index.parse.html.kinds import is_factless
 
 _INDEXES = ("index", "annotated", "files", "hierarchy", "namespaces", "modules", "topics")
 _FAMILIES = {
@@ -38,21 +44,25 @@ class Plan:
     what we ask for does not depend on the order in which documents arrive.
     """
 
-    def __init__(self, extension: str, with_calls: bool) -> None:
+    def __init__(self, extension: str, with_calls: bool, without: Container[str] = ()) -> None:
         self._extension = extension
-        self._with_calls = with_calls
+        self.with_calls = with_calls
+        self._without = without  # indexes that are left over from an earlier run
+        self._unlisted: set[str] | None = (
+            set()
+        )  # files to read listings of; None if pages list includes
         self._read: set[str] = set()
         self._covered: set[str] = set()  # pages asked for, and files whose listing was
         self._entries: set[Entry] = set()
         self._mentions: set[tuple[Target, Kind]] = set()
         self._named: set[str] = set()
         self._graphs: dict[str, Embed] = {}
-        self._keeps_dot: dict[tuple[str, bool], bool] = {}
+        self._has_only_dot: dict[tuple[str, bool], bool] = {}
 
     def rounds(self) -> Iterator[list[Request]]:
         """The rounds. Each must be finished before the next is drawn."""
-        yield [self._guess(name, Kind.INDEX) for name in _INDEXES]
-        if not self._has("hierarchy"):
+        yield [self._guess(name, Kind.INDEX) for name in _INDEXES if name not in self._without]
+        if not (self._has("hierarchy") or "hierarchy" in self._without):
             yield [self._guess("inherits", Kind.INDEX)]
         yield from self._linked_pages()
         if not (self._has("files") and self._has("annotated")):
@@ -62,6 +72,9 @@ class Plan:
             yield from self._named_pages()
             yield from self._graph_rounds()
             yield from self._linked_pages()
+        # With SHOW_INCLUDE_FILES=NO, only listings spell includes out.
+        yield [self._guess(f"{file}_source", Kind.LISTING) for file in sorted(self._unlisted or ())]
+        yield from self._linked_pages()
 
     def note(self, artifact: Artifact) -> list[Request]:
         """Returns what can be asked for straight away."""
@@ -75,7 +88,7 @@ class Plan:
             self._mention((entry.link for entry in facts.entries), Kind.CLASS)
             return [self._page("inherits", Kind.INDEX)] if facts.has_graphical_hierarchy else []
         if isinstance(facts, PageList):
-            self._named.update(facts.pages)
+            self._named.update(facts.pages if artifact.path != "navtreedata.js" else ())
             return [Request(script, Kind.PAGE_LIST, guessed=True) for script in facts.scripts]
         if isinstance(facts, Page):
             return self._note_page(facts)
@@ -92,6 +105,10 @@ class Plan:
         self._covered.add(page.refid)
         self._entries.update(page.entries)
         self._add_graphs(page.graphs)
+        if page.kind == Kind.FILE and page.includes:
+            self._unlisted = None
+        elif page.kind == Kind.FILE and self._unlisted is not None and has_includes(page.file_name):
+            self._unlisted.add(page.refid)
         files = {include.file for include in page.includes if include.style != "import"}
         files.update(member.defined_in for member in page.members)
         self._mention((Link(Target(file), "") for file in files if file), Kind.FILE)
@@ -179,7 +196,7 @@ class Plan:
         ]
 
     def _add_graphs(self, embeds: Iterable[Embed]) -> None:
-        self._graphs |= {e.stem: e for e in embeds if self._with_calls or not e.anchor}
+        self._graphs |= {e.stem: e for e in embeds if self.with_calls or not e.anchor}
 
     def _graph_rounds(self) -> Iterator[list[Request]]:
         """Asks for the graphs. No page links to a DOT file, so two of each family are probed."""
@@ -190,19 +207,20 @@ class Plan:
         probes = {
             family: _ends([embed for embed in embeds if embed.is_named] or embeds)
             for family, embeds in families.items()
-            if family not in self._keeps_dot
+            if family not in self._has_only_dot
         }
-        yield [
-            _graph_request(embed, True, guessed=True) for some in probes.values() for embed in some
-        ]
+        yield [_shown_first(embed) for some in probes.values() for embed in some]
         for family, some in probes.items():
-            self._keeps_dot[family] = any(f"{embed.stem}.dot" in self._read for embed in some)
+            found = {
+                kind for e in some for kind in ("dot", "svg") if f"{e.stem}.{kind}" in self._read
+            }
+            self._has_only_dot[family] = found == {"dot"}
         tried = {embed for some in probes.values() for embed in some}
         yield [
-            _graph_request(embed, self._keeps_dot[family], guessed=not embed.is_named)
+            _dot_first(embed) if self._has_only_dot[family] else _shown_first(embed)
             for family, embeds in families.items()
             for embed in embeds
-            if embed not in tried and (embed.has_svg or self._keeps_dot[family])
+            if embed not in tried and (embed.has_svg or self._has_only_dot[family])
         ]
 
 
@@ -210,6 +228,12 @@ def _ends(embeds: list[Embed]) -> list[Embed]:
     return list(dict.fromkeys((embeds[0], embeds[-1])))
 
 
-def _graph_request(embed: Embed, try_dot: bool, guessed: bool) -> Request:
+def _shown_first(embed: Embed) -> Request:
+    """The SVG that the page shows, since a DOT file beside it may be left from an earlier run."""
+    dot = Request(f"{embed.stem}.dot", embed.kind, guessed=True)
+    return Request(f"{embed.stem}.svg", embed.kind, dot) if embed.has_svg else dot
+
+
+def _dot_first(embed: Embed) -> Request:
     svg = Request(f"{embed.stem}.svg", embed.kind) if embed.has_svg else None
-    return Request(f"{embed.stem}.dot", embed.kind, svg, guessed) if try_dot or not svg else svg
+    return Request(f"{embed.stem}.dot", embed.kind, svg, guessed=not embed.is_named)

@@ -11,6 +11,7 @@ from crawler.documents import Document
 from index.domain.errors import Error
 from index.domain.facts import Artifact, Kind
 from index.parse import read_artifact
+from index.parse.links import NO_ROOTS, Roots
 
 BATCH = 24  # documents; one at a time, the hand-over would cost more than the parsing
 _PATIENCE = 0.02  # seconds that a document waits for its batch to fill
@@ -24,16 +25,16 @@ def worker_count() -> int:
     return min((cores or 1) - 1, _MAX_WORKERS)
 
 
-def parse_document(document: Document, max_tags: int) -> Artifact:
+def parse_document(document: Document, max_tags: int, roots: Roots) -> Artifact:
     path, kind = document.request.path, Kind(document.request.kind)
     try:
-        return read_artifact(path, kind, document.body(), max_tags)
+        return read_artifact(path, kind, document.body(), max_tags, roots)
     except OSError as error:
         return Artifact(path, kind, 0, "", None, error.strerror)
 
 
-def _parse_batch(documents: list[Document], max_tags: int) -> list[Artifact]:
-    return [parse_document(document, max_tags) for document in documents]
+def _parse_batch(documents: list[Document], max_tags: int, roots: Roots) -> list[Artifact]:
+    return [parse_document(document, max_tags, roots) for document in documents]
 
 
 def _start_worker() -> None:
@@ -59,6 +60,7 @@ class Parser:
         self._results: asyncio.Task[list[Artifact]] | None = None
         self._is_full = asyncio.Event()
         self._away = 0
+        self.roots = NO_ROOTS
         self.capacity = 5 * BATCH * workers
 
     def start_workers(self) -> None:
@@ -68,7 +70,7 @@ class Parser:
 
             self._pool = ProcessPoolExecutor(self._workers, get_context("spawn"), _start_worker)
             for _ in range(self._workers):
-                self._started = self._pool.submit(_parse_batch, [], 0)
+                self._started = self._pool.submit(_parse_batch, [], 0, NO_ROOTS)
 
     def close(self) -> None:
         if self._pool:
@@ -79,7 +81,7 @@ class Parser:
         is_ready = self._started and self._started.done() and not self._started.exception()
         is_large = isinstance(document.content, bytes) and len(document.content) > _LARGE_BODY
         if not is_ready or is_large or self._away >= self.capacity or outstanding < BATCH:
-            return parse_document(document, self._max_tags)
+            return parse_document(document, self._max_tags, self.roots)
         self._away += 1
         if not self._results or self._is_full.is_set():
             self._batch, self._is_full = [], asyncio.Event()
@@ -95,7 +97,9 @@ class Parser:
         loop.call_later(_PATIENCE, is_full.set)
         await is_full.wait()
         try:
-            return await loop.run_in_executor(self._pool, _parse_batch, batch, self._max_tags)
+            return await loop.run_in_executor(
+                self._pool, _parse_batch, batch, self._max_tags, self.roots
+            )
         except BrokenExecutor:
             raise Error("a worker process died, perhaps for lack of memory; try again") from None
         finally:

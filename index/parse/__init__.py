@@ -9,24 +9,25 @@ from index.parse.graphs.dot import draw_dot
 from index.parse.graphs.meaning import interpret
 from index.parse.graphs.svg import draw_svg
 from index.parse.html.includes import read_relation
-from index.parse.html.indexes import read_index, read_page_list
+from index.parse.html.indexes import read_index
 from index.parse.html.kinds import kind_of_graph, kind_of_page
 from index.parse.html.markup import build_dom, check_page, check_tag_count
+from index.parse.html.page_lists import read_page_list
 from index.parse.html.pages import read_member_list, read_page
 from index.parse.html.trim import trim_listing, trim_page
-from index.parse.links import Links
+from index.parse.links import NO_ROOTS, Links, Roots, roots_shown
 
 TAGS_PER_MEGABYTE = 12_500
 _DEFAULT_MAX_TAGS = 64 * TAGS_PER_MEGABYTE
 
 
 def read_artifact(
-    path: str, kind: Kind, body: bytes, max_tags: int = _DEFAULT_MAX_TAGS
+    path: str, kind: Kind, body: bytes, max_tags: int = _DEFAULT_MAX_TAGS, roots: Roots = NO_ROOTS
 ) -> Artifact:
     """Parses a document. It never raises, as one bad document must not end a crawl."""
     facts = problem = None
     try:
-        kind, facts = parse(path, kind, body, max_tags)
+        kind, facts = parse(path, kind, body, max_tags, roots)
     except Unreadable as error:
         problem = str(error)
     except Exception as error:
@@ -35,7 +36,7 @@ def read_artifact(
 
 
 def parse(
-    path: str, kind: Kind, body: bytes, max_tags: int = _DEFAULT_MAX_TAGS
+    path: str, kind: Kind, body: bytes, max_tags: int = _DEFAULT_MAX_TAGS, roots: Roots = NO_ROOTS
 ) -> tuple[Kind, Facts | None]:
     """A document's facts, and its kind, which the content may settle."""
     if not body or body.isspace():
@@ -47,13 +48,13 @@ def parse(
         if path.endswith(".dot"):
             return interpret(draw_dot(body), kind)
         check_tag_count(body, max_tags)
-        return interpret(draw_svg(path, body), kind)
-    links = Links(path)
+        return interpret(draw_svg(body, Links(path, roots)), kind)
     if kind == Kind.PAGE_LIST:
-        return kind, read_page_list(body, links)
+        return kind, read_page_list(path, body, Links(path, roots), max_tags)
     body = check_page(body)
     body = trim_listing(body) if kind == Kind.LISTING else trim_page(body)
     dom = build_dom(body, max_tags)
+    links = Links(path, roots | roots_shown(dom))
     kind = kind_of_page(links.stem, dom) if kind == Kind.UNKNOWN else kind
     match kind:
         case Kind.OTHER:

@@ -1,37 +1,83 @@
-"""Turns an address into a place in the tree. No other module reads addresses."""
+"""Turns an address into a place in the tree. No other module reads addresses.
 
+Hosts and mirroring tools rewrite links: absolute, from the host's root, with `./`, or without the
+extension. A *root* is how such links start on one site: `//host/docs/` or `/docs/`.
+"""
+
+import posixpath
 import re
 from functools import lru_cache
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawler.recognise import PAGE_EXTENSIONS
 from index.domain.names import SUBDIR, stem_of, tidy
 from index.domain.target import Link, Target
 
+Roots = frozenset[str]
+NO_ROOTS: Roots = frozenset()
+
 # Doxygen writes only at the root and in its two-level folders. Any other link is another site's.
-_INSIDE = re.compile(rf"(\.\./\.\./)?((?:{SUBDIR})?[^/\\:?\x00-\x1f]+)\.(\w+)")
-_NOT_PAGES = ("png", "gif", "jpg", "svg", "dot", "pdf")
+_INSIDE = re.compile(rf"((?:{SUBDIR})?[^/\\:\x00-\x1f]+?)(\.\w+)?")
+_ROOT = re.compile(rf"(.*?/)(?:{SUBDIR})?[^/]+")
+_FROM_A_ROOT = ("/", "http://", "https://")
+# Links that Doxygen never lets lead to another project.
+_SURELY_OWN = (
+    "table.directory td.entry > a.el, td.indexkey > a.el, li.navelem > a.el, div.summary > a,"
+    ' link[href*="doxygen.css"]'
+)
+
+
+def _without_scheme(address: str) -> str:
+    parts = urlsplit(address)
+    return f"{parts.netloc and '//'}{parts.netloc.lower()}{unquote(parts.path)}"
+
+
+def roots_of(url: str | None) -> Roots:
+    """The ways in which a link can start from the root at this address."""
+    return frozenset((_without_scheme(url), unquote(urlsplit(url).path))) if url else NO_ROOTS
+
+
+def roots_shown(dom: LexborHTMLParser) -> Roots:
+    """The roots that a page's own links start from, wherever the page is now."""
+    roots = set()
+    for node in dom.css(_SURELY_OWN):
+        href = node.attributes.get("href") or ""
+        if href.startswith(_FROM_A_ROOT) and (found := _ROOT.fullmatch(href.partition("#")[0])):
+            roots.add(found[1])
+    return NO_ROOTS.union(*map(roots_of, roots))
 
 
 @lru_cache(maxsize=8192)
-def _locate(address: str, from_subdir: bool) -> tuple[str, str] | None:
-    found = _INSIDE.fullmatch(unquote(address))
-    if not found or bool(found[1]) != from_subdir:
+def _locate(address: str, folder: str, roots: Roots) -> tuple[str, str] | None:
+    try:
+        path = _without_scheme(address)
+    except ValueError:
         return None
-    return found[2], found[3]
+    if address.startswith(_FROM_A_ROOT):
+        starts = [root for root in roots if path.startswith(root)]
+        if not starts:
+            return None
+        folder, path = "", path.removeprefix(max(starts, key=len))
+    elif urlsplit(address).scheme:
+        return None
+    path = posixpath.normpath(posixpath.join(folder, path))
+    found = _INSIDE.fullmatch("index" if path == "." else path)
+    return (found[1], found[2] or "") if found and path != ".." else None
 
 
 class Links:
     """Resolves the links of one document."""
 
-    def __init__(self, path: str) -> None:
-        self.stem = stem_of(path)
+    def __init__(self, path: str, roots: Roots = NO_ROOTS) -> None:
+        self.stem, self.roots = stem_of(path), roots
         self.in_subdir = "/" in path
+        self._folder = posixpath.dirname(path)
 
     def locate(self, address: str) -> tuple[str, str] | None:
-        """The stem and extension of a document of this tree."""
-        return _locate(address, self.in_subdir)
+        """The stem of a document of this tree, and its extension if the address has one."""
+        return _locate(address.strip(), self._folder, self.roots)
 
     def target(self, href: str | None) -> Target | None:
         if not href:
@@ -40,7 +86,7 @@ class Links:
         page = self.stem
         if address:
             found = self.locate(address)
-            if not found or found[1] in _NOT_PAGES:
+            if not found or (found[1] and found[1] not in PAGE_EXTENSIONS):
                 return None
             page = found[0]
         return Target(page, "" if anchor == "details" else anchor)
@@ -48,8 +94,13 @@ class Links:
     def of(self, node: LexborNode) -> Link:
         """For an <a>, or for the <b> that stands where there is no page."""
         attributes = node.attributes
-        foreign = attributes.get("class") in ("elRef", "codeRef")
+        foreign = is_foreign(attributes.get("class"))
         return Link(None if foreign else self.target(attributes.get("href")), tidy(node.text()))
+
+
+def is_foreign(css_class: str | None) -> bool:
+    """Whether a link of this class leads to another project, through a tag file."""
+    return (css_class or "").startswith(("elRef", "codeRef"))
 
 
 FROM_ROOT = Links("index.html")

@@ -73,6 +73,8 @@ def _record_documents(corpus: Corpus, model: Model) -> None:
     for failure in corpus.failures:
         if failure.problem:
             model.report(failure.path, failure.problem, failure.message)
+    for path in sorted(corpus.outdated_dots):
+        model.report(path, Problem.LEFTOVER, "its SVG shows another graph, and was used instead")
     if corpus.has(quirks.TOO_OLD):
         message = f"Doxygen {corpus.doxygen_version} is older than 1.8; some facts will be missing"
         model.report(f"index{corpus.extension or ''}", Problem.OLD_VERSION, message)

@@ -48,11 +48,12 @@ class Corpus:
         failures: Iterable[Failure] = (),
         root_url: str | None = None,
         extension: str | None = None,
+        with_calls: bool = True,
     ) -> None:
         """Loose files have no `extension`."""
         self.artifacts = sorted(artifacts, key=lambda artifact: artifact.path)
         self.failures = sorted(failures, key=lambda failure: failure.path)
-        self.root_url, self.extension = root_url, extension
+        self.root_url, self.extension, self.with_calls = root_url, extension, with_calls
         self.is_loose = extension is None
         self.indexes: dict[str, Index] = {}
         self.member_lists: dict[str, MemberList] = {}
@@ -128,7 +129,7 @@ class Corpus:
         drawn = []
         for artifact in self.artifacts:
             graph = artifact.facts
-            if not isinstance(graph, Graph):
+            if not isinstance(graph, Graph) or artifact.path in self.outdated_dots:
                 continue
             if graph.subject is not None:
                 nodes = list(graph.nodes)
@@ -141,6 +142,18 @@ class Corpus:
                 graph = replace(graph, nodes=tuple(nodes))
             drawn.append(Drawn(artifact.path, artifact.kind, graph))
         return drawn
+
+    @cached_property
+    def outdated_dots(self) -> set[str]:
+        """The DOT files whose SVG shows other nodes. The SVG is what the site shows."""
+        graphs = {a.path: a.facts for a in self.artifacts if isinstance(a.facts, Graph)}
+        return {
+            path
+            for path, dot in graphs.items()
+            if (svg := graphs.get(f"{stem_of(path)}.svg"))
+            and svg is not dot
+            and {node.target for node in dot.nodes} != {node.target for node in svg.nodes}
+        }
 
     def _owner_by_name(self, path: str, graph: Graph) -> str | None:
         named = split_graph_name(stem_of(path))

@@ -1,29 +1,35 @@
 """Says, for each kind of fact, how much of it the site gave us, and why."""
 
-from collections import Counter
-from collections.abc import Sized
+from collections import Counter, defaultdict
+from collections.abc import Container, Sized
 
 from index.domain import quirks
 from index.domain.coverage import Fact, Problem, Status
 from index.domain.facts import CALL_GRAPHS, FILE_GRAPHS, Kind
 from index.domain.model import CoverageRow, Model
-from index.domain.names import bare_name, stem_of
+from index.domain.names import bare_name, file_refid, stem_of
 from index.resolve.corpus import Corpus
+from index.resolve.cross_check import cross_check
 from index.text.terminal import count
 
 _PAGES = (Kind.CLASS, Kind.NAMESPACE, Kind.FILE, Kind.GROUP)
 _MAIN_PAGES = (Kind.CLASS, Kind.FILE)
 _MEMBERS_ON_AN_EDGE = 10
 _NODE_LIMIT = 50
+_NO_CALLS = "the site has no call graphs"
 
 
 class Coverage:
     def __init__(self, corpus: Corpus, model: Model) -> None:
         self._corpus, self._model = corpus, model
-        self._lost = Counter(
-            [f.kind for f in corpus.failures if f.problem not in (None, Problem.STALE_COPY)]
-            + [artifact.kind for artifact in corpus.artifacts if artifact.problem]
-        )
+        self._lost: dict[Kind, list[str]] = defaultdict(list)
+        for failure in corpus.failures:
+            if failure.problem in (Problem.DEAD_LINK, Problem.UNAVAILABLE):
+                self._lost[failure.kind].append(failure.path)
+        for artifact in corpus.artifacts:
+            if artifact.problem:
+                self._lost[artifact.kind].append(artifact.path)
+        self._differences = cross_check(corpus, model)
         read = {stem_of(artifact.path) for artifact in corpus.artifacts if artifact.facts}
         self._unread = Counter(
             embed.kind for _, embed in corpus.embeds if embed.is_named and embed.stem not in read
@@ -32,9 +38,15 @@ class Coverage:
     def resolve(self, unexplained_counts: int) -> None:
         model = self._model
         self._listed(Fact.DIRECTORIES, model.directories, ["files"], Kind.DIRECTORY)
-        self._listed(Fact.FILES, [f for f in model.files.values() if f.origin == "site"], ["files"])
-        self._listed(Fact.NAMESPACES, model.namespaces, ["namespaces"])
-        self._listed(Fact.CLASSES, model.classes, ["annotated"])
+        self._listed(
+            Fact.FILES,
+            [f for f in model.files.values() if f.origin == "site"],
+            ["files"],
+            Kind.FILE,
+            Kind.LISTING,
+        )
+        self._listed(Fact.NAMESPACES, model.namespaces, ["namespaces"], Kind.NAMESPACE)
+        self._listed(Fact.CLASSES, model.classes, ["annotated"], Kind.CLASS)
         self._listed(Fact.GROUPS, model.groups, ["topics", "modules"], Kind.GROUP)
         self._members()
         self._inheritance()
@@ -45,38 +57,42 @@ class Coverage:
 
     def _say(self, fact: Fact, shown: object, absent: str, whole: str, *gaps: object) -> None:
         """Records a fact's status. Each gap is a reason why it is partial, or something false."""
+        differences = self._differences[fact]
         if self._corpus.is_loose:
             absent = "the loaded files show none"
             gaps = ("only what the loaded files show",)
-        reasons = "; ".join(str(gap) for gap in gaps if gap)
+        reasons = "; ".join(str(gap) for gap in (*differences, *gaps) if gap)
         status, reason = (Status.PARTIAL, reasons) if reasons else (Status.COMPLETE, whole)
-        if not shown:
+        if not shown and not differences:
             status, reason = Status.NOT_PUBLISHED, absent
             if not self._model.site.complete:
                 status, reason = Status.PARTIAL, "none was found, but the crawl is incomplete"
-            elif any(self._lost[kind] > len(self._corpus.pages(kind)) for kind in _MAIN_PAGES):
+            elif any(len(self._lost[kind]) > len(self._corpus.pages(kind)) for kind in _MAIN_PAGES):
                 status, reason = Status.PARTIAL, "none was found, but most pages could not be read"
         self._model.coverage[fact.value] = CoverageRow(
             fact=fact.value, status=status.value, reason=reason
         )
 
-    def _lost_pages(self, *kinds: Kind) -> str | None:
-        lost = sum(self._lost[kind] for kind in kinds)
-        return f"{count(lost, 'page')} could not be read" if lost else None
+    def _lost_pages(self, *kinds: Kind, among: Container[str | None] | None = None) -> str | None:
+        lost = [path for kind in kinds for path in self._lost[kind]]
+        lost = [path for path in lost if among is None or file_refid(stem_of(path)) in among]
+        pages = count(len(lost) + sum(len(self._corpus.pages(kind)) for kind in kinds), "page")
+        return f"{len(lost):,} of {pages} could not be read, such as {lost[0]}" if lost else None
 
     def _unread_graphs(self, *kinds: Kind) -> str | None:
         unread = sum(self._unread[kind] for kind in kinds)
         return f"{count(unread, 'graph')} with no readable DOT or SVG" if unread else None
 
     def _listed(self, fact: Fact, rows: Sized, indexes: list[str], *kinds: Kind) -> None:
-        has_index = any(name in self._corpus.indexes for name in indexes)
+        found = [self._corpus.indexes[name] for name in indexes if name in self._corpus.indexes]
+        listed = {file_refid(entry.link.page or "") for index in found for entry in index.entries}
         self._say(
             fact,
             len(rows),
             "the site lists none",
             "all that the site's index lists",
-            not has_index and f"no {indexes[0]} index; found through other pages",
-            self._lost_pages(*kinds),
+            not found and f"no {indexes[0]} index; found through other pages",
+            self._lost_pages(*kinds, among=listed if found else None),
         )
 
     def _members(self) -> None:
@@ -89,6 +105,8 @@ class Coverage:
             "no page lists any",
             "all that the pages list; private ones only if the site was built with them",
             self._lost_pages(*_PAGES),
+            any(self._differences[fact] for fact in (Fact.CLASSES, Fact.FILES, Fact.NAMESPACES))
+            and "some of their owners may be missing",
             pageless
             and f"macros and globals are unknown for {count(pageless, 'file')} with no page",
             not (pageless or self._corpus.pages(Kind.FILE))
@@ -174,15 +192,20 @@ class Coverage:
         self._say(
             Fact.INCLUDES,
             rows,
-            "no file page or graph shows one; a listing is read only for a file with no page",
+            "no file page, listing or graph shows one",
             "from each file's page",
             "files" not in self._corpus.indexes and "no files index",
+            self._corpus.has(quirks.FIRST_IMPORT_ONLY)
+            and any(self._model.files[row.file_id].name.endswith(".java") for row in rows)
+            and "this Doxygen may list only the first import of a Java file",
             self._lost_pages(Kind.FILE, Kind.LISTING),
             unexplained_counts and "published directory counts take in files that have no page",
             listed and f"{listed:,} only from listings, which also show inactive #if branches",
             ambiguous and f"{ambiguous:,} could mean several files",
             undocumented and f"no page or listing for {count(undocumented, 'file')}",
-            not has_lists and self._corpus.graphs(*FILE_GRAPHS) and "only graphs show them",
+            not (has_lists or listed)
+            and self._corpus.graphs(*FILE_GRAPHS)
+            and "only graphs show them",
             not has_lists and self._corpus.pages(Kind.FILE) and "file pages have no include lists",
         )
 
@@ -201,16 +224,22 @@ class Coverage:
     def _calls(self) -> None:
         kinds = (*CALL_GRAPHS, Kind.SOME_CALL_GRAPH)
         graphs = self._corpus.graphs(*kinds)
-        shown = any(embed.kind in kinds for _, embed in self._corpus.embeds)
+        shown = [embed for _, embed in self._corpus.embeds if embed.kind in kinds]
+        keeps_dot = any(artifact.path.endswith(".dot") for artifact in self._corpus.artifacts)
+        is_readable = keeps_dot or any(embed.has_svg for embed in shown)
+        was_probed = self._corpus.with_calls or len(self._corpus.embeds) > len(shown)
         cut = sum(drawn.graph.truncated for drawn in graphs)
+        if not graphs and not self._corpus.with_calls and (is_readable or not was_probed):
+            self._say(Fact.CALLS, shown, _NO_CALLS, "", "none read; --calls reads DOT and SVG ones")
+            return
         self._say(
             Fact.CALLS,
-            shown or graphs,
-            "the site has no call graphs",
-            "all that the graphs draw",
-            self._unread_graphs(*kinds) if graphs else "none read; --calls reads DOT and SVG ones",
+            graphs,
+            "the call graphs are bitmaps, or cannot be read" if shown else _NO_CALLS,
+            "",
+            "Doxygen leaves out, with no sign, a graph that has too many nodes",
+            self._unread_graphs(*kinds),
             cut and f"{count(cut, 'graph')} cut off",
-            graphs
-            and self._corpus.has(quirks.FALSE_RECURSION)
+            self._corpus.has(quirks.FALSE_RECURSION)
             and "recursion is left out, as this Doxygen draws false loops",
         )

@@ -16,6 +16,7 @@ _SYSTEM_HEADER = re.compile(
     r"|semaphore|setjmp|signal|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|strings?"
     r"|syslog|termios|threads|time|unistd|utime|wchar|wctype|windows)\.h"
 )
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
 
 class FileFinder:
@@ -45,10 +46,31 @@ class FileFinder:
             return key
         if not link.label:
             return None
-        matches = self._ending_in(link.label)
+        path = self._as_the_site_shows(link.label)
+        matches = self._ending_in(path)
         if len(matches) > 1:
-            return self.at(link.label)
-        return matches[0] if matches else self.undocumented(link.label)
+            return self.at(path)
+        return matches[0] if matches else self.undocumented(path)
+
+    def _as_the_site_shows(self, path: str) -> str:
+        """Drops the start of an absolute path, down to the top directory of the site's index."""
+        if not _ABSOLUTE.match(path):
+            return path
+        parts = path.split("/")
+        for end in range(len(parts) - 1, 0, -1):  # the deepest known directory decides
+            for start in range(end):
+                if "/".join(parts[start:end]) in self._directory_at:
+                    return "/".join(parts[start:])
+        return path
+
+    def beside(self, includer: str, include: Include) -> str | None:
+        """The file that a quoted include names from its includer's directory."""
+        own_path = self._model.files[includer].path
+        if include.style != '"' or not own_path:
+            return None
+        spelling = include.spelling.replace("\\", "/")
+        found = self.at(posixpath.normpath(posixpath.join(posixpath.dirname(own_path), spelling)))
+        return None if found == includer else found
 
     def undocumented(self, path: str) -> str:
         key, name = f"!{path}", last_part(path)
@@ -67,11 +89,8 @@ class FileFinder:
             spelling = spelling.replace(".", "/") + ".java"
         if include.style == "<" and _SYSTEM_HEADER.fullmatch(spelling):
             return []
-        own_path = self._model.files[includer].path
-        if include.style == '"' and own_path:  # compilers look beside the includer first
-            beside = posixpath.normpath(posixpath.join(posixpath.dirname(own_path), spelling))
-            if (found := self.at(beside)) and found != includer:
-                return [found]
+        if found := self.beside(includer, include):  # where compilers look first
+            return [found]
         tail = posixpath.normpath(spelling).rpartition("../")[2]
         return [key for key in self._ending_in(tail) if key != includer]
 

@@ -24,6 +24,9 @@ def resolve_includes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
         page, drawn = lists.get(file), shown.get(file, {})
         rows = _listed(page, corpus.evidence(page), drawn, model, finder) if page else []
         accounted_for = {row.included_id for row in rows}
+        accounted_for.update(
+            finder.linked(include.file) for include in (page.includes if page else ())
+        )
         for included, evidence in drawn.items():
             if included in accounted_for:
                 continue
@@ -49,6 +52,16 @@ def _listed(
     rows = []
     for include in page.includes:
         included, inferred = _target(page.refid, include, drawn, unclaimed, model, finder)
+        beside = finder.beside(page.refid, include)
+        if (
+            included
+            and beside not in (None, included)
+            and include.spelling.startswith(("./", "../"))
+        ):
+            wrong, right = (model.files[key or ""].label for key in (included, beside))
+            message = f'links "{include.spelling}" to {wrong}, but it names {right}, which was kept'
+            model.report(evidence, Problem.DISAGREEMENT, message)
+            included, inferred = beside, True
         from_listing = page.kind == Kind.LISTING and included not in drawn
         rows.append(
             IncludeRow(

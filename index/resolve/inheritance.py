@@ -9,7 +9,7 @@ from index.domain import quirks
 from index.domain.coverage import Problem
 from index.domain.facts import CLASS_GRAPHS, Kind, Page, Sentence
 from index.domain.model import InheritanceRow, Model, key_of
-from index.domain.names import split_arguments, squeeze
+from index.domain.names import is_generic, split_arguments, squeeze
 from index.resolve.class_finder import ClassFinder
 from index.resolve.corpus import Corpus, Drawn
 from index.resolve.diagrams import direct_bases
@@ -189,6 +189,7 @@ class Inheritance:
             is_specialisation = squeeze(arguments) and row.derived_id in self._pages
             if (
                 not is_specialisation
+                or is_generic(row.derived_id)
                 or key_of(primaries.get(name), row.base_id) not in model.inheritance
             ):
                 continue

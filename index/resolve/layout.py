@@ -119,7 +119,7 @@ def _from_index(entries: Sequence[Entry]) -> Iterator[Sighting]:
 
 def _from_crumbs(page: Page) -> Iterator[Sighting]:
     crumbs = list(page.crumbs)
-    name = last_part(crumbs.pop().label if _ends_with_itself(page) else _name_in_title(page))
+    name = last_part(crumbs.pop().label if _ends_with_itself(page) else page.file_name)
     parent, path = None, ""
     for crumb in crumbs:
         path += crumb.label
@@ -139,15 +139,6 @@ def _ends_with_itself(page: Page) -> bool:
     if page.kind == Kind.DIRECTORY or target:
         return page.kind == Kind.DIRECTORY or not DIRECTORY_PAGE.fullmatch(target or "")
     return bool(re.search(rf"(?<![\w.]){re.escape(last_part(label))}(?![\w./])", page.title))
-
-
-def _name_in_title(page: Page) -> str:
-    if page.kind == Kind.LISTING:
-        return page.title
-    if english := re.fullmatch(r"(.+) (?:File|Directory) Reference", page.title):
-        return english[1]
-    dotted = re.search(r"[^\s:]+\.[A-Za-z0-9+]+", page.title)
-    return dotted[0] if dotted else page.title
 
 
 def _mentions(corpus: Corpus) -> Iterator[Sighting]:

@@ -1,6 +1,7 @@
 """Works out the namespaces and the classes that have pages: their full names, kinds and homes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,14 @@ from index.domain.coverage import Problem
 from index.domain.description import Description
 from index.domain.facts import CLASS_GRAPHS, Entry, Kind, Page
 from index.domain.model import ClassRow, Model, NamespaceRow
-from index.domain.names import CLASS_KEYWORDS, keyword_of, split_arguments, split_scope, squeeze
+from index.domain.names import (
+    CLASS_KEYWORDS,
+    is_generic,
+    keyword_of,
+    split_arguments,
+    split_scope,
+    squeeze,
+)
 from index.domain.target import Link, Target
 from index.resolve.corpus import UNNAMED, Corpus, most_common
 from index.resolve.file_finder import FileFinder
@@ -59,7 +67,7 @@ def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
         elif target:
             model.classes[target.key] = ClassRow(
                 refid=None if target.page.startswith(UNNAMED) else target.page,
-                name=_class_name(name, target),
+                name=name,
                 # A forward declaration can give a class the page name of a struct.
                 kind=_keyword_in_title(page) or keywords.get(target) or keyword_of(target),
                 origin="site",
@@ -68,6 +76,7 @@ def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
                 description=description,
                 url=url,
             )
+    _shorten_generics(model)
     _nest(model)
 
 
@@ -127,7 +136,8 @@ def _mentions(corpus: Corpus) -> set[tuple[int, Kind, Link]]:
 
 def _primary(label: str, target: Target) -> str:
     """Drops the template parameters, unless the page's name shows a specialisation."""
-    return label if "_3" in target.key and target.key.endswith("_4") else split_arguments(label)[0]
+    is_special = "_3" in target.key and target.key.endswith("_4")
+    return label if is_special or is_generic(target.key) else split_arguments(label)[0]
 
 
 def _whole_name(cut: str, page: Page) -> str:
@@ -137,8 +147,12 @@ def _whole_name(cut: str, page: Page) -> str:
     return nested[0] if nested else cut
 
 
-def _class_name(name: str, target: Target) -> str:
-    return split_arguments(name)[0] if _GENERIC_MARK.search(target.key) else name
+def _shorten_generics(model: Model) -> None:
+    """Drops a C# generic's parameters, unless only they tell it from another class."""
+    uses = Counter(split_arguments(row.name)[0] for row in model.classes.values())
+    for key, row in model.classes.items():
+        if is_generic(key) and uses[name := split_arguments(row.name)[0]] == 1:
+            model.classes[key] = replace(row, name=name)
 
 
 def _separator(naming: Naming, page: Page | None) -> str | None:
@@ -152,7 +166,9 @@ def _separator(naming: Naming, page: Page | None) -> str | None:
 def _keyword_in_title(page: Page | None) -> str | None:
     english = _ENGLISH_TITLE.fullmatch(page.title) if page else None
     word = (english[2] or "").lower().replace("type", "struct") if english else None
-    return word if word in CLASS_KEYWORDS else None
+    return (
+        word if word in CLASS_KEYWORDS or word == "module" else None
+    )  # Fortran's, in old versions
 
 
 def _declaring_file(

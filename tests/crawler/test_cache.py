@@ -88,7 +88,7 @@ def test_a_changed_value_in_the_cache_is_not_believed(host, db, change):
         cache.execute(f"update documents set {change} where body is not null")
     host.forget()
     assert facts(crawl(db, host.landing)) == expected
-    assert host.answered(304) == []
+    assert PAGE in host.answered(200)
 
 
 @pytest.mark.parametrize("header", ["ETag", "Last_Modified"])

@@ -166,3 +166,15 @@ def test_links_out_of_the_tree_are_not_followed(host, serve, db):
     crawl(db, host.tree)
     assert other.hits == []
     assert [hit.name for hit in host.hits if "/" in hit.name] == ["/robots.txt"]
+
+
+def test_a_long_header_and_a_latin_1_reason_are_no_fault(host, db, crawled):
+    def answer(request):
+        request.send_response(200, "Tr\xe8s bien")
+        request.send_header("Content-Security-Policy", "default-src " + "a.example " * 3000)
+        request.send_header("Content-Length", len(request.file()))
+        request.end_headers()
+        request.wfile.write(request.file())
+
+    host.fail(PAGE, answer)
+    assert facts(crawl(db, host.tree, calls=True)) == facts(crawled(SMALL))

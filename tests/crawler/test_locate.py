@@ -44,20 +44,21 @@ def test_a_page_in_a_subfolder_finds_the_root(serve, site, db):
 def test_a_host_gives_the_same_facts_as_a_folder_with_no_waste(serve, site, crawled, db, name):
     host = serve(site(name))
     assert facts(crawl(db, host.landing)) == facts(crawled(name))
-    assert max(Counter(hit.target for hit in host.hits).values()) == 1
+    twice = {name for name, times in Counter(hit.name for hit in host.hits).items() if times > 1}
+    assert {name.partition(".")[0] for name in twice} <= {"index", "annotated", "files"}
     assert len([name for name in host.answered(404) if name.endswith(".dot")]) <= 6
     outside = {hit.name for hit in host.hits if hit.name.startswith("/")}
     assert outside == {"/robots.txt", "/", "/api/python", LANDING, f"{LANDING}/", TREE.rstrip("/")}
 
 
-def test_dot_is_preferred_and_svg_fills_its_gaps(serve, copy_of, db):
+def test_the_svg_is_preferred_and_dot_fills_its_gaps(serve, copy_of, db):
     host = serve(copy_of(CPP))
-    (host.folder / "classgeo_1_1Left__inherit__graph.dot").unlink()
-    (host.folder / "classgeo_1_1Right__inherit__graph.dot").write_text("digraph x { Node1 [lab")
+    (host.folder / "classgeo_1_1Left__inherit__graph.svg").unlink()
+    (host.folder / "classgeo_1_1Right__inherit__graph.svg").write_text("<svg><g")
     crawl(db, host.tree)
-    assert sorted(hit.name for hit in host.hits if hit.name.endswith(".svg")) == [
-        "classgeo_1_1Left__inherit__graph.svg",
-        "classgeo_1_1Right__inherit__graph.svg",
+    assert sorted(hit.name for hit in host.hits if hit.name.endswith(".dot")) == [
+        "classgeo_1_1Left__inherit__graph.dot",
+        "classgeo_1_1Right__inherit__graph.dot",
     ]
 
 
@@ -153,7 +154,18 @@ def test_a_link_never_leads_out_of_a_folder(copy_of, tmp_path, db):
     (tree / "structport.html").symlink_to(tmp_path / "outside.html")
     index = tree / "annotated.html"
     index.write_text(index.read_text().replace("unionword.html", "../outside.html"))
-    assert rows(crawl(db, tree), "select path, message from problems") == [
-        ("structport.html", "it leads out of the folder")
+    assert rows(crawl(db, tree), "select path, message from problems order by 1") == [
+        ("annotated.html", "1 of 4 links in annotated.html could not be placed, such as word"),
+        ("structport.html", "it leads out of the folder"),
     ]
     assert column(db, "select count(*) from members where name = 'ready'") == [0]
+
+
+def test_a_site_remade_from_doxygens_xml_is_named_as_such(host, db, tmp_path):
+    page = b"""<!DOCTYPE html><html><head><link href="m-dark+documentation.compiled.css"></head>
+    <body><div class="m-container"><a href="annotated.html">Classes</a></div></body></html>"""
+    host.pages["/m/"] = host.pages["/m/annotated.html"] = page
+    (tmp_path / "m").mkdir()
+    (tmp_path / "m/index.html").write_bytes(page)
+    for address in (f"{host.origin}/m/", tmp_path / "m"):
+        assert "m.css made from Doxygen's XML" in refusal("crawl", db, address)

@@ -9,8 +9,9 @@ import pytest
 import trustme
 
 from index.domain.errors import Error
+from index.ingest import collect
 from tests.host import TREE
-from tests.support import column, crawl, refusal, rows, run
+from tests.support import CPP, column, crawl, refusal, rows, run, start
 
 PAGE = "structring.html"
 
@@ -103,7 +104,7 @@ def test_retry_after_pauses_every_worker(host, db, status, as_date):
 
     host.fail("files.html", refuse, times=1)
     crawl(db, host.tree)
-    refused, retried = host.asked("files.html")
+    refused, retried, _ = host.asked("files.html")
     assert retried.time - refused.time >= 1
     # Only what was already in flight arrives during the pause.
     assert len([hit for hit in host.hits if refused.time < hit.time < refused.time + 1]) <= 16
@@ -169,3 +170,64 @@ def test_the_ca_variable_is_obeyed(host, serve, db, tmp_path, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
     crawl(db, secure.tree.removeprefix("https://"))
     assert column(db, "select url from sites") == [secure.tree]
+
+
+@pytest.mark.parametrize(
+    ("text", "login"),
+    [
+        (
+            "machine a login x password y\n\n# work\nmachine 127.0.0.1 login me password p#w",
+            b"me:p#w",
+        ),
+        ('\ufeffmachine 127.0.0.1\r\n  login me\r\n  password "a b"\r\n', b"me:a b"),
+        (
+            "macdef init\nmachine 127.0.0.1 login no\n\nmachine 127.0.0.1 login me password w",
+            b"me:w",
+        ),
+        ("machine a.example login x password y\ndefault login me password w", None),
+        ("this is no netrc", None),
+    ],
+)
+def test_netrc_is_read_as_curl_reads_it_but_for_its_default(host, db, tmp_path, text, login):
+    (tmp_path / "netrc").write_bytes(text.encode())
+    crawl(db, host.tree)
+    sent = {hit.headers.get("authorization") for hit in host.hits}
+    assert sent == {login and f"Basic {base64.b64encode(login).decode()}"}
+
+
+@pytest.mark.parametrize(
+    ("exempt", "is_direct"),
+    [
+        ("::1/128,127.0.0.0/8", True),
+        ("[::1], 127.0.0.1", True),
+        ("*", True),
+        ("::1/128,.example.org", False),
+    ],
+)
+def test_no_proxy_takes_networks(host, serve, db, monkeypatch, exempt, is_direct):
+    monkeypatch.setenv("NO_PROXY", exempt)
+    crawl(db, host.tree)  # with no proxy, it is no error
+    host.forget()
+    monkeypatch.setenv("HTTP_PROXY", serve(host.folder).origin)
+    crawl(db, host.tree)
+    assert bool(host.hits) == is_direct
+
+
+def test_an_endless_crawl_delay_is_refused_with_its_cost(host, db):
+    host.pages["/robots.txt"] = b"User-agent: *\nCrawl-delay: 86400"
+    assert "100 documents would take 100 days" in refusal("crawl", db, host.tree)
+    assert len(host.hits) == 1
+
+
+def test_a_long_crawl_delay_is_announced_before_the_wait(host, db):
+    host.pages["/robots.txt"] = b"User-agent: *\nCrawl-delay: 120"
+    with start("crawl", db, host.tree) as process:
+        line = process.stderr.readline()
+        process.kill()
+    assert "2 minutes between requests" in line and "3.3 hours" in line
+
+
+def test_the_time_for_the_documents_found_is_announced(serve, site, db, monkeypatch):
+    monkeypatch.setattr(collect, "_LONG_CRAWL", 0.01)
+    said = run("crawl", db, serve(site(CPP)).tree, "--delay", 0.001).stderr
+    assert said.count("documents known so far will take") == 1

@@ -14,7 +14,11 @@ SHOWN_IN_PART = ("base protection", "virtual bases")
 UNREACHABLE_DIRECTORIES = ("cpp-1.9.1-no-file-pages", "python-1.9.7-defaults")
 
 
-@pytest.mark.parametrize("name", SITES)
+# Their XML is at odds with their source, so test_awkward_members.py gives the right values.
+UNKEYED = ("unnamed", "vhdl", "objc", "generics", "twins", "cpp-1.9.7-no-include-lists")
+
+
+@pytest.mark.parametrize("name", [name for name in SITES if not name.startswith(UNKEYED)])
 def test_the_database_agrees_with_the_xml(site, crawled, name):
     truth, members = answer_key.from_xml(site(name).parent)
     with closing(sqlite3.connect(crawled(name))) as db:

@@ -12,6 +12,15 @@ LINKED_BASES = """select class, base from class_bases
     where base in (select name from classes where origin = 'site') order by 1, 2"""
 
 
+@pytest.fixture
+def with_dot(copy_of):
+    """The C++ site, with its graphs only as DOT, which is easy to edit."""
+    tree = copy_of(CPP)
+    for picture in tree.glob("*.svg"):
+        picture.unlink()
+    return tree
+
+
 def disagreements(db):
     return column(db, "select message from problems where kind = 'disagreement'")
 
@@ -32,7 +41,10 @@ def test_another_index_can_be_missing(copy_of, crawled, db, name, index):
     crawl(db, tree)
     for sql in ("select refid, path from files", "select refid, name, kind from classes"):
         assert set(rows(db, sql)) == set(rows(crawled(name), sql))
-    assert column(db, "select kind from problems where kind != 'doubtful'") == []
+    # Only the class index names the namespace of one undocumented enum.
+    assert set(column(db, "select path from problems where kind != 'doubtful'")) <= {
+        "extras_8h.html"
+    }
 
 
 def test_the_navigation_scripts_list_pages_that_nothing_else_does(copy_of, db):
@@ -98,8 +110,8 @@ def test_where_dot_failed_the_dot_file_is_still_found(copy_of, crawled, db):
         assert sorted(rows(db, sql)) == sorted(rows(crawled(CPP), sql))
 
 
-def test_a_wrong_published_count_stays_and_is_reported(copy_of, db):
-    tree = copy_of(CPP)
+def test_a_wrong_published_count_stays_and_is_reported(with_dot, db):
+    tree = with_dot
     for graph in tree.glob("dir_*_dep.dot"):
         graph.write_text(graph.read_text().replace('headlabel="5"', 'headlabel="9"'))
     sql = """select count from published_directory_counts
@@ -110,8 +122,8 @@ def test_a_wrong_published_count_stays_and_is_reported(copy_of, db):
     )
 
 
-def test_a_graph_that_drops_a_base_unmarked_is_filled_in_and_reported(copy_of, db):
-    tree = copy_of(CPP)
+def test_a_graph_that_drops_a_base_unmarked_is_filled_in_and_reported(with_dot, db):
+    tree = with_dot
     for graph in tree.glob("classgeo_1_1Hidden__*.dot"):
         drop_lines(graph, "-> Node1 ")
     sql = "select base, protection from class_bases where class = 'geo::Hidden'"
@@ -141,8 +153,8 @@ def test_a_child_shown_under_a_namesake_too_keeps_the_base_that_it_names(copy_of
     assert any("geo::Self" in message and "left out" in message for message in disagreements(db))
 
 
-def test_a_base_with_no_page_survives_graphs_that_hide_it(copy_of, db):
-    tree = copy_of(CPP)
+def test_a_base_with_no_page_survives_graphs_that_hide_it(with_dot, db):
+    tree = with_dot
     for graph in tree.glob("classgeo_1_1Error__*.dot"):
         drop_lines(graph, "Node2")
     assert column(crawl(db, tree), "select base from class_bases where class = 'geo::Error'") == [

@@ -1,10 +1,11 @@
 """Regenerates the fixture sites with real Doxygen: `make fixtures`.
 
 Each archive holds `html/`, without Doxygen's scripts, styles and images, and the `xml/` of the
-same run, which the tests use as the answer key. Needs micromamba, and Graphviz's dot on PATH.
+same run, which the tests use as the answer key. Needs micromamba, npx, and Graphviz's dot on PATH.
 """
 
 import io
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -52,6 +53,28 @@ SITES = {
     "fortran-1.9.1-dot": f"{ALL} {DOT} OPTIMIZE_FOR_FORTRAN=YES",
     "mixed-1.18.0-inline-groups": "INLINE_GROUPED_CLASSES=YES",
     "plugin-1.13.2-tagfile": f"{SVG} {DOT} TAGFILES={{tag}}=../other",
+    "cpp-1.9.7-no-include-lists": "SHOW_INCLUDE_FILES=NO",
+    "unnamed-1.9.7-absolute": "ENUM_VALUES_PER_LINE=0 EXTRACT_STATIC=YES STRIP_FROM_PATH=/nowhere",
+    "unnamed-1.13.2-defaults": "EXTRACT_STATIC=YES",
+    "unnamed-1.18.0-no-values": "ENUM_VALUES_PER_LINE=0 EXTRACT_STATIC=YES",
+    "objc-1.9.1-defaults": "",
+    "objc-1.18.0-all": ALL,
+    "vhdl-1.13.2-defaults": "OPTIMIZE_OUTPUT_VHDL=YES EXTRACT_PRIVATE=YES",
+    "twins-1.13.2-no-file-pages": "OPTIMIZE_FOR_FORTRAN=YES EXTRACT_ALL=YES SHOW_FILES=NO",
+    "twins-1.18.0-all": "OPTIMIZE_FOR_FORTRAN=YES EXTRACT_ALL=YES",
+    "generics-1.18.0-svg": f"{ALL} {SVG}",
+}
+# Another fixture, after a tool from npm has been over it.
+SVGO = "svgo@4 --quiet --multipass --recursive --folder ."
+REWRITTEN = {
+    "cpp-1.18.0-svgo": ("cpp-1.18.0-both-uml", SVGO),
+    "cpp-1.9.7-svgo": ("cpp-1.9.7-german-subdirs", SVGO),
+    "api-1.13.2-prettier": ("api-1.13.2-all", "prettier@3 --log-level error --write *.html"),
+    "api-1.13.2-minified": (
+        "api-1.13.2-all",
+        "html-minifier-terser@7 --input-dir . --output-dir . --file-ext html --collapse-whitespace "
+        "--remove-comments --remove-optional-tags --remove-attribute-quotes --decode-entities",
+    ),
 }
 KEPT = (".html", ".xhtml", ".dot", ".svg", ".xml")
 
@@ -78,22 +101,40 @@ def is_kept(file):
 
 def generate(name):
     source, version = name.split("-")[:2]
-    with tempfile.TemporaryDirectory() as work:
-        output, tag = Path(work, "site"), Path(work, "other.tag")
+    with tempfile.TemporaryDirectory() as folder:
+        # A copy, since where the checkout lies must not show in a fixture.
+        sources = shutil.copytree(SOURCES, Path(folder, "sources"))
+        output, tag = Path(folder, "site"), Path(folder, "other.tag")
         if "{tag}" in SITES[name]:
-            run_doxygen(SOURCES / "cpp", version, f"GENERATE_TAGFILE={tag}", Path(work, "other"))
-        run_doxygen(SOURCES / source, version, SITES[name].format(tag=tag), output)
-        with tarfile.open(HERE / f"{name}.tar.xz", "w:xz") as archive:
-            for file in filter(is_kept, sorted(output.rglob("*.*"))):
-                # Where the checkout lies must not show in a fixture.
-                body = file.read_bytes().replace(bytes(SOURCES.resolve()), b"/sources")
-                body = body.replace(work.encode(), b"/build")
-                entry = tarfile.TarInfo(file.relative_to(output).as_posix())
-                entry.size = len(body)
-                archive.addfile(entry, io.BytesIO(body))
+            run_doxygen(sources / "cpp", version, f"GENERATE_TAGFILE={tag}", Path(folder, "other"))
+        run_doxygen(sources / source, version, SITES[name].format(tag=tag), output)
+        files = list(filter(is_kept, output.rglob("*.*")))
+        for file in files:
+            file.write_bytes(file.read_bytes().replace(Path(folder).name.encode(), b"build"))
+        pack(HERE / f"{name}.tar.xz", output, files)
+
+
+def pack(path, folder, files):
+    path.parent.mkdir(exist_ok=True)
+    with tarfile.open(path, "w:xz") as archive:
+        for file in sorted(files):
+            body = file.read_bytes()
+            entry = tarfile.TarInfo(file.relative_to(folder).as_posix())
+            entry.size = len(body)
+            archive.addfile(entry, io.BytesIO(body))
+
+
+def rewrite(name):
+    original, command = REWRITTEN[name]
+    with tempfile.TemporaryDirectory() as work:
+        with tarfile.open(HERE / f"{original}.tar.xz") as archive:
+            archive.extractall(work, filter="data")
+        subprocess.run(["npx", "--yes", *command.split()], cwd=Path(work, "html"), check=True)
+        pages = (file for file in Path(work, "html").rglob("*.*") if file.suffix != ".dot")
+        pack(HERE / "rewritten" / f"{name}.tar.xz", Path(work), pages)
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or SITES:
+    for name in sys.argv[1:] or [*SITES, *REWRITTEN]:
         print(name, flush=True)
-        generate(name)
+        (generate if name in SITES else rewrite)(name)

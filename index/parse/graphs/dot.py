@@ -2,7 +2,6 @@
 
 import html
 import re
-from functools import lru_cache
 
 from index.domain.names import tidy
 from index.parse.graphs.dot_syntax import Attributes, Html, read_dot
@@ -45,7 +44,6 @@ def _shape(name: str, attributes: Attributes, cluster: str | None) -> Shape:
     )
 
 
-@lru_cache(maxsize=2048, typed=True)
 def _node_label(label: str) -> str:
     """The name alone, without the members that UML_LOOK adds."""
     if isinstance(label, Html):
@@ -54,7 +52,6 @@ def _node_label(label: str) -> str:
     return tidy(_unescape(record[1] if record else label).replace("\n", ""))
 
 
-@lru_cache(maxsize=2048, typed=True)
 def _edge_labels(label: str) -> tuple[str, ...]:
     lines = _table_rows(label) if isinstance(label, Html) else _unescape(label).split("\n")
     return tuple(filter(None, map(tidy, lines)))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from index.domain.target import Target
 
-# Graphviz writes a colour by name or in hex, depending on its version.
+# Graphviz writes a colour by name or in hex, depending on its version. An optimiser shortens it.
 _COLOUR_NAMES = {
     "#191970": "midnightblue",
     "#63b8ff": "steelblue1",
@@ -18,6 +18,9 @@ _COLOUR_NAMES = {
     "#ff0000": "red",
     "#ff4500": "orangered",
     "#000000": "black",
+    "#999": "grey60",
+    "#f00": "red",
+    "#000": "black",
 }
 CUT_BORDERS = ("red", "orangered")
 
@@ -49,4 +52,4 @@ class Drawing(NamedTuple):
 
 
 def colour_name(colour: str | None) -> str | None:
-    return _COLOUR_NAMES.get(colour, colour) if colour else None
+    return _COLOUR_NAMES.get(colour.lower(), colour) if colour else None

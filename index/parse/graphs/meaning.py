@@ -33,6 +33,8 @@ def interpret(drawing: Drawing, kind: Kind) -> tuple[Kind, Graph]:
     subject = next(
         (n for n, s in enumerate(shapes) if not s.target and s.fill in _SUBJECT_FILLS), None
     )
+    if subject is None and kind not in (Kind.HIERARCHY_GRAPH, Kind.SOME_CLASS_GRAPH):
+        raise Unreadable("no node is marked as the graph's subject")
     kind = _settle(kind, drawing)
     edges = []
     for arrow in drawing.arrows:
@@ -90,7 +92,7 @@ def _edge(
         return Edge(head, tail, "has", tuple(names))
     if colour in _PROTECTIONS:
         return Edge(head, tail, "base", (_PROTECTIONS[colour],))
-    return None
+    raise Unreadable(f"an edge has a colour, {colour}, whose meaning we do not know")
 
 
 def _settle(kind: Kind, drawing: Drawing) -> Kind:

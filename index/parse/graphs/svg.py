@@ -1,16 +1,23 @@
-"""Makes a Drawing of the SVG that Graphviz rendered."""
+"""Makes a Drawing of the SVG that Graphviz rendered, even after an optimiser has been over it."""
+
+from typing import NamedTuple
 
 from lxml import etree
 
 from index.domain.errors import NotDoxygen, Unreadable
+from index.domain.target import Target
 from index.parse.graphs.drawing import CUT_BORDERS, Arrow, Drawing, Shape, colour_name
-from index.parse.graphs.svg_marks import edge_labels, is_tip_at_start, node_label, points
+from index.parse.graphs.svg_marks import (
+    Element,
+    edge_labels,
+    is_tip_at_start,
+    node_label,
+    painted,
+    points,
+)
 from index.parse.links import Links
 
-Element = etree._Element  # noqa: SLF001  # lxml's documented name for it
-Parts = list[tuple[str, Element]]  # with their tags, which are slow to ask for
-
-_G, _TITLE, _A, _TEXT, _POLYGON, _POLYLINE, _PATH = (
+_G, _TITLE, _A, _TEXT, *_MARKS = (
     f"{{http://www.w3.org/2000/svg}}{name}"
     for name in ("g", "title", "a", "text", "polygon", "polyline", "path")
 )
@@ -23,96 +30,105 @@ _PARSER = etree.XMLParser(
 )
 
 
-def draw_svg(path: str, body: bytes) -> Drawing:
+class Group(NamedTuple):
+    """A node, an edge or a cluster."""
+
+    name: str
+    links: list[Element]
+    texts: list[Element]
+    marks: list[Element]  # lines and outlines
+    late_marks: list[Element]  # those of them that are drawn after some text
+
+
+def draw_svg(body: bytes, links: Links) -> Drawing:
     # Doxygen passes invalid UTF-8 through, and one such byte would cost the whole graph.
-    text, links = body.decode("utf-8-sig", "replace"), Links(path)
+    text = body.decode("utf-8-sig", "replace")
     if "<!ENTITY" in text:
         raise Unreadable("the SVG declares entities, which Graphviz never does")
     try:
         root = etree.fromstring(text.lstrip().encode(), _PARSER)
     except etree.XMLSyntaxError as error:
         raise Unreadable(f"the SVG is cut off or damaged: {error.msg}") from None
-    # INTERACTIVE_SVG wraps and renames the group that holds the nodes.
-    first = (g for g in root.iter(_G) if g.get("class") in ("node", "cluster"))
-    graph = next((group.getparent() for group in first), None)
-    if graph is None:
-        raise NotDoxygen("it is not a graph that Graphviz drew")
-    shapes, outlines, arrows = [], [], []
-    points_back = None
-    for group, name, parts in _groups(graph):
-        if "->" in name:
-            arrows.append(_arrow(name, parts, links))
-            if points_back is None and arrows[-1].tail != arrows[-1].head:
-                points_back = is_tip_at_start(_first(group, _PATH, "d"), _outline(group))
-        else:
-            shapes.append(_shape(name, parts, links))
-            outlines.append(group)
+    title, groups = _groups(root)
+    nodes = [group for group in groups if "->" not in group.name]
+    edges = [group for group in groups if "->" in group.name]
+    shapes = [_shape(group, links) for group in nodes]
     if shapes and shapes[0].id.startswith("cluster"):
-        shapes = _nest(shapes, outlines)
-    return Drawing(graph.findtext(_TITLE) or "", shapes, arrows, bool(points_back))
+        shapes = _nest(shapes, nodes)
+    arrows = [_arrow(group, links) for group in edges]
+    drawn = (
+        g.marks for g, a in zip(edges, arrows, strict=True) if a.tail != a.head and g.marks[1:]
+    )
+    points_back = next((is_tip_at_start(marks[0], marks[1]) for marks in drawn), False)
+    return Drawing(title, shapes, arrows, points_back)
 
 
-def _groups(graph: Element) -> list[tuple[Element, str, Parts]]:
-    """Each node, edge and cluster, with its title and its parts, found in one walk."""
-    groups: list[tuple[Element, str, Parts]] = []
-    parts: Parts = []
-    for element in graph.iter(_TITLE, _A, _TEXT, _POLYGON, _POLYLINE, _PATH):
-        tag = element.tag
-        if tag != _TITLE:
-            parts.append((tag, element))
-        elif (group := element.getparent()) is not graph and group is not None:
-            parts = []
-            groups.append((group, element.text or "", parts))
-    return groups
-
-
-def _shape(name: str, parts: Parts, links: Links) -> Shape:
-    target = fill = None
-    is_red = False
-    texts: list[Element] = []
-    rules: list[Element] = []
-    for tag, element in parts:
+def _groups(root: Element) -> tuple[str, list[Group]]:
+    """The graph's title, and its parts, each of which starts with its own."""
+    titled = (
+        t.getparent()
+        for t in root.iter(_TITLE)
+        if (t.text or "").startswith(("Node", "dir_", "cluster"))
+    )
+    first = next((g for g in titled if g is not None and g.find(f"{_G}/{_TITLE}") is None), None)
+    graph = None if first is None else first.getparent()  # INTERACTIVE_SVG wraps and renames it
+    if graph is None:
+        if any(
+            group.get("class") == "node" and group.find(_TITLE) is None for group in root.iter(_G)
+        ):
+            raise Unreadable("the SVG has lost the titles that say what its edges join")
+        raise NotDoxygen("it is not a graph that Graphviz drew for Doxygen")
+    groups = [Group("", [], [], [], [])]
+    for element in graph.iter(_TITLE, _A, _TEXT, *_MARKS):
+        tag, group = element.tag, groups[-1]
         if tag == _TEXT:
-            texts.append(element)
-        elif tag == _POLYGON:
-            is_red = is_red or colour_name(element.get("stroke")) in CUT_BORDERS
-            if fill is None:
-                fill = colour_name(element.get("fill"))
-            elif texts and element.get("fill") != "none":
-                rules.append(element)
+            group.texts.append(element)
         elif tag == _A:
-            target = links.target(element.get(_HREF))
-        elif tag == _POLYLINE and texts:
-            break  # in a UML record, the name is what comes before the first rule
-    if rules:  # a UML table (1.9.7+) draws its rules after all its text
-        first_rule = min(y for rule in rules for _, y in points(rule.get("points", "")))
-        texts = [text for text in texts if float(text.get("y", 0)) < first_rule]
-    return Shape(name, node_label(text.text or "" for text in texts), target, fill, is_red)
+            group.links.append(element)
+        elif tag != _TITLE:
+            group.marks.append(element)
+            if group.texts:
+                group.late_marks.append(element)
+        elif (parent := element.getparent()) is not None and parent.getparent() is graph:
+            groups.append(Group(_text(element).strip(), [], [], [], []))
+    return graph.findtext(_TITLE) or "", groups[1:]
 
 
-def _arrow(name: str, parts: Parts, links: Links) -> Arrow:
-    tail, _, head = name.partition("->")
-    colour = target = None
-    lines = []
-    for tag, element in parts:
-        if tag == _PATH:
-            colour = colour_name(element.get("stroke"))
-        elif tag == _TEXT:
-            lines.append((element.text or "", element.get("text-anchor") == "middle"))
-        elif tag == _A:
-            target = links.target(element.get(_HREF)) or target
-    return Arrow(tail, head, colour, edge_labels(lines) if lines else (), target)
+def _text(element: Element) -> str:
+    return "".join(map(str, element.itertext())) if len(element) else element.text or ""
 
 
-def _first(group: Element, tag: str, attribute: str) -> str:
-    return next((element.get(attribute, "") for element in group.iter(tag)), "")
+def _target(group: Group, links: Links) -> Target | None:
+    found = (links.target(link.get(_HREF) or link.get("href")) for link in reversed(group.links))
+    return next(filter(None, found), None)
 
 
-def _outline(group: Element) -> str:
-    return _first(group, _POLYGON, "points")
+def _shape(group: Group, links: Links) -> Shape:
+    texts, marks = group.texts, group.marks
+    if group.late_marks:  # in a UML box, the name is what stands above the first rule
+        top = float(texts[0].get("y", 0))
+        rules = [y for mark in group.late_marks for _, y in points(mark) if y > top]
+        texts = [text for text in texts if not rules or float(text.get("y", 0)) < min(rules)]
+    return Shape(
+        group.name,
+        node_label(map(_text, texts)),
+        _target(group, links),
+        colour_name(painted(marks[0], "fill")) if marks else None,
+        any(
+            colour_name(painted(mark, "stroke")) in CUT_BORDERS
+            for mark in marks[:1] + marks[1:][-1:]
+        ),
+    )
 
 
-def _nest(shapes: list[Shape], groups: list[Element]) -> list[Shape]:
+def _arrow(group: Group, links: Links) -> Arrow:
+    tail, _, head = group.name.partition("->")
+    colour = colour_name(painted(group.marks[0], "stroke")) if group.marks else None
+    lines = [(_text(text), painted(text, "text-anchor") == "middle") for text in group.texts]
+    return Arrow(tail, head, colour, edge_labels(lines) if lines else (), _target(group, links))
+
+
+def _nest(shapes: list[Shape], groups: list[Group]) -> list[Shape]:
     """Puts each shape in its cluster. SVG keeps clusters flat, so only geometry tells."""
     corners = [_corners(group) for group in groups]
     clusters = [
@@ -129,9 +145,9 @@ def _nest(shapes: list[Shape], groups: list[Element]) -> list[Shape]:
     ]
 
 
-def _corners(group: Element) -> tuple[float, ...]:
-    spots = points(_outline(group)) or [
-        (float(text.get("x", 0)), float(text.get("y", 0))) for text in group.iter(_TEXT)
+def _corners(group: Group) -> tuple[float, ...]:
+    spots = (group.marks and points(group.marks[0])) or [
+        (float(text.get("x", 0)), float(text.get("y", 0))) for text in group.texts
     ]
     xs, ys = [x for x, _ in spots], [y for _, y in spots]
     return (min(xs), min(ys), max(xs), max(ys)) if spots else ()

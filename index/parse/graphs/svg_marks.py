@@ -4,9 +4,14 @@ import re
 from collections.abc import Iterable
 from math import dist
 
+from lxml import etree
+from svg.path import parse_path
+
 from index.domain.names import tidy
 
-_POINT = re.compile(r"(-?[\d.]+),(-?[\d.]+)")
+Element = etree._Element  # noqa: SLF001  # lxml's documented name for it
+
+_NUMBER = re.compile(r"-?\d*\.?\d+")
 _CONTINUED_LINE = "\xa0\xa0"  # 1.14+
 
 
@@ -15,7 +20,7 @@ def node_label(lines: Iterable[str]) -> str:
 
 
 def edge_labels(lines: list[tuple[str, bool]]) -> tuple[str, ...]:
-    """Each line says whether it is centred.
+    """The names on an edge, from its lines, each with whether it is centred.
 
     Up to 1.13 a centred line ends a name; later, an indented line continues one.
     """
@@ -26,10 +31,28 @@ def edge_labels(lines: list[tuple[str, bool]]) -> tuple[str, ...]:
     return tuple(filter(None, map(tidy, joined.split("\n"))))
 
 
-def points(coordinates: str) -> list[tuple[float, float]]:
-    return [(float(x), float(y)) for x, y in _POINT.findall(coordinates)]
+def painted(element: Element | None, name: str) -> str | None:
+    """A presentation attribute, which can also be in a style, or on a group around the element."""
+    while element is not None:
+        if value := element.get(name):
+            return value
+        if found := re.search(rf"(?:^|;)\s*{name}\s*:\s*([^;\s]+)", element.get("style") or ""):
+            return found[1]
+        element = element.getparent()
+    return None
 
 
-def is_tip_at_start(path: str, arrowhead: str) -> bool | None:
-    line, tip = points(path), points(arrowhead)
-    return dist(tip[0], line[0]) < dist(tip[0], line[-1]) if line and tip else None
+def points(mark: Element) -> list[tuple[float, float]]:
+    """The corners of a polygon or a line, or the ends of each part of a path."""
+    if path := mark.get("d"):
+        try:
+            return [(part.end.real, part.end.imag) for part in parse_path(path)]
+        except (ValueError, IndexError):
+            return []
+    numbers = [float(found) for found in _NUMBER.findall(mark.get("points") or "")]
+    return list(zip(numbers[::2], numbers[1::2], strict=False))
+
+
+def is_tip_at_start(line: Element, arrowhead: Element) -> bool:
+    along, tip = points(line), points(arrowhead)
+    return bool(along and tip) and dist(tip[0], along[0]) < dist(tip[0], along[-1])

@@ -1,7 +1,6 @@
 """Works out what a member is from its row: the text on each side of its name, and its labels."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from index.domain.declaration import (
@@ -49,7 +48,6 @@ SECTIONS = {
 }
 
 
-@lru_cache(maxsize=4096)  # macros and conventions make rows repeat
 def declare(
     section: Section,
     left: str,
@@ -62,7 +60,7 @@ def declare(
     if left.startswith("friend ") or not _OUTSIDERS.isdisjoint(labels or ()):
         return None
     kind = _kind(section.kind, left, right.strip(), is_callable)
-    member_type, args = _type_and_args(kind, "" if left.startswith("}") else left, right)
+    member_type, args = _type_and_args(kind, left, right)
     # An author's group with no heading runs on in the table before it, so labels outrank sections.
     if labels is not None:
         section = Section(kind, protection_from(labels), "static" in labels)

@@ -29,6 +29,7 @@ class Detail(Struct, frozen=True, kw_only=True):
     defined_in: str | None = None
     is_callable: bool | None = None  # from the title, which ends in () for a function
     alias: str | None = None  # from 1.14 or so, a `using` of several lines shows its type only here
+    enumerators: tuple[Member, ...] = ()
 
 
 NO_DETAIL = Detail()
@@ -77,12 +78,23 @@ def _read_block(anchor: str, title: str | None, block: Node, links: Links, into:
         defined_in=defined_in and file_refid(defined_in),
         is_callable="()" in title if title else None,
         alias=_alias(head, text),
+        enumerators=tuple(filter(None, map(_enumerator, text.css("td.fieldname:first-child")))),
     )
     into.pictures += [(stem, is_svg, anchor) for stem, is_svg in read_pictures(text, links)]
     if not MEMBER_ANCHOR.match(anchor) and text.css_first("table.memberdecls"):
         into.inline_classes.append((anchor, block))
     fields = map(_inline_field, text.css("td.fieldtype"))
     into.inline_members.extend((anchor, member) for member in fields if member)
+
+
+def _enumerator(cell: Node) -> Member | None:
+    mark = cell.css_first("a[id], a[name]")
+    anchor = anchor_of(mark) if mark else None
+    if not anchor:
+        return None
+    return Member(
+        anchor=anchor, name=text_of(cell), home="", declaration=Declaration(kind="enumvalue")
+    )
 
 
 def _alias(head: Node, text: Node) -> str | None:

@@ -20,7 +20,7 @@ def picture_of(node: Node, links: Links) -> tuple[str, bool] | None:
     """The stem of an embedded picture, and whether it is an SVG."""
     attributes = node.attributes
     found = links.locate(attributes.get("src") or attributes.get("data") or "")
-    return (found[0], found[1] == "svg") if found else None
+    return (found[0], found[1] == ".svg") if found else None
 
 
 def read_pictures(dom: Dom | Node, links: Links) -> list[tuple[str, bool]]:

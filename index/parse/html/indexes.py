@@ -4,8 +4,8 @@ import re
 
 from msgspec.structs import replace
 
-from index.domain.facts import Embed, Entry, Index, Kind, PageList
-from index.domain.names import DIRECTORY_PAGE, file_refid, last_part, tidy
+from index.domain.facts import Embed, Entry, Index, Kind
+from index.domain.names import DIRECTORY_PAGE, file_refid, is_factless, last_part
 from index.domain.target import Link, Target
 from index.parse.html.embeds import picture_of
 from index.parse.html.markup import (
@@ -31,6 +31,7 @@ _KINDS = {
 INDEX_PAGES = (*_KINDS, "index", "inherits")
 _NAMESPACE_ICONS = ("N", "P", "M")  # P: a Java package; M: a Fortran or Slice module
 _CONCEPT_ICON = "R"
+_MENUS = ("doxygen_crawl", "navtreedata", "menudata")
 
 
 def read_index(body: bytes, dom: Dom, links: Links) -> Index:
@@ -39,15 +40,58 @@ def read_index(body: bytes, dom: Dom, links: Links) -> Index:
     if not banner.project and name != "index":  # a custom header, or before 1.7
         project, _, rest = text_of(dom.css_first("title")).rpartition(": ")
         banner = banner._replace(project=project if rest and rest in read_title(dom) else None)
-    if name == "inherits":
-        return Index(name=name, banner=banner, graphs=_hierarchy_graphs(body, dom, links))
-    if name not in _KINDS:
-        return Index(name=name, banner=banner)
-    entries = _tree(dom, links) or _old_table(dom, links) or _old_lists(dom, links)
-    graphical = name == "hierarchy" and dom.css_first('a[href^="inherits."]') is not None
-    return Index(
-        name=name, banner=banner, entries=tuple(entries), has_graphical_hierarchy=graphical
+    tabs = (links.of(tab).page for tab in dom.css("ul.tablist a, div.tabs a"))
+    index = Index(
+        name=name,
+        banner=banner,
+        roots=links.roots,
+        menus=_menus(dom, links),
+        tabs=frozenset(filter(None, tabs)),
     )
+    if name == "inherits":
+        return replace(index, graphs=_hierarchy_graphs(body, dom, links))
+    if name not in _KINDS:
+        return index
+    entries = _tree(dom, links) or _old_table(dom, links) or _old_lists(dom, links)
+    intro = dom.css("div.textblock a, div.contents > p > a, div.contents > a, body > p > a")
+    return replace(
+        index,
+        entries=tuple(entries),
+        has_graphical_hierarchy=any(links.of(link).page == "inherits" for link in intro),
+        missed=_missed(dom, links, entries),
+    )
+
+
+def _menus(dom: Dom, links: Links) -> tuple[str, ...]:
+    nodes = dom.css('script[src], a[href*="doxygen_crawl"]')
+    found = (
+        links.locate(node.attributes.get("src") or node.attributes.get("href") or "")
+        for node in nodes
+    )
+    return tuple(sorted({place[0] for place in found if place and place[0] in _MENUS}))
+
+
+def _missed(dom: Dom, links: Links, entries: list[Entry]) -> tuple[str, ...]:
+    """The links that are in no entry. They are sought everywhere, in case the theme is new."""
+    contents = dom.css_first("div.contents") or dom.body
+    if not contents:
+        return ()
+    for prose in contents.css("td.desc, td.indexvalue, div.textblock, #nav-path, address"):
+        prose.decompose(recursive=False)
+    read = {file_refid(entry.link.page) for entry in entries if entry.link.page}
+    missed = []
+    for node in contents.css("a[href]"):
+        page, label = links.of(node).page, text_of(node)
+        is_lost = page is None and classes_of(node) == ["el"]
+        if label and (
+            is_lost or (page and file_refid(page) not in read and not _is_navigation(page))
+        ):
+            missed.append(label)
+    return tuple(missed)
+
+
+def _is_navigation(page: str) -> bool:
+    return page in INDEX_PAGES or is_factless(page)
 
 
 def _tree(dom: Dom, links: Links) -> list[Entry]:
@@ -131,12 +175,3 @@ def _hierarchy_graphs(body: bytes, dom: Dom, links: Links) -> tuple[Embed, ...]:
     if total > len(shown):
         shown = {f"inherit_graph_{number}": False for number in range(total)} | shown
     return tuple(Embed(stem, Kind.HIERARCHY_GRAPH, is_svg) for stem, is_svg in shown.items())
-
-
-def read_page_list(body: bytes, links: Links) -> PageList:
-    text = body.decode(errors="replace")
-    if links.stem == "navtreedata":
-        count = text.partition("var NAVTREEINDEX")[2].partition("];")[0].count('"') // 2
-        return PageList(scripts=tuple(f"navtreeindex{number}.js" for number in range(count)))
-    targets = (links.target(tidy(href)) for href in re.findall(r'"([^"\s#]+\.\w+)["#]', text))
-    return PageList(pages=tuple(sorted({target.page for target in targets if target})))

@@ -4,17 +4,18 @@ import re
 
 from index.domain.facts import Kind
 from index.domain.graph_names import split_graph_name
-from index.domain.names import DIRECTORY_PAGE, RELATION_PAGE, keyword_of, last_part
+from index.domain.names import (
+    DIRECTORY_PAGE,
+    FILE_PAGE,
+    RELATION_PAGE,
+    is_factless,
+    keyword_of,
+    last_part,
+)
 from index.domain.target import Target
 from index.parse.html.indexes import INDEX_PAGES
 from index.parse.html.markup import Dom, read_title
 
-_FACTLESS = re.compile(
-    r"(functions|globals|namespacemembers|modulemembers)(_\w+)?|classes|pages|examples|concepts"
-    r"|graph_legend|doxygen_crawl|md_.*|.*-example|concept.*|module_.*"
-)
-# An escaped dot, told from an escaped underscore before an 8 by pairing underscores off.
-_FILE_NAME = re.compile(r"(?:[^_]|_[^8])*_8(?!_8).*")
 _ENGLISH_TITLES = (
     (
         r" (Class|Struct|Union|Interface|Enum|Protocol|Category|Type)( Template)? Reference",
@@ -34,10 +35,6 @@ def kind_of_graph(stem: str) -> Kind:
         return named[1]
     # The legend's classes are invented, and a group's graph repeats its page.
     return Kind.OTHER if name.startswith(("graph_legend", "group__")) else Kind.UNKNOWN
-
-
-def is_factless(stem: str) -> bool:
-    return bool(_FACTLESS.fullmatch(last_part(stem))) and not _FILE_NAME.fullmatch(last_part(stem))
 
 
 def kind_of_page(stem: str, dom: Dom) -> Kind:
@@ -62,7 +59,7 @@ def kind_of_page(stem: str, dom: Dom) -> Kind:
     for ending, kind in _ENGLISH_TITLES:
         if re.search(f"(?:{ending})$", title):
             return kind
-    if _FILE_NAME.fullmatch(name) and "_1_1" not in name:
+    if FILE_PAGE.fullmatch(name) and "_1_1" not in name:
         return Kind.FILE
     if dom.css_first("div.contents > hr + ul") or (
         keyword_of(Target(name)) and dom.css_first("div.summary")

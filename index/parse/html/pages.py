@@ -27,9 +27,12 @@ from index.parse.html.markup import (
     read_title,
     text_of,
 )
-from index.parse.html.tables import read_tables
+from index.parse.html.tables import Tables, read_tables
 from index.parse.links import FROM_ROOT, Links
 
+# Sought in the bytes, so that it is found whatever a theme has put around it.
+_MEMBER_MARK = re.compile(rb"""=["']?(g{0,2}a[0-9a-f]{32}(?:a[0-9a-f]{32})?)["'\s>]""")
+_ROW_MARK = re.compile(rb"memitem:(\w+)")
 _MEMBER_LIST_IN_SCRIPT = re.compile(r"""initNavTree\((?:\s*["'][^"']*["']\s*,){2}\s*["']([^"']+)""")
 
 
@@ -45,15 +48,20 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
     is_old = quirks.NO_LABELS.affects(banner.doxygen_version)
     details = take_details(dom, links)
     pictures = read_pictures(dom, links)
-    tables = read_tables(dom, links, details.by_anchor, is_old)
+    tables = read_tables(dom, links, details.by_anchor, is_old, kind == Kind.CLASS)
     paragraphs = dom.css("div.contents > p")
     page = replace(
         page,
         description=Description(brief=_own_brief(paragraphs)),
         entries=tuple(tables.entries),
         members=tuple(tables.members),
-        inline_members=(*details.inline_members, *_inline_class_members(details, links)),
+        inline_members=(
+            *details.inline_members,
+            *_inline_class_members(details, links, tables.passed_over),
+        ),
         graphs=name_graphs(pictures, kind, body, links) + call_graphs(details.pictures),
+        roots=links.roots,
+        anchors=_listed_anchors(body, tables, details),
     )
     if kind == Kind.FILE:
         return replace(page, includes=read_include_list(dom, links))
@@ -81,11 +89,22 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
     )
 
 
-def _inline_class_members(details: Details, links: Links) -> list[tuple[str, Member]]:
+def _listed_anchors(body: bytes, tables: Tables, details: Details) -> frozenset[str]:
+    anchors = {found.decode() for found in _MEMBER_MARK.findall(body)} - tables.passed_over
+    if tables.members:  # Doxygen can give a definition a block of its own, with no row
+        anchors -= details.by_anchor.keys() - {found.decode() for found in _ROW_MARK.findall(body)}
+    return frozenset(anchors)
+
+
+def _inline_class_members(
+    details: Details, links: Links, passed_over: set[str]
+) -> list[tuple[str, Member]]:
     """The members of the classes that INLINE_GROUPED_CLASSES shows inside this page."""
     found = []
     for anchor, block in details.inline_classes:
-        members = read_tables(block, links, details.by_anchor, is_old=False).members
+        tables = read_tables(block, links, details.by_anchor, is_old=False, is_class=True)
+        members = tables.members
+        passed_over |= tables.passed_over
         found += [(anchor, m) for m in members if not m.home and MEMBER_ANCHOR.match(m.anchor)]
     # Where a row is copied into another class, nothing says which is the first.
     copies = Counter(member.anchor for _, member in found)

@@ -1,13 +1,14 @@
 """Finds the owner and the file of the members on namespace, file and group pages."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from index.domain.facts import FOREIGN, Kind, Member, Page
 from index.domain.model import Model, NamespaceRow
 from index.domain.names import enum_anchor, is_c_source, split_arguments, split_scope
 from index.domain.target import Target
 from index.resolve.corpus import Corpus
-from index.resolve.members.rows import Members, home_of
+from index.resolve.members.rows import Members, home_of, scope_of
 
 # By scope and anchor: each file that lists the member, and how it shows it.
 Listings = dict[tuple[str, str], dict[str, Member]]
@@ -35,14 +36,15 @@ class FreeMembers:
     def _listings(self) -> Listings:
         listings: Listings = defaultdict(dict)
         for page in self._corpus.pages(Kind.FILE).values():
-            scope = ""
             for member in page.members:
+                # With HIDE_SCOPE_NAMES, no name is qualified.
+                scope = scope_of(member) or self._innermost.get(member.anchor, "")
                 if (
-                    member.declaration.kind != "enumvalue"
-                ):  # which is never qualified, and follows its enum
-                    # With HIDE_SCOPE_NAMES, nor is anything else.
-                    scope = split_scope(member.name)[0] or self._innermost.get(member.anchor, "")
-                if member.declaration.kind == "enum" and member.home is None and not scope:
+                    member.declaration.kind == "enum"
+                    and member.home is None
+                    and member.name
+                    and not scope
+                ):
                     if (proven := self._scope_of_enum(member)) is not None:
                         listings[proven, member.anchor][page.refid] = member
                 elif member.home != FOREIGN:
@@ -56,7 +58,7 @@ class FreeMembers:
             is_anothers = home != page.refid and (home == FOREIGN or home in self._model.namespaces)
             is_anothers |= self._innermost[member.anchor].startswith(f"{scope}::")
             # A qualified name here is a class's member, defined outside the class.
-            if not is_anothers and not split_scope(member.name)[0]:
+            if not is_anothers and not scope_of(member):
                 files = listings.pop((scope, member.anchor), {})
                 key = self._members.add(
                     member, page.refid, namespace_id=page.refid, file=self._declarer(member, files)
@@ -110,12 +112,13 @@ class FreeMembers:
 
     def _read_group(self, page: Page) -> None:
         """Members whose owner has no page."""
-        scope = ""
         for member in page.members:
-            if member.declaration.kind != "enumvalue":
-                scope = split_scope(member.name)[0]
+            scope = scope_of(member)
             home = home_of(member, page) or page.refid
-            if home != page.refid or self._members.find(Target(home, member.anchor)):
+            if home != page.refid or self._is_stored(member, home):
+                continue
+            if field := self._unnamed_fields.get((scope, split_scope(member.name)[1])):
+                self._members.aliases[Target(home, member.anchor)] = field
                 continue
             owner = self._members.classes.get(scope) or self._members.classes.get(
                 _without_parameters(scope)
@@ -124,6 +127,20 @@ class FreeMembers:
             namespace = None if owner else self._members.namespaces.get(scope)
             file = self._model.classes[owner].file_id if owner else self._declarer(member, {})
             self._members.add(member, page.refid, class_id=owner, namespace_id=namespace, file=file)
+
+    def _is_stored(self, member: Member, page: str) -> bool:
+        shown = member.enumerators if not member.name else (member,)
+        return all(self._members.find(Target(page, part.anchor)) for part in shown)
+
+    @cached_property
+    def _unnamed_fields(self) -> dict[tuple[str, str], str]:
+        """The fields of unnamed structs, by the scope under which a group lists them again."""
+        classes = self._model.classes
+        return {
+            (classes[row.class_id].name.partition("[")[0].removesuffix("::"), row.name): key
+            for key, row in self._model.members.items()
+            if row.class_id and "[" in classes[row.class_id].name
+        }
 
     def _namespace(self, name: str) -> str:
         if name not in self._members.namespaces:
@@ -135,9 +152,7 @@ class FreeMembers:
 
     def _declarer(self, member: Member, files: dict[str, Member]) -> str | None:
         known = self._model.files
-        defined_in = (
-            member.defined_in or self._members.grouped.get(member.anchor, member).defined_in
-        )
+        defined_in = self._members.at_home(member).defined_in
         headers = [file for file in files if not is_c_source(known[file].name)]
         if len(headers) == 1 or (not headers and len(files) == 1):
             return (headers or list(files))[0]

@@ -1,11 +1,15 @@
 """The one row that each member gets, however many pages list it."""
 
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from index.domain.declaration import Declaration
 from index.domain.facts import Kind, Member, Page
 from index.domain.model import MemberRow, Model
-from index.domain.names import split_scope
+from index.domain.names import bare_name, split_scope
 from index.domain.target import Target
 from index.resolve.corpus import Corpus
 
@@ -13,6 +17,19 @@ _SEPARATORS = {
     **dict.fromkeys(("h", "hh", "hpp", "hxx", "c", "cc", "cpp", "cxx", "cu", "cuh", "inl"), "::"),
     **dict.fromkeys(("py", "pyi", "java", "cs"), "."),
 }
+# From 1.14 or so, an anonymous union is a class, but the source reaches its fields without it.
+_ANONYMOUS = re.compile(r"(?:^|::)\[\w+\]\.__unnamed\d+__")
+
+
+class Place(NamedTuple):
+    page: str  # that lists the member
+    class_id: str | None
+    namespace_id: str | None
+    file: str | None
+
+    @property
+    def owner(self) -> str:
+        return self.class_id or self.namespace_id or self.page
 
 
 class Members:
@@ -20,8 +37,19 @@ class Members:
         self._corpus, self._model = corpus, model
         self.aliases: dict[Target, str] = {}  # other places that show a member
         self._by_group_anchor: dict[str, str] = {}
-        groups = corpus.pages(Kind.GROUP).values()
-        self.grouped = {member.anchor: member for page in groups for member in page.members}
+        # Each member as its own page shows it, which is where its block is.
+        self._at_home = {
+            Target(page.refid, member.anchor): member
+            for page in corpus.all_pages()
+            for member in page.members
+            if not member.home
+        }
+        groups: dict[str, list[str]] = defaultdict(list)
+        for place in self._at_home:
+            if place.page in corpus.pages(Kind.GROUP):
+                groups[place.anchor].append(place.page)
+        # Two functions with one signature share an anchor, even in different groups.
+        self._only_group = {anchor: pages[0] for anchor, pages in groups.items() if not pages[1:]}
         # Possible owners, by name.
         self.namespaces = {row.name: key for key, row in model.namespaces.items()}
         self.classes = {row.name: key for key, row in model.classes.items() if row.origin == "site"}
@@ -39,6 +67,28 @@ class Members:
             return place.key
         return self.aliases.get(place) or self._by_group_anchor.get(target.anchor)
 
+    def at_home(self, member: Member) -> Member:
+        """The member with what the page that documents it adds to this row."""
+        home = self._only_group.get(member.anchor) or member.home
+        shown = self._at_home.get(Target(home, member.anchor)) if home else None
+        if not shown or shown is member:
+            return member
+        own, other = member.declaration, shown.declaration
+        enumerators = {value.anchor: value for value in member.enumerators} | {
+            value.anchor: replace(value, home=value.home or home) for value in shown.enumerators
+        }
+        return replace(
+            member,
+            declaration=replace(
+                own,
+                protection=own.protection or other.protection,
+                virtualness=own.virtualness or other.virtualness,
+            ),
+            description=member.description | shown.description,
+            defined_in=member.defined_in or shown.defined_in,
+            enumerators=tuple(enumerators.values()),
+        )
+
     def add(
         self,
         member: Member,
@@ -48,49 +98,58 @@ class Members:
         namespace_id: str | None = None,
         file: str | None,
     ) -> str:
-        """Adds a member that `page` lists, and returns its key."""
-        model, declaration, description = self._model, member.declaration, member.description
-        if member.home and (grouped := self.grouped.get(member.anchor)):  # its labels are there
-            description |= grouped.description
-            declaration = replace(
-                declaration,
-                protection=declaration.protection or grouped.declaration.protection,
-                virtualness=declaration.virtualness or grouped.declaration.virtualness,
-            )
-        name, scope = member.name, ""
-        if class_id != page:
-            scope, name = split_scope(name)
-        if class_id:
-            scope = model.classes[class_id].name
-        else:
-            scope = model.namespaces[namespace_id].name if namespace_id else scope
+        """Adds a member that `page` lists, with its enumerators, and returns its key."""
+        member = self.at_home(member)
+        place = Place(page, class_id, namespace_id, file if file in self._model.files else None)
+        scope, name = self._scope_and_name(member, place)
+        separator = "::" if "::" in scope else "." if "." in scope else self._separator_in(file)
+        if name:
+            self._store(member, place, [scope, name], separator)
+        is_scoped = member.is_scoped or separator == "."  # as every enum is in C#
+        for value in member.enumerators:
+            declaration = replace(value.declaration, protection=member.declaration.protection)
+            names = [scope, name if is_scoped else "", split_scope(value.name)[1]]
+            self._store(replace(value, declaration=declaration), place, names, separator)
+        return Target(place.owner, member.anchor).key
+
+    def _scope_and_name(self, member: Member, place: Place) -> tuple[str, str]:
+        scope, name = scope_of(member), split_scope(member.name)[1]
+        if not place.class_id:
+            return self._model.namespaces[
+                place.namespace_id
+            ].name if place.namespace_id else scope, name
+        owner = _ANONYMOUS.sub("", self._model.classes[place.class_id].name)
+        # On its own page, a class qualifies a name with itself only by mistake. C# qualifies one
+        # with the interface that it implements.
+        is_whole = place.class_id == place.page and bare_name(scope) != bare_name(owner)
+        return owner, member.name if is_whole else name
+
+    def _store(self, member: Member, place: Place, names: list[str], separator: str) -> None:
+        declaration = member.declaration
+        if not place.class_id:
             protection = None if declaration.protection == "public" else declaration.protection
             declaration = replace(declaration, protection=protection, virtualness=None)
-        separator = "::" if "::" in scope else "." if "." in scope else self._separator_in(file)
         if declaration.args and declaration.kind == "variable" and separator == ".":
             declaration = _with_whole_annotation(declaration)
-        is_scoped = member.is_scoped or separator == "."  # as every enum is in C#
-        enum = split_scope(member.enum)[1] if member.enum and is_scoped else None
-        owner, home = class_id or namespace_id or page, member.home or page
-        key = Target(owner, member.anchor).key
-        if member.anchor in self.grouped:  # in one group only, wherever its links lead
+        home, key = member.home or place.page, Target(place.owner, member.anchor).key
+        if group := self._only_group.get(member.anchor):  # wherever its links lead
             self._by_group_anchor.setdefault(member.anchor, key)
-        if home != owner:
+            home = group if member.home is None else home
+        if home != place.owner:
             self.aliases.setdefault(Target(home, member.anchor), key)
-        if key not in model.members:
-            model.members[key] = MemberRow(
-                class_id=class_id,
-                namespace_id=namespace_id,
-                file_id=file if file in model.files else None,
+        if key not in self._model.members:
+            self._model.members[key] = MemberRow(
+                class_id=place.class_id,
+                namespace_id=place.namespace_id,
+                file_id=place.file,
                 page=home,
                 anchor=member.anchor,
-                name=name,
-                qualified_name=separator.join(filter(None, (scope, enum, name))),
+                name=names[-1],
+                qualified_name=separator.join(filter(None, names)),
                 declaration=declaration,
-                description=description,
+                description=member.description,
                 url=self._corpus.url(home, member.anchor),
             )
-        return key
 
     def _separator_in(self, file: str | None) -> str:
         """What joins scopes in a file's language, since a site can mix languages."""
@@ -105,6 +164,11 @@ def _with_whole_annotation(variable: Declaration) -> Declaration:
     if not args.startswith(("[", "|")) or not args.strip("[]"):
         return variable  # Java's `a[]`
     return replace(variable, type=f"{variable.type or ''}{' ' * (args[0] == '|')}{args}", args=None)
+
+
+def scope_of(member: Member) -> str:
+    """The scope in its name. An anonymous enum's shows in its enumerators' names."""
+    return split_scope(member.name or next((value.name for value in member.enumerators), ""))[0]
 
 
 def home_of(member: Member, page: Page) -> str | None:

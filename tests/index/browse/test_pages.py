@@ -188,3 +188,37 @@ def test_serve_names_what_is_wrong(crawled, db, monkeypatch):
     monkeypatch.delitem(sys.modules, "index.browse.server")
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
     assert "pip install '.[browse]'" in refusal("serve", crawled(SMALL))
+
+
+@pytest.mark.parametrize("folder", ["C#", "a%20b", "what?"])
+def test_serve_takes_any_path(crawled, tmp_path, folder):
+    (tmp_path / "top" / folder).mkdir(parents=True)
+    db = shutil.copy(crawled(SMALL), tmp_path / "top" / folder / "x.db")
+    with serving(db) as origin:
+        assert "c 1.0" in httpx.get(f"{origin}/-/doxygen").text
+        assert "ring" in httpx.get(f"{origin}/x/classes").text
+    assert [path.name for path in (tmp_path / "top").rglob("*")] == [folder, "x.db"]
+
+
+def test_serve_follows_a_database_that_is_made_anew(site, db):
+    with serving(crawl(db, site(SMALL))) as origin:
+        assert "ring" in httpx.get(f"{origin}/test/classes").text
+        db.unlink()
+        assert httpx.get(f"{origin}/-/doxygen").status_code == 503
+        crawl(db, site("java-1.18.0-svg"))
+        for path in ("/test/classes", "/-/doxygen"):
+            assert "Animal" in httpx.get(origin + path).text
+
+
+def test_a_question_is_denied_with_its_tables(crawled, tmp_path):
+    databases = [shutil.copy(crawled(SMALL), tmp_path / f"{name}.db") for name in ("open", "shut")]
+    denied = {"databases": {"shut": {"tables": {"members": {"allow": False}}}}}
+    (tmp_path / "config.json").write_text(json.dumps(denied))
+    with running(
+        sys.executable, "-m", "datasette", *databases, "-p", 0, "-m", tmp_path / "config.json"
+    ) as origin:
+        answers = [
+            httpx.get(f"{origin}/{db.stem}/ask-search.json?text=ring_put&site=") for db in databases
+        ]
+        assert "ask-search" not in httpx.get(f"{origin}/shut").text
+    assert "ring.h" in answers[0].text and answers[1].status_code in (403, 404)

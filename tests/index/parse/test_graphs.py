@@ -162,7 +162,7 @@ def test_deeply_nested_dot_is_refused():
         read_dot("digraph g {" + "subgraph a {" * 100_000)
 
 
-def test_attributes_that_graphs_share_cannot_be_changed():
-    [(_, shared, _)] = read_dot('digraph g { Node1 [label="a"]; }').nodes
-    with pytest.raises(TypeError):
-        shared["label"] = "b"
+def test_graphs_share_no_attributes():
+    text = 'digraph g { Node1 [label="a"]; }'
+    read_dot(text).nodes[0][1]["label"] = "changed"
+    assert read_dot(text).nodes[0][1] == {"label": "a"}

@@ -1,0 +1,134 @@
+"""A tree in a .zip or a .tar.*, read without writing out its files."""
+
+import lzma
+import posixpath
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from crawler.documents import Document, Request, Tree
+from crawler.errors import CrawlError, FetchError, Missing, Unavailable
+from crawler.recognise import ARCHIVE, INDEX_NAMES, PAGE_EXTENSIONS, describe_packed
+from crawler.settings import Settings
+from crawler.sources.folder import extension_of_tree, only_tree
+
+_READ = (*PAGE_EXTENSIONS, ".dot", ".svg", ".js")
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError)
+# An archive also holds documents that no crawl reads, such as listings.
+_FILES_A_DOCUMENT = 10
+
+
+class Packed(NamedTuple):
+    size: int
+    read: Callable[[], bytes]
+
+
+class ArchiveSource:
+    def __init__(self, files: dict[Path, Packed], root: Path, settings: Settings) -> None:
+        self._files, self._root, self._settings = files, root, settings
+
+    async def fetch(self, request: Request) -> Document:
+        return Document(request, self.read(self._root / request.path))
+
+    def read(self, path: Path) -> bytes:
+        if path not in self._files:
+            raise Missing("no such file")
+        self._settings.check_size(self._files[path].size)
+        try:
+            return self._files[path].read()
+        except (*_DAMAGE, RuntimeError) as error:  # the last for a password, or an unknown method
+            raise Unavailable(f"it cannot be unpacked: {error}") from None
+
+    def peek(self, path: Path) -> bytes:
+        with suppress(FetchError):
+            return self.read(path)
+        return b""
+
+
+def _archive_of(path: Path) -> Path | None:
+    file = next((place for place in (path, *path.parents) if place.is_file()), None)
+    if not file:
+        return None
+    with file.open("rb") as opened:
+        return file if describe_packed(opened.read(512)) == ARCHIVE else None
+
+
+def is_in_archive(path: Path) -> bool:
+    """Whether it is an archive, or a folder inside one."""
+    return _archive_of(path) is not None
+
+
+@contextmanager
+def open_archive(start: Path, settings: Settings) -> Iterator[Tree]:
+    archive = _archive_of(start) or start
+    with ExitStack() as stack:
+        files: dict[Path, Packed] = {}
+        try:
+            for name, packed in _members(stack.enter_context(archive.open("rb")), stack, settings):
+                files[archive / posixpath.normpath(f"/{name}").lstrip("/")] = packed
+                if len(files) > _FILES_A_DOCUMENT * settings.max_documents:
+                    raise CrawlError(
+                        f"{archive} has too many files; --max-documents raises the limit"
+                    )
+        except (*_DAMAGE, RuntimeError) as error:
+            cause = str(error).splitlines()[0].rstrip(":")
+            raise CrawlError(f"cannot read the archive {archive} ({cause}); is it whole?") from None
+        peek = ArchiveSource(files, archive, settings).peek
+        folders = {path.parent for path in files if path.stem in INDEX_NAMES}
+        trees: dict[Path, str] = {}
+        for folder in sorted(folder for folder in folders if folder.is_relative_to(start)):
+            # A site inside a site is crawled only when asked for.
+            if trees.keys().isdisjoint(folder.parents) and (
+                found := extension_of_tree(folder, peek)
+            ):
+                trees[folder] = found
+        root, extension = only_tree(start, trees, (peek(p) for p in files if p.stem == "index"))
+        yield Tree(str(start), None, extension, ArchiveSource(files, root, settings))
+
+
+def _members(file: IO[bytes], stack: ExitStack, settings: Settings) -> Iterator[tuple[str, Packed]]:
+    is_zip = file.read(2) == b"PK"
+    file.seek(0)
+    if not is_zip:
+        yield from _tar_members(file, stack, settings)
+        return
+    zipped = stack.enter_context(zipfile.ZipFile(file))
+    entries = zipped.infolist()
+    if len(entries) == 1 and ".tar" in entries[0].filename:  # as GitHub wraps a Pages artifact
+        yield from _tar_members(stack.enter_context(zipped.open(entries[0])), stack, settings)
+    for entry in entries:
+        if entry.filename.endswith(_READ):
+            read = partial(_unzip, zipped, entry)
+            yield entry.filename.replace("\\", "/"), Packed(entry.file_size, read)
+
+
+def _unzip(zipped: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    """Reads no more than the size that was checked, whatever the data would grow to."""
+    with zipped.open(entry) as opened:
+        return opened.read(entry.file_size + 1)
+
+
+def _tar_members(
+    file: IO[bytes], stack: ExitStack, settings: Settings
+) -> Iterator[tuple[str, Packed]]:
+    """A compressed tar can be read only in order, so documents wait, packed, in a nameless file."""
+    spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+
+    def read(offset: int, length: int) -> bytes:
+        spool.seek(offset)
+        return zlib.decompress(spool.read(length))
+
+    with tarfile.open(fileobj=file, mode="r:*") as tar:
+        for entry in tar:
+            if entry.isfile() and entry.name.endswith(_READ) and (body := tar.extractfile(entry)):
+                offset = spool.tell()
+                with suppress(Unavailable):  # it is refused again if it is asked for
+                    settings.check_size(entry.size)
+                    spool.write(zlib.compress(body.read(), 1))
+                yield entry.name, Packed(entry.size, partial(read, offset, spool.tell() - offset))

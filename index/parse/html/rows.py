@@ -1,0 +1,165 @@
+"""Reads one member's row in a summary table."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from index.domain.description import Description
+from index.domain.facts import FOREIGN, Member
+from index.domain.names import tidy
+from index.parse.html.declarations import Section, declare
+from index.parse.html.details import Detail
+from index.parse.html.markup import Node, anchor_of, next_element, read_brief, text_of
+from index.parse.links import Links, is_foreign
+
+_INDENT = "\xa0" * 3
+_SIGNS = ("-", "+")
+
+
+class Row(Struct, frozen=True, kw_only=True):
+    cell: Node  # the first
+    brief: Node | None
+    anchor: str
+    home: str | None  # as in `Member`
+    left: str  # the text before the name
+    name: str
+    right: str
+    sign: str = ""  # in Objective-C, `-` before an instance's method and `+` before a class's
+    is_nested: bool = False  # inside the braces of an unnamed struct or union
+    hides_static: bool = False
+
+    @property
+    def is_unnamed(self) -> bool:
+        is_type = not {"enum", "struct", "union", "class", "};"}.isdisjoint(self.left.split())
+        return "@" in self.name or (is_type and not self.name)
+
+
+def row_anchor(cell: Node) -> str:
+    row_class = cell.parent.attributes.get("class") if cell.parent else None
+    return (row_class or "").partition(":")[2].partition(" ")[0]
+
+
+def split_row(cell: Node, brief: Node | None, links: Links) -> Row:
+    left, right_cell = cell.text(), next_element(cell)
+    named, name, right, sign = None, "", "", ""
+    if right_cell and right_cell.text().strip():
+        parts = right_cell.iter(include_text=True, skip_empty=True)
+        first, right = next(parts, None), right_cell.text().lstrip()
+        if first and first.is_text_node and first.text().strip() in _SIGNS:
+            first, sign, right = next(parts, None), right[0], right[1:].lstrip()
+        if first and first.tag in ("a", "b"):
+            named, name = first, first.text().strip()
+            right = right[len(name) :]
+    else:  # up to 1.13, a member of an unnamed union is one cell, with three spaces before its name
+        for node in reversed(cell.css("a.el, b")):
+            before, found, after = _tidy_keeping_indents(left).rpartition(_INDENT + text_of(node))
+            if found and before.strip():
+                left, named, name, right = before, node, text_of(node), after
+                break
+    anchor, home = _place(cell, named, links)
+    is_nested = left.lstrip(" \t\r\n").startswith(_INDENT)
+    return Row(
+        cell=cell,
+        brief=brief,
+        anchor=anchor,
+        home=home,
+        left=left,
+        name=tidy(name),
+        right=right,
+        sign=sign,
+        is_nested=is_nested,
+    )
+
+
+def _tidy_keeping_indents(text: str) -> str:
+    return "\xa0".join(map(tidy, text.split("\xa0"))) if "\n" in text else text
+
+
+def _place(cell: Node, named: Node | None, links: Links) -> tuple[str, str | None]:
+    """The member's anchor, and the page that its name links to."""
+    attributes = named.attributes if named else {}
+    target = links.target(attributes.get("href"))
+    if target and target.anchor:
+        anchor = target.anchor
+    else:
+        mark = cell.css_first("a[id], a[name]")
+        anchor = (mark and anchor_of(mark)) or row_anchor(cell)
+    if "href" not in attributes:
+        return anchor, None
+    if not target or is_foreign(attributes.get("class")):
+        return anchor, FOREIGN
+    return anchor, "" if target.page == links.stem else target.page
+
+
+def close_unnamed_types(rows: list[Row], is_class: bool) -> Iterator[Row]:
+    """Joins `struct {` to its `} name`, which up to 1.13 have the fields' rows between them.
+
+    A class owns such fields. Elsewhere they are globals only if the type has no variable.
+    """
+    opened: list[tuple[Row, list[Row]]] = []
+    for row in rows:
+        found, left = [row], tidy(row.left)
+        if left.endswith("{") and not row.name:
+            opened.append((row, []))
+            continue
+        if left.startswith("}") and opened:
+            opener, fields = opened.pop()
+            whole = replace(row, left=f"{tidy(opener.left)} ... {left}", hides_static=not is_class)
+            found = [*(fields if is_class or not row.name else ()), whole]
+        if opened:
+            opened[-1][1].extend(found)
+        else:
+            yield from found
+    for _, fields in opened:  # a table that stops short
+        yield from fields
+
+
+def read_member(row: Row, section: Section, detail: Detail, links: Links) -> Member | None:
+    """None for a row that is not a member."""
+    left, right, is_callable = row.left, row.right, detail.is_callable
+    if detail.alias and not right.strip():
+        right = f"= {detail.alias.removeprefix('=')}"
+    if row.sign:
+        left, is_callable = tidy(left).removeprefix("(").removesuffix(")"), True
+    declaration = declare(section, left, right, detail.labels, is_callable)
+    if not declaration or not row.anchor:
+        return None
+    if row.sign:
+        declaration = replace(declaration, is_static=row.sign == "+")
+    elif row.hides_static and not declaration.is_static and detail.labels is None:
+        declaration = replace(declaration, is_static=None)
+    name = "" if row.is_unnamed else row.name
+    if not name and declaration.kind != "enum":
+        return None
+    member = Member(
+        anchor=row.anchor,
+        name=name,
+        home=row.home,
+        declaration=declaration,
+        description=Description(brief=read_brief(row.brief) if row.brief else None),
+        defined_in=detail.defined_in,
+    )
+    if declaration.kind != "enum":
+        return member
+    return replace(
+        member,
+        enumerators=_enumerators(row, member, detail, links),
+        is_scoped=tidy(left) != "enum" or "strong" in (detail.labels or ()),
+    )
+
+
+def _enumerators(row: Row, enum: Member, detail: Detail, links: Links) -> tuple[Member, ...]:
+    """Those that the row links to, by anchors that extend the enum's, or that its block lists."""
+    declaration = replace(enum.declaration, kind="enumvalue", type=None)
+    found: dict[str, Member] = {}
+    for node in (next_element(row.cell) or row.cell).css("a.el"):
+        page, anchor = links.of(node).target or ("", "")
+        if enum.anchor in anchor and anchor != enum.anchor and anchor not in found:
+            home = "" if page == links.stem else page
+            found[anchor] = Member(
+                anchor=anchor, name=text_of(node), home=home, declaration=declaration
+            )
+    for listed in detail.enumerators:
+        found[listed.anchor] = replace(listed, declaration=declaration)
+    return tuple(found.values())

@@ -1,0 +1,98 @@
+"""Compares what was loaded with what the site itself lists. Only agreement earns `complete`."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from index.domain.coverage import Fact, Problem
+from index.domain.facts import Kind
+from index.domain.model import Model
+from index.resolve.corpus import Corpus
+from index.text.terminal import count
+
+_INDEXED = {
+    "annotated": (Fact.CLASSES,),
+    "files": (Fact.FILES, Fact.DIRECTORIES),
+    "namespaces": (Fact.NAMESPACES,),
+    "topics": (Fact.GROUPS,),
+    "modules": (Fact.GROUPS,),
+    "hierarchy": (Fact.INHERITANCE,),
+}
+Finding = tuple[tuple[Fact, ...], str]
+
+
+def cross_check(corpus: Corpus, model: Model) -> dict[Fact, list[str]]:
+    """For each kind of fact, the ways in which it falls short. Each page is reported, too."""
+    gaps: dict[Fact, list[str]] = defaultdict(list)
+    for check in (_index_rows, _member_anchors, _drawn_relatives, _other_runs):
+        for facts, reason in check(corpus, model):
+            for fact in facts:
+                gaps[fact].append(reason)
+    return gaps
+
+
+def _index_rows(corpus: Corpus, model: Model) -> Iterator[Finding]:
+    for name, facts in _INDEXED.items():
+        index, path = corpus.indexes.get(name), corpus.path_of.get(name, "")
+        if index and index.missed:
+            read = sum(entry.link.target is not None for entry in index.entries)
+            lost = f"{len(index.missed):,} of {count(read + len(index.missed), 'link')}"
+            message = f"{lost} in {path} could not be placed, such as {index.missed[0]}"
+        elif index and not index.entries and name == "annotated":  # it is written only if needed
+            message = f"{path} lists nothing that we can read"
+        else:
+            continue
+        model.report(path, Problem.NOT_UNDERSTOOD, message)
+        yield facts, message
+
+
+def _member_anchors(corpus: Corpus, model: Model) -> Iterator[Finding]:
+    loaded = {row.anchor for row in model.members.values()}
+    listed: set[str] = set()
+    example = None
+    for page in corpus.all_pages():
+        listed |= page.anchors
+        # A class's member is listed again, qualified, where it is defined outside the class.
+        loaded |= {m.anchor for m in page.members if page.kind != Kind.CLASS and ">::" in m.name}
+        if missed := page.anchors - loaded:
+            place = f"{corpus.evidence(page)}#{min(missed)}"
+            example = example or place
+            message = f"{count(len(missed), 'member')} could not be read, such as {place}"
+            model.report(corpus.evidence(page), Problem.NOT_UNDERSTOOD, message)
+    if example:
+        lost = f"{len(listed - loaded):,} of the {len(listed):,} that pages list"
+        yield (Fact.MEMBERS,), f"{lost} could not be read, such as {example}"
+
+
+def _drawn_relatives(corpus: Corpus, model: Model) -> Iterator[Finding]:
+    """Finds the classes that have an inheritance diagram, and yet no base and no child."""
+    ends = {end for row in model.inheritance.values() for end in (row.derived_id, row.base_id)}
+    ends |= {model.classes[end].template_id or end for end in ends}
+    reported = " ".join(row.message for row in model.problems.values())
+    alone = [
+        name
+        for refid, page in corpus.pages(Kind.CLASS).items()
+        if refid not in ends
+        and "<" not in page.title  # its diagram may show only its instances
+        and (page.lineage.diagram or any(g.kind == Kind.INHERITANCE_GRAPH for g in page.graphs))
+        and (name := model.classes[refid].name) not in reported
+    ]
+    if alone:
+        lost = f"no relative is known of {count(len(alone), 'class')} with a diagram"
+        yield (Fact.INHERITANCE,), f"{lost}, such as {alone[0]}"
+
+
+def _other_runs(corpus: Corpus, model: Model) -> Iterator[Finding]:
+    """Finds the pages that name another version, of the project or of Doxygen, than the indexes."""
+    site = model.site
+    others = [
+        corpus.evidence(page)
+        for page in corpus.all_pages()
+        if page.banner.version not in (None, site.version or page.banner.version)
+        or page.banner.doxygen_version
+        not in (None, site.doxygen_version or page.banner.doxygen_version)
+    ]
+    if others and not corpus.is_loose:
+        for path in others:
+            model.report(path, Problem.DISAGREEMENT, "it names another version than the indexes do")
+        reason = f"another run of Doxygen wrote {count(len(others), 'page')}, such as {others[0]}"
+        yield (Fact.CLASSES, Fact.MEMBERS), reason

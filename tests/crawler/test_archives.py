@@ -1,0 +1,68 @@
+import shutil
+import zipfile
+
+import pytest
+
+from tests.support import SMALL, column, crawl, facts, refusal, rows, run
+
+
+@pytest.fixture
+def packed(copy_of, tmp_path):
+    top = tmp_path / "top"
+    shutil.copytree(copy_of(SMALL), top / "my docs/html", copy_function=shutil.copy)
+
+    def pack(kind):
+        return tmp_path / shutil.make_archive(str(tmp_path / "the site"), kind, top)
+
+    pack.top = top
+    return pack
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar", "gztar", "bztar", "xztar"])
+def test_an_archive_gives_what_its_folder_does(packed, crawled, db, kind):
+    archive = packed(kind)
+    assert facts(crawl(db, archive, calls=True)) == facts(crawled(SMALL))
+    assert column(db, "select name from sites") == [str(archive)]
+
+
+def test_a_tar_inside_a_zip(packed, crawled, db, tmp_path):
+    with zipfile.ZipFile(tmp_path / "artifact.zip", "w", zipfile.ZIP_DEFLATED) as outer:
+        outer.write(packed("tar"), "artifact.tar")
+    assert facts(crawl(db, tmp_path / "artifact.zip", calls=True)) == facts(crawled(SMALL))
+
+
+def test_one_of_several_trees_can_be_chosen(packed, site, db):
+    shutil.copytree(site("java-1.18.0-svg"), packed.top / "java", copy_function=shutil.copy)
+    archive = packed("zip")
+    assert f"{archive}/java" in refusal("crawl", db, archive)
+    assert column(crawl(db, archive / "java"), "select project from sites") == ["java"]
+
+
+@pytest.mark.parametrize("kind", ["zip", "gztar"])
+def test_the_size_limit_holds(packed, db, kind):
+    (packed.top / "my docs/html/structring.html").write_bytes(b" " * 3 * 2**20)
+    run("crawl", db, packed(kind), "--max-document-mb", 1, status=3)
+    assert rows(db, "select path, kind from problems") == [("structring.html", "unavailable")]
+
+
+@pytest.mark.parametrize("kind", ["zip", "gztar", "xztar"])
+def test_a_cut_off_archive_gets_one_line(packed, db, kind):
+    archive = packed(kind)
+    archive.write_bytes(archive.read_bytes()[:5000])
+    assert "is it whole?" in refusal("crawl", db, archive) and not db.exists()
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["https://example.org/docs/", "example.org/docs", " https://example.org/docs/index.html#top"],
+)
+def test_a_base_url_gives_links(packed, site, db, typed):
+    for place in (site(SMALL), packed("zip")):
+        run("crawl", db, place, "--base-url", typed, "--name", "x")
+        urls = column(db, "select url from classes where name = 'ring'")
+        assert urls == ["https://example.org/docs/structring.html"]
+
+
+def test_a_base_url_that_makes_no_sense_is_refused(site, host, db):
+    assert "http(s)" in refusal("crawl", db, site(SMALL), "--base-url", "javascript://x")
+    assert "folder or an archive" in refusal("crawl", db, host.tree, "--base-url", "example.org")

@@ -1,0 +1,2 @@
+/** A peer, in a file with no page. */
+struct peer { int fd; /**< Its socket. */ };
