@@ -3,6 +3,9 @@
 -- NULL means that the site does not show it. It never stands for a default.
 -- `refid` is Doxygen's own id: the page's path from the site's root, without extension or `_source`.
 -- `url` leads back to the page. It is NULL when the site came from disk.
+-- `brief` is plain text. `description` (the whole text, brief included), `returns` and `deprecated`
+-- are CommonMark, with GitHub's tables and formulas. A link into the site starts from its root, and
+-- the view `links` gives its row. `deprecated` is NULL unless the thing is, and may be empty.
 -- `artifact_id` is the evidence for an edge: a document that you can open to see it.
 -- An id stays the same from crawl to crawl and is never reused, so your own tables can point at it.
 -- `key` columns, and tables whose names start with `_`, are private and may change.
@@ -17,7 +20,8 @@ CREATE TABLE sites (
     crawled_at TEXT NOT NULL,   -- UTC, ISO 8601
     complete INTEGER NOT NULL,  -- 0 when some documents could not be fetched
     source TEXT NOT NULL,       -- crawl or load
-    page_extension TEXT         -- .html or .xhtml, say
+    page_extension TEXT,        -- .html or .xhtml, say
+    location TEXT               -- the folder that it was read from, if it came from disk
 );
 
 CREATE TABLE artifacts (  -- every document that was read
@@ -61,6 +65,8 @@ CREATE TABLE files (
     brief TEXT,
     url TEXT,
     key TEXT NOT NULL,
+    description TEXT,
+    external_url TEXT,     -- where the site links an external file to
     UNIQUE (site_id, key)
 );
 CREATE INDEX files_directory ON files(directory_id);
@@ -75,6 +81,8 @@ CREATE TABLE namespaces (  -- also packages and modules
     brief TEXT,
     url TEXT,
     key TEXT NOT NULL,
+    description TEXT,
+    deprecated TEXT,
     UNIQUE (site_id, key)
 );
 CREATE INDEX namespaces_parent ON namespaces(parent_id);
@@ -96,12 +104,24 @@ CREATE TABLE classes (
     brief TEXT,
     url TEXT,
     key TEXT NOT NULL,
+    description TEXT,
+    deprecated TEXT,
+    template_parameters TEXT,  -- between the angle brackets; empty for `template<>`
+    specifiers TEXT,           -- its labels, such as `final`, with commas between
+    signature TEXT,            -- its head, as it would be written in the source
+    line INTEGER,              -- from "Definition at line"
+    include TEXT,              -- as its page gives it: <sheet.h> or "sheet.h"
+    module_id INTEGER REFERENCES modules(id),
+    original_id INTEGER REFERENCES classes(id),  -- for a second page that `using` gave a class
+    external_url TEXT,         -- where the site links an external class to
     UNIQUE (site_id, key)
 );
 CREATE INDEX classes_template ON classes(template_id);
 CREATE INDEX classes_namespace ON classes(namespace_id);
 CREATE INDEX classes_file ON classes(file_id);
 CREATE INDEX classes_name ON classes(name);
+CREATE INDEX classes_module ON classes(module_id) WHERE module_id IS NOT NULL;
+CREATE INDEX classes_original ON classes(original_id) WHERE original_id IS NOT NULL;
 
 CREATE TABLE members (  -- the owner is its class, else its namespace, else its file
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -111,7 +131,9 @@ CREATE TABLE members (  -- the owner is its class, else its namespace, else its 
     file_id INTEGER REFERENCES files(id),  -- the file that declares it, whatever the owner
     name TEXT NOT NULL,
     qualified_name TEXT NOT NULL,
-    -- function, variable, typedef, enum, enumvalue, define, signal, slot, property or event
+    -- function, variable, typedef, enum, enumvalue, define, signal, slot, property or event;
+    -- anonymous enum (its name is empty), friend, related (by \relates), using, or definition (a
+    -- body that a class's page shows but does not list, often a second time; its file owns it)
     kind TEXT NOT NULL,
     protection TEXT,    -- public, protected, private or package
     is_static INTEGER,
@@ -120,15 +142,38 @@ CREATE TABLE members (  -- the owner is its class, else its namespace, else its 
     args TEXT,          -- what follows the name, without an initial value
     brief TEXT,
     page TEXT NOT NULL,  -- the refid of the page that documents it
-    anchor TEXT NOT NULL,
+    anchor TEXT NOT NULL,  -- empty if the site gives it none
     url TEXT,
     key TEXT NOT NULL,
+    description TEXT,
+    returns TEXT,
+    deprecated TEXT,
+    value TEXT,                -- an initial value without its `=`, or a macro's body
+    template_parameters TEXT,  -- between the angle brackets
+    requires TEXT,             -- the clause that follows them
+    -- With commas between: explicit, constexpr, noexcept, final, override, mutable, inline, = delete,
+    -- = default, scoped (an enum class), using (an alias), `: 3` (a bit width) and other languages'
+    -- words. NULL if the site shows no labels for the member, and its row shows none of these.
+    specifiers TEXT,
+    signature TEXT,            -- the declaration, as it would be written in the source
+    line INTEGER,              -- from "Definition at line", in the file `definition_file_id`
+    definition_file_id INTEGER REFERENCES files(id),
+    -- From 1, within its owner or its enum. Members of one kind and protection are in the source's
+    -- order. So are the others, if the site gives their lines.
+    position INTEGER,
+    enum_id INTEGER REFERENCES members(id),      -- for an enumerator
+    module_id INTEGER REFERENCES modules(id),
+    original_id INTEGER REFERENCES members(id),  -- what a `using` declaration names
     UNIQUE (site_id, key)
 );
 CREATE INDEX members_class ON members(class_id);
 CREATE INDEX members_namespace ON members(namespace_id) WHERE namespace_id IS NOT NULL;
 CREATE INDEX members_file ON members(file_id);
 CREATE INDEX members_name ON members(name);
+CREATE INDEX members_definition_file ON members(definition_file_id) WHERE definition_file_id IS NOT NULL;
+CREATE INDEX members_enum ON members(enum_id) WHERE enum_id IS NOT NULL;
+CREATE INDEX members_module ON members(module_id) WHERE module_id IS NOT NULL;
+CREATE INDEX members_original ON members(original_id) WHERE original_id IS NOT NULL;
 
 CREATE TABLE groups (  -- which Doxygen also calls modules and topics
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -139,6 +184,8 @@ CREATE TABLE groups (  -- which Doxygen also calls modules and topics
     brief TEXT,
     url TEXT,
     key TEXT NOT NULL,
+    description TEXT,
+    deprecated TEXT,
     UNIQUE (site_id, key)
 );
 CREATE INDEX groups_parent ON groups(parent_id);
@@ -234,12 +281,122 @@ CREATE INDEX calls_caller ON calls(caller_id);
 CREATE INDEX calls_callee ON calls(callee_id);
 CREATE INDEX calls_artifact ON calls(artifact_id);
 
+CREATE TABLE guides (  -- pages of prose
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    refid TEXT NOT NULL,
+    title TEXT NOT NULL,
+    kind TEXT NOT NULL,  -- main page, page or example
+    parent_id INTEGER REFERENCES guides(id),
+    position INTEGER NOT NULL,  -- from 1, in the order of the site's lists
+    brief TEXT,
+    description TEXT,
+    url TEXT,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX guides_parent ON guides(parent_id);
+
+CREATE TABLE concepts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    refid TEXT NOT NULL,
+    name TEXT NOT NULL,  -- qualified
+    namespace_id INTEGER REFERENCES namespaces(id),
+    file_id INTEGER REFERENCES files(id),
+    template_parameters TEXT,
+    value TEXT,          -- its constraint
+    signature TEXT,
+    line INTEGER,
+    brief TEXT,
+    description TEXT,
+    deprecated TEXT,
+    url TEXT,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX concepts_namespace ON concepts(namespace_id);
+CREATE INDEX concepts_file ON concepts(file_id);
+
+CREATE TABLE modules (  -- of C++20. Classes and members point at theirs
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    refid TEXT NOT NULL,
+    name TEXT NOT NULL,
+    brief TEXT,
+    description TEXT,
+    deprecated TEXT,
+    url TEXT,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+
+CREATE TABLE parameters (  -- of functions and macros; `(void)` has none
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    member_id INTEGER NOT NULL REFERENCES members(id),
+    position INTEGER NOT NULL,  -- from 1
+    name TEXT,
+    type TEXT,                  -- with any array suffix; `...` is a type
+    default_value TEXT,
+    direction TEXT,             -- in, out or inout
+    description TEXT,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX parameters_member ON parameters(member_id);
+
+CREATE TABLE member_files (  -- every file that declares a member outside a class
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    member_id INTEGER NOT NULL REFERENCES members(id),
+    file_id INTEGER NOT NULL REFERENCES files(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX member_files_member ON member_files(member_id);
+CREATE INDEX member_files_file ON member_files(file_id);
+
+CREATE TABLE overrides (  -- each method, and the nearest one that it overrides or implements
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    member_id INTEGER NOT NULL REFERENCES members(id),
+    overridden_id INTEGER NOT NULL REFERENCES members(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX overrides_member ON overrides(member_id);
+CREATE INDEX overrides_overridden ON overrides(overridden_id);
+
+CREATE TABLE member_references (  -- from "References" and "Referenced by"
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    member_id INTEGER NOT NULL REFERENCES members(id),
+    referenced_id INTEGER NOT NULL REFERENCES members(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX member_references_member ON member_references(member_id);
+CREATE INDEX member_references_referenced ON member_references(referenced_id);
+
+CREATE TABLE type_uses (  -- each class that a type in a signature links to
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    member_id INTEGER NOT NULL REFERENCES members(id),
+    class_id INTEGER NOT NULL REFERENCES classes(id),
+    role TEXT NOT NULL,  -- takes, returns, holds or names (a typedef, or a friend)
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX type_uses_member ON type_uses(member_id);
+CREATE INDEX type_uses_class ON type_uses(class_id);
+
 CREATE TABLE problems (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     site_id INTEGER NOT NULL REFERENCES sites(id),
     path TEXT NOT NULL,
     -- dead link, unreadable, unavailable, stale copy, disagreement, doubtful, leftover,
-    -- not understood or old version
+    -- not understood, not cached or old version
     kind TEXT NOT NULL,
     message TEXT NOT NULL,
     key TEXT NOT NULL,
@@ -252,7 +409,7 @@ CREATE TABLE coverage (  -- how much of each kind of fact the site shows
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     site_id INTEGER NOT NULL REFERENCES sites(id),
     fact TEXT NOT NULL,
-    status TEXT NOT NULL,  -- complete, partial or not published
+    status TEXT NOT NULL,  -- complete, partial, not published, or unknown until the next crawl
     reason TEXT NOT NULL,
     key TEXT NOT NULL,
     UNIQUE (site_id, key)
@@ -327,13 +484,85 @@ CREATE TABLE _loose_files (  -- what `load` was given, so that it can rebuild th
     UNIQUE (site_id, path)
 );
 
+CREATE TABLE _subjects (  -- one for each thing that can have a description; one id is set
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    class_id INTEGER REFERENCES classes(id),
+    member_id INTEGER REFERENCES members(id),
+    file_id INTEGER REFERENCES files(id),
+    namespace_id INTEGER REFERENCES namespaces(id),
+    group_id INTEGER REFERENCES groups(id),
+    guide_id INTEGER REFERENCES guides(id),
+    concept_id INTEGER REFERENCES concepts(id),
+    module_id INTEGER REFERENCES modules(id),
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    name_words TEXT NOT NULL,  -- the words in a name such as GetNumberOfCells
+    brief TEXT,
+    words TEXT,                -- the rest of the description, as plain text
+    tree TEXT,                 -- the description as JSON: see index/domain/description.py
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX _subjects_class ON _subjects(class_id) WHERE class_id IS NOT NULL;
+CREATE INDEX _subjects_member ON _subjects(member_id) WHERE member_id IS NOT NULL;
+CREATE INDEX _subjects_file ON _subjects(file_id) WHERE file_id IS NOT NULL;
+CREATE INDEX _subjects_namespace ON _subjects(namespace_id) WHERE namespace_id IS NOT NULL;
+CREATE INDEX _subjects_group ON _subjects(group_id) WHERE group_id IS NOT NULL;
+CREATE INDEX _subjects_guide ON _subjects(guide_id) WHERE guide_id IS NOT NULL;
+CREATE INDEX _subjects_concept ON _subjects(concept_id) WHERE concept_id IS NOT NULL;
+CREATE INDEX _subjects_module ON _subjects(module_id) WHERE module_id IS NOT NULL;
+
+CREATE TABLE _sections (  -- behind the view `sections`
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    subject_id INTEGER NOT NULL REFERENCES _subjects(id),
+    kind TEXT NOT NULL,
+    name TEXT,
+    description TEXT NOT NULL,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX _sections_subject ON _sections(subject_id);
+
+CREATE TABLE _links (  -- behind the view `links`
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    subject_id INTEGER NOT NULL REFERENCES _subjects(id),
+    place TEXT NOT NULL,
+    text TEXT NOT NULL,
+    address TEXT NOT NULL,
+    target_id INTEGER REFERENCES _subjects(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX _links_subject ON _links(subject_id);
+CREATE INDEX _links_target ON _links(target_id);
+
+CREATE TABLE _bridges (  -- behind the view `cross_site_links`; made anew when any site changes
+    site_id INTEGER NOT NULL,
+    class_id INTEGER UNIQUE,
+    file_id INTEGER UNIQUE,
+    target_site_id INTEGER NOT NULL,
+    target_id INTEGER NOT NULL
+);
+
+CREATE TABLE _format (number INTEGER NOT NULL);  -- repeats user_version, which `.dump` drops
+
 -- Search by any part of a name or brief, three characters or more.
 
 CREATE VIRTUAL TABLE classes_fts USING fts5(name, brief, tokenize='trigram', content="classes");
 CREATE VIRTUAL TABLE files_fts USING fts5(name, path, brief, tokenize='trigram', content="files");
 CREATE VIRTUAL TABLE members_fts USING fts5(name, brief, tokenize='trigram', content="members");
--- It is always rebuilt whole, so merging along the way is wasted work.
+-- A site is indexed all at once, so merging along the way is wasted work.
 INSERT INTO members_fts(members_fts, rank) VALUES ('automerge', 0), ('crisismerge', 200);
+
+-- Search by the words of a name or a description.
+
+CREATE VIRTUAL TABLE _subjects_fts USING fts5(
+    name, name_words, brief, words, tokenize='porter unicode61', content="_subjects");
+INSERT INTO _subjects_fts(_subjects_fts, rank)
+VALUES ('rank', 'bm25(8, 3, 4, 1)'), ('automerge', 0), ('crisismerge', 200);
 
 -- Views show names in place of ids.
 
@@ -420,3 +649,41 @@ FROM calls c JOIN sites s ON s.id = c.site_id
 JOIN members a ON a.id = c.caller_id
 JOIN members b ON b.id = c.callee_id
 JOIN artifacts x ON x.id = c.artifact_id;
+
+CREATE VIEW declarations AS  -- as they would be written in the source
+SELECT s.name AS site, m.qualified_name AS name, m.kind, m.protection, m.signature,
+    coalesce(f.path, f.name) AS file, m.position, m.deprecated, m.id AS member_id, m.url
+FROM members m JOIN sites s ON s.id = m.site_id
+LEFT JOIN files f ON f.id = m.file_id;
+
+-- The marked parts of descriptions. `section` is exception, return value or template parameter,
+-- each with an `item`; or since, see, deprecated, note, warning, pre, post, todo, bug, examples, ….
+CREATE VIEW sections AS
+SELECT s.name AS site, t.name, t.kind, x.kind AS section, x.name AS item, x.description,
+    t.class_id, t.member_id, t.file_id, t.namespace_id, t.group_id, t.guide_id, t.concept_id,
+    t.module_id
+FROM _sections x JOIN sites s ON s.id = x.site_id
+JOIN _subjects t ON t.id = x.subject_id;
+
+-- Each link in a description or a signature, and the row that it leads to. `address` is as it stands
+-- in the CommonMark. One with no target leads to another project, or to a page that has no row.
+CREATE VIEW links AS
+SELECT s.name AS site, a.name, a.kind, l.place, l.text, l.address,
+    b.name AS target, b.kind AS target_kind,
+    a.class_id, a.member_id, a.file_id, a.namespace_id, a.group_id, a.guide_id, a.concept_id,
+    a.module_id,
+    b.class_id AS target_class_id, b.member_id AS target_member_id, b.file_id AS target_file_id,
+    b.namespace_id AS target_namespace_id, b.group_id AS target_group_id, b.guide_id AS
+    target_guide_id, b.concept_id AS target_concept_id, b.module_id AS target_module_id
+FROM _links l JOIN sites s ON s.id = l.site_id
+JOIN _subjects a ON a.id = l.subject_id
+LEFT JOIN _subjects b ON b.id = l.target_id;
+
+-- External classes and files whose link leads to another site in this database, and their rows there.
+CREATE VIEW cross_site_links AS
+SELECT s.name AS site, coalesce(c.name, f.name) AS name, t.name AS target_site,
+    b.class_id, iif(b.class_id, b.target_id, NULL) AS target_class_id,
+    b.file_id, iif(b.file_id, b.target_id, NULL) AS target_file_id
+FROM _bridges b JOIN sites s ON s.id = b.site_id JOIN sites t ON t.id = b.target_site_id
+LEFT JOIN classes c ON c.id = b.class_id
+LEFT JOIN files f ON f.id = b.file_id;

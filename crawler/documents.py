@@ -36,4 +36,5 @@ class Tree:
     url: str | None  # ends in a slash; None if it is not known to be published
     extension: str  # of its pages, with the dot
     source: Source
+    location: str | None = None  # the folder, for a tree on disk
     delay: float = 0  # seconds between requests

@@ -6,6 +6,7 @@ CrawlError              ends the crawl
 FetchError              concerns one document
   Missing               it is not there
   Unavailable           it may be there, but could not be had
+    NotCached           we are offline, and never had it
     Refused             the host, or its robots.txt, withheld it
       Disallowed        robots.txt
 """
@@ -32,6 +33,10 @@ class Missing(FetchError):
 
 
 class Unavailable(FetchError):
+    pass
+
+
+class NotCached(Unavailable):
     pass
 
 

@@ -47,7 +47,7 @@ def from_xml(site):
         for member in compound.iterfind("sectiondef/memberdef"):
             page, anchor = member.get("id").rsplit("_1", 1)
             is_own = page.removesuffix(f"_{anchor}") == refid or "group_" in page
-            if member.get("kind") != "friend" and is_own:
+            if is_own:
                 members[refid, anchor] = member
                 member.set("owed", "yes" if has_page(refid) else "")
                 related = compound.findall("sectiondef[@kind='related']/memberdef")
@@ -140,7 +140,7 @@ def member_faults(db, members):
             and member.get("prot") in ("public", "protected")
             and member.get("static") == "no"
         )
-        is_named = name and "@" not in name
+        is_named = name and "@" not in name and member.get("kind") != "friend"
         if anchor not in stored and is_shown and is_named and text(member.find("briefdescription")):
             faults.append((name, "missing"))
     return faults
@@ -148,6 +148,10 @@ def member_faults(db, members):
 
 def _contradictions(row, member):
     kind = member.get("kind")
+    if row["kind"] in ("friend", "anonymous enum"):  # which the XML spells in many ways
+        return {} if kind in row["kind"] else {"kind": (row["kind"], kind)}
+    if row["kind"] in ("related", "using", "definition"):
+        row = row | {"kind": kind}
     expected = {
         "name": member.findtext("name"),
         "kind": kind,

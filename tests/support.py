@@ -79,6 +79,7 @@ def facts(db, without=(), spaces=True):
                 "id",
                 "site_id",
                 "url",
+                *([] if spaces else ["tree"]),  # whose JSON spells white space out
                 *(["artifact_id", "key"] if "artifacts" in without else []),
             )
         ]

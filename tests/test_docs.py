@@ -8,12 +8,12 @@ import pytest
 
 from docs.generate import generated
 from index.analysis.questions.catalog import questions
-from tests.support import CPP, ROOT, run
+from tests.support import API, CPP, ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TEXT = "\n".join(page.read_text() for page in PAGES)
 VALUES = {"site": "", "exclude": "", "file": "base.h", "name": "Box"}
-VALUES |= {"source": "app", "target": "nodoc.h", "text": "tensor"}
+VALUES |= {"source": "app", "target": "nodoc.h", "text": "tensor", "method": "Base::area"}
 
 
 @pytest.fixture
@@ -27,14 +27,17 @@ def test_generated_pages_are_up_to_date():
         assert page.read_text() == text, "run `make docs`"
 
 
-def test_every_query_in_the_docs_runs_and_finds_something(example):
+def test_every_query_in_the_docs_runs_and_finds_something(example, crawled):
     queries = re.findall(r"```sql\n(.*?)```", TEXT, re.S)
     assert len(queries) > len(questions())
-    with closing(sqlite3.connect(example)) as db:
+    richer = shutil.copy(crawled(API), "api.db")
+    with closing(sqlite3.connect(example)) as first, closing(sqlite3.connect(richer)) as second:
         for sql in queries:
-            tries = (VALUES | {"class": name} for name in ("geo::Diamond", "geo::Holder"))
-            found = (db.execute(sql, values).fetchall() or sql[:6] == "create" for values in tries)
-            assert any(found), sql
+            tries = (VALUES | {"class": name} for name in ("geo::Diamond", "geo::Holder", "Sheet"))
+            found = (
+                db.execute(sql, values).fetchall() for values in tries for db in (first, second)
+            )
+            assert any(found) if sql[:6] != "create" else first.execute(sql), sql
 
 
 def test_the_readmes_first_query_gives_what_it_shows(example):
@@ -43,6 +46,11 @@ def test_the_readmes_first_query_gives_what_it_shows(example):
     ).groups()
     with closing(sqlite3.connect(example)) as db:
         assert ["|".join(row) for row in db.execute(sql)] == shown.splitlines()
+
+
+def test_the_readme_opens_with_a_page_that_show_prints(example):
+    name, shown = re.search(r"show example.db (\w+)\n```\n```text\n(.*?)```", TEXT, re.S).groups()
+    assert run("show", example, name).stdout.split() == shown.split()
 
 
 @pytest.mark.parametrize(

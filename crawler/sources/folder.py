@@ -59,7 +59,7 @@ def locate_folder(path: Path, settings: Settings) -> Tree:
     trees = _trees_below(start)
     fronts = islice(chain(start.glob("index.html"), start.glob("*/index.html")), 20)
     root, extension = only_tree(start, trees, map(_head, fronts))
-    return Tree(str(root), None, extension, FolderSource(root, settings))
+    return Tree(str(root), None, extension, FolderSource(root, settings), str(root))
 
 
 def _trees_below(start: Path) -> dict[Path, str]:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from crawler.cache import Cache, Entry
 from crawler.documents import Document, Request
-from crawler.errors import Disallowed, FetchError, Missing, Refused, Unavailable
+from crawler.errors import Disallowed, FetchError, Missing, NotCached, Refused, Unavailable
 from crawler.recognise import can_repeat, is_foreign_page, is_whole
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Web:
         if copy and ((copy.is_fresh and not afresh) or not self._client):
             return self._page(copy, path)
         if not self._client:
-            raise Unavailable("not in the cache; crawl once without --offline")
+            raise NotCached("not in the cache; crawl once without --offline")
         try:
             entry = await self._download(self._client, url, within, path, copy)
             return self._page(entry, path if entry is copy else None)  # a new one is noted already

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from index.analysis.questions.catalog import Question, questions
 from index.browse.catalog import ROOT, may_view, our_databases
+from index.store.migrations import format_of
 
 _TABLES: dict[str, dict[str, Any]] = {
     "sites": {"label_column": "name"},
@@ -20,7 +21,13 @@ _TABLES: dict[str, dict[str, Any]] = {
     "groups": {"label_column": "name"},
     "cycles": {"label_column": "loop"},
     "problems": {"label_column": "path", "facets": ["kind"]},
-    "_loose_files": {"hidden": True},
+    "guides": {"label_column": "title", "facets": ["kind"]},
+    "concepts": {"label_column": "name"},
+    "modules": {"label_column": "name"},
+    **{
+        name: {"hidden": True}
+        for name in ("_loose_files", "_subjects", "_sections", "_links", "_bridges", "_format")
+    },
 }
 _metadata: WeakKeyDictionary[Any, dict[str, Any]] = WeakKeyDictionary()
 
@@ -63,6 +70,7 @@ async def canned_queries(datasette: Any, database: str) -> dict[str, dict[str, A
     if not db:
         return {}
     gaps = await db.execute("select * from completeness where status != 'complete'")
+    is_format_1 = await db.execute_fn(format_of) == 1
     return {
         query_name(question): {
             "sql": question.sql,
@@ -71,7 +79,7 @@ async def canned_queries(datasette: Any, database: str) -> dict[str, dict[str, A
             "params": list(question.parameters),
             "hide_sql": True,
         }
-        for question in questions().values()
+        for question in questions(is_format_1).values()
     }
 
 

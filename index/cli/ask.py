@@ -1,5 +1,6 @@
 """The commands that read a database."""
 
+import shutil
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -50,6 +51,8 @@ def query(
     if as_sql:
         click.echo(asked.sql + ";")
         return
+    if asked.name == "search" and arguments:
+        arguments = (" ".join(arguments),)
     if len(arguments) != len(asked.arguments):
         raise click.UsageError(f"write it as: {asked.usage} (quote an argument that has spaces)")
     if exclude and "exclude" not in asked.parameters:
@@ -57,6 +60,23 @@ def query(
     with reading(db) as database:
         answer = ask(choose_site(database, site), asked.name, arguments, exclude)
     print_answer(answer, "json" if as_json else "csv" if as_csv else "table", limit)
+
+
+@click.command()
+@options.database
+@click.argument("name")
+@options.site
+@options.document_format
+def show(db: Path, name: str, site: str | None, format_: str) -> None:
+    """Print the manual page of a class, function, file or anything else."""
+    from index.analysis.manual.pages import manual_of
+    from index.store.database import reading
+    from index.store.sites import choose_site
+    from index.text.manual import render_manual
+
+    with reading(db) as database:
+        manual = manual_of(choose_site(database, site), name)
+    click.echo(render_manual(manual, format_, min(shutil.get_terminal_size().columns, 100)))
 
 
 @click.command()
@@ -182,4 +202,4 @@ def serve(db: Path, port: int) -> None:
         serve(db, port, lambda url: click.echo(f"Browse {url}  (Ctrl-C stops it)"))
 
 
-COMMANDS = [query, report, diff, export, serve]
+COMMANDS = [show, query, report, diff, export, serve]

@@ -22,7 +22,7 @@ def print_answer(answer: Answer, form: str, limit: int | None) -> None:
         csv.writer(text).writerows([shown.columns, *(map(_cell, row) for row in shown.rows)])
         click.echo(text.getvalue().encode(), nl=False)
     elif shown.rows:
-        click.echo(table(shown.columns, shown.rows, wrap=sys.stdout.isatty()))
+        click.echo(table(*shown.for_people(), wrap=sys.stdout.isatty()))
     else:
         click.echo(
             "Unknown." if answer.unpublished else "None found." if answer.partial else "None."

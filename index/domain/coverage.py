@@ -27,6 +27,19 @@ class Fact(StrEnum):
     INCLUDES = "includes"
     DIRECTORY_COUNTS = "directory counts", "directory_edges"
     CALLS = "calls"
+    DESCRIPTIONS = "descriptions", "_subjects", "tree is not null"
+    DEPRECATIONS = "deprecations", "_sections", "kind = 'deprecated'"
+    PARAMETERS = "parameters"
+    VALUES = "values", "members", "value is not null"
+    SPECIFIERS = "specifiers", "members", "specifiers != ''"
+    LINES = "lines", "members", "line is not null"
+    ORDER = "order", "members", "position is not null"
+    OVERRIDES = "overrides"
+    REFERENCES = "references", "member_references"
+    TYPE_USES = "type uses", "type_uses"
+    GUIDES = "guides"
+    CONCEPTS = "concepts"
+    MODULES = "modules"
 
 
 class Status(StrEnum):
@@ -45,6 +58,7 @@ class Problem(StrEnum):
     STALE_COPY = "stale copy"
     DISAGREEMENT = "disagreement"
     DOUBTFUL = "doubtful"
+    NOT_CACHED = "not cached"
     LEFTOVER = "leftover"
     NOT_UNDERSTOOD = "not understood"
     OLD_VERSION = "old version"

@@ -1,14 +1,37 @@
 """What the source says of a member, and the rules that read it from words and labels."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 PURE, VIRTUAL, NOT_VIRTUAL = "pure virtual", "virtual", "non-virtual"
 CALLABLE_KINDS = ("function", "slot", "signal")
+# These stand in a class's page, but are not its members in the language's sense.
+OUTSIDER_KINDS = ("friend", "related")
+# A block with no row on its class's page. It may repeat a method that has one, so it is no member.
+DEFINITION = "definition"
+ENUM_KINDS = ("enum", "anonymous enum")
 PROTECTIONS = ("public", "protected", "private", "package")
+_HELD_ELSEWHERE = {
+    *PROTECTIONS,
+    PURE,
+    VIRTUAL,
+    "static",
+    "friend",
+    "related",
+    "inherited",
+    "slot",
+    "signal",
+}
+_SPELLINGS = {"delete": "= delete", "default": "= default", "strong": "scoped"}
 _AFTER_PARAMETERS = re.compile(r"\)[^()]*(?:\b(?:noexcept|throw) ?\(.*\)[^()]*)?$")
+
+
+class Parameter(Struct, frozen=True, kw_only=True):
+    name: str | None = None
+    type: str | None = None
+    default_value: str | None = None
 
 
 class Declaration(Struct, frozen=True, kw_only=True):
@@ -20,10 +43,27 @@ class Declaration(Struct, frozen=True, kw_only=True):
     virtualness: str | None = None
     type: str | None = None
     args: str | None = None
+    value: str | None = None
+    template_parameters: str | None = None
+    requires: str | None = None
+    specifiers: str | None = None
+    parameters: tuple[Parameter, ...] = ()  # in a table of their own, and empty when read back
+
+    @property
+    def marks(self) -> list[str]:
+        """The specifiers, one by one."""
+        return self.specifiers.split(", ") if self.specifiers else []
 
     @property
     def is_callable(self) -> bool:
         return self.kind in CALLABLE_KINDS
+
+
+def specifiers_from(labels: Sequence[str] | None, words: Iterable[str]) -> str | None:
+    """Joins a member's labels and the keywords in its row. None if neither says anything."""
+    found = {_SPELLINGS.get(label, label) for label in labels or ()} - _HELD_ELSEWHERE
+    found.update(words)
+    return ", ".join(sorted(found)) if found or labels is not None else None
 
 
 def protection_from(labels: Sequence[str]) -> str:
@@ -43,3 +83,14 @@ def virtualness_from(labels: Sequence[str] | None, left: str, right: str) -> str
     if "virtual" in words or "override" in words or "final" in last_words:
         return VIRTUAL
     return NOT_VIRTUAL if labels is not None or "static" in words else None
+
+
+def doxygen_kind(declared: Declaration) -> str:
+    """The kind that Doxygen gives it, which has fewer than we do."""
+    if declared.kind not in ("related", "using", DEFINITION):
+        return "enum" if declared.kind in ENUM_KINDS else declared.kind
+    if "#define" in declared.marks:
+        return "define"
+    if "typedef" in declared.marks or "using" in declared.marks:
+        return "typedef"
+    return "function" if (declared.args or "").startswith("(") else "variable"

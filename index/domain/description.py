@@ -1,16 +1,115 @@
-"""What an author wrote about a thing."""
+"""What an author wrote about a thing: as a small tree, and as the texts made from that."""
 
-from msgspec import Struct
+from collections.abc import Iterator
+from enum import StrEnum
+
+import msgspec
+from msgspec import Struct, field
+
+from index.domain.target import Link, Target
+
+
+class Tag(StrEnum):
+    """What an element is. The values are stored, so they never change."""
+
+    BRIEF = "brief"  # the first paragraph, if it is the brief
+    PARAGRAPH = "p"
+    HEADING = "h"  # value: its level
+    LIST = "ul"
+    NUMBERED_LIST = "ol"
+    ITEM = "li"
+    TABLE = "table"
+    ROW = "tr"
+    CELL = "td"
+    HEADER_CELL = "th"
+    CODE_BLOCK = "listing"
+    VERBATIM = "pre"
+    QUOTE = "quote"
+    RULE = "hr"
+    DISPLAYED_FORMULA = "math"
+    SECTION = "section"  # value: its kind. A title, then blocks or fields
+    TITLE = "title"
+    FIELD = "field"  # value: its direction. Names, then blocks
+    NAME = "name"
+    TERMS = "dl"  # titles and items in turn
+    EMPHASIS = "i"
+    STRONG = "b"
+    CODE = "code"
+    STRUCK = "s"
+    SUPERSCRIPT = "sup"
+    SUBSCRIPT = "sub"
+    BREAK = "br"
+    FORMULA = "$"
+    IMAGE = "img"  # value: its address
+    LINK = "a"  # value: its address, outside the site. An `anchor` says that a tag file gave it
+    REFERENCE = "ref"  # value: a page of the site
+    ANCHOR = "id"
+
+
+class Element(Struct, frozen=True, array_like=True, omit_defaults=True):
+    tag: Tag
+    children: tuple["Element | str", ...] = ()
+    value: str = ""
+    anchor: str = ""
+
+    @property
+    def text(self) -> str:
+        return "".join([child if isinstance(child, str) else child.text for child in self.children])
+
+    @property
+    def elements(self) -> list["Element"]:
+        return [child for child in self.children if isinstance(child, Element)]
+
+    @property
+    def target(self) -> Target:
+        return Target(self.value, self.anchor)
+
+    def walk(self) -> Iterator["Element"]:
+        yield self
+        for child in self.children:
+            if isinstance(child, Element):
+                yield from child.walk()
+
+
+Blocks = tuple[Element, ...]
+_DECODER = msgspec.json.Decoder(Blocks)
+
+
+def pack(blocks: Blocks) -> str:
+    return msgspec.json.encode(blocks).decode()
+
+
+def unpack(tree: str | None) -> Blocks:
+    return _DECODER.decode(tree) if tree else ()
+
+
+class Section(Struct, frozen=True, kw_only=True):
+    """A marked part of a description, or one entry of it."""
+
+    kind: str
+    name: str | None = None
+    direction: str | None = None
+    text: str = field(name="description")
 
 
 class Description(Struct, frozen=True, kw_only=True):
-    """A field named as a column of the thing's table is stored there."""
+    """A field named as a column of the thing's table is stored there; schema.sql explains it."""
 
     brief: str | None = None
+    text: str | None = field(default=None, name="description")
+    returns: str | None = None
+    deprecated: str | None = None
+    # These go to tables of their own, and are empty in a row that was read back.
+    tree: str | None = None
+    words: str | None = None  # as plain text, without the brief
+    sections: tuple[Section, ...] = ()
+    links: tuple[Link, ...] = ()
 
     def __or__(self, other: "Description") -> "Description":
-        """This one, with what it lacks taken from the other."""
-        return self if self.brief else other
+        """The one that says more, with this one's brief if it has one."""
+        fuller = other if not self.tree or len(other.words or "") > len(self.words or "") else self
+        brief = self.brief or other.brief
+        return fuller if fuller.brief == brief else msgspec.structs.replace(fuller, brief=brief)
 
 
 UNDESCRIBED = Description()

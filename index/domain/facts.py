@@ -7,8 +7,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from index.domain.declaration import Declaration
-from index.domain.description import UNDESCRIBED, Description
-from index.domain.target import Link
+from index.domain.description import UNDESCRIBED, Blocks, Description
+from index.domain.target import Link, Target
 
 
 class Kind(StrEnum):
@@ -21,6 +21,11 @@ class Kind(StrEnum):
     FILE = "file"
     DIRECTORY = "directory"
     GROUP = "group"
+    GUIDE = "guide"
+    EXAMPLE = "example"
+    CONCEPT = "concept"
+    MODULE = "module"
+    MEMBER_PAGE = "member page"  # with SEPARATE_MEMBER_PAGES
     LISTING = "listing"
     RELATION = "relation"
     MEMBER_LIST = "member list"
@@ -78,6 +83,8 @@ class Index(Struct, frozen=True, kw_only=True):
     entries: tuple[Entry, ...] = ()
     graphs: tuple[Embed, ...] = ()
     has_graphical_hierarchy: bool = False
+    description: Description = UNDESCRIBED  # the front page's text
+    title: str = ""
     roots: frozenset[str] = frozenset()  # how its links start, if they were rewritten
     missed: tuple[str, ...] = ()  # what it lists, and we could not read or place
     menus: tuple[str, ...] = ()  # the documents that hold the site's menu
@@ -91,6 +98,20 @@ class PageList(NamedTuple):
     scripts: tuple[str, ...] = ()
 
 
+class Mentions(Struct, frozen=True, kw_only=True):
+    """What Doxygen's own sentences under a member say of other members."""
+
+    overridden: tuple[Target, ...] = ()
+    overriders: tuple[Target, ...] = ()
+    # In another language, paragraphs that may be either of those, or else the author's.
+    unsure: Blocks = ()
+    # "References…" and "Referenced by…", each with the words around its links.
+    references: tuple[tuple[str, tuple[Link, ...]], ...] = ()
+
+
+NO_MENTIONS = Mentions()
+
+
 class Member(Struct, frozen=True, kw_only=True):
     """A member as one page shows it."""
 
@@ -100,6 +121,10 @@ class Member(Struct, frozen=True, kw_only=True):
     declaration: Declaration
     description: Description = UNDESCRIBED
     defined_in: str | None = None  # a file's refid
+    line: int | None = None
+    type_links: tuple[tuple[str, Link], ...] = ()  # the links in its row, each with its role
+    mentions: Mentions = NO_MENTIONS
+    declared_as: str | None = None  # its qualified name, from its block; None if it has no block
     enumerators: tuple["Member", ...] = ()
     is_scoped: bool = False  # whether it is an `enum class`
 
@@ -111,6 +136,7 @@ class Include(NamedTuple):
     spelling: str
     file: str | None  # its refid, FOREIGN, or None if unlinked
     style: str  # `"`, `<` or `import`
+    outside: str | None = None  # where a FOREIGN one links to
 
 
 class Relative(NamedTuple):
@@ -150,9 +176,13 @@ class Page(Struct, frozen=True, kw_only=True):
     title: str
     crumbs: tuple[Link, ...]
     description: Description = UNDESCRIBED
+    declaration: Declaration | None = None  # of a class or a concept
+    line: int | None = None
+    include: str | None = None  # how a class's page says to include it
     entries: tuple[Entry, ...] = ()
     members: tuple[Member, ...] = ()
     inline_members: tuple[tuple[str, Member], ...] = ()  # with the anchor of their struct
+    inline_descriptions: tuple[tuple[str, Description], ...] = ()  # of those structs
     includes: tuple[Include, ...] = ()
     graphs: tuple[Embed, ...] = ()
     relation_pages: tuple[tuple[str, int], ...] = ()  # with the count, from an image map
@@ -172,9 +202,16 @@ class Page(Struct, frozen=True, kw_only=True):
         return dotted[0] if dotted else self.title
 
 
+class ListedMember(NamedTuple):
+    anchor: str | None
+    name: str
+    args: str  # without spaces; shown only for some
+    labels: tuple[str, ...]
+
+
 class MemberList(NamedTuple):
     owner: str
-    rows: tuple[tuple[str | None, str, tuple[str, ...]], ...]  # anchor, name, labels
+    rows: tuple[ListedMember, ...]
 
 
 class Relation(NamedTuple):

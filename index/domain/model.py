@@ -9,8 +9,8 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 
 from index.domain.coverage import Problem, Status
-from index.domain.declaration import Declaration
-from index.domain.description import UNDESCRIBED, Description
+from index.domain.declaration import Declaration, Parameter
+from index.domain.description import UNDESCRIBED, Description, Section
 
 Id = TypeVar("Id", str, int)
 
@@ -22,6 +22,7 @@ class SiteRow(Struct, frozen=True, kw_only=True):
     doxygen_version: str | None = None
     page_extension: str | None = None
     complete: bool = True
+    location: str | None = None
 
 
 class ArtifactRow(Struct, frozen=True, kw_only=True):
@@ -55,6 +56,7 @@ class FileRow(Struct, Generic[Id], frozen=True, kw_only=True):
     has_page: bool | None = None
     description: Description = UNDESCRIBED
     url: str | None = None
+    external_url: str | None = None
 
     @property
     def label(self) -> str:
@@ -80,6 +82,14 @@ class ClassRow(Struct, Generic[Id], frozen=True, kw_only=True):
     anchor: str | None = None
     description: Description = UNDESCRIBED
     url: str | None = None
+    template_parameters: str | None = None
+    specifiers: str | None = None
+    signature: str | None = None
+    line: int | None = None
+    include: str | None = None
+    module_id: Id | None = None
+    original_id: Id | None = None
+    external_url: str | None = None
 
 
 class MemberRow(Struct, Generic[Id], frozen=True, kw_only=True):
@@ -93,6 +103,13 @@ class MemberRow(Struct, Generic[Id], frozen=True, kw_only=True):
     declaration: Declaration
     description: Description = UNDESCRIBED
     url: str | None = None
+    signature: str | None = None
+    line: int | None = None
+    definition_file_id: Id | None = None
+    position: int | None = None
+    enum_id: Id | None = None
+    module_id: Id | None = None
+    original_id: Id | None = None
 
     @property
     def owner(self) -> tuple[str, Id | None]:
@@ -164,6 +181,114 @@ class CallRow(Struct, Generic[Id], frozen=True, kw_only=True):
     artifact_id: Id
 
 
+class GuideRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    refid: str
+    title: str
+    kind: str
+    parent_id: Id | None = None
+    position: int
+    description: Description = UNDESCRIBED
+    url: str | None = None
+
+
+class ConceptRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    refid: str
+    name: str
+    namespace_id: Id | None = None
+    file_id: Id | None = None
+    template_parameters: str | None = None
+    value: str | None = None
+    signature: str | None = None
+    line: int | None = None
+    description: Description = UNDESCRIBED
+    url: str | None = None
+
+
+class ModuleRow(Struct, frozen=True, kw_only=True):
+    refid: str
+    name: str
+    description: Description = UNDESCRIBED
+    url: str | None = None
+
+
+class ParameterRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    member_id: Id
+    position: int
+    parameter: Parameter
+    direction: str | None = None
+    description: str | None = None
+
+
+class MemberFileRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    member_id: Id
+    file_id: Id
+
+
+class OverrideRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    member_id: Id
+    overridden_id: Id
+
+
+class ReferenceRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    member_id: Id
+    referenced_id: Id
+
+
+class TypeUseRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    member_id: Id
+    class_id: Id
+    role: str
+
+
+# Each table of things that have a description, and the column that points at its rows.
+DESCRIBED = {
+    "classes": "class_id",
+    "members": "member_id",
+    "files": "file_id",
+    "namespaces": "namespace_id",
+    "groups": "group_id",
+    "guides": "guide_id",
+    "concepts": "concept_id",
+    "modules": "module_id",
+}
+
+
+class SubjectRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    class_id: Id | None = None
+    member_id: Id | None = None
+    file_id: Id | None = None
+    namespace_id: Id | None = None
+    group_id: Id | None = None
+    guide_id: Id | None = None
+    concept_id: Id | None = None
+    module_id: Id | None = None
+    kind: str
+    name: str
+    name_words: str
+    brief: str | None = None
+    words: str | None = None
+    tree: str | None = None
+
+    @property
+    def thing(self) -> tuple[str, Id]:
+        """The table and the id of what it stands for."""
+        ids = ((table, getattr(self, column)) for table, column in DESCRIBED.items())
+        return next(pair for pair in ids if pair[1] is not None)
+
+
+class SectionRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    subject_id: Id
+    section: Section
+
+
+class LinkRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    subject_id: Id
+    place: str
+    text: str
+    address: str
+    target_id: Id | None = None
+
+
 class ProblemRow(Struct, frozen=True, kw_only=True):
     path: str
     kind: str
@@ -228,6 +353,17 @@ class Tables(Generic[Id]):
     directory_edges: dict[Id, DirectoryEdgeRow[Id]]
     directory_includes: dict[Id, DirectoryIncludeRow[Id]]
     calls: dict[Id, CallRow[Id]]
+    guides: dict[Id, GuideRow[Id]]
+    concepts: dict[Id, ConceptRow[Id]]
+    modules: dict[Id, ModuleRow]
+    parameters: dict[Id, ParameterRow[Id]]
+    member_files: dict[Id, MemberFileRow[Id]]
+    overrides: dict[Id, OverrideRow[Id]]
+    member_references: dict[Id, ReferenceRow[Id]]
+    type_uses: dict[Id, TypeUseRow[Id]]
+    subjects: dict[Id, SubjectRow[Id]]
+    sections: dict[Id, SectionRow[Id]]
+    links: dict[Id, LinkRow[Id]]
     problems: dict[Id, ProblemRow]
     coverage: dict[Id, CoverageRow]
     file_metrics: dict[Id, FileMetricsRow[Id]]

@@ -15,8 +15,8 @@ CLASS_KEYWORDS = (
     *("service", "singleton"),
 )
 _FACTLESS = re.compile(
-    r"(functions|globals|namespacemembers|modulemembers)(_\w+)?|classes|pages|examples|concepts"
-    r"|graph_legend|doxygen_crawl|md_.*|.*-example|concept.*|module_.*"
+    r"(functions|globals|namespacemembers|modulemembers)(_\w+)?|classes"
+    r"|graph_legend|doxygen_crawl|deprecated|todo|bug|test|citelist"
 )
 # An escaped dot, told from an escaped underscore before an 8 by pairing underscores off.
 FILE_PAGE = re.compile(r"(?:[^_]|_[^8])*_8(?!_8).*")
@@ -133,3 +133,9 @@ def split_scope(name: str) -> tuple[str, str]:
 def bare_name(label: str) -> str:
     """`std::vector< int >` is `vector`."""
     return split_arguments(split_scope(label)[1])[0]
+
+
+def arguments_in_title(title: str) -> str:
+    """The template arguments in a title, which has translated words on either side."""
+    name, bracket, rest = title.rpartition(">")
+    return "" if rest.startswith(("::", ".")) else split_arguments(name + bracket)[1]

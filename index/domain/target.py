@@ -18,6 +18,7 @@ class Target(NamedTuple):
 class Link(NamedTuple):
     target: Target | None  # None if it is not a link, or leads outside this site
     label: str
+    outside: str | None = None  # where it leads if not: a URL, or a path from the site's root
 
     @property
     def page(self) -> str | None:

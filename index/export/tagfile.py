@@ -3,11 +3,13 @@
 from collections import defaultdict
 from xml.etree.ElementTree import Element
 
+from index.domain.declaration import DEFINITION, doxygen_kind
 from index.domain.model import MemberRow
 from index.export.xml import add, serialise
 from index.store.read import StoredSite
 
 _VIRTUALNESS: dict[str | None, str] = {"virtual": "virtual", "pure virtual": "pure"}
+_UNLINKED = ("using", DEFINITION)
 
 
 class TagFile:
@@ -17,7 +19,8 @@ class TagFile:
         self._root = Element("tagfile")
         self._members: dict[tuple[str, int | None], list[MemberRow[int]]] = defaultdict(list)
         for member in site.members.values():
-            self._members[member.owner].append(member)
+            if member.anchor and member.name and member.declaration.kind not in _UNLINKED:
+                self._members[member.owner].append(member)
 
     def write(self) -> str:
         for id_, file in self._site.files.items():
@@ -28,12 +31,19 @@ class TagFile:
                 self._add_members(compound, "files", id_)
         self._add_classes()
         for id_, namespace in self._site.namespaces.items():
-            if namespace.refid:
-                compound = self._compound("namespace", _scoped(namespace.name), namespace.refid)
+            members = self._members["namespaces", id_]
+            # Doxygen wants a page for each. One that documents its members stands in.
+            if page := namespace.refid or next((member.page for member in members), ""):
+                compound = self._compound("namespace", _scoped(namespace.name), page)
                 self._add_members(compound, "namespaces", id_)
         for group in self._site.groups.values():
             name = group.refid.rpartition("/")[2].removeprefix("group__").replace("__", "_")
             add(self._compound("group", name, group.refid), "title", group.name)
+        for guide in self._site.guides.values():
+            if guide.kind != "example":
+                name = guide.refid.rpartition("/")[2]
+                compound = self._compound("page", name, guide.refid)
+                add(compound, "title", guide.title)
         return serialise(self._root)
 
     def _add_classes(self) -> None:
@@ -69,7 +79,7 @@ class TagFile:
             member = add(
                 compound,
                 "member",
-                kind="enumeration" if declared.kind == "enum" else declared.kind,
+                kind="enumeration" if declared.kind == "enum" else doxygen_kind(declared),
                 protection=declared.protection,
                 virtualness=_VIRTUALNESS.get(declared.virtualness),
                 static="yes" if declared.is_static else None,

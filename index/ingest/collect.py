@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 
 from crawler.documents import Document, Request, Tree
-from crawler.errors import FetchError, Missing
+from crawler.errors import FetchError, Missing, NotCached
 from crawler.pacing import duration
 from crawler.settings import Settings
 from crawler.walk import Walk
@@ -55,6 +55,24 @@ async def collect(tree: Tree, settings: Settings, with_calls: bool, progress: Pr
             Failure(name + tree.extension, Kind.INDEX, problem, message) for name in sorted(names)
         ]
     return corpus
+
+
+def _is_new_in_format_2(request: Request) -> bool:
+    """Whether a cache may lack it, and yet hold all that the release which filled it read."""
+    kinds = (
+        Kind.GUIDE,
+        Kind.EXAMPLE,
+        Kind.CONCEPT,
+        Kind.MODULE,
+        Kind.MEMBER_PAGE,
+        Kind.MEMBER_LIST,
+    )
+    is_guess = request.guessed and request.kind == Kind.LISTING
+    return (
+        request.kind in kinds
+        or is_guess
+        or stem_of(request.path) in ("pages", "examples", "concepts")
+    )
 
 
 class Collector:
@@ -126,6 +144,8 @@ class Collector:
         problem: Problem | None = Problem.UNAVAILABLE
         if isinstance(error, Missing):
             problem = None if request.guessed or is_dot else Problem.DEAD_LINK
+        elif isinstance(error, NotCached) and _is_new_in_format_2(request):
+            problem = Problem.NOT_CACHED
         self._failures.append(Failure(request.path, Kind(request.kind), problem, str(error)))
 
     async def _look(self, request: Request) -> tuple[Document, Artifact] | None:

@@ -76,8 +76,9 @@ def not_in_menus(
         return corpus.indexes.keys() - set(menus[_EVERY_PAGE].pages)
     named = {page for menu in menus.values() for page in menu.pages}
     # A menu in the page shows only the tabs of its own part of the site.
+    front = corpus.indexes["index"].tabs if "index" in corpus.indexes else frozenset()
     for name, index in corpus.indexes.items():
-        named |= index.tabs if name not in suspects else set()
+        named |= index.tabs if name not in suspects and (name in front or not front) else set()
     if not named:
         return None
     if not any(is_sure and name not in named for name, is_sure in suspects.items()):

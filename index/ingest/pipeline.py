@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Iterable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from crawler.documents import Tree
 from crawler.errors import CrawlError
 from crawler.settings import Settings
@@ -14,8 +16,9 @@ from index.ingest.collect import Progress, collect
 from index.ingest.loose import check_spoils_nothing, corpus_of, read_files
 from index.ingest.replacing import check_is_no_worse, check_source, other_project
 from index.resolve import resolve
-from index.store.database import check_can_fill, writing
+from index.store.database import check_can_fill, is_older, reading, writing
 from index.store.loose import keep_files, kept_files
+from index.store.read import StoredSite
 from index.store.sites import check_name, site_named
 from index.store.write import write_site
 
@@ -37,6 +40,7 @@ def crawl(
     async def run() -> str:
         async with open_site(site, Path(f"{database}.cache"), settings) as tree:
             model = resolve(await collect(tree, settings, calls, progress))
+            model.site = replace(model.site, location=tree.location)
             _check_is_not_empty(model, tree)
             await _save(database, name or tree.name, model, force, settings)
             return name or tree.name
@@ -57,16 +61,23 @@ def _check_is_not_empty(model: Model, tree: Tree) -> None:
 async def _save(database: Path, name: str, model: Model, force: bool, settings: Settings) -> None:
     """Writes the site. Each pause lets a Ctrl-C that came meanwhile stop the commit."""
     await asyncio.sleep(0)
+    if is_older(database):
+        with reading(database) as db:
+            _check_may_replace(site_named(db, name), model, force)
     with writing(database) as db:
         old = site_named(db, name)
-        check_source(old, "crawl")
-        if old and not force:
-            check_is_no_worse(old, model)
+        _check_may_replace(old, model, force)
         warning = old and other_project(old, model)
         write_site(db, name, "crawl", model)
         await asyncio.sleep(0)
     if warning:
         settings.warn(warning)
+
+
+def _check_may_replace(old: StoredSite | None, model: Model, force: bool) -> None:
+    check_source(old, "crawl")
+    if old and not force:
+        check_is_no_worse(old, model)
 
 
 def load(database: Path, files: Iterable[Path], settings: Settings, name: str = "loose") -> str:

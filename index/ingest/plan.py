@@ -1,5 +1,6 @@
 """Decides what to fetch next, from what the documents so far have shown."""
 
+import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 
@@ -28,7 +29,19 @@ from index.domain.names import (
 )
 from index.domain.target import Link, Target
 
-_INDEXES = ("index", "annotated", "files", "hierarchy", "namespaces", "modules", "topics")
+_INDEXES = (
+    "index",
+    "annotated",
+    "files",
+    "hierarchy",
+    "namespaces",
+    "modules",
+    "topics",
+    "pages",
+    "examples",
+    "concepts",
+)
+_MEMBER_PAGE = re.compile(r"_g?a[0-9a-f]{32}$")
 _FAMILIES = {
     **dict.fromkeys((*CLASS_GRAPHS, Kind.SOME_CLASS_GRAPH), "class"),
     **dict.fromkeys((*FILE_GRAPHS, Kind.SOME_FILE_GRAPH), "file"),
@@ -56,6 +69,7 @@ class Plan:
         self._entries: set[Entry] = set()
         self._mentions: set[tuple[Target, Kind]] = set()
         self._named: set[str] = set()
+        self._referred: set[str] = set()  # pages that guides link to
         self._graphs: dict[str, Embed] = {}
         self._has_only_dot: dict[tuple[str, bool], bool] = {}
 
@@ -75,6 +89,13 @@ class Plan:
         # With SHOW_INCLUDE_FILES=NO, only listings spell includes out.
         yield [self._guess(f"{file}_source", Kind.LISTING) for file in sorted(self._unlisted or ())]
         yield from self._linked_pages()
+        while self._referred:  # no index need list a page that is part of another
+            referred, self._referred = sorted(self._referred), set()
+            yield [
+                self._guess(stem, Kind.GUIDE)
+                for stem in referred
+                if _may_be_guide(stem) and self._cover(stem)
+            ]
 
     def note(self, artifact: Artifact) -> list[Request]:
         """Returns what can be asked for straight away."""
@@ -83,6 +104,7 @@ class Plan:
             self._read.add(artifact.path)
         if isinstance(facts, Index):
             self._add_graphs(facts.graphs)
+            self._referred.update(link.page for link in facts.description.links if link.page)
             if facts.name != "hierarchy":
                 return self._requests_for(facts.entries)
             self._mention((entry.link for entry in facts.entries), Kind.CLASS)
@@ -103,6 +125,11 @@ class Plan:
 
     def _note_page(self, page: Page) -> list[Request]:
         self._covered.add(page.refid)
+        if page.kind in (Kind.GUIDE, Kind.EXAMPLE):
+            self._referred.update(
+                link.page for link in (*page.description.links, *page.crumbs) if link.page
+            )
+            return []
         self._entries.update(page.entries)
         self._add_graphs(page.graphs)
         if page.kind == Kind.FILE and page.includes:
@@ -123,6 +150,10 @@ class Plan:
             elif last_part(crumb.page or "").startswith("namespace") and page.kind == Kind.CLASS:
                 self._mention([crumb], Kind.NAMESPACE)
         requests = [self._page(stem, Kind.RELATION) for stem, _ in page.relation_pages]
+        apart = (m.home for m in page.members if m.home == f"{page.refid}_{m.anchor}")
+        requests += [
+            self._page(stem, Kind.MEMBER_PAGE) for stem in apart if stem and self._cover(stem)
+        ]
         return requests + (
             [self._page(page.member_list, Kind.MEMBER_LIST)] if page.member_list else []
         )
@@ -152,7 +183,12 @@ class Plan:
         for entry in entries:
             kind, target = entry.kind, entry.link.target
             # A target with an anchor is shown inside another page, which is of another kind.
-            if target and not target.anchor and kind != Kind.OTHER and self._cover(target.page):
+            if (
+                target
+                and not target.anchor
+                and not (kind == Kind.GUIDE and is_factless(target.page))
+                and self._cover(target.page)
+            ):
                 listing = self._page(f"{target.page}_source", Kind.LISTING)
                 requests.append(self._page(target.page, kind) if entry.has_page else listing)
         return requests
@@ -222,6 +258,11 @@ class Plan:
             for embed in embeds
             if embed not in tried and (embed.has_svg or self._has_only_dot[family])
         ]
+
+
+def _may_be_guide(stem: str) -> bool:
+    is_other = stem in (*_INDEXES, "inherits") or stem.endswith(("_source", "-members", "-example"))
+    return not (is_other or is_factless(stem) or _MEMBER_PAGE.search(stem))
 
 
 def _ends(embeds: list[Embed]) -> list[Embed]:

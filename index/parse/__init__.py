@@ -10,7 +10,7 @@ from index.parse.graphs.meaning import interpret
 from index.parse.graphs.svg import draw_svg
 from index.parse.html.includes import read_relation
 from index.parse.html.indexes import read_index
-from index.parse.html.kinds import kind_of_graph, kind_of_page
+from index.parse.html.kinds import is_guide, kind_of_graph, kind_of_page
 from index.parse.html.markup import build_dom, check_page, check_tag_count
 from index.parse.html.page_lists import read_page_list
 from index.parse.html.pages import read_member_list, read_page
@@ -57,6 +57,8 @@ def parse(
     links = Links(path, roots | roots_shown(dom))
     kind = kind_of_page(links.stem, dom) if kind == Kind.UNKNOWN else kind
     match kind:
+        case Kind.GUIDE if not is_guide(dom):
+            return Kind.OTHER, None
         case Kind.OTHER:
             return kind, None
         case Kind.INDEX:

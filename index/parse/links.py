@@ -21,6 +21,7 @@ NO_ROOTS: Roots = frozenset()
 # Doxygen writes only at the root and in its two-level folders. Any other link is another site's.
 _INSIDE = re.compile(rf"((?:{SUBDIR})?[^/\\:\x00-\x1f]+?)(\.\w+)?")
 _ROOT = re.compile(rf"(.*?/)(?:{SUBDIR})?[^/]+")
+_HAS_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
 _FROM_A_ROOT = ("/", "http://", "https://")
 # Links that Doxygen never lets lead to another project.
 _SURELY_OWN = (
@@ -73,6 +74,7 @@ class Links:
     def __init__(self, path: str, roots: Roots = NO_ROOTS) -> None:
         self.stem, self.roots = stem_of(path), roots
         self.in_subdir = "/" in path
+        self.extension = path[len(self.stem) :]
         self._folder = posixpath.dirname(path)
 
     def locate(self, address: str) -> tuple[str, str] | None:
@@ -94,8 +96,18 @@ class Links:
     def of(self, node: LexborNode) -> Link:
         """For an <a>, or for the <b> that stands where there is no page."""
         attributes = node.attributes
-        foreign = is_foreign(attributes.get("class"))
-        return Link(None if foreign else self.target(attributes.get("href")), tidy(node.text()))
+        href = attributes.get("href")
+        if href and is_foreign(attributes.get("class")):
+            return Link(None, tidy(node.text()), self.from_root(href))
+        return Link(self.target(href), tidy(node.text()))
+
+    def from_root(self, address: str) -> str:
+        """Any address, as it would be written in a page at the root."""
+        address = address.strip()
+        if _HAS_SCHEME.match(address) or address.startswith("/"):
+            found = self.locate(address)
+            return "".join(found) if found else address
+        return posixpath.normpath(posixpath.join(self._folder, address)) if address else ""
 
 
 def is_foreign(css_class: str | None) -> bool:

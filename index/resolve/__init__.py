@@ -8,20 +8,25 @@ from index.domain.coverage import Problem
 from index.domain.coverage import Status as Status
 from index.domain.facts import Graph
 from index.domain.model import ArtifactRow, Model, SiteRow
+from index.resolve.api_coverage import resolve_api_coverage
 from index.resolve.calls import resolve_calls
 from index.resolve.class_finder import ClassFinder
+from index.resolve.class_heads import write_class_heads
 from index.resolve.collaborations import resolve_collaborations
 from index.resolve.corpus import Corpus, most_common
 from index.resolve.coverage import Coverage
+from index.resolve.cpp20 import resolve_concepts, resolve_modules
 from index.resolve.directory_edges import resolve_directory_edges
 from index.resolve.file_finder import FileFinder
 from index.resolve.groups import resolve_groups
+from index.resolve.guides import resolve_guides
 from index.resolve.includes import resolve_includes
 from index.resolve.inheritance import Inheritance
 from index.resolve.layout import resolve_layout
 from index.resolve.members import resolve_members
 from index.resolve.metrics import add_metrics
 from index.resolve.scopes import resolve_scopes
+from index.resolve.subjects import resolve_subjects
 
 
 def resolve(corpus: Corpus) -> Model:
@@ -38,7 +43,14 @@ def resolve(corpus: Corpus) -> Model:
     members = resolve_members(corpus, model)
     resolve_groups(corpus, model, members)
     resolve_calls(corpus, model, members)
-    Coverage(corpus, model).resolve(unexplained_counts)
+    resolve_guides(corpus, model)
+    resolve_concepts(corpus, model, files)
+    resolve_modules(corpus, model, members)
+    write_class_heads(model, members)
+    resolve_subjects(corpus, model, members)
+    coverage = Coverage(corpus, model, members)
+    coverage.resolve(unexplained_counts)
+    resolve_api_coverage(corpus, model, members, coverage)
     add_metrics(model)
     return model
 

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from index.domain.facts import CLASS_GRAPHS, Kind
 from index.domain.model import ClassRow, Model
-from index.domain.names import bare_name, split_arguments, squeeze
+from index.domain.names import arguments_in_title, bare_name, split_arguments, squeeze
 from index.domain.target import Link
 from index.resolve.corpus import Corpus
 
@@ -18,7 +20,7 @@ class ClassFinder:
         # How each class writes its own arguments: "" if it has none. Absent if we cannot know.
         self._own_arguments: dict[str, set[str]] = defaultdict(set)
         for refid, page in corpus.pages(Kind.CLASS).items():
-            self._own_arguments[refid].add(squeeze(_arguments_in_title(page.title)))
+            self._own_arguments[refid].add(squeeze(arguments_in_title(page.title)))
         for drawn in corpus.graphs(*CLASS_GRAPHS):
             graph = drawn.graph
             primaries = [edge.target for edge in graph.edges if edge.relation == "instance"]
@@ -53,6 +55,8 @@ class ClassFinder:
         if not template or not link.key:
             key = f"~{squeeze(link.label)}"
             self._externals.setdefault(key, ClassRow(name=link.label, origin="external"))
+            if link.outside and not self._externals[key].external_url:
+                self._externals[key] = replace(self._externals[key], external_url=link.outside)
             self._families[key] = f"~{bare_name(link.label)}"
             return key
         arguments = split_arguments(link.label)[1]
@@ -73,9 +77,3 @@ class ClassFinder:
         self._model.classes.setdefault(key, row)
         self._families[key] = link.key
         return key
-
-
-def _arguments_in_title(title: str) -> str:
-    """The template arguments in a title, which has translated words on either side."""
-    name, bracket, rest = title.rpartition(">")
-    return "" if rest.startswith(("::", ".")) else split_arguments(name + bracket)[1]

@@ -10,6 +10,7 @@ from index.domain.model import CoverageRow, Model
 from index.domain.names import bare_name, file_refid, stem_of
 from index.resolve.corpus import Corpus
 from index.resolve.cross_check import cross_check
+from index.resolve.members.rows import Members
 from index.text.terminal import count
 
 _PAGES = (Kind.CLASS, Kind.NAMESPACE, Kind.FILE, Kind.GROUP)
@@ -20,16 +21,16 @@ _NO_CALLS = "the site has no call graphs"
 
 
 class Coverage:
-    def __init__(self, corpus: Corpus, model: Model) -> None:
+    def __init__(self, corpus: Corpus, model: Model, members: Members) -> None:
         self._corpus, self._model = corpus, model
         self._lost: dict[Kind, list[str]] = defaultdict(list)
         for failure in corpus.failures:
-            if failure.problem in (Problem.DEAD_LINK, Problem.UNAVAILABLE):
+            if failure.problem in (Problem.DEAD_LINK, Problem.UNAVAILABLE, Problem.NOT_CACHED):
                 self._lost[failure.kind].append(failure.path)
         for artifact in corpus.artifacts:
             if artifact.problem:
                 self._lost[artifact.kind].append(artifact.path)
-        self._differences = cross_check(corpus, model)
+        self._differences = cross_check(corpus, model, {alias.anchor for alias in members.aliases})
         read = {stem_of(artifact.path) for artifact in corpus.artifacts if artifact.facts}
         self._unread = Counter(
             embed.kind for _, embed in corpus.embeds if embed.is_named and embed.stem not in read
@@ -55,7 +56,7 @@ class Coverage:
         self._directory_counts()
         self._calls()
 
-    def _say(self, fact: Fact, shown: object, absent: str, whole: str, *gaps: object) -> None:
+    def say(self, fact: Fact, shown: object, absent: str, whole: str, *gaps: object) -> None:
         """Records a fact's status. Each gap is a reason why it is partial, or something false."""
         differences = self._differences[fact]
         if self._corpus.is_loose:
@@ -73,7 +74,7 @@ class Coverage:
             fact=fact.value, status=status.value, reason=reason
         )
 
-    def _lost_pages(self, *kinds: Kind, among: Container[str | None] | None = None) -> str | None:
+    def lost_pages(self, *kinds: Kind, among: Container[str | None] | None = None) -> str | None:
         lost = [path for kind in kinds for path in self._lost[kind]]
         lost = [path for path in lost if among is None or file_refid(stem_of(path)) in among]
         pages = count(len(lost) + sum(len(self._corpus.pages(kind)) for kind in kinds), "page")
@@ -86,25 +87,25 @@ class Coverage:
     def _listed(self, fact: Fact, rows: Sized, indexes: list[str], *kinds: Kind) -> None:
         found = [self._corpus.indexes[name] for name in indexes if name in self._corpus.indexes]
         listed = {file_refid(entry.link.page or "") for index in found for entry in index.entries}
-        self._say(
+        self.say(
             fact,
             len(rows),
             "the site lists none",
             "all that the site's index lists",
             not found and f"no {indexes[0]} index; found through other pages",
-            self._lost_pages(*kinds, among=listed if found else None),
+            self.lost_pages(*kinds, among=listed if found else None),
         )
 
     def _members(self) -> None:
         pageless = sum(
             f.origin != "external" and not f.has_page for f in self._model.files.values()
         )
-        self._say(
+        self.say(
             Fact.MEMBERS,
             self._model.members,
             "no page lists any",
             "all that the pages list; private ones only if the site was built with them",
-            self._lost_pages(*_PAGES),
+            self.lost_pages(*_PAGES),
             any(self._differences[fact] for fact in (Fact.CLASSES, Fact.FILES, Fact.NAMESPACES))
             and "some of their owners may be missing",
             pageless
@@ -117,7 +118,7 @@ class Coverage:
         rows = self._model.inheritance.values()
         has_hierarchy = "hierarchy" in self._corpus.indexes
         doubtful = sum(row.doubtful for row in rows)
-        self._say(
+        self.say(
             Fact.INHERITANCE,
             rows or has_hierarchy,
             "no hierarchy, graph or diagram shows a base class",
@@ -125,7 +126,7 @@ class Coverage:
             not has_hierarchy and "no hierarchy index; read from class pages and their graphs",
             self._corpus.has(quirks.DROPS_REPEATED_BASES)
             and "this Doxygen drops a direct base that is also an indirect one",
-            self._lost_pages(Kind.CLASS),
+            self.lost_pages(Kind.CLASS),
             doubtful and f"{count(doubtful, 'doubtful base')} of template specialisations",
         )
         for fact, known, absent in (
@@ -141,7 +142,7 @@ class Coverage:
             ),
         ):
             gap = known < len(rows) and f"shown for {known:,} of {count(len(rows), 'base')}"
-            self._say(fact, known, f"only {absent} shows it", "shown for every base", gap)
+            self.say(fact, known, f"only {absent} shows it", "shown for every base", gap)
 
     def _collaborations(self) -> None:
         graphs = [drawn.graph for drawn in self._corpus.graphs(Kind.COLLABORATION_GRAPH)]
@@ -156,7 +157,7 @@ class Coverage:
         )
         omitted = self._omitted_graphs() if graphs else 0
         unread = self._unread_graphs(Kind.COLLABORATION_GRAPH, Kind.SOME_CLASS_GRAPH)
-        self._say(
+        self.say(
             Fact.COLLABORATIONS,
             graphs,
             unread or "the site has no collaboration graphs",
@@ -164,7 +165,7 @@ class Coverage:
             unread,
             cut and f"{count(cut, 'graph')} may leave out members",
             omitted and f"no graph for {count(omitted, 'class')} with too many neighbours",
-            self._lost_pages(Kind.CLASS),
+            self.lost_pages(Kind.CLASS),
         )
 
     def _omitted_graphs(self) -> int:
@@ -189,7 +190,7 @@ class Coverage:
         ambiguous = sum(row.included_id is None for row in rows)
         undocumented = sum(f.origin == "undocumented" for f in self._model.files.values())
         has_lists = any(page.includes for page in self._corpus.pages(Kind.FILE).values())
-        self._say(
+        self.say(
             Fact.INCLUDES,
             rows,
             "no file page, listing or graph shows one",
@@ -198,7 +199,7 @@ class Coverage:
             self._corpus.has(quirks.FIRST_IMPORT_ONLY)
             and any(self._model.files[row.file_id].name.endswith(".java") for row in rows)
             and "this Doxygen may list only the first import of a Java file",
-            self._lost_pages(Kind.FILE, Kind.LISTING),
+            self.lost_pages(Kind.FILE, Kind.LISTING),
             unexplained_counts and "published directory counts take in files that have no page",
             listed and f"{listed:,} only from listings, which also show inactive #if branches",
             ambiguous and f"{ambiguous:,} could mean several files",
@@ -212,13 +213,13 @@ class Coverage:
     def _directory_counts(self) -> None:
         mapped = any(page.relation_pages for page in self._corpus.pages(Kind.DIRECTORY).values())
         unread = None if mapped else self._unread_graphs(Kind.DIRECTORY_GRAPH)
-        self._say(
+        self.say(
             Fact.DIRECTORY_COUNTS,
             self._model.directory_edges,
             unread or "no directory graph shows a count",
             "all that the graphs draw; an edge that is not drawn is not zero",
             unread,
-            self._lost_pages(Kind.DIRECTORY, Kind.RELATION if mapped else Kind.DIRECTORY_GRAPH),
+            self.lost_pages(Kind.DIRECTORY, Kind.RELATION if mapped else Kind.DIRECTORY_GRAPH),
         )
 
     def _calls(self) -> None:
@@ -230,9 +231,9 @@ class Coverage:
         was_probed = self._corpus.with_calls or len(self._corpus.embeds) > len(shown)
         cut = sum(drawn.graph.truncated for drawn in graphs)
         if not graphs and not self._corpus.with_calls and (is_readable or not was_probed):
-            self._say(Fact.CALLS, shown, _NO_CALLS, "", "none read; --calls reads DOT and SVG ones")
+            self.say(Fact.CALLS, shown, _NO_CALLS, "", "none read; --calls reads DOT and SVG ones")
             return
-        self._say(
+        self.say(
             Fact.CALLS,
             graphs,
             "the call graphs are bitmaps, or cannot be read" if shown else _NO_CALLS,

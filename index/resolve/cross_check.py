@@ -15,18 +15,28 @@ _INDEXED = {
     "namespaces": (Fact.NAMESPACES,),
     "topics": (Fact.GROUPS,),
     "modules": (Fact.GROUPS,),
+    "pages": (Fact.GUIDES,),
+    "examples": (Fact.GUIDES,),
+    "concepts": (Fact.CONCEPTS,),
     "hierarchy": (Fact.INHERITANCE,),
 }
 Finding = tuple[tuple[Fact, ...], str]
 
 
-def cross_check(corpus: Corpus, model: Model) -> dict[Fact, list[str]]:
-    """For each kind of fact, the ways in which it falls short. Each page is reported, too."""
+def cross_check(corpus: Corpus, model: Model, merged: set[str]) -> dict[Fact, list[str]]:
+    """For each kind of fact, the ways in which it falls short. Each page is reported, too.
+
+    `merged` holds the anchors that turned out to be other members'.
+    """
     gaps: dict[Fact, list[str]] = defaultdict(list)
-    for check in (_index_rows, _member_anchors, _drawn_relatives, _other_runs):
-        for facts, reason in check(corpus, model):
-            for fact in facts:
-                gaps[fact].append(reason)
+    for facts, reason in (
+        *_index_rows(corpus, model),
+        *_member_anchors(corpus, model, merged),
+        *_drawn_relatives(corpus, model),
+        *_other_runs(corpus, model),
+    ):
+        for fact in facts:
+            gaps[fact].append(reason)
     return gaps
 
 
@@ -45,8 +55,8 @@ def _index_rows(corpus: Corpus, model: Model) -> Iterator[Finding]:
         yield facts, message
 
 
-def _member_anchors(corpus: Corpus, model: Model) -> Iterator[Finding]:
-    loaded = {row.anchor for row in model.members.values()}
+def _member_anchors(corpus: Corpus, model: Model, merged: set[str]) -> Iterator[Finding]:
+    loaded = {row.anchor for row in model.members.values()} | merged
     listed: set[str] = set()
     example = None
     for page in corpus.all_pages():

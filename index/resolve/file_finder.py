@@ -31,9 +31,10 @@ class FileFinder:
         key = file_refid(target) if target else None
         return key if key in self._model.files else None
 
-    def external(self, spelling: str) -> str:
+    def external(self, spelling: str, url: str | None = None) -> str:
         key = f"<{spelling}>"
-        self._model.files.setdefault(key, FileRow(name=spelling, origin="external"))
+        if url or key not in self._model.files:
+            self._model.files[key] = FileRow(name=spelling, origin="external", external_url=url)
         return key
 
     def at(self, path: str) -> str | None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Container
 
-from index.domain.description import Description
 from index.domain.facts import Kind
 from index.domain.model import GroupItemRow, GroupRow, Model, key_of
 from index.domain.target import Target
 from index.resolve.corpus import Corpus
 from index.resolve.members.rows import Members
+from index.text.describe import describe_brief
 
 
 def resolve_groups(corpus: Corpus, model: Model, members: Members) -> None:
@@ -18,7 +18,7 @@ def resolve_groups(corpus: Corpus, model: Model, members: Members) -> None:
             if entry.kind == Kind.GROUP and entry.link.target and not entry.link.target.anchor:
                 refid = entry.link.target.page
                 parent = None if entry.parent is None else entries[entry.parent].link.key
-                description = Description(brief=entry.brief)
+                description = describe_brief(entry.brief)
                 description = (
                     pages[refid].description | description if refid in pages else description
                 )
@@ -52,7 +52,7 @@ def resolve_groups(corpus: Corpus, model: Model, members: Members) -> None:
     }
     for refid, page in pages.items():
         for entry in page.entries:
-            column, rows = columns[entry.kind]
+            column, rows = columns.get(entry.kind, ("", ()))
             if entry.link.key in rows:
                 item = GroupItemRow(group_id=refid, **{column: entry.link.key})
                 model.group_items[key_of(refid, entry.link.key)] = item

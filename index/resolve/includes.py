@@ -88,7 +88,7 @@ def _target(
     if linked := finder.linked(include.file):
         return linked, False
     if include.file == FOREIGN:
-        return finder.external(include.spelling), False
+        return finder.external(include.spelling, include.outside), False
     candidates = finder.candidates(file, include)
     # A graph links what the list does not: an ambiguous name, or a file with only a listing.
     namesakes = [key for key in unclaimed if model.files[key].name == last_part(include.spelling)]

@@ -10,6 +10,7 @@ from index.domain.model import DirectoryRow, FileRow, Model
 from index.domain.names import DIRECTORY_PAGE, file_refid, last_part
 from index.domain.target import Link, Target
 from index.resolve.corpus import UNNAMED, Corpus
+from index.text.describe import describe_brief
 
 
 class Sighting(NamedTuple):
@@ -112,7 +113,7 @@ def _from_index(entries: Sequence[Entry]) -> Iterator[Sighting]:
                 name,
                 parent,
                 paths[-1],
-                Description(brief=entry.brief),
+                describe_brief(entry.brief),
                 entry.has_page,
             )
 

@@ -13,18 +13,23 @@ from index.domain.model import (
     Model,
     key_of,
 )
+from index.domain.names import has_includes
 
 Pairs = set[tuple[str, str]]
 
 
 def add_metrics(model: Model) -> None:
+    if not model.includes:
+        return  # a zero would stand for unknown
     rows = [row for row in model.includes.values() if row.included_id]
     pairs = {(row.file_id, row.included_id or "") for row in rows}
     certain = {(r.file_id, r.included_id or "") for r in rows if not (r.inferred or r.from_listing)}
     files = Digraph(sorted(model.files), sorted(pairs))
     includers = files.reversed()
     pulls_in, pulled_in_by = files.reach_sizes(), includers.reach_sizes()
-    for key in sorted(model.files):
+    for key, file in sorted(model.files.items()):
+        if not (pulls_in[key] or pulled_in_by[key] or has_includes(file.name)):
+            continue  # in its language, the site does not show what a file depends on
         model.file_metrics[key] = FileMetricsRow(
             file_id=key,
             includes=len(files.successors(key)),

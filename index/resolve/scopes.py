@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from index.domain.coverage import Problem
-from index.domain.description import Description
+from index.domain.description import UNDESCRIBED, Description
 from index.domain.facts import CLASS_GRAPHS, Entry, Kind, Page
 from index.domain.model import ClassRow, Model, NamespaceRow
 from index.domain.names import (
@@ -22,6 +22,7 @@ from index.domain.names import (
 from index.domain.target import Link, Target
 from index.resolve.corpus import UNNAMED, Corpus, most_common
 from index.resolve.file_finder import FileFinder
+from index.text.describe import describe_brief
 
 _SEPARATORS = ("::", ".", "\\")
 _ENGLISH_TITLE = re.compile(
@@ -49,6 +50,11 @@ def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
     keywords = {
         e.link.target: e.keyword for p in corpus.all_pages() for e in p.entries if e.keyword
     }
+    inline: dict[Target | None, Description] = {
+        Target(page.refid, anchor): description
+        for page in corpus.all_pages()
+        for anchor, description in page.inline_descriptions
+    }
     for key, naming in namings.items():
         target, page = naming.target, pages.get(naming.target)
         name = (separators[key] or usual).join(naming.parts)
@@ -57,8 +63,9 @@ def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
         if name.count("<") > name.count(">") and page:
             message = f"Doxygen seems to have misread the declaration of {name}"
             model.report(corpus.evidence(page), Problem.DOUBTFUL, message)
-        description = Description(brief=naming.brief)
-        description = page.description | description if page else description
+        description = describe_brief(naming.brief)
+        description = (page.description if page else inline.get(target, UNDESCRIBED)) | description
+        declared = page.declaration if page else None
         url = corpus.url(*target) if target else None
         if naming.kind == Kind.NAMESPACE:
             model.namespaces[target.key if target else f"~{name}"] = NamespaceRow(
@@ -75,6 +82,10 @@ def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
                 anchor=target.anchor or None,
                 description=description,
                 url=url,
+                template_parameters=declared.template_parameters if declared else None,
+                specifiers=declared.specifiers if declared else None,
+                line=page.line if page else None,
+                include=page.include if page else None,
             )
     _shorten_generics(model)
     _nest(model)
@@ -151,8 +162,13 @@ def _shorten_generics(model: Model) -> None:
     """Drops a C# generic's parameters, unless only they tell it from another class."""
     uses = Counter(split_arguments(row.name)[0] for row in model.classes.values())
     for key, row in model.classes.items():
-        if is_generic(key) and uses[name := split_arguments(row.name)[0]] == 1:
-            model.classes[key] = replace(row, name=name)
+        name, parameters = split_arguments(row.name)
+        if is_generic(key):
+            model.classes[key] = replace(
+                row,
+                name=name if uses[name] == 1 else row.name,
+                template_parameters=row.template_parameters or parameters[1:-1].strip() or None,
+            )
 
 
 def _separator(naming: Naming, page: Page | None) -> str | None:

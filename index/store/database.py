@@ -75,6 +75,14 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
             ) from None
 
 
+def is_older(path: Path) -> bool:
+    """Whether writing would migrate it. A command that may refuse should look before it does."""
+    if not path.exists():
+        return False
+    with _connected(path) as db:
+        return EMPTY < _format(db, path) < latest_format()
+
+
 def _migrate(db: sqlite3.Connection, path: Path) -> None:
     """In a transaction of its own, since foreign keys cannot be switched inside one."""
     if EMPTY < _format(db, path) < latest_format():

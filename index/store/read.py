@@ -7,7 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from index.domain.coverage import Fact, Status
+from index.domain.languages import Language, usual_language
 from index.domain.model import CoverageRow, SiteRow, Tables
+from index.domain.names import split_scope
 from index.store.tables import TABLES, table_of
 
 Record = TypeVar("Record")
@@ -38,7 +40,7 @@ class StoredSite(Tables[int]):
             return getattr(self, name)
 
     def where(
-        self, record: type[Record], **wanted: str | int | Iterable[int] | None
+        self, record: type[Record], **wanted: str | int | Iterable[int | None] | None
     ) -> dict[int, Record]:
         """The rows whose columns have these values, or one of several ids."""
         table = table_of(record)
@@ -62,6 +64,18 @@ class StoredSite(Tables[int]):
 
     def get(self, record: type[Record], row_id: int | None) -> Record | None:
         return None if row_id is None else self.where(record, id=row_id).get(row_id)
+
+    def nested_classes(self, name: str) -> list[int]:
+        sql = """select id, name from classes where +site_id = ?1 and origin = 'site'
+            and (name between ?2 || '::' and ?2 || ':;' or name between ?2 || '.' and ?2 || '/')"""
+        rows = self.db.execute(sql, [self.id, name])
+        return [row_id for row_id, nested in rows if split_scope(nested)[0] == name]
+
+    @cached_property
+    def language(self) -> Language:
+        """That of most of its files."""
+        names = self.db.execute("select name from files where site_id = ?", [self.id])
+        return usual_language(name for (name,) in names)
 
     def count(self, fact: Fact) -> int | None:
         """None when the site does not show it."""

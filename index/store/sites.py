@@ -3,8 +3,10 @@
 import sqlite3
 
 from index.domain.errors import Error
+from index.store.bridges import rebuild_bridges
 from index.store.read import StoredSite
-from index.store.tables import TABLES, Table
+from index.store.search import unindex
+from index.store.tables import TABLES
 
 
 def check_name(name: str) -> str:
@@ -50,13 +52,9 @@ def rename_site(site: StoredSite, name: str) -> None:
 
 
 def forget_site(site: StoredSite) -> None:
+    for table in TABLES:
+        unindex(site.db, table, site.id)
     for name in (*(table.name for table in reversed(TABLES)), "_loose_files"):
         site.db.execute(f'delete from "{name}" where site_id = ?', [site.id])
     site.db.execute("delete from sites where id = ?", [site.id])
-    for table in TABLES:
-        rebuild_search(site.db, table)
-
-
-def rebuild_search(db: sqlite3.Connection, table: Table) -> None:
-    if table.is_searched:
-        db.execute(f"insert into {table.name}_fts({table.name}_fts) values ('rebuild')")
+    rebuild_bridges(site.db)

@@ -18,8 +18,9 @@ class Table:
 
     @cached_property
     def name(self) -> str:
-        """A private table's starts with an underscore."""
-        return self.attribute if _columns(self.attribute) else f"_{self.attribute}"
+        """Its name in SQL, where a private table's starts with an underscore."""
+        private = f"_{self.attribute}"
+        return private if _columns(private) else self.attribute
 
     @cached_property
     def targets(self) -> dict[str, str]:
@@ -28,8 +29,9 @@ class Table:
         return dict(blank_database().execute(sql, [self.name]))
 
     @cached_property
-    def is_searched(self) -> bool:
-        return bool(_columns(f"{self.name}_fts"))
+    def searched(self) -> list[str]:
+        """The columns of its search index, if it has one."""
+        return _columns(f"{self.name}_fts")
 
     @cached_property
     def getters(self) -> dict[str, Callable[[Any], Any]]:

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict
 
 from index.domain.model import Model
-from index.store.sites import rebuild_search
+from index.store.bridges import rebuild_bridges
+from index.store.search import reindex, unindex
 from index.store.tables import TABLES, Table
 
 _ROWS_AT_ONCE = 200  # each statement pays for AUTOINCREMENT, however many rows it holds
@@ -29,12 +30,14 @@ def write_site(db: sqlite3.Connection, name: str, source: str, model: Model) -> 
     site_id = _write_site_row(db, name, source, model)
     # All ids come first, as a row can point at any table, its own and later ones too.
     plans = {t.name: _allocate(db, t, site_id, getattr(model, t.attribute)) for t in TABLES}
-    changed = {t: _write_table(db, t, site_id, getattr(model, t.attribute), plans) for t in TABLES}
+    for table in TABLES:
+        unindex(db, table, site_id)
+        _write_table(db, table, site_id, getattr(model, table.attribute), plans)
     for table in reversed(TABLES):
         gone = plans[table.name].gone
         db.executemany(f'delete from "{table.name}" where id = ?', [(id_,) for id_ in gone])
-        if changed[table] or gone:
-            rebuild_search(db, table)
+        reindex(db, table, site_id)
+    rebuild_bridges(db)
     return site_id
 
 
@@ -69,8 +72,7 @@ def _write_table(
     site_id: int,
     rows: Mapping[str, Any],
     plans: Mapping[str, Allocation],
-) -> bool:
-    """Returns whether anything changed."""
+) -> None:
     plan = plans[table.name]
 
     def values(keys: list[str]) -> Iterator[tuple[Any, ...]]:
@@ -83,7 +85,6 @@ def _write_table(
 
     names = ", ".join(f'"{column}"' for column in (*table.getters, "key"))
     marks = ", ".join(f"?{number}" for number in range(1, len(table.getters) + 2))
-    before = db.total_changes
     db.executemany(
         f'update "{table.name}" set ({names}) = ({marks})'
         f" where id = ? and ({names}) is not ({marks})",
@@ -97,4 +98,3 @@ def _write_table(
             f" values {', '.join([row] * len(keys))}",
             [*chain.from_iterable(values(keys))],
         )
-    return db.total_changes != before

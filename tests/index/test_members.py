@@ -15,7 +15,7 @@ def test_a_class_shown_inside_its_group_has_its_members(crawled):
         ("width", "variable", "public", 0, None),
     ]
     names = column(crawled(MIXED), "select name from member_list where owner = 'Screw'")
-    assert sorted(names) == ["Hand", "Left", "grip", "make", "turns"]
+    assert sorted(names) == ["Hand", "Left", "grip", "make", "operator==", "turns"]
     assert ("Screw", "Socket") in rows(crawled(MIXED), "select class, base from class_bases")
 
 

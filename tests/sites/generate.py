@@ -45,6 +45,10 @@ SITES = {
     "cpp-1.9.1-flat-french": "FULL_PATH_NAMES=NO OUTPUT_LANGUAGE=French",
     "cpp-1.18.0-no-tree-view": "GENERATE_TREEVIEW=NO",
     "api-1.13.2-all": f"{ALL} {SVG} {LINKED} {PROSE} PREDEFINED=CONCEPTS",
+    "api-1.9.1-dynamic": f"{ALL} {SVG} {CALLS} {LINKED} {PROSE} HTML_DYNAMIC_SECTIONS=YES",
+    "api-1.9.7-german-apart": f"{ALL} {LINKED} {PROSE} OUTPUT_LANGUAGE=German CREATE_SUBDIRS=YES "
+    "SEPARATE_MEMBER_PAGES=YES INLINE_SOURCES=YES",
+    "api-1.18.0-defaults": f"{PROSE} PREDEFINED=CONCEPTS",
     "c-1.13.2-svg": f"{ALL} {SVG} {CALLS} OPTIMIZE_OUTPUT_FOR_C=YES",
     "c-1.18.0-inline-structs": "INLINE_SIMPLE_STRUCTS=YES OPTIMIZE_OUTPUT_FOR_C=YES",
     "java-1.18.0-svg": f"{ALL} {SVG} OPTIMIZE_OUTPUT_JAVA=YES",

@@ -11,6 +11,7 @@ from index.domain import quirks
 from index.domain.coverage import Fact
 from index.domain.model import ClassRow, CycleRow, FileRow, MemberRow
 from index.domain.names import bare_name, squeeze
+from index.domain.parameters import parameter_types
 
 # What `have` shows and `lack` does not: its name; it; False if `lack` might merely not publish it.
 OneSided = Iterator[tuple[str, Thing, bool]]
@@ -115,24 +116,34 @@ def _unmatched(ours: list[Member], theirs: list[Member]) -> list[Member]:
     return [member for member in ours if _signature(member) not in signatures]
 
 
+def _redeclared(gone: list[Member], come: list[Member]) -> list[tuple[Member, Member]]:
+    """The pairs that are one declaration, changed: by their types, or as the only ones left."""
+    by_types = {parameter_types(member.declaration.args): member for member in come}
+    same = ((was, by_types.pop(parameter_types(was.declaration.args), None)) for was in gone)
+    pairs = [(was, now) for was, now in same if now]
+    paired = {id(member) for pair in pairs for member in pair}
+    rest = [[member for member in side if id(member) not in paired] for side in (gone, come)]
+    return pairs + [(rest[0][0], rest[1][0])] if len(rest[0]) == len(rest[1]) == 1 else pairs
+
+
 def _members(have: Snapshot, lack: Snapshot) -> OneSided[Member]:
     for ours, theirs in _overloads(have, lack):
         gone = _unmatched(ours, theirs)
-        if len(gone) == len(_unmatched(theirs, ours)) == 1:
-            continue  # one declaration that changed
-        for member in gone:
+        changed = [was for was, _ in _redeclared(gone, _unmatched(theirs, ours))]
+        for member in (member for member in gone if member not in changed):
             sort = have.sort_of(member)
             # Undocumented, these are known only on a site that documents everything.
             is_shy = member.declaration.kind == "enumvalue" or sort == BARE_CONSTRUCTOR
             is_hidden = is_shy and not lack.has_all(Fact.MEMBERS)
+            # Whether a `using` declaration is shown varies with the version of Doxygen.
+            is_hidden |= member.declaration.kind == "using"
             yield member.qualified_name, member, sort in lack.shown_sorts and not is_hidden
 
 
 def _changed_members(old: Snapshot, new: Snapshot) -> Iterator[Change[Member]]:
     for before, after in _overloads(old, new):
-        gone, come = _unmatched(before, after), _unmatched(after, before)
-        if len(gone) == len(come) == 1:
-            yield Change(name=come[0].qualified_name, old=gone[0], new=come[0])
+        for was, now in _redeclared(_unmatched(before, after), _unmatched(after, before)):
+            yield Change(name=now.qualified_name, old=was, new=now)
         earlier = {_signature(member): member for member in before}
         for signature, now in {_signature(member): member for member in after}.items():
             was = earlier.get(signature, now)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from index.domain.coverage import Fact, Problem, Status
+from index.domain.declaration import DEFINITION, OUTSIDER_KINDS
 from index.domain.graph import Digraph
 from index.domain.model import (
     ClassRow,
@@ -99,7 +100,8 @@ class Snapshot:
             name: [] for name, refid in owners.values() if refid in self.pages_read
         }
         for row in site.members.values():
-            found.get(owners.get(row.owner, ("",))[0], []).append(row)
+            if row.name and row.declaration.kind != DEFINITION:
+                found.get(owners.get(row.owner, ("",))[0], []).append(row)
         return found
 
     @cached_property
@@ -110,6 +112,10 @@ class Snapshot:
     def sort_of(member: MemberRow[int]) -> str:
         """Groups members by the option of Doxygen that decides whether they are shown."""
         declared = member.declaration
+        if declared.kind in OUTSIDER_KINDS:  # HIDE_FRIEND_COMPOUNDS; format 1 had neither
+            return declared.kind
+        if not member.anchor:
+            return "undocumented enumerator"
         if declared.protection in ("private", "package"):
             return declared.protection
         if (declared.args or "").startswith(("()", "(void)")) and not member.description.brief:

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from index.analysis.questions.catalog import Question, expand, questions
 from index.domain.coverage import Fact, Status
 from index.domain.errors import Error
-from index.domain.names import last_part, split_arguments, split_scope
+from index.domain.names import last_part, split_arguments, split_scope, tidy
 from index.store.read import StoredSite
 
 _MOST_CANDIDATES = 12
 _FILES = "select coalesce(path, name) from files where site_id = :id"
 _CLASSES = "select name from classes where site_id = :id"
+_METHODS = "select qualified_name from members where site_id = :id and class_id is not null"
 _PLACES = f"{_FILES} union select coalesce(path, name) from directories where site_id = :id"
 
 
@@ -28,6 +29,7 @@ class Lookup(NamedTuple):
 _LOOKUPS = {
     "file": Lookup("file", "asked_file", _FILES),
     "class": Lookup("class", "asked_class", _CLASSES),
+    "method": Lookup("method", "asked_method", _METHODS),
     "source": Lookup("file or directory", "asked_places", _PLACES),
     "target": Lookup("file or directory", "asked_places", _PLACES),
 }
@@ -50,6 +52,14 @@ class Answer(NamedTuple):
     def records(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
+    def for_people(self) -> tuple[list[str], list[list[Any]]]:
+        """The columns and the rows, with each text on one line."""
+        texts = [name in ("deprecated", "signature") for name in self.columns]
+        return self.columns, [
+            [tidy(v) if is_text and v else v for is_text, v in zip(texts, row, strict=True)]
+            for row in self.rows
+        ]
+
 
 def question_named(name: str) -> Question:
     wanted = name.strip().lower().replace("_", "-")
@@ -64,6 +74,8 @@ def ask(
     site: StoredSite, name: str, arguments: Sequence[str] = (), exclude: Sequence[str] = ()
 ) -> Answer:
     question = question_named(name)
+    if len(arguments) != len(question.arguments):
+        raise Error(f"write it as: {question.usage}")
     values = {"site": site.name, "exclude": exclusions(exclude)}
     remarks = []
     for parameter, typed in zip(question.arguments, arguments, strict=True):
@@ -81,7 +93,13 @@ def ask(
             remarks.append("Where no file is given, the site names several, or none.")
     if columns[0] == "asked":  # it tells several matches apart, and here there is one
         columns, rows = columns[1:], [row[1:] for row in rows]
+    if columns[-1] == "other_site" and not any(row[-1] for row in rows):
+        columns, rows = columns[:-1], [row[:-1] for row in rows]
+    if question.name == "undocumented":
+        remarks.append("A site built without EXTRACT_ALL leaves out much that has no text.")
     unpublished, partial = caveats(site, question.needs)
+    if question.name == "search" and site.coverage_of(Fact.DESCRIPTIONS).status == Status.UNKNOWN:
+        partial += caveats(site, [Fact.DESCRIPTIONS])[0]
     if not rows:
         unpublished += _unseen_subject(site, question, values)
     return Answer(columns, rows, unpublished, partial + remarks)
@@ -93,7 +111,7 @@ def _declarations_of_template(
     template = {"name": split_arguments(values["name"])[0]}
     if rows := site.db.execute(question.sql, values | template).fetchall():
         return rows
-    raise Error(_unknown(site, "class or member", _DECLARED, values["name"]))
+    raise Error(unknown_name(site, "class or member", _DECLARED, values["name"]))
 
 
 def _unseen_subject(site: StoredSite, question: Question, values: dict[str, str]) -> list[str]:
@@ -130,9 +148,8 @@ def caveats(site: StoredSite, needs: Sequence[Fact]) -> tuple[list[str], list[st
 def find_one(site: StoredSite, parameter: str, typed: str) -> Match:
     """The one thing that was meant."""
     lookup, text = _LOOKUPS[parameter], typed.strip()
-    sql = expand(
-        f"WITH $site, ${lookup.part} SELECT DISTINCT id, name, refid FROM asked ORDER BY name"
-    )
+    select = "SELECT DISTINCT id, name, refid FROM asked ORDER BY name"
+    sql = expand(f"WITH RECURSIVE $site, ${lookup.part} {select}")
 
     def matches(name: str) -> list[tuple[int, str, str]]:
         values = dict.fromkeys(_LOOKUPS, name) | {"site": site.name}
@@ -142,7 +159,7 @@ def find_one(site: StoredSite, parameter: str, typed: str) -> Match:
     if not found and parameter == "class" and (found := matches(split_arguments(text)[0])):
         text = split_arguments(text)[0]
     if not found:
-        raise Error(_unknown(site, lookup.noun, lookup.every_name, text))
+        raise Error(unknown_name(site, lookup.noun, lookup.every_name, text))
     if len(found) > 1:
         names = [name for _, name, _ in found]
         shown = [
@@ -153,7 +170,7 @@ def find_one(site: StoredSite, parameter: str, typed: str) -> Match:
     return Match(id=found[0][0], text=text, name=found[0][1])
 
 
-def _unknown(site: StoredSite, noun: str, every_name: str, text: str) -> str:
+def unknown_name(site: StoredSite, noun: str, every_name: str, text: str) -> str:
     def short(name: str) -> str:
         return (last_part(name) if "file" in noun else split_scope(name)[1]).lower()
 

@@ -14,7 +14,8 @@ _NAMES = (
     *("coupling", "dependencies", "ancestors", "descendants", "hierarchies", "uses", "used-by"),
     *("extension-points", "where", "search"),
 )
-_ARGUMENTS = ("file", "class", "source", "target", "name", "text")
+_SINCE_FORMAT_2 = ("deprecated", "undocumented", "overrides", "implementations", "usages")
+_ARGUMENTS = ("file", "class", "source", "target", "name", "method", "text")
 
 
 @dataclass(frozen=True)
@@ -39,20 +40,21 @@ class Question:
 
 
 @cache
-def parts() -> dict[str, str]:
+def parts(folder: str = "parts") -> dict[str, str]:
     """Common table expressions that several questions share, written as `$name` in them."""
-    return {file.stem: file.read_text("utf-8").strip() for file in _FOLDER.glob("parts/*.sql")}
+    return {file.stem: file.read_text("utf-8").strip() for file in _FOLDER.glob(f"{folder}/*.sql")}
 
 
-def expand(sql: str) -> str:
-    return Template(sql).substitute(parts())
+def expand(sql: str, format_1: bool = False) -> str:
+    return Template(sql).substitute(parts(), **parts("format-1" if format_1 else "parts"))
 
 
 @cache
-def questions() -> dict[str, Question]:
+def questions(format_1: bool = False) -> dict[str, Question]:
+    """Datasette runs them on the file as it is, so a file of format 1 has wordings of its own."""
     found = {}
-    for name in _NAMES:
-        sql = expand((_FOLDER / f"{name}.sql").read_text("utf-8").strip())
+    for name in _NAMES + (() if format_1 else _SINCE_FORMAT_2):
+        sql = expand((_FOLDER / f"{name}.sql").read_text("utf-8").strip(), format_1)
         [needs] = re.findall(r"^-- Needs: (.*)", sql, re.M)
         found[name] = Question(
             name, sql.splitlines()[0].removeprefix("-- "), tuple(map(Fact, needs.split(", "))), sql

@@ -5,15 +5,23 @@ from typing import NamedTuple
 
 from index.domain.declaration import (
     CALLABLE_KINDS,
+    OUTSIDER_KINDS,
     PROTECTIONS,
     Declaration,
     protection_from,
+    specifiers_from,
     virtualness_from,
 )
 from index.domain.names import tidy
+from index.domain.parameters import split_list
 
 _KNOWN_BY_SECTION = ("signal", "slot", "property", "event")
-_OUTSIDERS = frozenset(("friend", "related", "inherited"))
+_SPECIFIERS = frozenset(
+    """constexpr consteval constinit explicit mutable extern inline thread_local abstract final
+    override sealed readonly async""".split()
+)
+_TRAILING = re.compile(r"\bnoexcept\b(?!\(false\))|\b(?:override|final)\b|= ?(?:delete|default)\b")
+_BIT_WIDTH = re.compile(r":([^={]+)")
 _LEADING_WORDS = re.compile(r"(?:(?:virtual|static|typedef|using|#define)(?: |$))*")
 _FUNCTION_POINTER = re.compile(r"\([\w: ]*[*&^] ?(?:const)?\)?$")
 _BRACKET_OR_VALUE = re.compile(r"[()[\]={]|(?<!:):(?!:)")
@@ -37,6 +45,8 @@ SECTIONS = {
         ("types", None),
     )
 } | {
+    "friends": Section("friend"),
+    "related": Section("related"),
     "signals": Section("signal", "public"),
     "properties": Section("property"),
     "events": Section("event"),
@@ -55,23 +65,56 @@ def declare(
     labels: tuple[str, ...] | None,
     is_callable: bool | None,
 ) -> Declaration | None:
-    """None for a row that is not a member. The last two come from its details, if it has any."""
-    left = tidy(left)
-    if left.startswith("friend ") or not _OUTSIDERS.isdisjoint(labels or ()):
+    """None for an inherited row. The last two come from its block, if it has one."""
+    left, said = tidy(left), set(labels or ())
+    if "inherited" in said:
         return None
-    kind = _kind(section.kind, left, right.strip(), is_callable)
-    member_type, args = _type_and_args(kind, left, right)
+    is_friend = (
+        left.startswith("friend ")
+        or "friend" in said
+        or (section.kind == "friend" and labels is None)
+    )
+    is_related = "related" in said or (section.kind == "related" and labels is None)
+    left = left.removeprefix("friend ")
+    outsider = "related" if is_related else "friend" if is_friend else None
+    of_section = None if outsider or section.kind in OUTSIDER_KINDS else section.kind
+    kind = _kind(of_section, left, right.strip(), None if is_friend else is_callable)
+    member_type, args, rest = _type_and_args(kind, left, right)
     # An author's group with no heading runs on in the table before it, so labels outrank sections.
     if labels is not None:
         section = Section(kind, protection_from(labels), "static" in labels)
+    width = _BIT_WIDTH.match(rest) if kind == "variable" else None
+    value = rest[width.end() :].strip() if width else rest
+    words = _keywords(kind, left, tidy(right)) + ([f": {width[1].strip()}"] if width else [])
+    if outsider and kind in ("typedef", "define", "enum"):
+        words.append(kind.replace("define", "#define"))
     return Declaration(
-        kind=kind,
-        protection=section.protection,
+        kind=outsider or kind,
+        protection=None if outsider else section.protection,
         is_static=section.is_static or "static" in left.split(),
-        virtualness=virtualness_from(labels, left, args or "") if kind in CALLABLE_KINDS else None,
+        virtualness=virtualness_from(labels, left, args or "")
+        if kind in CALLABLE_KINDS and not outsider
+        else None,
         type=member_type,
         args=args,
+        value=(value if kind == "define" else value.removeprefix("=").strip()) or None,
+        specifiers=specifiers_from(labels, words),
     )
+
+
+def _keywords(kind: str, left: str, right: str) -> list[str]:
+    """The specifiers that the row itself shows."""
+    before = left.split()
+    words = [word for word in before if word in _SPECIFIERS]
+    if kind in CALLABLE_KINDS and (not right.endswith(")") or "noexcept" in right):
+        after = right[split_list(right, 1)[1] :] if right.startswith("(") else ""
+        words += [word.replace("=", "= ").replace("  ", " ") for word in _TRAILING.findall(after)]
+    if kind == "property" and (accessors := _ACCESSORS.search(right)):
+        words += re.findall(r"\w[\w ]*", accessors[0])
+    words += ["using"] * (before[:1] == ["using"]) + ["scoped"] * (
+        kind == "enum" and len(before) > 1
+    )
+    return words
 
 
 def has_strangers(section: Section, rows: list[tuple[str, str]]) -> bool:
@@ -106,23 +149,27 @@ def _kind(of_section: str | None, left: str, right: str, is_callable: bool | Non
     return "function" if is_callable else "variable"
 
 
-def _type_and_args(kind: str, left: str, right: str) -> tuple[str | None, str | None]:
-    """`right` still has its no-break spaces, which set a macro's value off."""
+def _type_and_args(kind: str, left: str, right: str) -> tuple[str | None, str | None, str]:
+    """The type, what follows the name, and then a bit width or a value.
+
+    `right` still has its no-break spaces, which set a macro's value off.
+    """
     prefix = _LEADING_WORDS.match(left)
     member_type = left[prefix.end() :] if prefix else left
     member_type = member_type.replace("const typedef ", "const ")  # as 1.8.17 writes it
     if kind == "define":
-        return None, tidy(right.partition("\xa0")[0]) or None
+        args, _, value = right.partition("\xa0")
+        return None, tidy(args) or None, tidy(value)
     right = tidy(right)
-    if kind in CALLABLE_KINDS:
-        return member_type or None, right or None
     if kind == "enum":
-        return right.partition("{")[0].strip(": ") or None, None
+        return right.partition("{")[0].strip(": ") or None, None, ""
     if kind == "typedef" and right.startswith("="):
-        return right[1:].strip() or None, None
-    if kind != "typedef":
-        right = _without_value(right if kind == "variable" else _ACCESSORS.sub("", right))
-    return member_type or None, right or None
+        return right[1:].strip() or None, None, ""
+    if kind == "typedef" or kind in CALLABLE_KINDS:
+        return member_type or None, right or None, ""
+    right = right if kind == "variable" else _ACCESSORS.sub("", right)
+    args = _without_value(right)
+    return member_type or None, args or None, right[len(args) :].strip()
 
 
 def _without_value(right: str) -> str:

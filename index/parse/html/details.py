@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from index.domain.declaration import Declaration
-from index.domain.description import Description
+from index.domain.declaration import Declaration, Parameter
 from index.domain.facts import Member
-from index.domain.names import MEMBER_ANCHOR, file_refid, tidy
+from index.domain.names import MEMBER_ANCHOR, tidy
+from index.domain.parameters import parameter_from
 from index.parse.html.embeds import read_pictures
 from index.parse.html.markup import (
     Dom,
@@ -19,17 +19,35 @@ from index.parse.html.markup import (
     previous_element,
     text_of,
 )
+from index.parse.html.prose import ProseReader, code_of
+from index.parse.html.sentences import Text, read_text
 from index.parse.links import Links
+from index.text.describe import describe
 
 
 class Detail(Struct, frozen=True, kw_only=True):
     """What one block adds to its member's row."""
 
     labels: tuple[str, ...] | None = None
-    defined_in: str | None = None
-    is_callable: bool | None = None  # from the title, which ends in () for a function
-    alias: str | None = None  # from 1.14 or so, a `using` of several lines shows its type only here
+    head: str | None = None  # the type and the qualified name
+    title: str | None = None  # from 1.8.12
+    proto: Node | None = None  # the part with the declaration
+    parameters: tuple[Parameter, ...] | None = None
+    value: str | None = (
+        None  # one of several lines, or from 1.14 or so a long `using`, is only here
+    )
+    text: Text = Text()
     enumerators: tuple[Member, ...] = ()
+
+    @property
+    def is_callable(self) -> bool | None:
+        return "()" in self.title if self.title else None
+
+    @property
+    def args(self) -> str:
+        """What follows the name."""
+        cells = self.proto.css("table.memname td")[1:] if self.proto else []
+        return re.sub(r"(?<=[(*&]) | (?=[),])", "", tidy(" ".join(cell.text() for cell in cells)))
 
 
 NO_DETAIL = Detail()
@@ -41,19 +59,22 @@ class Details:
     # A graph's stem, whether it is an SVG, and its member's anchor.
     pictures: list[tuple[str, bool, str]] = field(default_factory=list)
     inline_members: list[tuple[str, Member]] = field(default_factory=list)
-    # With INLINE_GROUPED_CLASSES, a class's anchor and its block.
+    # With INLINE_GROUPED_CLASSES, a class's anchor and its tables.
     inline_classes: list[tuple[str, Node]] = field(default_factory=list)
 
 
-def take_details(dom: Dom, links: Links) -> Details:
+def take_details(dom: Dom, links: Links, is_english: bool) -> Details:
     """Reads the blocks, and takes them out of the page, so that the rest is the page's own."""
     details = Details()
     blocks = [(block, *_lead(block)) for block in dom.css("div.memitem")]
     for block, _, _ in blocks:  # first, as one can lie inside another
         block.decompose(recursive=False)
     for block, anchor, title in blocks:
-        if anchor:
-            _read_block(anchor, title, block, links, details)
+        parts = children(block)
+        if anchor and len(parts) > 1:
+            details.by_anchor[anchor] = _read_block(
+                anchor, title, parts, links, is_english, details
+            )
     return details
 
 
@@ -67,57 +88,138 @@ def _lead(block: Node) -> tuple[str | None, str | None]:
     return anchor_of(before) if before and before.tag == "a" else None, title
 
 
-def _read_block(anchor: str, title: str | None, block: Node, links: Links, into: Details) -> None:
-    head, text = block.css_first("div.memproto"), block.css_first("div.memdoc")
-    if not head or not text:
-        return
-    definition = text.css_first('p.definition > a[href]:not([href*="#"])')
-    defined_in = links.of(definition).page if definition else None
-    into.by_anchor[anchor] = Detail(
-        labels=tuple(text_of(label) for label in head.css("span.mlabel")),
-        defined_in=defined_in and file_refid(defined_in),
-        is_callable="()" in title if title else None,
-        alias=_alias(head, text),
-        enumerators=tuple(filter(None, map(_enumerator, text.css("td.fieldname:first-child")))),
+def _read_block(
+    anchor: str, title: str | None, parts: list[Node], links: Links, is_english: bool, into: Details
+) -> Detail:
+    head, body = parts[:2]
+    nodes, value = _without_value(list(body.iter(include_text=True)))
+    prose, enumerators = [], list[Member]()
+    for node in nodes:
+        classes = classes_of(node) if node.tag in ("table", "div") else ()
+        if "fieldtable" in classes:
+            fields = (_inline_field(cell, links) for cell in node.css("td.fieldtype"))
+            into.inline_members.extend((anchor, member) for member in fields if member)
+            enumerators += filter(
+                None, (_enumerator(cell, links) for cell in node.css("td.fieldname:first-child"))
+            )
+        elif "memberdecls" not in classes:
+            prose.append(node)
+            if "dyncontent" in classes:
+                into.pictures += [
+                    (stem, is_svg, anchor) for stem, is_svg in read_pictures(node, links)
+                ]
+    if not MEMBER_ANCHOR.match(anchor) and body.css_first("table.memberdecls"):
+        into.inline_classes.append((anchor, body))
+    labels, name, parameters = _read_head(head)
+    return Detail(
+        labels=labels,
+        head=name,
+        title=title,
+        proto=head,
+        parameters=parameters,
+        value=value,
+        text=read_text(prose, links, may_override=not enumerators, is_english=is_english),
+        enumerators=tuple(enumerators),
     )
-    into.pictures += [(stem, is_svg, anchor) for stem, is_svg in read_pictures(text, links)]
-    if not MEMBER_ANCHOR.match(anchor) and text.css_first("table.memberdecls"):
-        into.inline_classes.append((anchor, block))
-    fields = map(_inline_field, text.css("td.fieldtype"))
-    into.inline_members.extend((anchor, member) for member in fields if member)
 
 
-def _enumerator(cell: Node) -> Member | None:
+def _without_value(nodes: list[Node]) -> tuple[list[Node], str | None]:
+    """Takes off "Initial value:", in any language: bold words, and then code."""
+    shown = (
+        n for n, node in enumerate(nodes) if not (node.is_empty_text_node or node.is_comment_node)
+    )
+    first, second = next(shown, 0), next(shown, 0)
+    if (
+        not second
+        or nodes[first].tag != "b"
+        or nodes[second].tag != "div"
+        or "fragment" not in classes_of(nodes[second])
+    ):
+        return nodes, None
+    return nodes[second + 1 :], code_of(nodes[second]).strip()
+
+
+def _read_head(head: Node) -> tuple[tuple[str, ...], str, tuple[Parameter, ...] | None]:
+    """The labels, the text before the parameters, and the parameters if it has a list of them."""
+    labels, name, type_ = [], "", ""
+    parameters: list[Parameter] | None = None
+    for cell in head.css("span.mlabel, td.memname, td.paramtype, td.paramname"):
+        css, text = classes_of(cell)[0], text_of(cell)
+        if css == "mlabel":
+            labels.append(text)
+        elif css == "memname":
+            name = text
+        elif css == "paramtype":
+            type_ = text
+        else:
+            parameters = parameters or []
+            if parameter := _parameter(type_, cell, text):
+                parameters.append(parameter)
+            type_ = ""
+    return tuple(labels), name, None if parameters is None else tuple(parameters)
+
+
+def _parameter(type_: str, cell: Node, text: str) -> Parameter | None:
+    name = text_of(cell.css_first("em")) if text else ""
+    suffix = text.removeprefix(name).partition("=")[0].rstrip(" ,")
+    if suffix.count(")") > suffix.count("(") + type_.count("(") - type_.count(
+        ")"
+    ):  # the list's end
+        suffix = suffix[: suffix.rindex(")")] if "(" in type_ or suffix[:1] == "[" else ""
+    if "(" in name or "[" in name:  # some versions put all that follows the type in the name
+        return parameter_from(f"{type_} {name}{suffix}", None)
+    if name == "...":
+        type_, name = f"{type_}...", ""
+    if type_.startswith("(") and type_.endswith(")"):  # Objective-C
+        type_ = type_[1:-1]
+    whole = tidy(type_ + suffix.strip())
+    return (
+        Parameter(name=name or None, type=whole or None)
+        if name or whole not in ("", "void")
+        else None
+    )
+
+
+def _enumerator(cell: Node, links: Links) -> Member | None:
     mark = cell.css_first("a[id], a[name]")
     anchor = anchor_of(mark) if mark else None
-    if not anchor:
+    if not anchor or not cell.parent:
         return None
+    cells = children(cell.parent)
+    blocks = ProseReader(links).inside(cells[-1]) if cells[1:] else ()
     return Member(
-        anchor=anchor, name=text_of(cell), home="", declaration=Declaration(kind="enumvalue")
+        anchor=anchor,
+        name=text_of(cell),
+        home="",
+        declaration=Declaration(
+            kind="enumvalue", value=text_of(cells[1]) or None if cells[2:] else None
+        ),
+        description=describe(blocks, None, links.extension),
     )
 
 
-def _alias(head: Node, text: Node) -> str | None:
-    code = text.css_first("div.memdoc > b:first-child + div.fragment")
-    if not code or not text_of(head.css_first("td.memname")).startswith("using "):
-        return None
-    return tidy(" ".join(line.text() for line in code.css("div.line")))
-
-
-def _inline_field(type_cell: Node) -> Member | None:
+def _inline_field(type_cell: Node, links: Links) -> Member | None:
     """A field of a struct that INLINE_SIMPLE_STRUCTS shows as a table in its owner's page."""
     cells = children(type_cell.parent) if type_cell.parent else []
     mark = type_cell.css_first("a[id], a[name]")
     anchor = anchor_of(mark) if mark else None
     if len(cells) != 3 or not anchor or "fieldname" not in classes_of(cells[1]):
         return None
-    name, args = re.split(r"(?=[\[(]|$)", text_of(cells[1]).partition(":")[0], maxsplit=1)
+    declarator, _, width = text_of(cells[1]).partition(":")
+    name, args = re.split(r"(?=[\[(]|$)", declarator, maxsplit=1)
     return Member(
         anchor=anchor,
         name=tidy(name),
         home="",
         declaration=Declaration(
-            kind="variable", protection="public", type=text_of(type_cell) or None, args=args or None
+            kind="variable",
+            protection="public",
+            type=text_of(type_cell) or None,
+            args=args or None,
+            specifiers=f": {width.strip()}" if width else None,
         ),
-        description=Description(brief=text_of(cells[2]) or None),
+        description=describe(
+            ProseReader(links).inside(cells[2]), text_of(cells[2]) or None, links.extension
+        ),
+        type_links=tuple(("holds", links.of(link)) for link in type_cell.css("a[href]")),
     )

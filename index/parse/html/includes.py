@@ -38,11 +38,15 @@ def _include(node: Node, links: Links) -> Include | None:
     if not found:
         return None
     link = node.css_first("a[href]")
-    target = links.of(link).page if link else None
+    led = links.of(link) if link else Link(None, "")
+    target = led.page
     style = '"' if found[1] else "<" if text.startswith("#") else "import"
     is_foreign = link is not None and target is None
     return Include(
-        found[1] or found[2], FOREIGN if is_foreign else target and file_refid(target), style
+        found[1] or found[2],
+        FOREIGN if is_foreign else target and file_refid(target),
+        style,
+        led.outside,
     )
 
 

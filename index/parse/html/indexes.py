@@ -18,6 +18,7 @@ from index.parse.html.markup import (
     read_title,
     text_of,
 )
+from index.parse.html.texts import read_guide
 from index.parse.links import Links
 
 _KINDS = {
@@ -27,6 +28,9 @@ _KINDS = {
     "files": Kind.FILE,
     "modules": Kind.GROUP,
     "topics": Kind.GROUP,
+    "pages": Kind.GUIDE,
+    "examples": Kind.EXAMPLE,
+    "concepts": Kind.CONCEPT,
 }
 INDEX_PAGES = (*_KINDS, "index", "inherits")
 _NAMESPACE_ICONS = ("N", "P", "M")  # P: a Java package; M: a Fortran or Slice module
@@ -51,7 +55,7 @@ def read_index(body: bytes, dom: Dom, links: Links) -> Index:
     if name == "inherits":
         return replace(index, graphs=_hierarchy_graphs(body, dom, links))
     if name not in _KINDS:
-        return index
+        return replace(index, title=read_title(dom), description=read_guide(dom, links, Kind.GUIDE))
     entries = _tree(dom, links) or _old_table(dom, links) or _old_lists(dom, links)
     intro = dom.css("div.textblock a, div.contents > p > a, div.contents > a, body > p > a")
     return replace(
@@ -117,7 +121,7 @@ def _old_lists(dom: Dom, links: Links) -> list[Entry]:
     """Before 1.8.1: nested lists, with a sub-list in or after its parent's item."""
     entries: list[Entry] = []
     latest: dict[int, int | None] = {}
-    for item in dom.css("div.contents > ul li, body > ul li"):
+    for item in dom.css("div.contents > ul li, div.textblock > ul li, body > ul li"):
         depth, above = 0, item.parent
         while above:
             depth, above = depth + (above.tag == "ul"), above.parent
@@ -148,11 +152,11 @@ def _entry(cell: Node, description: Node | None, links: Links, parent: int | Non
     if kind == Kind.FILE:
         return replace(file_entry(link, listing), parent=parent, brief=brief)
     if kind == Kind.GROUP:  # from 1.9.8, modules.html lists C++20 modules
-        kind = Kind.OTHER if icon == "M" or last_part(link.page or "")[:7] == "module_" else kind
-    elif icon.isalpha() and icon.isupper() and links.stem != "hierarchy":
+        kind = Kind.MODULE if icon == "M" or last_part(link.page or "")[:7] == "module_" else kind
+    elif icon.isalpha() and icon.isupper() and links.stem not in ("hierarchy", "pages"):
         kind = Kind.NAMESPACE if icon in _NAMESPACE_ICONS else Kind.CLASS
     return Entry(
-        kind=Kind.OTHER if icon == _CONCEPT_ICON else kind, link=link, parent=parent, brief=brief
+        kind=Kind.CONCEPT if icon == _CONCEPT_ICON else kind, link=link, parent=parent, brief=brief
     )
 
 

@@ -56,6 +56,14 @@ def kind_of_page(stem: str, dom: Dom) -> Kind:
     if name.startswith("group__"):
         return Kind.GROUP
     title = read_title(dom)
+    if name.endswith("-example"):
+        return Kind.EXAMPLE
+    if name.startswith("module__"):
+        return Kind.MODULE
+    if dom.css_first("td.navtab, div.navtab") and dom.css_first("div.memitem"):
+        return Kind.MEMBER_PAGE
+    if title.endswith(" Concept Reference") or dom.css_first("#header-conceptdef"):
+        return Kind.CONCEPT
     for ending, kind in _ENGLISH_TITLES:
         if re.search(f"(?:{ending})$", title):
             return kind
@@ -65,4 +73,14 @@ def kind_of_page(stem: str, dom: Dom) -> Kind:
         keyword_of(Target(name)) and dom.css_first("div.summary")
     ):
         return Kind.CLASS
-    return Kind.NAMESPACE if name.startswith("namespace") else Kind.OTHER
+    if name.startswith("namespace"):
+        return Kind.NAMESPACE
+    return Kind.GUIDE if is_guide(dom) else Kind.OTHER
+
+
+def is_guide(dom: Dom) -> bool:
+    """Whether it is an author's page, and not a list that Doxygen made, such as of to-dos."""
+    is_prose = dom.css_first("div.contents > div.textblock") is not None
+    return is_prose and not dom.css_first(
+        "dl.reflist, dl.citelist, table.memberdecls, table.directory, a#details"
+    )

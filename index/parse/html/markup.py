@@ -112,9 +112,13 @@ def read_banner(body: bytes, dom: Dom) -> Banner:
 
 def read_title(dom: Dom) -> str:
     title = dom.css_first("div.headertitle .title, div.headertitle h1") or dom.css_first("h1")
-    for extra in title.css("span.mlabels, div.ingroups") if title else ():
-        extra.decompose()
-    return text_of(title)
+    parts = title.iter(include_text=True) if title else ()
+    is_extra = {"mlabels", "ingroups"}.intersection
+    return tidy(
+        "".join(
+            part.text() for part in parts if part.is_text_node or not is_extra(classes_of(part))
+        )
+    )
 
 
 def read_crumbs(dom: Dom, links: Links) -> tuple[Link, ...]:
@@ -130,10 +134,11 @@ def is_more_link(node: Node) -> bool:
     return "class" not in attributes and bool(_MORE.search(href))
 
 
-def read_brief(container: Node) -> str | None:
-    text, last = container.text(), container.last_child
+def without_more(container: Node) -> Node:
+    """Takes the "More..." off the end of a brief."""
+    last = container.last_child
     while last and (last.tag == "br" or last.is_comment_node or last.is_empty_text_node):
         last = last.prev
     if last and is_more_link(last):
-        text = tidy(text).removesuffix(text_of(last))
-    return tidy(text) or None
+        last.decompose()
+    return container

@@ -6,11 +6,9 @@ from collections import Counter
 from msgspec.structs import replace
 
 from index.domain import quirks
-from index.domain.declaration import Declaration
-from index.domain.description import Description
 from index.domain.errors import Unreadable
-from index.domain.facts import Kind, Lineage, Member, MemberList, Page
-from index.domain.names import MEMBER_ANCHOR, file_refid, is_c_source
+from index.domain.facts import Kind, Lineage, ListedMember, Member, MemberList, Page
+from index.domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR, file_refid, is_c_source, squeeze
 from index.domain.target import Link, Target
 from index.parse.html.details import Details, take_details
 from index.parse.html.embeds import call_graphs, name_graphs, read_pictures, read_relation_links
@@ -20,80 +18,123 @@ from index.parse.html.markup import (
     Dom,
     Node,
     children,
-    is_more_link,
     read_banner,
-    read_brief,
     read_crumbs,
     read_title,
     text_of,
 )
-from index.parse.html.tables import Tables, read_tables
+from index.parse.html.members import member_of_block, member_without_row
+from index.parse.html.tables import read_tables
+from index.parse.html.texts import class_declaration, concept_declaration, read_guide, read_own_text
 from index.parse.links import FROM_ROOT, Links
+from index.text.describe import describe
 
 # Sought in the bytes, so that it is found whatever a theme has put around it.
 _MEMBER_MARK = re.compile(rb"""=["']?(g{0,2}a[0-9a-f]{32}(?:a[0-9a-f]{32})?)["'\s>]""")
+_LANGUAGE = re.compile(rb"""<html[^>]* lang=["']?([a-z]+)""")
+_INCLUDE = re.compile(r"#(?:include|import) ?([<\"].+[>\"])")
 _ROW_MARK = re.compile(rb"memitem:(\w+)")
 _MEMBER_LIST_IN_SCRIPT = re.compile(r"""initNavTree\((?:\s*["'][^"']*["']\s*,){2}\s*["']([^"']+)""")
 
 
 def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
     banner, title = read_banner(body, dom), read_title(dom)
-    if not title:
+    if not title and kind != Kind.MEMBER_PAGE:
         raise Unreadable("the page has no title")
     page = Page(
         refid=links.stem, kind=kind, banner=banner, title=title, crumbs=read_crumbs(dom, links)
     )
     if kind == Kind.LISTING:
         return replace(page, refid=file_refid(links.stem), includes=read_listing(dom, links))
+    if kind in (Kind.GUIDE, Kind.EXAMPLE):
+        return replace(page, description=read_guide(dom, links, kind), roots=links.roots)
     is_old = quirks.NO_LABELS.affects(banner.doxygen_version)
-    details = take_details(dom, links)
+    is_english = _is_english(body, title)
+    details = take_details(dom, links, is_english)
+    if kind == Kind.MEMBER_PAGE:
+        own = [
+            member_of_block(a, d, links)
+            for a, d in details.by_anchor.items()
+            if links.stem.endswith(a)
+        ]
+        return replace(page, members=tuple(own), graphs=call_graphs(details.pictures))
     pictures = read_pictures(dom, links)
     tables = read_tables(dom, links, details.by_anchor, is_old, kind == Kind.CLASS)
+    rowless = details.by_anchor.keys() - {found.decode() for found in _ROW_MARK.findall(body)}
+    rowless -= {member.anchor for member in tables.members}
+    if tables.members and not is_old:
+        # Anything else with no row is an unnamed type, or a second block for a definition.
+        tables.passed_over |= rowless
+        blocks = (member_without_row(a, details.by_anchor[a], links) for a in sorted(rowless))
+        tables.members += filter(None, blocks) if kind == Kind.CLASS else ()
     paragraphs = dom.css("div.contents > p")
+    sentences = read_sentences(paragraphs, links) if kind == Kind.CLASS else ()
+    definition = _definition(dom, links)
+    description, text, template = read_own_text(dom, links, is_english)
     page = replace(
         page,
-        description=Description(brief=_own_brief(paragraphs)),
+        description=description,
+        line=text.line,
         entries=tuple(tables.entries),
         members=tuple(tables.members),
         inline_members=(
             *details.inline_members,
             *_inline_class_members(details, links, tables.passed_over),
         ),
+        inline_descriptions=tuple(
+            (anchor, describe(detail.text.blocks, None, links.extension))
+            for anchor, detail in details.by_anchor.items()
+            if anchor.startswith(CLASS_KEYWORDS)
+        ),
         graphs=name_graphs(pictures, kind, body, links) + call_graphs(details.pictures),
         roots=links.roots,
-        anchors=_listed_anchors(body, tables, details),
+        anchors=frozenset(
+            {found.decode() for found in _MEMBER_MARK.findall(body)} - tables.passed_over
+        ),
     )
     if kind == Kind.FILE:
         return replace(page, includes=read_include_list(dom, links))
     if kind == Kind.DIRECTORY:
         return replace(page, relation_pages=read_relation_links(dom, links))
-    if kind != Kind.CLASS:
+    if kind not in (Kind.CLASS, Kind.CONCEPT):
         return page
+    files = _generated_from(dom, links)
+    page = replace(
+        page,
+        declaration=concept_declaration(dom)
+        if kind == Kind.CONCEPT
+        else class_declaration(dom, title, template),
+        include=_include(paragraphs),
+        declared_in=_declaring_file(files, definition, paragraphs, links),
+        generated_from=files,
+    )
     has_diagram = any(stem == links.stem for stem, _ in pictures)
     lineage = Lineage(
-        sentences=read_sentences(paragraphs, links),
+        sentences=sentences,
         diagram=read_diagram(dom, links) if has_diagram else None,
         ancestors=frozenset(tables.ancestors),
     )
-    has_relatives = has_diagram or bool(lineage.sentences or page.graphs)
-    unsettled = not is_old and any(
-        _is_unsettled(m.declaration, has_relatives) for m in page.members
+    # The list of all members has the labels of those that have no block.
+    unlabelled = not is_old and any(
+        m.declared_as is None and not m.home and m.name for m in page.members
     )
-    files = _generated_from(dom, links)
     return replace(
-        page,
-        declared_in=_declaring_file(files, _definition(dom, links), paragraphs, links),
-        generated_from=files,
-        lineage=lineage,
-        member_list=_member_list(dom, links) if unsettled else None,
+        page, lineage=lineage, member_list=_member_list(dom, links) if unlabelled else None
     )
 
 
-def _listed_anchors(body: bytes, tables: Tables, details: Details) -> frozenset[str]:
-    anchors = {found.decode() for found in _MEMBER_MARK.findall(body)} - tables.passed_over
-    if tables.members:  # Doxygen can give a definition a block of its own, with no row
-        anchors -= details.by_anchor.keys() - {found.decode() for found in _ROW_MARK.findall(body)}
-    return frozenset(anchors)
+def _is_english(body: bytes, title: str) -> bool:
+    language = _LANGUAGE.search(body, 0, 1024)
+    return (
+        language[1] == b"en"
+        if language
+        else title.endswith(" Reference") or b"Detailed Description" in body
+    )
+
+
+def _include(paragraphs: list[Node]) -> str | None:
+    found = (_INCLUDE.fullmatch(text_of(paragraph)) for paragraph in paragraphs[:3])
+    return next((line[1] for line in found if line), None)
 
 
 def _inline_class_members(
@@ -109,19 +150,6 @@ def _inline_class_members(
     # Where a row is copied into another class, nothing says which is the first.
     copies = Counter(member.anchor for _, member in found)
     return [(anchor, member) for anchor, member in found if copies[member.anchor] == 1]
-
-
-def _own_brief(paragraphs: list[Node]) -> str | None:
-    """The first paragraph, if "More..." proves it to be the brief. The index has the others."""
-    if paragraphs and any(map(is_more_link, paragraphs[0].iter())):
-        return read_brief(paragraphs[0])
-    return None
-
-
-def _is_unsettled(declaration: Declaration, has_relatives: bool) -> bool:
-    if declaration.protection is None:
-        return True
-    return has_relatives and declaration.is_callable and declaration.virtualness is None
 
 
 def _member_list(dom: Dom, links: Links) -> str | None:
@@ -183,5 +211,10 @@ def read_member_list(dom: Dom, links: Links) -> MemberList:
         if named and scope and links.of(scope).target == own:
             link = links.of(named)
             labels = tuple(text_of(label) for label in cells[2].css("span.mlabel"))
-            rows.append((link.target.anchor or None if link.target else None, link.label, labels))
+            args = squeeze(text_of(cells[0])).removeprefix(squeeze(link.label))
+            rows.append(
+                ListedMember(
+                    link.target.anchor or None if link.target else None, link.label, args, labels
+                )
+            )
     return MemberList(own.key, tuple(rows))

@@ -1,16 +1,13 @@
-"""Reads one member's row in a summary table."""
+"""Takes a row of a summary table apart at its member's name."""
 
 from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from index.domain.description import Description
-from index.domain.facts import FOREIGN, Member
+from index.domain.facts import FOREIGN
 from index.domain.names import tidy
-from index.parse.html.declarations import Section, declare
-from index.parse.html.details import Detail
-from index.parse.html.markup import Node, anchor_of, next_element, read_brief, text_of
+from index.parse.html.markup import Node, anchor_of, next_element, text_of
 from index.parse.links import Links, is_foreign
 
 _INDENT = "\xa0" * 3
@@ -20,6 +17,7 @@ _SIGNS = ("-", "+")
 class Row(Struct, frozen=True, kw_only=True):
     cell: Node  # the first
     brief: Node | None
+    template: str | None  # the text of the row above
     anchor: str
     home: str | None  # as in `Member`
     left: str  # the text before the name
@@ -40,7 +38,7 @@ def row_anchor(cell: Node) -> str:
     return (row_class or "").partition(":")[2].partition(" ")[0]
 
 
-def split_row(cell: Node, brief: Node | None, links: Links) -> Row:
+def split_row(cell: Node, brief: Node | None, template: str | None, links: Links) -> Row:
     left, right_cell = cell.text(), next_element(cell)
     named, name, right, sign = None, "", "", ""
     if right_cell and right_cell.text().strip():
@@ -62,6 +60,7 @@ def split_row(cell: Node, brief: Node | None, links: Links) -> Row:
     return Row(
         cell=cell,
         brief=brief,
+        template=template,
         anchor=anchor,
         home=home,
         left=left,
@@ -113,53 +112,3 @@ def close_unnamed_types(rows: list[Row], is_class: bool) -> Iterator[Row]:
             yield from found
     for _, fields in opened:  # a table that stops short
         yield from fields
-
-
-def read_member(row: Row, section: Section, detail: Detail, links: Links) -> Member | None:
-    """None for a row that is not a member."""
-    left, right, is_callable = row.left, row.right, detail.is_callable
-    if detail.alias and not right.strip():
-        right = f"= {detail.alias.removeprefix('=')}"
-    if row.sign:
-        left, is_callable = tidy(left).removeprefix("(").removesuffix(")"), True
-    declaration = declare(section, left, right, detail.labels, is_callable)
-    if not declaration or not row.anchor:
-        return None
-    if row.sign:
-        declaration = replace(declaration, is_static=row.sign == "+")
-    elif row.hides_static and not declaration.is_static and detail.labels is None:
-        declaration = replace(declaration, is_static=None)
-    name = "" if row.is_unnamed else row.name
-    if not name and declaration.kind != "enum":
-        return None
-    member = Member(
-        anchor=row.anchor,
-        name=name,
-        home=row.home,
-        declaration=declaration,
-        description=Description(brief=read_brief(row.brief) if row.brief else None),
-        defined_in=detail.defined_in,
-    )
-    if declaration.kind != "enum":
-        return member
-    return replace(
-        member,
-        enumerators=_enumerators(row, member, detail, links),
-        is_scoped=tidy(left) != "enum" or "strong" in (detail.labels or ()),
-    )
-
-
-def _enumerators(row: Row, enum: Member, detail: Detail, links: Links) -> tuple[Member, ...]:
-    """Those that the row links to, by anchors that extend the enum's, or that its block lists."""
-    declaration = replace(enum.declaration, kind="enumvalue", type=None)
-    found: dict[str, Member] = {}
-    for node in (next_element(row.cell) or row.cell).css("a.el"):
-        page, anchor = links.of(node).target or ("", "")
-        if enum.anchor in anchor and anchor != enum.anchor and anchor not in found:
-            home = "" if page == links.stem else page
-            found[anchor] = Member(
-                anchor=anchor, name=text_of(node), home=home, declaration=declaration
-            )
-    for listed in detail.enumerators:
-        found[listed.anchor] = replace(listed, declaration=declaration)
-    return tuple(found.values())

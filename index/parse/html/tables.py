@@ -15,11 +15,13 @@ from index.parse.html.markup import (
     previous_element,
     text_of,
 )
-from index.parse.html.rows import close_unnamed_types, read_member, row_anchor, split_row
+from index.parse.html.members import read_member
+from index.parse.html.rows import close_unnamed_types, row_anchor, split_row
 from index.parse.links import Links
 
 _CELLS = (
-    "td.memItemLeft, td.memTemplItemLeft, td.mdescRight, tr.inherit_header, td > h2,"
+    "td.memItemLeft, td.memTemplItemLeft, td.memTemplParams, td.mdescRight,"
+    " tr.inherit_header, td > h2,"
     " .memberdecls :is(td, th) > h3"
 )
 _LISTS = {
@@ -29,8 +31,10 @@ _LISTS = {
     "subdirs": Kind.FILE,
     "dirs": Kind.FILE,
     "groups": Kind.GROUP,
+    "concepts": Kind.CONCEPT,
+    "modules": Kind.MODULE,
 }
-_SKIPPED = ("friends", "related", "inherited", "concepts", "modules", "exports", "enumval-members")
+_SKIPPED = ("inherited", "exports", "enumval-members")
 _AUTHORS_GROUP = Section()
 # Before 1.7, and in a class shown inside another page, a heading has no anchor.
 ENGLISH_HEADINGS = {
@@ -43,6 +47,7 @@ ENGLISH_HEADINGS = {
         ("Types", "types"),
     )
 } | {
+    "Friends": "friends",
     "Data Fields": "pub-attribs",
     "Functions": "func-members",
     "Variables": "var-members",
@@ -54,7 +59,7 @@ ENGLISH_HEADINGS = {
 }
 
 
-Cells = tuple[Node, Node | None]  # a row's first cell, and its brief
+Cells = tuple[Node, Node | None, str | None]  # a row's first cell, its brief and its template
 
 
 @dataclass
@@ -79,19 +84,19 @@ def read_tables(
     for heading, cells in _runs(dom, links, is_old, tables.ancestors):
         section = SECTIONS.get(heading, _AUTHORS_GROUP)
         if heading in _LISTS:
-            listed = (cell for cell, _ in cells if not MEMBER_ANCHOR.fullmatch(row_anchor(cell)))
+            listed = (cell for cell, _, _ in cells if not MEMBER_ANCHOR.fullmatch(row_anchor(cell)))
             for cell in listed:
                 tables.entries += _list_entry(cell, _LISTS[heading], links)
         if heading in _LISTS or heading in _SKIPPED:
-            tables.passed_over.update(row_anchor(cell) for cell, _ in cells)
+            tables.passed_over.update(row_anchor(cell) for cell, _, _ in cells)
             cells = [pair for pair in cells if _runs_on(pair[0], heading, details)]
-        rows = [split_row(cell, brief, links) for cell, brief in cells]
+        rows = [split_row(*parts, links) for parts in cells]
         if has_strangers(section, [(row.left, row.right) for row in rows if not row.sign]):
             section = _AUTHORS_GROUP
         for row in close_unnamed_types(rows, is_class):
             member = read_member(row, section, details.get(row.anchor, NO_DETAIL), links)
             tables.members += [member] if member else []
-        unnamed = (row for row in rows if row.is_nested or row.is_unnamed or "friend" in row.left)
+        unnamed = (row for row in rows if row.is_nested or row.is_unnamed)
         tables.passed_over.update(row.anchor for row in unnamed)
     return tables
 
@@ -102,6 +107,7 @@ def _runs(
     """The rows under each heading."""
     rows: list[Cells] = []
     runs = [("", rows)]  # an author's group with no heading can come first
+    template = None
     for node in dom.css(_CELLS):
         tag = node.tag
         if tag != "td":
@@ -110,10 +116,13 @@ def _runs(
             runs.append((_heading(node, is_old) if tag != "tr" else "inherited", rows))
             if tag == "tr":
                 ancestors.update(filter(None, (links.of(a).key for a in node.css("a"))))
-        elif not previous_element(node):
-            rows.append((node, None))
-        elif rows:
-            rows[-1] = rows[-1][0], node
+        elif previous_element(node):
+            rows[-1:] = [(cell, node, above) for cell, _, above in rows[-1:]]
+        elif node.attributes.get("class") == "memTemplParams":
+            template = node.text()
+        else:
+            rows.append((node, None, template))
+            template = None
     return runs
 
 
@@ -122,7 +131,7 @@ def _runs_on(cell: Node, heading: str, details: dict[str, Detail]) -> bool:
     anchor = row_anchor(cell)
     if not MEMBER_ANCHOR.fullmatch(anchor):
         return False
-    # Only a member's own page defines its anchor. Among friends, only labels can tell.
+    # Only a member's own page defines its anchor.
     is_defined_here = heading == "inherited" and cell.css_first("a[id]") is not None
     return anchor in details or heading in _LISTS or is_defined_here
 
@@ -131,8 +140,8 @@ def _heading(node: Node, is_old: bool) -> str:
     mark = node.css_first("a[name], a[id]")
     if mark:
         return anchor_of(mark) or ""
-    if node.tag == "h3":  # one that we cannot read may list friends, which only labels tell apart
-        return ENGLISH_HEADINGS.get(text_of(node), "friends")
+    if node.tag == "h3":  # under one that we cannot read, only labels tell what a row is
+        return ENGLISH_HEADINGS.get(text_of(node), "exports")
     return ENGLISH_HEADINGS.get(text_of(node), "inherited") if is_old else ""
 
 

@@ -30,8 +30,9 @@ class FreeMembers:
             self._read_namespace(page, listings)
         for (scope, _), files in listings.items():
             self._read_listed(scope, files)
-        for page in self._corpus.pages(Kind.GROUP).values():
-            self._read_group(page)
+        for kind in (Kind.GROUP, Kind.MODULE):
+            for page in self._corpus.pages(kind).values():
+                self._read_group(page)
 
     def _listings(self) -> Listings:
         listings: Listings = defaultdict(dict)
@@ -42,10 +43,10 @@ class FreeMembers:
                 if (
                     member.declaration.kind == "enum"
                     and member.home is None
-                    and member.name
+                    and not any(value.anchor for value in member.enumerators)
                     and not scope
                 ):
-                    if (proven := self._scope_of_enum(member)) is not None:
+                    if (proven := self._scope_of_enum(member, page)) is not None:
                         listings[proven, member.anchor][page.refid] = member
                 elif member.home != FOREIGN:
                     listings[scope, member.anchor][page.refid] = member
@@ -63,10 +64,12 @@ class FreeMembers:
                 key = self._members.add(
                     member, page.refid, namespace_id=page.refid, file=self._declarer(member, files)
                 )
-                self._members.aliases |= {Target(file, member.anchor): key for file in files}
+                self._members.declared_in(key, member, list(files))
 
-    def _scope_of_enum(self, enum: Member) -> str | None:
+    def _scope_of_enum(self, enum: Member, page: Page) -> str | None:
         """The scope of an undocumented enum, which a file page omits. Its anchor proves it."""
+        if not enum.name:  # its anchor proves nothing, so the file must have no namespace
+            return None if any(entry.kind == Kind.NAMESPACE for entry in page.entries) else ""
         for scope in ("", *self._members.namespaces):
             if enum.anchor == enum_anchor(f"{scope}::{enum.name}".removeprefix("::"), enum.name):
                 return scope
@@ -87,7 +90,7 @@ class FreeMembers:
             key = self._members.add(
                 files[page], page, namespace_id=self._namespace(scope), file=declarer
             )
-            self._members.aliases |= {Target(file, member.anchor): key for file in files}
+            self._members.declared_in(key, member, list(files))
             return
         for file, member in files.items():
             is_definition = (
@@ -106,16 +109,21 @@ class FreeMembers:
                 not (same := self._members.find(Target(member.home or "", member.anchor)))
                 or member.declaration.is_static
             ):
-                self._members.add(member, file, file=file)
+                self._members.declared_in(
+                    self._members.add(member, file, file=file), member, [file]
+                )
             else:
-                self._members.aliases[Target(file, member.anchor)] = same
+                self._members.declared_in(same, member, [file])
 
     def _read_group(self, page: Page) -> None:
         """Members whose owner has no page."""
         for member in page.members:
             scope = scope_of(member)
             home = home_of(member, page) or page.refid
-            if home != page.refid or self._is_stored(member, home):
+            if home != page.refid or self._members.find(Target(home, member.anchor)):
+                continue
+            if page.kind == Kind.MODULE and (same := self._by_anchor.get(member.anchor)):
+                self._members.aliases[Target(home, member.anchor)] = same
                 continue
             if field := self._unnamed_fields.get((scope, split_scope(member.name)[1])):
                 self._members.aliases[Target(home, member.anchor)] = field
@@ -128,9 +136,9 @@ class FreeMembers:
             file = self._model.classes[owner].file_id if owner else self._declarer(member, {})
             self._members.add(member, page.refid, class_id=owner, namespace_id=namespace, file=file)
 
-    def _is_stored(self, member: Member, page: str) -> bool:
-        shown = member.enumerators if not member.name else (member,)
-        return all(self._members.find(Target(page, part.anchor)) for part in shown)
+    @cached_property
+    def _by_anchor(self) -> dict[str, str]:
+        return {row.anchor: key for key, row in self._model.members.items()}
 
     @cached_property
     def _unnamed_fields(self) -> dict[tuple[str, str], str]:

@@ -2,11 +2,19 @@
 
 from msgspec.structs import replace
 
-from index.domain.declaration import NOT_VIRTUAL, Declaration, protection_from, virtualness_from
+from index.domain.declaration import (
+    DEFINITION,
+    NOT_VIRTUAL,
+    OUTSIDER_KINDS,
+    Declaration,
+    protection_from,
+    specifiers_from,
+    virtualness_from,
+)
 from index.domain.facts import FOREIGN, Kind, Member, MemberList, Page
 from index.domain.graph import Digraph
 from index.domain.model import Model
-from index.domain.names import split_arguments
+from index.domain.names import split_arguments, squeeze
 from index.domain.target import Target
 from index.resolve.corpus import Corpus
 from index.resolve.members.rows import Members, home_of
@@ -19,7 +27,7 @@ class ClassMembers:
             (edge.derived_id, model.classes[edge.base_id].template_id or edge.base_id)
             for edge in model.inheritance.values()
         )
-        self._bases = Digraph((), pairs)
+        self.bases = Digraph((), pairs)
         self._derived = {edge.derived_id for edge in model.inheritance.values()}
 
     def resolve(self) -> None:
@@ -42,8 +50,13 @@ class ClassMembers:
                     continue
                 # Unlinked, or documented in a group: only its anchor shows whose it is.
                 borrowed = self._borrowed_anchors(page.refid) if borrowed is None else borrowed
-                if member.anchor in borrowed:
+                if member.anchor in borrowed and (
+                    home or member.anchor not in page.anchors or not borrowed[member.anchor]
+                ):
                     continue
+            if member.declaration.kind == DEFINITION:
+                self._members.add_definition(member, page.refid)
+                continue
             member = replace(member, declaration=self._settled(member, page.refid))
             # A C# partial class declares its members in several files.
             file = member.defined_in if is_split else row.file_id
@@ -62,28 +75,35 @@ class ClassMembers:
             return replace(declaration, virtualness=None)
         return declaration
 
-    def _borrowed_anchors(self, key: str) -> set[str]:
-        """The anchors that an ancestor or the primary template lists, which are that one's."""
+    def _borrowed_anchors(self, key: str) -> dict[str, bool]:
+        """The anchors that an ancestor (True) or the primary template (False) lists."""
         name, arguments = split_arguments(self._model.classes[key].name)
-        lenders = set(self._bases.reached_from(key))
+        ancestors = set(self.bases.reached_from(key))
+        lenders = set(ancestors)
         if arguments and (primary := self._members.classes.get(name)):
-            lenders |= {primary, *self._bases.reached_from(primary)}
+            lenders |= {primary, *self.bases.reached_from(primary)}
         pages = filter(None, map(self._corpus.pages(Kind.CLASS).get, lenders - {key}))
-        return {member.anchor for page in pages for member in page.members}
+        return {m.anchor: page.refid in ancestors for page in pages for m in page.members}
 
 
 def _with_labels(member: Member, listed: MemberList) -> Declaration:
-    """Fills in protection and virtualness. Overloads with no link count only if they agree."""
+    """Fills in what labels say. Overloads that nothing tells apart count only if they agree."""
     declaration = member.declaration
-    if declaration.protection and (declaration.virtualness or not declaration.is_callable):
+    if member.declared_as is not None or declaration.kind in OUTSIDER_KINDS:
         return declaration
-    rows = [labels for anchor, _, labels in listed.rows if anchor == member.anchor] or [
-        labels for anchor, name, labels in listed.rows if name == member.name and not anchor
-    ]
-    protections = {protection_from(labels) for labels in rows}
-    virtualness = {virtualness_from(labels, "", "") for labels in rows}
+    rows = [row for row in listed.rows if row.anchor == member.anchor]
+    if not rows:
+        rows = [row for row in listed.rows if row.name == member.name and not row.anchor]
+        rows = [
+            row for row in rows if row.args.startswith(squeeze(declaration.args or "?"))
+        ] or rows
+    protections = {protection_from(row.labels) for row in rows}
+    virtualness = {virtualness_from(row.labels, "", "") for row in rows}
+    specifiers = {specifiers_from(row.labels, declaration.marks) for row in rows}
     if len(protections) == 1 and not declaration.protection:
         declaration = replace(declaration, protection=protections.pop())
     if len(virtualness) == 1 and declaration.is_callable and not declaration.virtualness:
         declaration = replace(declaration, virtualness=virtualness.pop())
-    return declaration
+    return (
+        replace(declaration, specifiers=specifiers.pop()) if len(specifiers) == 1 else declaration
+    )

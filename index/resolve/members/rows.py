@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from index.domain.declaration import Declaration
+from index.domain.declaration import Declaration, Parameter
 from index.domain.facts import Kind, Member, Page
-from index.domain.model import MemberRow, Model
+from index.domain.languages import Language, language_of, usual_language
+from index.domain.model import MemberFileRow, MemberRow, Model, key_of
 from index.domain.names import bare_name, split_scope
 from index.domain.target import Target
 from index.resolve.corpus import Corpus
+from index.text.declarations import write_member
 
-_SEPARATORS = {
-    **dict.fromkeys(("h", "hh", "hpp", "hxx", "c", "cc", "cpp", "cxx", "cu", "cuh", "inl"), "::"),
-    **dict.fromkeys(("py", "pyi", "java", "cs"), "."),
-}
+_DOTTED = (Language.PYTHON, Language.JAVA, Language.CSHARP)
 # From 1.14 or so, an anonymous union is a class, but the source reaches its fields without it.
 _ANONYMOUS = re.compile(r"(?:^|::)\[\w+\]\.__unnamed\d+__")
 
@@ -36,6 +35,8 @@ class Members:
     def __init__(self, corpus: Corpus, model: Model) -> None:
         self._corpus, self._model = corpus, model
         self.aliases: dict[Target, str] = {}  # other places that show a member
+        self.sources: dict[str, Member] = {}  # what each row was made from
+        self.unread_references = 0
         self._by_group_anchor: dict[str, str] = {}
         # Each member as its own page shows it, which is where its block is.
         self._at_home = {
@@ -45,9 +46,10 @@ class Members:
             if not member.home
         }
         groups: dict[str, list[str]] = defaultdict(list)
-        for place in self._at_home:
-            if place.page in corpus.pages(Kind.GROUP):
-                groups[place.anchor].append(place.page)
+        for page in corpus.pages(Kind.GROUP).values():
+            for member in page.members:
+                if not member.home and page.refid not in groups[member.anchor]:
+                    groups[member.anchor].append(page.refid)
         # Two functions with one signature share an anchor, even in different groups.
         self._only_group = {anchor: pages[0] for anchor, pages in groups.items() if not pages[1:]}
         # Possible owners, by name.
@@ -56,16 +58,29 @@ class Members:
         names = (*self.namespaces, *self.classes)
         dotted = sum("::" not in name and "." in name for name in names)
         self._usual_separator = "." if dotted > sum("::" in name for name in names) else "::"
+        own_files = {key: row.name for key, row in model.files.items() if row.origin != "external"}
+        self._languages: dict[str | None, Language | None] = {
+            key: language_of(name) for key, name in own_files.items()
+        }
+        self._usual_language = usual_language(own_files.values())
+
+    def language_in(self, file: str | None) -> Language:
+        return self._languages.get(file) or self._usual_language
 
     def find(self, target: Target | None) -> str | None:
         """The key of the member that a link leads to."""
         if not target or not target.anchor:
             return None
-        page = target.page.removesuffix(f"_{target.anchor}")  # SEPARATE_MEMBER_PAGES
-        place = Target(page, target.anchor)
+        place = Target(
+            target.page.removesuffix(f"_{target.anchor}"), target.anchor
+        )  # SEPARATE_MEMBER_PAGES
         if place.key in self._model.members:
             return place.key
-        return self.aliases.get(place) or self._by_group_anchor.get(target.anchor)
+        return (
+            self.aliases.get(place)
+            or self.aliases.get(target)
+            or self._by_group_anchor.get(target.anchor)
+        )
 
     def at_home(self, member: Member) -> Member:
         """The member with what the page that documents it adds to this row."""
@@ -74,18 +89,30 @@ class Members:
         if not shown or shown is member:
             return member
         own, other = member.declaration, shown.declaration
-        enumerators = {value.anchor: value for value in member.enumerators} | {
-            value.anchor: replace(value, home=value.home or home) for value in shown.enumerators
-        }
+        enumerators = {split_scope(value.name)[1]: value for value in member.enumerators}
+        for value in shown.enumerators:
+            listed = enumerators.get(name := split_scope(value.name)[1], value)
+            declaration = replace(
+                value.declaration, value=listed.declaration.value or value.declaration.value
+            )
+            enumerators[name] = replace(value, home=value.home or home, declaration=declaration)
+        has_block = shown.declared_as is not None and len(own.parameters) == len(other.parameters)
+        marks = sorted({*own.marks, *other.marks})
         return replace(
             member,
             declaration=replace(
                 own,
                 protection=own.protection or other.protection,
                 virtualness=own.virtualness or other.virtualness,
+                value=own.value or other.value,
+                specifiers=", ".join(marks) if marks else other.specifiers,
+                parameters=other.parameters if has_block and other.kind else own.parameters,
             ),
             description=member.description | shown.description,
             defined_in=member.defined_in or shown.defined_in,
+            line=member.line or shown.line,
+            mentions=shown.mentions,
+            declared_as=member.declared_as or shown.declared_as,
             enumerators=tuple(enumerators.values()),
         )
 
@@ -103,14 +130,57 @@ class Members:
         place = Place(page, class_id, namespace_id, file if file in self._model.files else None)
         scope, name = self._scope_and_name(member, place)
         separator = "::" if "::" in scope else "." if "." in scope else self._separator_in(file)
-        if name:
-            self._store(member, place, [scope, name], separator)
+        key = Target(place.owner, member.anchor).key
+        if key in self._model.members:
+            return key
+        if not name:
+            member = replace(member, declaration=replace(member.declaration, kind="anonymous enum"))
+        self._store(
+            key,
+            member,
+            place,
+            name,
+            separator.join(filter(None, (scope, name or "(anonymous enum)"))),
+        )
         is_scoped = member.is_scoped or separator == "."  # as every enum is in C#
-        for value in member.enumerators:
+        for position, value in enumerate(member.enumerators, 1):
+            short = split_scope(value.name)[1]
+            own_key = Target(place.owner, value.anchor).key if value.anchor else key_of(key, short)
             declaration = replace(value.declaration, protection=member.declaration.protection)
-            names = [scope, name if is_scoped else "", split_scope(value.name)[1]]
-            self._store(replace(value, declaration=declaration), place, names, separator)
-        return Target(place.owner, member.anchor).key
+            value = replace(
+                value, declaration=declaration, home=value.home if value.anchor else member.home
+            )
+            if own_key not in self._model.members:
+                self._store(
+                    own_key,
+                    value,
+                    place,
+                    short,
+                    separator.join(filter(None, (scope, name if is_scoped else "", short))),
+                )
+                row = self._model.members[own_key]
+                self._model.members[own_key] = replace(
+                    row,
+                    enum_id=key,
+                    position=position,
+                    url=row.url if value.anchor else self._model.members[key].url,
+                )
+        return key
+
+    def add_definition(self, member: Member, page: str) -> None:
+        """Its owner is the file that it stands in."""
+        key = self.add(member, page, class_id=page, file=member.defined_in)
+        self._model.members[key] = replace(self._model.members[key], class_id=None)
+
+    def declared_in(self, key: str, member: Member, files: list[str]) -> None:
+        """Notes that these files list the member too, and so its enumerators."""
+        model, scope = self._model, self._model.members[key].namespace_id
+        for file in files:
+            self.aliases[Target(file, member.anchor)] = key
+            model.member_files[key_of(key, file)] = MemberFileRow(member_id=key, file_id=file)
+            for value in member.enumerators:
+                if value.anchor and (own := Target(scope or "", value.anchor).key) in model.members:
+                    self.aliases[Target(file, value.anchor)] = own
 
     def _scope_and_name(self, member: Member, place: Place) -> tuple[str, str]:
         scope, name = scope_of(member), split_scope(member.name)[1]
@@ -120,42 +190,75 @@ class Members:
             ].name if place.namespace_id else scope, name
         owner = _ANONYMOUS.sub("", self._model.classes[place.class_id].name)
         # On its own page, a class qualifies a name with itself only by mistake. C# qualifies one
-        # with the interface that it implements.
-        is_whole = place.class_id == place.page and bare_name(scope) != bare_name(owner)
+        # with the interface that it implements, and a friend can be of any scope.
+        is_whole = place.class_id == place.page and (
+            not scope or bare_name(scope) != bare_name(owner)
+        )
         return owner, member.name if is_whole else name
 
-    def _store(self, member: Member, place: Place, names: list[str], separator: str) -> None:
-        declaration = member.declaration
+    def _store(
+        self, key: str, member: Member, place: Place, name: str, qualified_name: str
+    ) -> None:
+        declaration, language = member.declaration, self.language_in(place.file)
         if not place.class_id:
             protection = None if declaration.protection == "public" else declaration.protection
             declaration = replace(declaration, protection=protection, virtualness=None)
-        if declaration.args and declaration.kind == "variable" and separator == ".":
+        if (
+            declaration.args
+            and declaration.kind == "variable"
+            and qualified_name.endswith(f".{name}")
+        ):
             declaration = _with_whole_annotation(declaration)
-        home, key = member.home or place.page, Target(place.owner, member.anchor).key
+        if language in (Language.PYTHON, Language.FORTRAN):
+            declaration = replace(
+                declaration, parameters=tuple(map(_named, declaration.parameters))
+            )
+        home = member.home or place.page
         if group := self._only_group.get(member.anchor):  # wherever its links lead
             self._by_group_anchor.setdefault(member.anchor, key)
             home = group if member.home is None else home
-        if home != place.owner:
-            self.aliases.setdefault(Target(home, member.anchor), key)
-        if key not in self._model.members:
-            self._model.members[key] = MemberRow(
-                class_id=place.class_id,
-                namespace_id=place.namespace_id,
-                file_id=place.file,
-                page=home,
-                anchor=member.anchor,
-                name=names[-1],
-                qualified_name=separator.join(filter(None, names)),
-                declaration=declaration,
-                description=member.description,
-                url=self._corpus.url(home, member.anchor),
-            )
+        if home != place.owner and member.anchor:
+            shown_in = home.removesuffix(f"_{member.anchor}")  # SEPARATE_MEMBER_PAGES
+            self.aliases.setdefault(Target(shown_in, member.anchor), key)
+        self.sources[key] = member
+        signature = write_member(name, declaration, language, bool(place.class_id))
+        if declaration.value and declaration.value.startswith("="):  # a macro's body can
+            declaration = replace(declaration, value=declaration.value[1:].strip() or None)
+        self._model.members[key] = MemberRow(
+            class_id=place.class_id,
+            namespace_id=place.namespace_id,
+            file_id=place.file,
+            page=home,
+            anchor=member.anchor,
+            name=name,
+            qualified_name=qualified_name,
+            declaration=declaration,
+            description=member.description,
+            url=self._corpus.url(home, member.anchor),
+            signature=signature,
+            line=member.line,
+            definition_file_id=member.defined_in
+            if member.defined_in in self._model.files
+            else None,
+        )
 
     def _separator_in(self, file: str | None) -> str:
         """What joins scopes in a file's language, since a site can mix languages."""
-        row = self._model.files.get(file or "")
-        extension = row.name.rpartition(".")[2] if row else ""
-        return _SEPARATORS.get(extension, self._usual_separator)
+        language = self._languages.get(file)
+        return (
+            "."
+            if language in _DOTTED
+            else "::"
+            if language == Language.CPP
+            else self._usual_separator
+        )
+
+
+def _named(parameter: Parameter) -> Parameter:
+    """In Python and Fortran, a word by itself is a name, and not a type."""
+    if parameter.name or not (parameter.type or "").isidentifier():
+        return parameter
+    return replace(parameter, name=parameter.type, type=None)
 
 
 def _with_whole_annotation(variable: Declaration) -> Declaration:

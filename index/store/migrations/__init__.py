@@ -4,10 +4,11 @@ import sqlite3
 from collections.abc import Callable
 
 from index.domain.errors import Error
+from index.store.migrations import to_format_2
 from index.store.schema import APPLICATION_ID, schema_sql, statements
 
 # Step n takes format n to n + 1. Adding one raises the latest format, which schema.sql is.
-STEPS: list[Callable[[sqlite3.Connection], None]] = []
+STEPS: list[Callable[[sqlite3.Connection], None]] = [to_format_2.migrate]
 EMPTY = 0
 _ALWAYS_THERE = {"sites", "artifacts", "coverage", "directory_edges", "_loose_files"}
 
@@ -47,6 +48,8 @@ def bring_up_to_date(connection: sqlite3.Connection, format_: int) -> None:
         if broken := _dangling(connection) - dangling:
             table = min(broken)[0]
             raise Error(f"migrating would break rows of {table}, so nothing was changed")
+    connection.execute("delete from _format")
+    connection.execute("insert into _format values (?)", [latest_format()])
     connection.execute(f"pragma application_id = {APPLICATION_ID}")
     connection.execute(f"pragma user_version = {latest_format()}")
 

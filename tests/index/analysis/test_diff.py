@@ -38,7 +38,7 @@ def test_what_one_site_does_not_publish_is_not_removed(site, db):
     assert changes(db) == {}
     text = run("diff", db, "old", "new").stdout
     assert "new does not publish directory counts" in text
-    assert "6 more only in old (Lou" in text
+    assert "2 more only in old (geo" in text
 
 
 def test_loose_files_and_unread_pages_give_no_false_change(site, copy_of, db):

@@ -30,9 +30,9 @@ def graphml(db, *flags):
 def test_every_tag_leads_to_a_page_and_an_anchor_that_exist(site, crawled, name):
     tags = ET.fromstring(run("export", crawled(name), "--format", "tagfile").stdout_bytes)
     assert all((site(name) / page.text).exists() for page in tags.iter("filename"))
-    with_a_home = """select count(*) from members
-        where namespace_id is null
-            or namespace_id in (select id from namespaces where refid != '')"""
+    with_a_home = (
+        "select count(*) from members where anchor != '' and name != '' and kind != 'using'"
+    )
     members = list(tags.iter("member"))
     assert len(members) == column(crawled(name), with_a_home)[0]
     for member in members:

@@ -165,3 +165,17 @@ def test_a_database_restored_from_a_dump_is_ours(old_db, crawled, site, db, whic
     crawl(db, site(SMALL), name="another")
     assert column(db, "pragma user_version") == [migrations.latest_format()]
     assert_whole(db)
+
+
+@pytest.mark.parametrize(
+    "statement", ["create table guides (mine)", "alter table members add column line"]
+)
+def test_a_users_name_that_format_2_takes_stops_writing_but_not_reading(old_db, statement):
+    rows(old_db, statement)
+    before = old_db.read_bytes()
+    advice = refusal("rename", old_db, "loose", "other").partition("for example with: ")[2]
+    assert old_db.read_bytes() == before
+    assert "paint::Sheet" in run("show", old_db, "Sheet", "--site", "paint").stdout
+    rows(old_db, advice)
+    migrate(old_db)
+    assert_whole(old_db)

@@ -4,11 +4,15 @@ WITH RECURSIVE
 $site,
 $asked_file,
 starts AS (SELECT name, json_array(id) AS ids FROM asked),
+$bridges,
 edges AS NOT MATERIALIZED (
     SELECT included_id AS source, file_id AS target FROM includes WHERE included_id IS NOT NULL
+    UNION ALL
+    SELECT x.target_id, i.file_id FROM bridges x CROSS JOIN includes i ON i.included_id = x.file_id
 ),
 $reached
-SELECT asked, coalesce(f.path, f.name) AS file, depth, f.origin
-FROM reached r JOIN files f ON f.id = r.id
+SELECT asked, coalesce(t.path, t.name) AS file, depth, t.origin,
+    $other_site
+FROM reached r JOIN files t ON t.id = r.id
 WHERE depth > 0
 ORDER BY asked, depth, file

@@ -1,8 +1,10 @@
--- Classes, files, directories and members with the text anywhere in their name or brief, ranked.
+-- Anything with the text in its name or brief, then anything documented with its words, ranked.
 -- Needs: classes, members
 WITH
 $site,
-$found
-SELECT found.kind, found.name, coalesce(f.path, f.name) AS file, found.brief
-FROM found LEFT JOIN files f ON f.id = found.file_id
-ORDER BY score, length(found.name), found.name
+$found,
+$worded,
+$ranked
+SELECT r.kind, r.name, coalesce(f.path, f.name) AS file, r.brief, r.signature, r.snippet
+FROM results r LEFT JOIN files f ON f.id = r.file_id
+ORDER BY place

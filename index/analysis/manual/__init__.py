@@ -1,0 +1,1 @@
+"""Puts manual pages together."""

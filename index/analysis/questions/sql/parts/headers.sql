@@ -1,0 +1,1 @@
+headers AS NOT MATERIALIZED (SELECT member_id, file_id FROM member_files)

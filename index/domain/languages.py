@@ -1,0 +1,43 @@
+"""The language of a file, as far as its name tells."""
+
+from collections import Counter
+from collections.abc import Iterable
+from enum import StrEnum
+
+
+class Language(StrEnum):
+    """The values are Doxygen's names for them. C counts as C++, as it does there."""
+
+    CPP = "C++"
+    JAVA = "Java"
+    CSHARP = "C#"
+    PYTHON = "Python"
+    FORTRAN = "Fortran"
+    OBJECTIVE_C = "Objective-C"
+    PHP = "PHP"
+    VHDL = "VHDL"
+
+
+_EXTENSIONS = {
+    extension: language
+    for language, extensions in {
+        Language.CPP: "h hh hpp hxx h++ c cc cpp cxx c++ cu cuh inl ipp tpp txx tcc ixx cppm ino",
+        Language.JAVA: "java",
+        Language.CSHARP: "cs",
+        Language.PYTHON: "py pyi pyw",
+        Language.FORTRAN: "f for f77 f90 f95 f03 f08 f18",
+        Language.OBJECTIVE_C: "m mm",
+        Language.PHP: "php",
+        Language.VHDL: "vhd vhdl",
+    }.items()
+    for extension in extensions.split()
+}
+
+
+def language_of(file_name: str | None) -> Language | None:
+    return _EXTENSIONS.get((file_name or "").rpartition(".")[2].lower())
+
+
+def usual_language(file_names: Iterable[str]) -> Language:
+    counts = Counter(filter(None, map(language_of, file_names)))
+    return max(sorted(counts), key=counts.__getitem__, default=Language.CPP)

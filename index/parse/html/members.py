@@ -1,0 +1,269 @@
+"""Makes a `Member` of a row and its block."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from index.domain.declaration import (
+    DEFINITION,
+    Declaration,
+    Parameter,
+    protection_from,
+    specifiers_from,
+    virtualness_from,
+)
+from index.domain.description import Description
+from index.domain.facts import Member
+from index.domain.names import split_scope, squeeze, tidy
+from index.domain.parameters import parameter_from, split_declared, split_list
+from index.domain.target import Link, Target
+from index.parse.html.declarations import Section, declare
+from index.parse.html.details import Detail
+from index.parse.html.markup import Node, next_element, text_of, without_more
+from index.parse.html.prose import ProseReader
+from index.parse.html.rows import Row
+from index.parse.html.sentences import with_brief
+from index.parse.links import Links
+from index.text.describe import describe
+
+_TEMPLATE = re.compile(r"template\s*<")
+_ANGLE = re.compile(r"->|<<|>=|<=|[<>()]")
+_ENUMERATOR = re.compile(r"[^\W\d][\w:.]*")
+_ROLES = {"variable": "holds", "property": "holds", "event": "holds", "typedef": "names"}
+
+
+def read_member(row: Row, section: Section, detail: Detail, links: Links) -> Member | None:
+    """None for a row that is not a member."""
+    left, right, is_callable = row.left, row.right, detail.is_callable
+    is_alias = tidy(left) == "using"
+    if is_alias and detail.value and not right.strip():
+        right = f"= {tidy(detail.value).removeprefix('=')}"
+    if row.sign:
+        left, is_callable = tidy(left).removeprefix("(").removesuffix(")"), True
+    declaration = declare(section, left, right, detail.labels, is_callable)
+    if (
+        not declaration
+        or not row.anchor
+        or not (declaration.kind == "enum" or (row.name and not row.is_unnamed))
+    ):
+        return None
+    is_static = row.sign == "+" if row.sign else declaration.is_static
+    if row.hides_static and not is_static and detail.labels is None:
+        is_static = None
+    template, requires = split_template(row.template) if row.template else (None, None)
+    declaration = replace(
+        declaration,
+        is_static=is_static,
+        value=declaration.value or (None if is_alias else _value(detail, declaration)),
+        template_parameters=template,
+        requires=requires,
+        parameters=_parameters(declaration, detail, bool(row.sign)),
+    )
+    member = Member(
+        anchor=row.anchor,
+        name="" if row.is_unnamed else row.name,
+        home=row.home,
+        declaration=declaration,
+        description=_description(row.brief, detail, links),
+        defined_in=detail.text.defined_in,
+        line=detail.text.line,
+        type_links=tuple(_type_links(row, declaration, links)),
+        mentions=detail.text.mentions,
+        declared_as=detail.head,
+    )
+    if declaration.kind != "enum":
+        return member
+    enumerators = _enumerators(row, member, detail, links)
+    return replace(member, enumerators=enumerators, is_scoped="scoped" in declaration.marks)
+
+
+def member_without_row(anchor: str, detail: Detail, links: Links) -> Member | None:
+    """A method that has only a block, as a constructor has when its row is hidden."""
+    head, name = detail.head or "", (detail.title or "").partition("()")[0].strip("◆ \xa0\n")
+    qualified = re.search(rf"(?:[\w:]|<[^<>]*>)*::{re.escape(name)}$", head)
+    if not (detail.is_callable and qualified):
+        return None
+    left = head[: qualified.start()]
+    declaration = declare(Section(), left, detail.args, detail.labels, is_callable=True)
+    if not declaration:
+        return None
+    parameters = _parameters(declaration, detail, False)
+    declaration = replace(declaration, kind=DEFINITION, parameters=parameters)
+    return replace(member_of_block(anchor, detail, links), name=name, declaration=declaration)
+
+
+def member_of_block(anchor: str, detail: Detail, links: Links) -> Member:
+    """What a block says when its row is on another page, as with SEPARATE_MEMBER_PAGES."""
+    labels = detail.labels or ()
+    declaration = Declaration(
+        kind="",
+        protection=protection_from(labels),
+        virtualness=virtualness_from(labels, "", "") if detail.parameters is not None else None,
+        specifiers=specifiers_from(labels, ()),
+        parameters=detail.parameters or (),
+    )
+    return Member(
+        anchor=anchor,
+        name="",
+        home="",
+        declaration=replace(declaration, value=_value(detail, declaration)),
+        description=_description(None, detail, links),
+        defined_in=detail.text.defined_in,
+        line=detail.text.line,
+        mentions=detail.text.mentions,
+        declared_as=detail.head,
+        enumerators=detail.enumerators,
+    )
+
+
+def _description(brief: Node | None, detail: Detail, links: Links) -> Description:
+    blocks, words = detail.text.blocks, None
+    if brief:
+        words = text_of(without_more(brief)) or None
+        is_repeated = blocks and blocks[0].text == words
+        blocks = with_brief(blocks, blocks[:1] if is_repeated else ProseReader(links).inside(brief))
+    return describe(blocks, words, links.extension, detail.text.aside)
+
+
+def _value(detail: Detail, declaration: Declaration) -> str | None:
+    if not detail.value or declaration.kind == "define":
+        return detail.value or None
+    return detail.value.removeprefix("=").strip() or None
+
+
+def split_template(text: str) -> tuple[str | None, str | None]:
+    """What is between the brackets of the last `template<…>`, and its `requires` clause."""
+    text, parameters = tidy(text), None
+    while opening := _TEMPLATE.match(text):
+        depth, parentheses, end = 1, 0, text.rfind(">")
+        for found in _ANGLE.finditer(text, opening.end()):
+            parentheses += (found[0] == "(") - (found[0] == ")")
+            depth += 0 if parentheses else (found[0] == "<") - (found[0] == ">")
+            if not depth:
+                end = found.start()
+                break
+        parameters, text = (
+            text[opening.end() : end].strip(),
+            text[max(end, opening.end()) + 1 :].strip(),
+        )
+    return parameters, text.removeprefix("requires").strip() if text.startswith(
+        "requires"
+    ) else None
+
+
+def _parameters(
+    declaration: Declaration, detail: Detail, is_selector: bool
+) -> tuple[Parameter, ...]:
+    """The row gives the defaults. The block, if there is one, tells a name from a type."""
+    args, shown = declaration.args or "", detail.parameters or ()
+    if is_selector:
+        return shown
+    is_macro = declaration.kind == "define" or "#define" in declaration.marks
+    has_list = declaration.is_callable or is_macro or declaration.kind in ("friend", "related")
+    if not has_list or not args.startswith("(") or "typedef" in declaration.marks:
+        return ()
+    listed = split_declared(args[1:])
+    if is_macro:
+        return tuple(Parameter(name=name) for name, _ in listed)
+    if [name for name, _ in listed] == ["void"]:
+        return ()
+    own = [parameter_from(*item) for item in listed]
+    if len(own) != len(shown):
+        return tuple(own)
+    return tuple(map(_better, own, shown, (declared for declared, _ in listed)))
+
+
+def _better(own: Parameter, shown: Parameter, declared: str) -> Parameter:
+    """Takes the block's name, which is the one that the text uses, and its type if need be."""
+    if not shown.name and squeeze(shown.type or "") != squeeze(declared):
+        return own
+    return replace(
+        shown,
+        type=own.type if own.name and own.type else shown.type,
+        default_value=own.default_value,
+    )
+
+
+def _type_links(row: Row, declaration: Declaration, links: Links) -> Iterator[tuple[str, Link]]:
+    """Each link in the row, with its role: `value` for one that is in no type."""
+    kind, cell = declaration.kind, next_element(row.cell)
+    role = _ROLES.get(kind, "returns")
+    if kind == "enum":
+        return
+    for node in row.cell.css("a[href]"):
+        link = links.of(node)
+        if link.label != row.name or cell:
+            yield role, link
+    nodes = cell.css("a[href]") if cell else []
+    if not cell or not nodes:
+        return
+    text, places = "", []
+    for part in cell.iter(include_text=True):
+        if part.tag == "a":
+            places.append((len(text), part))
+        text += part.text()
+    start = text.find(row.name) + len(row.name)
+    is_function = role == "returns" and text[start:].lstrip().startswith("(")
+    items, end = split_list(text, text.find("(", start) + 1) if is_function else ([], 0)
+    value = (
+        len(text)
+        if kind == "typedef" or not declaration.value
+        else len(text.rstrip()) - len(declaration.value)
+    )
+    for place, node in places:
+        if place < start:
+            if (
+                kind == "friend"
+                and not declaration.args
+                and links.of(node).target != (links.stem, row.anchor)
+            ):
+                yield "names", links.of(node)
+        elif is_function and place < end:
+            is_type = any(first <= place < equals for first, equals, _ in items)
+            yield "takes" if is_type else "value", links.of(node)
+        elif is_function:
+            yield "returns" if "->" in text[end:place] else "value", links.of(node)
+        else:
+            yield role if place < value and kind != "define" else "value", links.of(node)
+
+
+def _enumerators(row: Row, enum: Member, detail: Detail, links: Links) -> tuple[Member, ...]:
+    """Those in the row, which has their values, and those in the block, which has their text."""
+    linked: dict[str, Target] = {}
+    for node in (next_element(row.cell) or row.cell).css("a.el"):
+        target = links.of(node).target
+        # An enumerator's anchor extends its enum's.
+        if target and enum.anchor in target.anchor and target.anchor != enum.anchor:
+            linked.setdefault(text_of(node), target)
+    described = {value.name: value for value in detail.enumerators}
+    plain = Declaration(
+        kind="enumvalue",
+        protection=enum.declaration.protection,
+        is_static=enum.declaration.is_static,
+    )
+    found = {}
+    for name, value in _listed_values(tidy(row.right)) or dict.fromkeys(linked).items():
+        page, anchor = linked.get(name, (None, ""))
+        listed = Member(
+            anchor=anchor, name=name, home="" if page == links.stem else page, declaration=plain
+        )
+        shown = described.get(short := split_scope(name)[1], listed)
+        found[short] = replace(
+            shown, name=name, declaration=replace(plain, value=value or shown.declaration.value)
+        )
+    for name, shown in described.items():
+        found.setdefault(
+            name, replace(shown, declaration=replace(plain, value=shown.declaration.value))
+        )
+    return tuple(found.values())
+
+
+def _listed_values(right: str) -> list[tuple[str, str | None]]:
+    values: list[tuple[str, str | None]] = []
+    for name, value in split_declared(right.partition("{")[2]):
+        if _ENUMERATOR.fullmatch(name):
+            values.append((name, value))
+        elif values and values[-1][1]:  # the comma was inside a value
+            values[-1] = values[-1][0], f"{values[-1][1]}, {name}"
+    return values

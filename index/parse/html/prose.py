@@ -1,0 +1,259 @@
+"""Reads an author's text into the tree of `domain.description`."""
+
+import re
+from collections.abc import Iterable
+
+from index.domain.description import Blocks, Element, Tag
+from index.parse.html.markup import Node, anchor_of, children, classes_of, text_of
+from index.parse.links import Links, is_foreign
+
+Inline = list[Element | str]
+
+_SPACE = re.compile(r"\s+")
+_MATHJAX = re.compile(r"\\\((.+?)\\\)")
+_DELIMITERS = re.compile(r"^(?:\\\[|\\\(|\$)\s*|\s*(?:\\\]|\\\)|\$)$")
+_HIDDEN_MAIL = re.compile(r"""location\.href\s*=\s*['"]mai""")
+_SAFE_ADDRESS = re.compile(r"(?:https?|ftp|mailto):|(?![^/?#]*:)", re.I)
+_STYLES = {
+    **dict.fromkeys(("em", "i", "var", "cite", "dfn"), Tag.EMPHASIS),
+    **dict.fromkeys(("b", "strong"), Tag.STRONG),
+    **dict.fromkeys(("code", "tt", "kbd", "samp"), Tag.CODE),
+    **dict.fromkeys(("s", "strike", "del"), Tag.STRUCK),
+    "sup": Tag.SUPERSCRIPT,
+    "sub": Tag.SUBSCRIPT,
+}
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BLOCKS = frozenset(
+    (
+        *_HEADINGS,
+        *"p ul ol dl table pre blockquote hr div center details summary section figure".split(),
+    )
+)
+_UNREAD = frozenset(("script", "style", "map", "iframe", "-comment", "noscript"))
+_NOT_PROSE = frozenset(("ttc", "dynheader", "dynsummary", "dyncontent", "toc", "memitem"))
+# Doxygen's CSS class for a section, and our name for it where that differs.
+_FIELD_LISTS = {
+    "params": "parameter",
+    "tparams": "template parameter",
+    "retval": "return value",
+    "exception": "exception",
+}
+_SECTION_KINDS = {"user": "paragraph"}
+
+
+class ProseReader:
+    def __init__(self, links: Links) -> None:
+        self._links = links
+
+    def inside(self, node: Node) -> Blocks:
+        return self.blocks(node.iter(include_text=True))
+
+    def blocks(self, nodes: Iterable[Node]) -> Blocks:
+        found: list[Element] = []
+        run: Inline = []
+        for node in nodes:
+            if node.tag in _BLOCKS:
+                found += [*_paragraph(run), *self._block(node)]
+                run = []
+            else:
+                run += self._inline(node)
+        return (*found, *_paragraph(run))
+
+    def _block(self, node: Node) -> Blocks:
+        tag = node.tag or ""
+        classes = classes_of(node)
+        if "formulaDsp" in classes:
+            image = node.css_first("img[alt]")
+            tex = (image.attributes["alt"] or "") if image else node.text()
+            return (Element(Tag.DISPLAYED_FORMULA, (_DELIMITERS.sub("", tex.strip()),)),)
+        if tag == "pre" or "fragment" in classes:
+            code = code_of(node)
+            kind = Tag.VERBATIM if tag == "pre" else Tag.CODE_BLOCK
+            return (Element(kind, (code,)),) if code else ()
+        if tag in _HEADINGS:
+            mark = node.css_first("a[id], a[name]")
+            parts = tuple(p for p in self.line(node) if isinstance(p, str) or p.tag != Tag.ANCHOR)
+            return (
+                Element(
+                    Tag.HEADING, _stripped(list(parts)), tag[1], (mark and anchor_of(mark)) or ""
+                ),
+            )
+        match tag:
+            case "ul" | "ol":
+                items = tuple(
+                    Element(Tag.ITEM, self.inside(item) if item.tag == "li" else self._block(item))
+                    for item in children(node)
+                )
+                return (
+                    (Element(Tag.LIST if tag == "ul" else Tag.NUMBERED_LIST, items),)
+                    if items
+                    else ()
+                )
+            case "dl":
+                return self._sections(node, classes)
+            case "table":
+                return self._table(node)
+            case "blockquote":
+                return (Element(Tag.QUOTE, self.inside(node)),)
+            case "hr":
+                return (Element(Tag.RULE),)
+        return self.inside(node) if _NOT_PROSE.isdisjoint(classes) else ()
+
+    def _table(self, table: Node) -> Blocks:
+        captions = [
+            block
+            for part in children(table)
+            if part.tag == "caption"
+            for block in self.inside(part)
+        ]
+        rows = []
+        for row in _rows(table):
+            cells: list[Element] = []
+            for cell in children(row):
+                span = cell.attributes.get("colspan") or ""
+                tag = Tag.HEADER_CELL if cell.tag == "th" else Tag.CELL
+                empty = min(int(span[:2]), 50) - 1 if span.isdecimal() else 0
+                cells += [Element(tag, self.inside(cell)), *[Element(tag)] * empty]
+            rows += [Element(Tag.ROW, tuple(cells))] if cells else []
+        return (*captions, *([Element(Tag.TABLE, tuple(rows))] if rows else []))
+
+    def _sections(self, node: Node, classes: list[str]) -> Blocks:
+        parts = children(node)
+        kind = next((word for word in classes if word != "section"), None)
+        if not kind or not parts or parts[0].tag != "dt" or kind in ("reflist", "citelist"):
+            terms = (
+                Element(Tag.TITLE, self.line(part))
+                if part.tag == "dt"
+                else Element(Tag.ITEM, self.inside(part))
+                for part in parts
+            )
+            return (Element(Tag.TERMS, tuple(terms)),) if parts else ()
+        label = text_of(parts[0]).rstrip(": ：")
+        title = Element(Tag.TITLE, (label,) if label else ())
+        if kind in _FIELD_LISTS and (table := node.css_first("table")):
+            fields = tuple(filter(None, map(self._field, _rows(table))))
+            return (Element(Tag.SECTION, (title, *fields), _FIELD_LISTS[kind]),)
+        body = (block for part in parts[1:] for block in self.inside(part))
+        return (Element(Tag.SECTION, (title, *body), _SECTION_KINDS.get(kind, kind)),)
+
+    def _field(self, row: Node) -> Element | None:
+        *heads, text = children(row) or [row]
+        names: list[Element] = []
+        direction = ""
+        for cell in heads:
+            css = classes_of(cell)
+            if "paramdir" in css:
+                direction = "".join(word for word in ("in", "out") if word in cell.text())
+            elif "paramtype" not in css:
+                names += self._names(cell)
+        return Element(Tag.FIELD, (*names, *self.inside(text)), direction) if heads else None
+
+    def _names(self, cell: Node) -> list[Element]:
+        """Several parameters can share a text. An exception's name can be a link."""
+        parts, text = self.line(cell), text_of(cell)
+        if "," not in text or "<" in text:
+            return [Element(Tag.NAME, parts)] if text else []
+        return [Element(Tag.NAME, (name.strip(),)) for name in text.split(",") if name.strip()]
+
+    def line(self, node: Node) -> tuple[Element | str, ...]:
+        return _stripped(self._spans(node))
+
+    def _spans(self, node: Node, is_code: bool = False) -> Inline:
+        return [
+            part for child in node.iter(include_text=True) for part in self._inline(child, is_code)
+        ]
+
+    def _inline(self, node: Node, is_code: bool = False) -> Inline:
+        tag = node.tag or ""
+        if tag == "-text":
+            text = _SPACE.sub(" ", node.text_content or "").replace("\u200d", "")
+            if is_code or "\\(" not in text:
+                return [text]
+            pieces = enumerate(_MATHJAX.split(text))
+            return [
+                Element(Tag.FORMULA, (piece.strip(),)) if n % 2 else piece for n, piece in pieces
+            ]
+        if tag == "a":
+            return self._link(node, is_code)
+        if tag == "br":
+            return [Element(Tag.BREAK)]
+        if tag in ("img", "object"):
+            return self._image(node)
+        if tag in _UNREAD:
+            return []
+        # From 1.14 or so, code is a span.
+        style = Tag.CODE if tag == "span" and "tt" in classes_of(node) else _STYLES.get(tag)
+        parts = self._spans(node, is_code or style == Tag.CODE)
+        if tag in _BLOCKS or tag in ("li", "td"):  # astray in a span
+            return [" ", *parts, " "]
+        return [Element(style, tuple(parts))] if style and parts else parts
+
+    def _link(self, node: Node, is_code: bool) -> Inline:
+        attributes, parts = node.attributes, self._spans(node, is_code)
+        href = attributes.get("href")
+        if not href:
+            anchor = attributes.get("id") or attributes.get("name")
+            return [*([Element(Tag.ANCHOR, anchor=anchor)] if anchor else []), *parts]
+        if href.startswith("mai'") or _HIDDEN_MAIL.search(attributes.get("onclick") or ""):
+            return [Element(Tag.LINK, tuple(parts), f"mailto:{text_of(node)}")]
+        is_tagged = is_foreign(attributes.get("class"))
+        if not is_tagged and (target := self._links.target(href)):
+            return [Element(Tag.REFERENCE, tuple(parts), target.page, target.anchor)]
+        if not _SAFE_ADDRESS.match("".join(href.split())):
+            return parts
+        return [
+            Element(Tag.LINK, tuple(parts), self._links.from_root(href), "tag file" * is_tagged)
+        ]
+
+    def _image(self, node: Node) -> Inline:
+        attributes = node.attributes
+        text = _SPACE.sub(" ", attributes.get("alt") or "").strip()
+        if (attributes.get("class") or "").startswith("formula"):
+            is_twin = "dark-mode-visible" in classes_of(node)
+            return (
+                [] if is_twin or not text else [Element(Tag.FORMULA, (_DELIMITERS.sub("", text),))]
+            )
+        address = attributes.get("src") or attributes.get("data")
+        if not address or not _SAFE_ADDRESS.match(address):
+            return [text]
+        return [Element(Tag.IMAGE, (text,) if text else (), self._links.from_root(address))]
+
+
+def code_of(fragment: Node) -> str:
+    """The text of a code block, without its line numbers and tooltips."""
+    for number in fragment.css("span.lineno"):
+        after = number.next
+        if after and after.is_text_node and after.text().startswith("\xa0"):
+            after.replace_with(after.text()[1:])
+        number.decompose()
+    lines = [line.text() for line in fragment.css("div.line")] or fragment.text().split("\n")
+    return "\n".join(line.replace("\xa0", " ").rstrip() for line in lines).strip("\n")
+
+
+def _rows(table: Node) -> list[Node]:
+    """Its own rows, and not those of a table inside it."""
+    return [row for part in children(table) for row in children(part) if row.tag == "tr"]
+
+
+def _paragraph(run: Inline) -> list[Element]:
+    parts = _stripped(run) if run else ()
+    return [Element(Tag.PARAGRAPH, parts)] if parts else []
+
+
+def _stripped(run: Inline) -> tuple[Element | str, ...]:
+    """Joins neighbouring texts, and drops spaces and line breaks from both ends."""
+    parts: Inline = []
+    for part in run:
+        if isinstance(part, str) and parts and isinstance(parts[-1], str):
+            parts[-1] = (parts[-1] + part).replace("  ", " ")
+        else:
+            parts.append(part)
+    for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
+        while parts:
+            part = parts[end]
+            if isinstance(part, str) and part.strip():
+                parts[end] = strip(part)
+            if part.strip() if isinstance(part, str) else part.tag != Tag.BREAK:
+                break
+            del parts[end]
+    return tuple(parts)

@@ -1,0 +1,96 @@
+"""Reads what a page says of its own subject: its description and its declaration."""
+
+import re
+
+from index.domain.declaration import Declaration
+from index.domain.description import Description
+from index.domain.facts import Kind
+from index.domain.names import arguments_in_title, tidy
+from index.parse.html.markup import (
+    Dom,
+    Node,
+    classes_of,
+    is_more_link,
+    next_element,
+    text_of,
+    without_more,
+)
+from index.parse.html.members import split_template
+from index.parse.html.prose import ProseReader, code_of
+from index.parse.html.sentences import Text, read_text, with_brief
+from index.parse.links import Links
+from index.text.describe import describe
+
+_ENDS_TEXT = frozenset(("groupheader", "memberdecls"))
+
+
+def read_own_text(dom: Dom, links: Links, is_english: bool) -> tuple[Description, Text, str | None]:
+    """The description, the rest of its section, and the `template<…>` that heads that."""
+    nodes = _details_section(dom)
+    first = next((node for node in nodes if node.is_element_node), None)
+    template = None
+    if first and first.tag in ("h3", "div") and text_of(first).startswith("template<"):
+        template, nodes = first.text(), [node for node in nodes if node.mem_id != first.mem_id]
+    text = read_text(nodes, links, may_override=False, is_english=is_english)
+    # Only "More..." proves that the first paragraph is the brief. The index has the others.
+    paragraph, blocks, brief = dom.css_first("div.contents > p"), text.blocks, None
+    if paragraph and any(map(is_more_link, paragraph.iter())):
+        brief = text_of(without_more(paragraph)) or None
+        blocks = with_brief(blocks, ProseReader(links).inside(paragraph))
+    return describe(blocks, brief, links.extension, text.aside), text, template
+
+
+def _details_section(dom: Dom) -> list[Node]:
+    mark = dom.css_first("a#details, a[name=details], a[name=_details]")
+    heading = next_element(mark) if mark else None
+    first = next_element(heading) if heading else None
+    if first and "textblock" in classes_of(first):
+        return list(first.iter(include_text=True))
+    nodes: list[Node] = []  # a group's text has no block around it
+    node = heading.next if heading and heading.tag == "h2" else None
+    while node and not (
+        node.is_element_node
+        and (node.tag == "address" or _ENDS_TEXT.intersection(classes_of(node)))
+    ):
+        nodes.append(node)
+        node = node.next
+    while nodes and (nodes[-1].tag == "a" or nodes[-1].is_empty_text_node):  # the next one's anchor
+        nodes.pop()
+    return nodes
+
+
+def read_guide(dom: Dom, links: Links, kind: Kind) -> Description:
+    contents = dom.css_first("div.contents")
+    for hidden in dom.css('a[href*="doxygen_crawl"]'):
+        hidden.decompose()
+    blocks = ProseReader(links).inside(contents) if contents else ()
+    if (
+        kind == Kind.EXAMPLE and blocks[1:] and blocks[0] == blocks[1]
+    ):  # its brief, and then its text
+        return describe(with_brief(blocks[1:], blocks[:1]), tidy(blocks[0].text), links.extension)
+    return describe(blocks, None, links.extension)
+
+
+def class_declaration(dom: Dom, title: str, template: str | None) -> Declaration:
+    """A class inside a template is shown under that one's parameters too."""
+    parameters, requires = (
+        split_template(template) if template and arguments_in_title(title) else (None, None)
+    )
+    labels = sorted(text_of(label) for label in dom.css("div.headertitle span.mlabel"))
+    return Declaration(
+        kind="class",
+        template_parameters=parameters,
+        requires=requires,
+        specifiers=", ".join(labels),
+    )
+
+
+def concept_declaration(dom: Dom) -> Declaration:
+    fragment = dom.css_first("div.contents > div.fragment")
+    code = code_of(fragment).strip() if fragment else ""
+    value = re.search(r"\bconcept\s+[\w:]+\s*=(.*)", code, re.S)
+    return Declaration(
+        kind="concept",
+        template_parameters=split_template(code)[0],
+        value=value[1].strip().removesuffix(";") if value else None,
+    )

@@ -1,0 +1,123 @@
+"""Says how much of the documentation and of the declarations the site gave us, and why."""
+
+from index.domain.coverage import Fact, Problem, Status
+from index.domain.declaration import NOT_VIRTUAL
+from index.domain.facts import Kind
+from index.domain.model import CoverageRow, Model
+from index.resolve.corpus import Corpus
+from index.resolve.coverage import Coverage
+from index.resolve.members.rows import Members
+from index.text.terminal import count
+
+
+def resolve_api_coverage(
+    corpus: Corpus, model: Model, members: Members, coverage: Coverage
+) -> None:
+    rows = [row for row in model.members.values() if not row.enum_id]
+    blockless = [key for key, member in members.sources.items() if member.declared_as is None]
+    partly = model.coverage[Fact.MEMBERS].status == Status.PARTIAL and "not all members are known"
+    unread = coverage.lost_pages(Kind.MEMBER_PAGE)
+    say = coverage.say
+
+    described = any(row.tree for row in model.subjects.values())
+    say(Fact.DESCRIPTIONS, described, "no page has any", "all that the pages show", partly, unread)
+    deprecated = any(row.section.kind == "deprecated" for row in model.sections.values())
+    say(
+        Fact.DEPRECATIONS,
+        deprecated,
+        "nothing is marked, or the site hides the marks",
+        "all that the pages mark; an attribute or a macro alone may leave no mark",
+        partly,
+        unread,
+    )
+    selectors = sum(model.members[key].name.endswith(":") for key in blockless)
+    say(
+        Fact.PARAMETERS,
+        rows,
+        "no page lists a member",
+        "from each member's row",
+        partly,
+        selectors and f"not shown for {count(selectors, 'method')}",
+    )
+    say(Fact.TYPE_USES, rows, "no page lists a member", "all that signatures link to", partly)
+    say(
+        Fact.VALUES,
+        any(row.declaration.value for row in model.members.values()),
+        "no page shows one",
+        "all that the pages show; Doxygen hides one of over 30 lines",
+        partly,
+        unread,
+    )
+    unlabelled = sum(row.declaration.specifiers is None for row in rows)
+    say(
+        Fact.SPECIFIERS,
+        len(rows) - unlabelled,
+        "no member has labels",
+        "from each member's labels",
+        partly,
+        unlabelled and f"no labels for {count(unlabelled, 'member')}",
+    )
+    has_lines = any(row.line for row in rows) or any(row.line for row in model.classes.values())
+    say(
+        Fact.LINES,
+        has_lines,
+        "the site was built without SOURCE_BROWSER",
+        "of each definition that the site links to",
+        partly,
+        unread,
+    )
+    say(
+        Fact.ORDER,
+        any(row.position for row in rows),
+        "the site sorts members by name" if rows else "no page lists a member",
+        "as the pages list them",
+        partly,
+    )
+    derived = {edge.derived_id for edge in model.inheritance.values()}
+    unstated = set(blockless) - {row.member_id for row in model.overrides.values()}
+    silent = sum(
+        row.class_id in derived and row.declaration.virtualness not in (None, NOT_VIRTUAL)
+        for row in map(model.members.__getitem__, unstated)
+    )
+    say(
+        Fact.OVERRIDES,
+        model.overrides or (rows and model.coverage[Fact.INHERITANCE].is_shown),
+        "the site shows no inheritance",
+        "all that the pages state",
+        partly,
+        unread,
+        silent and f"nothing is stated of {count(silent, 'virtual method')}",
+    )
+    lost = members.unread_references
+    say(
+        Fact.REFERENCES,
+        model.member_references or lost,
+        "the site was built without REFERENCES_RELATION",
+        "all that the pages link",
+        partly,
+        unread,
+        lost and f"{count(lost, 'link')} could not be placed",
+    )
+    for fact, found, indexes, kinds in (
+        (Fact.GUIDES, model.guides, ("pages", "examples"), (Kind.GUIDE, Kind.EXAMPLE)),
+        (Fact.CONCEPTS, model.concepts, ("concepts",), (Kind.CONCEPT,)),
+        (Fact.MODULES, model.modules, (), (Kind.MODULE,)),
+    ):
+        paths = {f"{name}{corpus.extension}" for name in indexes}
+        if any(
+            f.problem == Problem.NOT_CACHED and (f.path in paths or f.kind in kinds)
+            for f in corpus.failures
+        ):
+            reason = "the cache lacks their pages; crawl again without --offline"
+            status = Status.PARTIAL if found else Status.UNKNOWN
+            model.coverage[fact.value] = CoverageRow(
+                fact=fact.value, status=status.value, reason=reason
+            )
+        else:
+            say(
+                fact,
+                found,
+                "the site lists none",
+                "all that the site lists",
+                coverage.lost_pages(*kinds),
+            )

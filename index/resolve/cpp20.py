@@ -1,0 +1,70 @@
+"""Works out the concepts and the modules of C++20."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from index.domain.facts import Kind, Page
+from index.domain.model import ConceptRow, Model, ModuleRow
+from index.domain.names import split_scope
+from index.domain.target import Target
+from index.resolve.corpus import Corpus
+from index.resolve.file_finder import FileFinder
+from index.resolve.members.rows import Members
+from index.text.declarations import write_template
+from index.text.describe import describe_brief
+
+
+def resolve_concepts(corpus: Corpus, model: Model, finder: FileFinder) -> None:
+    namespaces = {row.name: key for key, row in model.namespaces.items()}
+    for refid, name, brief, page in _named(corpus, Kind.CONCEPT, "concepts", "::"):
+        declared = page.declaration if page else None
+        template, value = (
+            (declared.template_parameters, declared.value) if declared else (None, None)
+        )
+        scope, short = split_scope(name)
+        model.concepts[refid] = ConceptRow(
+            refid=refid,
+            name=name,
+            namespace_id=namespaces.get(scope),
+            file_id=finder.of_project(page.declared_in) if page and page.declared_in else None,
+            template_parameters=template,
+            value=value,
+            signature=f"{write_template(template)} concept {short}".strip()
+            + (f" = {value}" if value else ""),
+            line=page.line if page else None,
+            description=page.description | describe_brief(brief) if page else describe_brief(brief),
+            url=corpus.url(refid),
+        )
+
+
+def resolve_modules(corpus: Corpus, model: Model, members: Members) -> None:
+    for refid, name, brief, page in _named(corpus, Kind.MODULE, "modules", "."):
+        description = page.description | describe_brief(brief) if page else describe_brief(brief)
+        model.modules[refid] = ModuleRow(
+            refid=refid, name=name, description=description, url=corpus.url(refid)
+        )
+        for entry in page.entries if page else ():
+            if entry.link.key and (row := model.classes.get(entry.link.key)):
+                model.classes[entry.link.key] = replace(row, module_id=refid)
+        for member in page.members if page else ():
+            if key := members.find(Target(member.home or refid, member.anchor)):
+                model.members[key] = replace(model.members[key], module_id=refid)
+
+
+def _named(
+    corpus: Corpus, kind: Kind, index: str, separator: str
+) -> Iterator[tuple[str, str, str | None, Page | None]]:
+    """Each one's refid, its name, the brief in its index, and its page."""
+    pages, names = dict(corpus.pages(kind)), list[str]()
+    for entry in corpus.indexes[index].entries if index in corpus.indexes else ():
+        names.append(
+            entry.link.label
+            if entry.parent is None
+            else names[entry.parent] + separator + entry.link.label
+        )
+        if entry.kind == kind and entry.link.page:
+            yield entry.link.page, names[-1], entry.brief, pages.pop(entry.link.page, None)
+    for refid, page in pages.items():
+        yield refid, re.sub(r" \w+ Reference$", "", page.title), None, page

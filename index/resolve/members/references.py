@@ -1,0 +1,133 @@
+"""Joins "References" and "Referenced by", whose links often lead to a line and not to a member."""
+
+import re
+from collections import Counter, defaultdict
+
+from index.domain.model import Model, ReferenceRow, key_of
+from index.domain.names import file_refid, split_scope, squeeze
+from index.domain.target import Link
+from index.resolve.members.rows import Members
+
+_LINE = re.compile(r"l(\d+)")
+
+
+def resolve_references(model: Model, members: Members) -> int:
+    """Returns how many links could not be placed."""
+    sentences = [
+        (key, wording, links)
+        for key, member in members.sources.items()
+        for wording, links in member.mentions.references
+    ]
+    if not sentences:
+        return 0
+    finder = _Finder(model, members)
+    found = [
+        (key, wording, [finder.find(link, key) for link in links if link.target])
+        for key, wording, links in sentences
+    ]
+    leads_out = _directions(model, members, found)
+    lost = 0
+    for key, wording, others in found:
+        is_outward = leads_out.get(wording, _english(wording))
+        for other in others:
+            if other is None or is_outward is None:
+                lost += 1
+                continue
+            source, target = (key, other) if is_outward else (other, key)
+            row = ReferenceRow(member_id=source, referenced_id=target)
+            model.member_references[key_of(source, target)] = row
+    return lost
+
+
+def _english(wording: str) -> bool | None:
+    return (
+        True
+        if wording.startswith("References")
+        else False
+        if wording.startswith("Referenced by")
+        else None
+    )
+
+
+def _directions(
+    model: Model, members: Members, found: list[tuple[str, str, list[str | None]]]
+) -> dict[str, bool]:
+    """For each wording in another language, whether it means "References".
+
+    Where a member has both sentences, that one comes first. Besides, functions refer to data.
+    """
+    votes: Counter[str] = Counter()
+    for member in members.sources.values():
+        if len(member.mentions.references) == 2:
+            (first, _), (second, _) = member.mentions.references
+            votes.update({first: 1000, second: -1000})
+    for key, wording, others in found:
+        is_code = model.members[key].declaration.is_callable
+        for other in filter(None, others):
+            votes[wording] += is_code - model.members[other].declaration.is_callable
+    known = {
+        wording: count > 0
+        for wording, count in votes.items()
+        if count and _english(wording) is None
+    }
+    # An unlinked name at either end of a sentence runs into its wording.
+    for wording in {wording for _, wording, _ in found} - known.keys():
+        likely = {is_out for usual, is_out in known.items() if _shares_words(usual, wording)}
+        known |= {wording: likely.pop()} if len(likely) == 1 and _english(wording) is None else {}
+    return known
+
+
+def _shares_words(usual: str, wording: str) -> bool:
+    before, _, after = usual.partition("…")
+    return (
+        wording.startswith(before) and wording.endswith(after) and bool(before or after.strip("."))
+    )
+
+
+class _Finder:
+    def __init__(self, model: Model, members: Members) -> None:
+        self._model, self._members = model, members
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for key, row in model.members.items():
+            self._by_name[squeeze(row.name)].append(key)
+
+    def find(self, link: Link, asker: str) -> str | None:
+        line = _LINE.fullmatch(link.target.anchor) if link.target else None
+        if not line or not link.page:
+            return self._members.find(link.target)
+        file, rows = file_refid(link.page), self._model.members
+        scope, name = split_scope(link.label)
+        named = self._by_name.get(squeeze(name).removesuffix("()")) or self._by_name.get(
+            squeeze(name), []
+        )
+        found = [
+            k for k in named if (rows[k].definition_file_id, rows[k].line) == (file, int(line[1]))
+        ]
+        if not found:  # an enumerator, or a member with no block, shows no line
+            found = [
+                k
+                for k in named
+                if rows[k].line is None
+                and rows[k].file_id == file
+                and not rows[k].declaration.is_callable
+            ]
+            found = [k for k in found if self._is_in(k, scope, asker)]
+        elif found[1:]:
+            found = [k for k in found if self._is_in(k, scope, asker)]
+        return found[0] if len(found) == 1 else None
+
+    def _is_in(self, key: str, scope: str, asker: str) -> bool:
+        """A name has no scope where it is the asker's own, and never has template arguments."""
+        row, model = self._model.members[key], self._model
+        if not scope:
+            return row.owner == model.members[asker].owner or not (row.class_id or row.namespace_id)
+        owner = (
+            model.classes[row.class_id]
+            if row.class_id
+            else model.namespaces.get(row.namespace_id or "")
+        )
+        return owner is not None and _bare(owner.name) == _bare(scope)
+
+
+def _bare(scope: str) -> str:
+    return re.sub(r"<.*>|\s", "", scope)

@@ -1,0 +1,29 @@
+"""Fills the tables that hold the parts of signatures: parameters, and the classes used."""
+
+from index.domain.model import Model, ParameterRow, TypeUseRow, key_of
+from index.resolve.members.rows import Members
+from index.text.describe import PARAMETER
+
+
+def resolve_parameters(model: Model) -> None:
+    for key, row in model.members.items():
+        if not row.declaration.parameters:
+            continue
+        texts = {s.name: s for s in reversed(row.description.sections) if s.kind == PARAMETER}
+        for position, parameter in enumerate(row.declaration.parameters, 1):
+            text = texts.get(parameter.name or parameter.type)
+            model.parameters[f"{key}\t{position}"] = ParameterRow(
+                member_id=key,
+                position=position,
+                parameter=parameter,
+                direction=text.direction if text else None,
+                description=text.text or None if text else None,
+            )
+
+
+def resolve_type_uses(model: Model, members: Members) -> None:
+    for key, member in members.sources.items():
+        for role, link in member.type_links:
+            if role != "value" and link.key and link.key in model.classes:
+                row = TypeUseRow(member_id=key, class_id=link.key, role=role)
+                model.type_uses[key_of(key, link.key, role)] = row

@@ -1,0 +1,80 @@
+"""Finds the `using` declarations, which Doxygen shows as copies of what they name."""
+
+from collections import defaultdict
+from itertools import permutations
+
+from msgspec.structs import replace
+
+from index.domain.declaration import OUTSIDER_KINDS
+from index.domain.facts import Kind
+from index.domain.graph import Digraph
+from index.domain.model import Model
+from index.domain.names import bare_name, squeeze
+from index.resolve.corpus import Corpus
+from index.resolve.members.rows import Members
+
+
+def resolve_using(corpus: Corpus, model: Model, members: Members, bases: Digraph[str]) -> None:
+    """A copy keeps its original's anchor, which is a hash of the qualified name."""
+    _find_copied_classes(corpus, model)
+    sharing: dict[str, list[str]] = defaultdict(list)
+    for key, row in model.members.items():
+        if (
+            row.anchor
+            and (row.class_id or row.namespace_id)
+            and not row.enum_id
+            and row.declaration.kind not in OUTSIDER_KINDS
+        ):
+            sharing[row.anchor].append(key)
+    heads = (
+        (row.name, members.sources[key].declared_as)
+        for key, row in model.members.items()
+        if row.class_id
+    )
+    is_scoped = (f"::{squeeze(name)}" in squeeze(head) for name, head in heads if head)
+    if next(is_scoped, True) is False and not any(is_scoped):
+        return  # HIDE_SCOPE_NAMES: the hash has no scope, so an override has the same one
+    for keys in sharing.values():
+        for key, other in permutations(keys, 2) if len(keys) > 1 else ():
+            row, original = model.members[key], model.members[other]
+            if row.class_id:
+                is_copy = original.class_id in bases.reached_from(row.class_id)
+            else:  # its block gives the original's name
+                head = squeeze(members.sources[key].declared_as or "")
+                is_copy = (
+                    squeeze(original.qualified_name) in head
+                    and squeeze(row.qualified_name) not in head
+                )
+            if is_copy and not row.original_id:
+                model.members[key] = replace(
+                    row,
+                    declaration=replace(row.declaration, kind="using"),
+                    signature=f"using {original.qualified_name}",
+                    original_id=other,
+                )
+
+
+def _find_copied_classes(corpus: Corpus, model: Model) -> None:
+    """Two pages show one class if they agree on its name, its file, its line and its members."""
+    pages, twins = corpus.pages(Kind.CLASS), defaultdict(list)
+    for refid, page in pages.items():
+        row = model.classes[refid]
+        if (
+            row.file_id
+            and not row.name.endswith(">")
+            and (sign := row.line or frozenset(m.anchor for m in page.members))
+        ):
+            twins[bare_name(row.name), row.file_id, sign].append(refid)
+
+    def anchors(refid: str) -> set[str]:
+        return {member.anchor for member in pages[refid].members}
+
+    for refids in (refids for refids in twins.values() if refids[1:]):
+        heads = squeeze(" ".join(m.declared_as or "" for m in pages[refids[0]].members))
+        names = {refid: model.classes[refid].name for refid in refids}
+        original = max(
+            refids, key=lambda refid: (squeeze(names[refid]) in heads, len(names[refid]))
+        )
+        for refid in refids:
+            if refid != original and anchors(refid) == anchors(original):
+                model.classes[refid] = replace(model.classes[refid], original_id=original)

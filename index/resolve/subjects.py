@@ -1,0 +1,102 @@
+"""Files each thing's description for search, with its sections and the rows that it links to."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from index.domain.model import DESCRIBED, LinkRow, Model, SectionRow, SubjectRow
+from index.domain.names import MEMBER_ANCHOR, file_refid
+from index.domain.target import Link, Target
+from index.resolve.corpus import Corpus
+from index.resolve.members.rows import Members
+from index.text.describe import PARAMETER, address_of
+from index.text.prose import destination
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+
+
+def resolve_subjects(corpus: Corpus, model: Model, members: Members) -> None:
+    things = list(_things(model))
+    for table, key, row, kind, name in things:
+        description = row.description
+        model.subjects[_subject(table, key)] = SubjectRow(
+            kind=kind,
+            name=name,
+            name_words=" ".join(words)
+            if len(words := _WORD.findall(getattr(row, "name", ""))) > 1
+            else "",
+            brief=description.brief,
+            words=description.words,
+            tree=description.tree,
+            **{DESCRIBED[table]: key},
+        )
+    finder = _Targets(corpus, model, members)
+    for table, key, row, _, _ in things:
+        subject = _subject(table, key)
+        named = {p.name for p in row.declaration.parameters} if table == "members" else ()
+        for number, section in enumerate(row.description.sections):
+            if section.kind != PARAMETER or section.name not in named:
+                model.sections[f"{subject}\t{number}"] = SectionRow(
+                    subject_id=subject, section=section
+                )
+        links = [("description", link) for link in row.description.links]
+        if table == "members":
+            links += [("signature", link) for _, link in members.sources[key].type_links]
+        for number, (place, link) in enumerate(dict.fromkeys(links)):
+            if found := finder.find(link):
+                address, target = found
+                model.links[f"{subject}\t{number}"] = LinkRow(
+                    subject_id=subject,
+                    place=place,
+                    text=link.label,
+                    address=address,
+                    target_id=target,
+                )
+
+
+def _subject(table: str, key: str) -> str:
+    return key if table == "members" else f"{table} {key}"
+
+
+def _things(model: Model) -> Iterator[tuple[str, str, Any, str, str]]:
+    """Each one's table, key, row, kind and name."""
+    for key, class_ in model.classes.items():
+        if class_.origin == "site":
+            yield "classes", key, class_, class_.kind or "class", class_.name
+    for key, file in model.files.items():
+        if file.origin != "external":
+            yield "files", key, file, "file", file.label
+    for key, guide in model.guides.items():
+        yield "guides", key, guide, guide.kind, guide.title
+    for table in ("namespaces", "groups", "concepts", "modules"):
+        for key, row in getattr(model, table).items():
+            yield table, key, row, table[:-1], row.name
+    for key, member in model.members.items():
+        yield "members", key, member, member.declaration.kind, member.qualified_name
+
+
+class _Targets:
+    def __init__(self, corpus: Corpus, model: Model, members: Members) -> None:
+        self._model, self._members = model, members
+        self._extension = corpus.extension or ".html"
+        self._found: dict[Target, tuple[str, str | None]] = {}
+
+    def find(self, link: Link) -> tuple[str, str | None] | None:
+        """The link's address, and its subject."""
+        if not link.target:
+            return (destination(link.outside), None) if link.outside else None
+        if link.target not in self._found:
+            address = destination(address_of(link.target, self._extension))
+            self._found[link.target] = address, self._subject_at(link.target)
+        return self._found[link.target]
+
+    def _subject_at(self, target: Target) -> str | None:
+        if member := self._members.find(target):
+            return member
+        if MEMBER_ANCHOR.match(target.anchor):
+            return None
+        keys = (target.key, target.page, file_refid(target.page))
+        subjects = (
+            _subject(table, key) for key in keys for table in DESCRIBED if table != "members"
+        )
+        return next((subject for subject in subjects if subject in self._model.subjects), None)

@@ -1,0 +1,84 @@
+"""Follows the links from one site into another that the database holds."""
+
+import sqlite3
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+from index.domain.model import DESCRIBED, SiteRow
+from index.domain.names import file_refid
+from index.domain.target import Target
+from index.store.read import StoredSite
+
+
+def roots_of(about: SiteRow) -> list[str]:
+    """The addresses of a site's folder: on the web, then on disk."""
+    on_disk = about.location and Path(about.location).absolute().as_uri()
+    return [root.rstrip("/") + "/" for root in (about.url, on_disk) if root]
+
+
+def absolute(about: SiteRow, address: str) -> str | None:
+    """None for a relative address in a site that lies nowhere, as one from `load` does."""
+    found = urljoin(next(iter(roots_of(about)), ""), address)
+    return found if urlsplit(found).scheme else None
+
+
+class Sites:
+    """Every site in a database."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        ids = db.execute("select id from sites").fetchall()
+        self.by_id = {site_id: StoredSite(db, site_id) for (site_id,) in ids}
+        roots = [(_place(r), site) for site in self.by_id.values() for r in roots_of(site.about)]
+        # One site can lie inside another's folder, or have been crawled under two names.
+        self._roots = sorted(roots, key=lambda root: (-len(root[0]), -root[1].id))
+
+    def follow(self, source: StoredSite, address: str) -> tuple[StoredSite, Target] | None:
+        for start in roots_of(source.about) or [""]:
+            url = urljoin(start, address)
+            place = _place(url)
+            for root, site in self._roots:
+                if site.id != source.id and place.startswith(root):
+                    page = place.removeprefix(root).removesuffix(site.about.page_extension or "")
+                    return site, Target(page.removesuffix(".html"), urlsplit(url).fragment)
+        return None
+
+
+def _place(url: str) -> str:
+    """Without the scheme, as a link often keeps `http` after a site has moved to `https`."""
+    parts = urlsplit(url)
+    return parts.netloc.lower() + unquote(parts.path)
+
+
+def rebuild_bridges(db: sqlite3.Connection) -> None:
+    db.execute("delete from _bridges")
+    sites = Sites(db)
+    for table, column in (("classes", "class_id"), ("files", "file_id")):
+        linked = f"select site_id, id, external_url from {table} where external_url is not null"
+        for site_id, row_id, address in db.execute(linked).fetchall():
+            found = sites.follow(sites.by_id[site_id], address)
+            if found and (target := _row_at(*found, table)):
+                db.execute(
+                    f"insert into _bridges (site_id, {column}, target_site_id, target_id)"
+                    " values (?, ?, ?, ?)",
+                    [site_id, row_id, found[0].id, target],
+                )
+
+
+def _row_at(site: StoredSite, target: Target, table: str) -> int | None:
+    key = target.key if table == "classes" else file_refid(target.page)
+    sql = f"select id from {table} where site_id = ? and key = ? and origin = 'site'"
+    return next((row_id for (row_id,) in site.db.execute(sql, [site.id, key])), None)
+
+
+def across(site: StoredSite, table: str, row_id: int) -> tuple[StoredSite, int] | None:
+    """The site and the row that an external class or file stands for."""
+    column = DESCRIBED[table]
+    sql = f"select target_site_id, target_id from _bridges where {column} = ?"
+    rows = site.db.execute(sql, [row_id]).fetchall()
+    return (StoredSite(site.db, rows[0][0]), rows[0][1]) if rows else None
+
+
+def linking_to(site: StoredSite, class_id: int) -> list[tuple[StoredSite, int]]:
+    """The external classes of other sites that stand for this one."""
+    sql = "select site_id, class_id from _bridges where target_id = ? and class_id is not null"
+    return [(StoredSite(site.db, s), c) for s, c in site.db.execute(sql, [class_id]).fetchall()]

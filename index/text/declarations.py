@@ -1,0 +1,150 @@
+"""Writes a declaration as it would stand in the source. Nothing else puts one together."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from index.domain.declaration import NOT_VIRTUAL, PURE, Declaration, Parameter
+from index.domain.languages import Language
+
+# In the order in which they are written.
+_LEADING = "extern mutable thread_local explicit consteval constinit constexpr".split()
+_MODIFIERS = "new abstract sealed override final readonly async synchronized transient".split()
+_ACCESSORS = ("get", "set", "init", "add", "remove")
+_ENDING = re.compile(r" ?= ?(0|delete|default)$")
+_SPLIT_POINTER = re.compile(r"(.*\([\w: ]*[*&^] ?(?:const)?)\)$")
+
+
+def write_member(name: str, declared: Declaration, language: Language, in_class: bool) -> str:
+    kind, marks = declared.kind, declared.marks
+    if kind == "define" or "#define" in marks:
+        return _words(f"#define {name}{declared.args or ''}", declared.value)
+    if kind == "enumvalue":
+        return name + _value(declared.value)
+    if kind in ("enum", "anonymous enum"):
+        is_scoped = "scoped" in marks and language == Language.CPP
+        return _words("enum", "class" * is_scoped, name, declared.type and f": {declared.type}")
+    if language == Language.PYTHON:
+        return _python(name, declared)
+    if language == Language.FORTRAN and kind == "variable":
+        return f"{declared.type or ''} :: {name}{declared.args or ''}{_value(declared.value)}"
+    if declared.is_callable and declared.args is None and language != Language.FORTRAN:
+        return _objective_c(name, declared)
+    if language in (Language.JAVA, Language.CSHARP):
+        return _managed(name, declared, language, in_class)
+    return _cpp(name, declared) if language != Language.FORTRAN else _declarator(name, declared)
+
+
+def write_class(
+    kind: str | None,
+    name: str,
+    template: str | None,
+    marks: Iterable[str],
+    bases: Sequence[tuple[str, str | None, bool | None]],
+    language: Language,
+) -> str:
+    """Each base is its name, its protection and whether it is virtual, where those are known."""
+    marks, names = set(marks), [base for base, _, _ in bases]
+    if language == Language.PYTHON:
+        return f"class {name}" + (f"({', '.join(names)})" if names else "")
+    if language == Language.FORTRAN:
+        return _words("type" + "".join(f", extends({base})" for base in names), "::", name)
+    if language == Language.CPP and kind in ("class", "struct", "union", None):
+        names = [_words(access, "virtual" * bool(virtual), base) for base, access, virtual in bases]
+        head = _words(write_template(template), kind or "class", name, "final" * ("final" in marks))
+    else:
+        generic = f"<{template}>" if template and not name.endswith(">") else ""
+        head = _words(
+            *(m for m in ("static", *_MODIFIERS) if m in marks), kind or "class", name + generic
+        )
+    return _words(head, names and f": {', '.join(names)}")
+
+
+def write_template(parameters: str | None) -> str:
+    return "" if parameters is None else f"template <{parameters}>"
+
+
+def _words(*parts: object) -> str:
+    return " ".join([str(part) for part in parts if part])
+
+
+def _value(value: str | None) -> str:
+    return "" if value is None else f" = {value}"
+
+
+def _declarator(name: str, declared: Declaration, without: Iterable[str] = ()) -> str:
+    type_, args = declared.type or "", declared.args or ""
+    for word in without:
+        type_ = re.sub(rf"\b{word}\b ?", "", type_)
+    if args.startswith("(") and (pointer := _SPLIT_POINTER.fullmatch(type_)):  # from 1.14 or so
+        type_, args = pointer[1], f"){args}"
+    type_ = type_.strip()
+    return f"{type_}{' ' * (type_[-1:] not in ('', '*', '&', '^'))}{name}{args}"
+
+
+def _cpp(name: str, declared: Declaration) -> str:
+    kind, marks = declared.kind, declared.marks
+    head = _words(
+        write_template(declared.template_parameters),
+        declared.requires and f"requires {declared.requires}",
+    )
+    if "using" in marks:
+        return _words(head, f"using {name} = {declared.type or '…'}")
+    leading = [word for word in _LEADING if word in marks]
+    is_override = "override" in marks or "final" in marks
+    words = _words(
+        head,
+        "friend" * (kind == "friend"),
+        "typedef" * (kind == "typedef" or "typedef" in marks),
+        "static" * bool(declared.is_static),
+        "virtual" * (declared.virtualness not in (None, NOT_VIRTUAL) and not is_override),
+        *leading,
+        _ENDING.sub(r" = \1", _declarator(name, declared, leading)),
+        *(mark for mark in marks if mark.startswith(":")),
+    )
+    return words + _value(declared.value)
+
+
+def _managed(name: str, declared: Declaration, language: Language, in_class: bool) -> str:
+    marks = declared.marks
+    access = declared.protection if in_class else None
+    if access == "package":
+        access = "internal" if language == Language.CSHARP else None
+    modifiers = [
+        word
+        for word in _MODIFIERS
+        if word in marks or (word == "abstract" and declared.virtualness == PURE)
+    ]
+    is_virtual = language == Language.CSHARP and declared.virtualness == "virtual" and not modifiers
+    accessors = " ".join(f"{word};" for word in _ACCESSORS if word in marks)
+    return _words(
+        access,
+        "static" * bool(declared.is_static),
+        "virtual" * is_virtual,
+        *modifiers,
+        "event" * (declared.kind == "event"),
+        _declarator(name, declared, modifiers),
+        accessors and f"{{ {accessors} }}",
+    ) + _value(declared.value)
+
+
+def _python(name: str, declared: Declaration) -> str:
+    type_ = declared.type if declared.type != "def" else None
+    if not declared.is_callable:
+        return _python_name(Parameter(name=name, type=type_, default_value=declared.value))
+    parameters = ", ".join(map(_python_name, declared.parameters))
+    return f"def {name}({parameters})" + (f" -> {type_}" if type_ else "")
+
+
+def _python_name(parameter: Parameter) -> str:
+    stars, annotation = re.split(r"(?!\*)", parameter.type or "", maxsplit=1)
+    annotation = annotation.strip()
+    text = f"{stars}{parameter.name or ''}" + (f": {annotation}" if annotation else "")
+    return text + _value(parameter.default_value)
+
+
+def _objective_c(name: str, declared: Declaration) -> str:
+    labels = name.split(":")[:-1]
+    if len(labels) == len(declared.parameters) > 0:
+        pairs = zip(labels, declared.parameters, strict=True)
+        name = " ".join(f"{label}:({p.type}){p.name or ''}" for label, p in pairs)
+    return f"{'+' if declared.is_static else '-'} ({declared.type or 'id'}){name}"

@@ -1,0 +1,69 @@
+"""Makes a `Description` of a tree: its CommonMark, its plain words, its sections and its links."""
+
+from collections.abc import Iterator
+
+from index.domain.description import UNDESCRIBED, Blocks, Description, Element, Section, Tag, pack
+from index.domain.names import tidy
+from index.domain.target import Link, Target
+from index.text.prose import Markdown
+
+PARAMETER = "parameter"
+_INLINE_HOLDERS = (Tag.BRIEF, Tag.PARAGRAPH, Tag.HEADING, Tag.NAME, Tag.CODE_BLOCK, Tag.VERBATIM)
+
+
+def address_of(target: Target, extension: str) -> str:
+    """From the site's root."""
+    return f"{target.page}{extension}#{target.anchor}".removesuffix("#")
+
+
+def describe(blocks: Blocks, brief: str | None, extension: str, aside: Blocks = ()) -> Description:
+    """`aside` holds sections that Doxygen added, which are facts but no part of the text."""
+    if not (blocks or aside):
+        return Description(brief=brief) if brief else UNDESCRIBED
+    writer = Markdown(lambda target: address_of(target, extension))
+    sections: list[Section] = []
+    links: dict[Link, None] = {}
+    words = []
+    for element in (part for block in (*blocks, *aside) for part in block.walk()):
+        tag = element.tag
+        if tag == Tag.SECTION:
+            sections += _sections(element, writer)
+        elif tag == Tag.REFERENCE:
+            links[Link(element.target, tidy(element.text))] = None
+        elif tag == Tag.LINK and element.anchor:  # to another project, through a tag file
+            links[Link(None, tidy(element.text), element.value)] = None
+        elif tag in _INLINE_HOLDERS and tag != Tag.BRIEF and element.children:
+            words.append(element.text)
+    returns, deprecated = (
+        [s.text for s in sections if s.kind == kind] for kind in ("return", "deprecated")
+    )
+    return Description(
+        brief=brief,
+        text=writer.blocks(blocks) or None,
+        returns="\n\n".join(returns) or None,
+        deprecated="\n\n".join(deprecated).strip() if deprecated else None,
+        tree=pack(blocks) if blocks else None,
+        words=tidy(" ".join(words)) or None,
+        sections=tuple(section for section in sections if section.kind != "return"),
+        links=tuple(links),
+    )
+
+
+def describe_brief(brief: str | None) -> Description:
+    """For a thing of which only an index speaks."""
+    return describe((Element(Tag.BRIEF, (brief,)),) if brief else (), brief, "")
+
+
+def _sections(section: Element, writer: Markdown) -> Iterator[Section]:
+    title, *body = section.elements
+    if not body or body[0].tag != Tag.FIELD:
+        name = title.text or None if section.value == "paragraph" else None
+        yield Section(kind=section.value, name=name, text=writer.blocks(body))
+        return
+    for field in body:
+        names = [part.text for part in field.elements if part.tag == Tag.NAME]
+        text = writer.blocks(field.elements[len(names) :])
+        for name in names or [""]:
+            yield Section(
+                kind=section.value, name=name or None, direction=field.value or None, text=text
+            )

@@ -1,0 +1,48 @@
+"""Writes a description's tree for the terminal."""
+
+import textwrap
+
+from index.text.prose import Markdown
+from index.text.terminal import safe, table
+
+
+class PlainText(Markdown):
+    def __init__(self, width: int) -> None:
+        super().__init__(lambda _: None)
+        self._width = width
+
+    def escape(self, text: str) -> str:
+        return safe(text)
+
+    def joined(self, text: str, piece: str) -> str:
+        return text + piece
+
+    def paragraph(self, text: str) -> str:
+        whole_words = {"break_long_words": False, "break_on_hyphens": False}
+        wrapper = textwrap.TextWrapper(self._width, **whole_words)  # type: ignore[arg-type]
+        return "\n".join(wrapper.fill(line.strip()) for line in text.split("\n") if line.strip())
+
+    def heading(self, level: int, title: str) -> str:
+        return f"{title}\n{('=' if level == 1 else '-') * len(title)}"
+
+    def marked(self, mark: str, text: str, before: str, after: str) -> str:
+        return text
+
+    def code(self, text: str) -> str:
+        return safe(text)
+
+    def code_block(self, code: str, language: str) -> str:
+        return "\n".join(f"    {safe(line)}".rstrip() for line in code.expandtabs(4).split("\n"))
+
+    def formula(self, tex: str) -> str:
+        return f"${safe(tex)}$"
+
+    def link(self, text: str, address: str | None, raw: str) -> str:
+        is_news = address and address.startswith(("http://", "https://")) and address != raw
+        return super().link(f"{text} <{safe(address)}>" if is_news else text, None, raw)
+
+    def image(self, text: str, address: str | None) -> str:
+        return f"[image: {text or safe(address)}]"
+
+    def table(self, header: list[str], rows: list[list[str]]) -> str:
+        return table(header if any(header) else (), rows)
