@@ -62,7 +62,12 @@ screenshots: .venv/.dev ## Retake the README's pictures (needs Chromium)
 	@$(BIN)/python -m compileall -q crawler index
 	@touch $@
 
+.venv/.browse: .venv/.core
+	@echo "Installing the browse extra" >&2
+	@$(PIP) --editable '.[browse]' >&2
+	@touch $@
+
 .venv/.%: .venv/.core
 	@echo "Installing the $* extra" >&2
-	@$(PIP) --editable '.[browse,$*]' >&2
+	@$(PIP) --editable '.[browse,mcp,$*]' >&2
 	@touch $@

@@ -539,6 +539,18 @@ CREATE TABLE _links (  -- behind the view `links`
 CREATE INDEX _links_subject ON _links(subject_id);
 CREATE INDEX _links_target ON _links(target_id);
 
+CREATE TABLE _headings (  -- behind the view `headings`
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    member_id INTEGER NOT NULL REFERENCES members(id),
+    title TEXT NOT NULL,
+    description TEXT,
+    tree TEXT,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX _headings_member ON _headings(member_id);
+
 CREATE TABLE _bridges (  -- behind the view `cross_site_links`; made anew when any site changes
     site_id INTEGER NOT NULL,
     class_id INTEGER UNIQUE,
@@ -687,3 +699,7 @@ SELECT s.name AS site, coalesce(c.name, f.name) AS name, t.name AS target_site,
 FROM _bridges b JOIN sites s ON s.id = b.site_id JOIN sites t ON t.id = b.target_site_id
 LEFT JOIN classes c ON c.id = b.class_id
 LEFT JOIN files f ON f.id = b.file_id;
+
+CREATE VIEW headings AS  -- each member that its page lists under a heading of its author's
+SELECT s.name AS site, m.qualified_name AS name, h.title, h.description, h.member_id
+FROM _headings h JOIN sites s ON s.id = h.site_id JOIN members m ON m.id = h.member_id;

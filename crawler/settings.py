@@ -1,11 +1,19 @@
 """How to behave towards a host, and how much to take from it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from crawler.errors import Unavailable
 
 MEGABYTE = 1024 * 1024
+_HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+)\s*:\s*([\t -~]*?)\s*", re.ASCII)
+
+
+def header_from(line: str) -> tuple[str, str] | None:
+    """None unless it is `Name: value`, in ASCII, on one line."""
+    found = _HEADER.fullmatch(line)
+    return (found[1], found[2]) if found else None
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,8 @@ def test_the_readme_opens_with_a_page_that_show_prints(example):
 def test_every_example_command_works(example, command):
     arguments = shlex.split(command)
     output = run(*arguments).stdout
-    assert (example.parent / arguments[-1]).read_text() if "-o" in arguments else output
+    written = example.parent / arguments[-1]
+    assert output if "-o" not in arguments else any(written.glob("*")) or written.read_text()
 
 
 def test_every_question_is_described():
@@ -73,3 +74,10 @@ def test_links_lead_somewhere():
     for page in PAGES:
         for target in re.findall(r"\]\(([\w./]+)\)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_python_examples_run(example, site):
+    shutil.copytree(site(CPP), "build/example")
+    code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S))
+    exec(code, names := {})
+    assert len(names["heavy"]) > 1

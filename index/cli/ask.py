@@ -1,15 +1,12 @@
 """The commands that read a database."""
 
 import shutil
-from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 
 import click
 
 from index.cli import options
-from index.domain.errors import Error
-from index.text.terminal import safe, table
+from index.text.terminal import table
 
 
 @click.command()
@@ -130,76 +127,4 @@ def diff(db: Path, old: str, new: str, format_: str, exit_code: bool) -> None:
         raise click.exceptions.Exit(1)
 
 
-@click.command()
-@options.database
-@click.option(
-    "--format", "format_", type=click.Choice(["tagfile", "dot", "graphml"]), required=True
-)
-@click.option(
-    "--graph",
-    type=click.Choice(["includes", "inheritance", "directories"]),
-    help="For dot and graphml (includes).",
-)
-@click.option("--around", metavar="NAME", help="Only what leads to or from this node.")
-@click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Steps from it (all).")
-@options.site
-@click.option("-o", "--output", type=options.path, metavar="FILE", help="Where to write (stdout).")
-def export(
-    db: Path,
-    format_: str,
-    graph: str | None,
-    around: str | None,
-    depth: int | None,
-    site: str | None,
-    output: Path | None,
-) -> None:
-    """Write a tag file, or a graph."""
-    from index.analysis.questions.answers import caveats
-    from index.export.graphs import choose_graph, to_dot, to_graphml
-    from index.export.tagfile import TagFile
-    from index.store.database import reading
-    from index.store.graphs import SOURCES
-    from index.store.sites import choose_site
-
-    if (format_ == "tagfile" and (graph or around)) or (depth and not around):
-        raise click.UsageError(
-            "--graph and --around go with dot or graphml; --depth, with --around"
-        )
-    with reading(db) as database:
-        if output and output.exists() and output.samefile(db):
-            raise Error(f"{output} is the database itself; choose another file")
-        chosen = choose_site(database, site)
-        if format_ == "tagfile":
-            text = TagFile(chosen).write()
-        else:
-            found = choose_graph(chosen, graph or "includes", around, depth)
-            text = to_dot(found) if format_ == "dot" else to_graphml(found)
-            for note in chain(*caveats(chosen, [SOURCES[found.name].fact])):
-                click.echo(safe(note), err=True)
-    if output:
-        output.write_bytes(text.encode())
-    else:
-        click.echo(text.encode(), nl=False)
-
-
-@click.command()
-@options.database
-@click.option("--port", type=click.IntRange(0, 65535), default=8001, metavar="N", help="(8001)")
-def serve(db: Path, port: int) -> None:
-    """Browse DB in Datasette, on this machine only."""
-    from index.store.database import reading
-
-    with reading(db):
-        pass  # refuses a file that is not ours
-    try:
-        from index.browse.server import serve
-    except ModuleNotFoundError as error:
-        raise Error(
-            f"serve needs the browse extra ({error.name} is missing); run `make serve`, "
-            "or `pip install '.[browse]'` in the checkout"
-        ) from None
-    with suppress(KeyboardInterrupt):
-        serve(db, port, lambda url: click.echo(f"Browse {url}  (Ctrl-C stops it)"))
-
-
-COMMANDS = [show, query, report, diff, export, serve]
+COMMANDS = [show, query, report, diff]

@@ -1,7 +1,6 @@
 """The commands that fill a database."""
 
 import math
-import re
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +11,16 @@ from index.cli import options
 from index.cli.warn import warn
 
 INCOMPLETE = 3
-_HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+)\s*:\s*([\t -~]*?)\s*", re.ASCII)
 
 
 def _headers(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> object:
-    found = [_HEADER.fullmatch(value) for value in values]
+    from crawler.settings import header_from
+
+    found = tuple(map(header_from, values))
     if not all(found):
         # The value is not repeated: it may be a secret.
         raise click.BadParameter("write it as 'Name: value', in ASCII, on one line")
-    return tuple((header[1], header[2]) for header in found if header)
+    return found
 
 
 def _finite(_: click.Context, __: click.Parameter, value: float) -> float:

@@ -24,9 +24,7 @@ def print_answer(answer: Answer, form: str, limit: int | None) -> None:
     elif shown.rows:
         click.echo(table(*shown.for_people(), wrap=sys.stdout.isatty()))
     else:
-        click.echo(
-            "Unknown." if answer.unpublished else "None found." if answer.partial else "None."
-        )
+        click.echo(answer.when_empty)
     if len(shown.rows) < len(answer.rows):
         click.echo(f"The first {limit:,} of {len(answer.rows):,} rows.", err=True)
     for note in answer.unpublished + answer.partial:

@@ -112,6 +112,13 @@ class Mentions(Struct, frozen=True, kw_only=True):
 NO_MENTIONS = Mentions()
 
 
+class Heading(NamedTuple):
+    """What an author wrote above some members, with `\\name`."""
+
+    title: str
+    blocks: Blocks = ()
+
+
 class Member(Struct, frozen=True, kw_only=True):
     """A member as one page shows it."""
 
@@ -126,6 +133,7 @@ class Member(Struct, frozen=True, kw_only=True):
     mentions: Mentions = NO_MENTIONS
     declared_as: str | None = None  # its qualified name, from its block; None if it has no block
     enumerators: tuple["Member", ...] = ()
+    heading: Heading | None = None
     is_scoped: bool = False  # whether it is an `enum class`
 
 

@@ -289,6 +289,13 @@ class LinkRow(Struct, Generic[Id], frozen=True, kw_only=True):
     target_id: Id | None = None
 
 
+class HeadingRow(Struct, Generic[Id], frozen=True, kw_only=True):
+    member_id: Id
+    title: str
+    description: str | None = None
+    tree: str | None = None
+
+
 class ProblemRow(Struct, frozen=True, kw_only=True):
     path: str
     kind: str
@@ -364,6 +371,7 @@ class Tables(Generic[Id]):
     subjects: dict[Id, SubjectRow[Id]]
     sections: dict[Id, SectionRow[Id]]
     links: dict[Id, LinkRow[Id]]
+    headings: dict[Id, HeadingRow[Id]]
     problems: dict[Id, ProblemRow]
     coverage: dict[Id, CoverageRow]
     file_metrics: dict[Id, FileMetricsRow[Id]]

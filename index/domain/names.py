@@ -139,3 +139,13 @@ def arguments_in_title(title: str) -> str:
     """The template arguments in a title, which has translated words on either side."""
     name, bracket, rest = title.rpartition(">")
     return "" if rest.startswith(("::", ".")) else split_arguments(name + bracket)[1]
+
+
+def scoped(name: str) -> str:
+    """The name with `::`, which tag files and XML use in every language."""
+    return name if "::" in name or "<" in name or "[" in name else name.replace(".", "::")
+
+
+def unescaped(refid: str, prefix: str = "") -> str:
+    """The name that an author gave a group or a page, as far as its refid tells."""
+    return last_part(refid).removeprefix(prefix).replace("__", "_")

@@ -30,3 +30,5 @@ COPIES_TEMPLATE_BASES = Quirk((1, 10), _LAST)
 FALSE_RECURSION = Quirk((1, 13, 3), _LAST, if_unknown=True)
 # A Java file's page lists only its first import. Seen in 1.12.0, and not in 1.13.2.
 FIRST_IMPORT_ONLY = Quirk((1, 9, 8), (1, 13, 2))
+# In the XML, a member of a group is written there alone, and elsewhere only referred to.
+XML_REFERS_TO_GROUPS = Quirk((1, 9, 7), _LAST)

@@ -1,5 +1,7 @@
 """A site's graph, whole or around one node, as DOT or GraphML."""
 
+from collections import Counter
+from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
 from msgspec.structs import asdict
@@ -9,6 +11,9 @@ from index.export.xml import add, serialise
 from index.store.graphs import Edge, Graph, Node, read_graph
 from index.store.read import StoredSite
 from index.text.dot import dot_attributes
+
+if TYPE_CHECKING:
+    import networkx
 
 
 def choose_graph(site: StoredSite, name: str, around: str | None, depth: int | None) -> Graph:
@@ -62,3 +67,21 @@ def _add_data(element: Element, row: Node | Edge) -> None:
 
 def _data(row: Node | Edge) -> dict[str, object]:
     return {name: value for name, value in asdict(row).items() if value is not None}
+
+
+def to_networkx(graph: Graph) -> "networkx.DiGraph[str]":
+    """Nodes go by their labels. One that shares its label has its id after it."""
+    import networkx
+
+    taken = Counter(node.label for node in graph.nodes.values())
+    names = {
+        id_: node.label if taken[node.label] == 1 else f"{node.label} ({id_})"
+        for id_, node in graph.nodes.items()
+    }
+    found: networkx.DiGraph[str] = networkx.DiGraph(name=graph.name)
+    for id_, node in graph.nodes.items():
+        found.add_node(names[id_], id=id_, **asdict(node))
+    for (source, target), edge in graph.edges.items():
+        known = {key: value for key, value in asdict(edge).items() if value is not None}
+        found.add_edge(names[source], names[target], **known)
+    return found

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element
 
 from index.domain.declaration import DEFINITION, doxygen_kind
 from index.domain.model import MemberRow
+from index.domain.names import scoped, unescaped
 from index.export.xml import add, serialise
 from index.store.read import StoredSite
 
@@ -34,14 +35,14 @@ class TagFile:
             members = self._members["namespaces", id_]
             # Doxygen wants a page for each. One that documents its members stands in.
             if page := namespace.refid or next((member.page for member in members), ""):
-                compound = self._compound("namespace", _scoped(namespace.name), page)
+                compound = self._compound("namespace", scoped(namespace.name), page)
                 self._add_members(compound, "namespaces", id_)
         for group in self._site.groups.values():
-            name = group.refid.rpartition("/")[2].removeprefix("group__").replace("__", "_")
+            name = unescaped(group.refid, "group__")
             add(self._compound("group", name, group.refid), "title", group.name)
         for guide in self._site.guides.values():
             if guide.kind != "example":
-                name = guide.refid.rpartition("/")[2]
+                name = unescaped(guide.refid)
                 compound = self._compound("page", name, guide.refid)
                 add(compound, "title", guide.title)
         return serialise(self._root)
@@ -56,14 +57,14 @@ class TagFile:
                 continue
             compound = self._compound(
                 row.kind if row.kind and row.kind != "module" else "class",
-                _scoped(row.name),
+                scoped(row.name),
                 row.refid,
             )
             if row.anchor:
                 add(compound, "anchor", row.anchor)
             for edge in bases[id_]:
                 virtualness = "virtual" if edge.is_virtual else None
-                name = _scoped(classes[edge.base_id].name)
+                name = scoped(classes[edge.base_id].name)
                 add(compound, "base", name, protection=edge.protection, virtualness=virtualness)
             self._add_members(compound, "classes", id_)
 
@@ -89,8 +90,3 @@ class TagFile:
             add(member, "anchorfile", row.page + self._extension)
             add(member, "anchor", row.anchor)
             add(member, "arglist", declared.args)
-
-
-def _scoped(name: str) -> str:
-    """The name with `::`, which tag files use in every language."""
-    return name if "::" in name or "<" in name or "[" in name else name.replace(".", "::")

@@ -13,7 +13,16 @@ def add(parent: Element, tag: str, text: str | None = None, /, **attributes: str
     return element
 
 
-def serialise(root: Element) -> str:
-    indent(root)
+def append_text(parent: Element, text: str) -> None:
+    if len(parent):
+        parent[-1].tail = (parent[-1].tail or "") + text
+    else:
+        parent.text = (parent.text or "") + text
+
+
+def serialise(root: Element, indented: bool = True) -> str:
+    """Indenting would add white space to prose."""
+    if indented:
+        indent(root)
     body = _NOT_XML.sub("\ufffd", tostring(root, encoding="unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{body}\n'

@@ -46,9 +46,22 @@ def crawl(
             return name or tree.name
 
     try:
-        return asyncio.run(run())
+        if not _is_in_event_loop():
+            return asyncio.run(run())
+        from anyio.from_thread import start_blocking_portal
+
+        with start_blocking_portal() as portal:
+            return portal.call(run)
     except CrawlError as error:
         raise Error(str(error)) from None
+
+
+def _is_in_event_loop() -> bool:
+    """As in Jupyter. The crawl then needs a thread of its own."""
+    try:
+        return asyncio.get_running_loop().is_running()
+    except RuntimeError:
+        return False
 
 
 def _check_is_not_empty(model: Model, tree: Tree) -> None:

@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import threading
+import time
 from concurrent.futures import BrokenExecutor, Executor, Future
 
 from crawler.documents import Document
@@ -37,14 +38,13 @@ def _parse_batch(documents: list[Document], max_tags: int, roots: Roots) -> list
     return [parse_document(document, max_tags, roots) for document in documents]
 
 
-def _start_worker() -> None:
+def _start_worker(parent: int) -> None:
     """Sets a worker up to leave Ctrl-C to its parent, and to end when the parent does."""
-    import multiprocessing
 
     def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
@@ -65,16 +65,18 @@ class Parser:
 
     def start_workers(self) -> None:
         if self._workers and not self._pool:
-            from concurrent.futures import ProcessPoolExecutor
-            from multiprocessing import get_context
+            # Unlike multiprocessing, it does not run the user's script again in each worker.
+            from loky import ProcessPoolExecutor
 
-            self._pool = ProcessPoolExecutor(self._workers, get_context("spawn"), _start_worker)
+            self._pool = ProcessPoolExecutor(
+                self._workers, initializer=_start_worker, initargs=[os.getpid()]
+            )
             for _ in range(self._workers):
                 self._started = self._pool.submit(_parse_batch, [], 0, NO_ROOTS)
 
     def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._pool.shutdown(wait=False)
 
     async def parse(self, document: Document, outstanding: int) -> Artifact:
         """In this process while the workers are starting or busy, or no batch would fill."""

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from index.domain.model import DESCRIBED, LinkRow, Model, SectionRow, SubjectRow
+from index.domain.model import DESCRIBED, HeadingRow, LinkRow, Model, SectionRow, SubjectRow
 from index.domain.names import MEMBER_ANCHOR, file_refid
 from index.domain.target import Link, Target
 from index.resolve.corpus import Corpus
 from index.resolve.members.rows import Members
-from index.text.describe import PARAMETER, address_of
+from index.text.describe import PARAMETER, address_of, describe
 from index.text.prose import destination
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -30,6 +30,12 @@ def resolve_subjects(corpus: Corpus, model: Model, members: Members) -> None:
             tree=description.tree,
             **{DESCRIBED[table]: key},
         )
+    for key, member in members.sources.items():
+        if member.heading:
+            said = describe(member.heading.blocks, None, corpus.extension or ".html")
+            model.headings[key] = HeadingRow(
+                member_id=key, title=member.heading.title, description=said.text, tree=said.tree
+            )
     finder = _Targets(corpus, model, members)
     for table, key, row, _, _ in things:
         subject = _subject(table, key)

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -26,6 +26,7 @@ class StoredSite(Tables[int]):
         sql = f"select name, source, crawled_at, {', '.join(fields)} from sites where id = ?"
         name, source, crawled_at, *about = db.execute(sql, [site_id]).fetchall()[0]
         self.db, self.id = db, site_id
+        self._ahead: dict[tuple[type, str], dict[int, dict[int, Any]]] = {}
         self.name: str = name
         self.source: str = source
         self.crawled_at: str = crawled_at
@@ -43,11 +44,16 @@ class StoredSite(Tables[int]):
         self, record: type[Record], **wanted: str | int | Iterable[int | None] | None
     ) -> dict[int, Record]:
         """The rows whose columns have these values, or one of several ids."""
+        if len(wanted) == 1:
+            [(column, value)] = wanted.items()
+            if isinstance(value, int) and value in (ahead := self._ahead.get((record, column), {})):
+                return ahead[value]
         table = table_of(record)
         # The plus keeps SQLite from preferring the index of all the site's rows.
         conditions, values = ["+site_id = ?" if wanted else "site_id = ?"], list[Any]([self.id])
         for column, value in wanted.items():
             is_one = value is None or isinstance(value, str | int)
+            # And the index of all the rows that have no value.
             test = (
                 "is ?"
                 if value is None
@@ -55,21 +61,47 @@ class StoredSite(Tables[int]):
                 if is_one
                 else "in (select value from json_each(?))"
             )
-            conditions.append(f'"{column}" {test}')
+            conditions.append(f'{"+" * (value is None and len(wanted) > 1)}"{column}" {test}')
             values.append(value if is_one else json.dumps(list(value)))  # type: ignore[arg-type]
         names = ", ".join(f'"{name}"' for name in (*table.getters, "id"))
         sql = f"select {names} from {table.name} where {' and '.join(conditions)} order by id"
         build = table.build
         return {row[-1]: build(row) for row in self.db.execute(sql, values)}
 
+    def read_ahead(self, record: type, column: str, ids: Iterable[int]) -> None:
+        """Makes `where` free for each of these ids, until the next call for that column."""
+        groups: dict[int, dict[int, Any]] = {row_id: {} for row_id in ids}
+        rows: dict[int, Any] = self.where(record, **{column: list(groups)})
+        for row_id, row in rows.items():
+            groups[getattr(row, column)][row_id] = row
+        self._ahead[record, column] = groups
+
     def get(self, record: type[Record], row_id: int | None) -> Record | None:
         return None if row_id is None else self.where(record, id=row_id).get(row_id)
+
+    def member_homes(self) -> Iterator[tuple[int, list[tuple[str, int | None]], str, str]]:
+        """Each member's id, possible owners, page and anchor, without the bulk of its row."""
+        sql = """select id, class_id, namespace_id, coalesce(file_id,
+            (select min(file_id) from member_files where member_id = members.id)), page, anchor
+            from members where site_id = ? order by id"""
+        for row_id, *owners, page, anchor in self.db.execute(sql, [self.id]):
+            yield (
+                row_id,
+                list(zip(("classes", "namespaces", "files"), owners, strict=True)),
+                page,
+                anchor,
+            )
 
     def nested_classes(self, name: str) -> list[int]:
         sql = """select id, name from classes where +site_id = ?1 and origin = 'site'
             and (name between ?2 || '::' and ?2 || ':;' or name between ?2 || '.' and ?2 || '/')"""
         rows = self.db.execute(sql, [self.id, name])
         return [row_id for row_id, nested in rows if split_scope(nested)[0] == name]
+
+    @cached_property
+    def file_labels(self) -> dict[int, str]:
+        sql = "select id, coalesce(path, name) from files where site_id = ?"
+        return dict(self.db.execute(sql, [self.id]))
 
     @cached_property
     def language(self) -> Language:

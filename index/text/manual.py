@@ -119,7 +119,9 @@ class MarkdownPage:
     def heading(self, entry: Entry, level: int) -> str:
         is_short = level > 1 and entry.table not in _PLACES
         name = (split_scope(entry.name)[1] if is_short else entry.name) or entry.kind or ""
-        return self._prose.heading(level, escape(tidy(name) + _noted(_marks(entry, self._site))))
+        return self._prose.heading(
+            level, self._prose.escape(tidy(name) + _noted(_marks(entry, self._site)))
+        )
 
     def body(self, entry: Entry, with_facts: bool = True) -> list[str]:
         facts = [f"- {label}: {code_span(tidy(value))}" for label, value in _facts(entry)]
@@ -127,10 +129,11 @@ class MarkdownPage:
             facts.append(f"- [Its page]({destination(entry.url)})")
         blocks = [
             fenced(entry.signature) if entry.signature else "",
-            self._prose.blocks(entry.blocks) or self._prose.paragraph(escape(entry.brief or "")),
+            self._prose.blocks(entry.blocks)
+            or self._prose.paragraph(self._prose.escape(entry.brief or "")),
             # With a marker of its own, so that it does not join a list above it.
             "\n".join("+" + fact[1:] for fact in facts if with_facts),
-            *map(escape, entry.notes),
+            *map(self._prose.escape, entry.notes),
         ]
         return list(filter(None, blocks))
 
@@ -140,12 +143,15 @@ class MarkdownPage:
     def listing(self, listing: Listing, level: int) -> list[str]:
         lines = [
             f"- {self.link(item, _label(item, listing))}"
-            + escape(_noted(_marks(item, self._site, listing)))
-            + (f": {escape(tidy(item.brief))}" if item.brief else "")
+            + self._prose.escape(_noted(_marks(item, self._site, listing)))
+            + (f": {self._prose.escape(tidy(item.brief))}" if item.brief else "")
             for item in listing.items
         ]
-        return [self._prose.heading(level, escape(_title(listing, self._site))), "\n".join(lines)]
+        return [
+            self._prose.heading(level, self._prose.escape(_title(listing, self._site))),
+            "\n".join(lines),
+        ]
 
     def link(self, item: Item, label: str) -> str:
-        text = escape(label) if item.table in ("guides", "groups") else code_span(label)
+        text = self._prose.escape(label) if item.table in ("guides", "groups") else code_span(label)
         return self._prose.link(text, self._locate(item), "")

@@ -37,10 +37,6 @@ def escape(text: str) -> str:
     return _SYNTAX.sub(r"\\\g<0>", text)
 
 
-def _hanging(marker: str, text: str) -> str:
-    return (marker + textwrap.indent(text, " " * len(marker))[len(marker) :]).rstrip()
-
-
 class Markdown:
     """`locate` gives the address of a place in the site, or None to leave its text unlinked."""
 
@@ -98,7 +94,7 @@ class Markdown:
             for n in range(1, len(items) + 1)
         )
         return ("\n\n" if any("\n\n" in item for item in items) else "\n").join(
-            map(_hanging, markers, items)
+            map(self.hanging, markers, items)
         )
 
     def _item(self, blocks: list[Element]) -> str:
@@ -128,14 +124,14 @@ class Markdown:
                 )
             if part.tag != Tag.TITLE:
                 entries[-1][1].extend(part.elements)
-        return "\n".join(_hanging(marker, self._labelled(*entry)) for entry in entries)
+        return "\n".join(self.hanging(marker, self._labelled(*entry)) for entry in entries)
 
     def _section(self, section: Element) -> str:
         title, *body = section.elements
         label = [Element(Tag.STRONG, (f"{title.text}:",))] if title.text else []
         if not body or body[0].tag != Tag.FIELD:
             return self._labelled(label, body)
-        fields = (_hanging("- ", self._field(field)) for field in body)
+        fields = (self.hanging("- ", self._field(field)) for field in body)
         return "\n\n".join(filter(None, (self.inline(label), "\n".join(fields))))
 
     def _field(self, field: Element) -> str:
@@ -241,6 +237,9 @@ class Markdown:
 
     def escape(self, text: str) -> str:
         return escape(text)
+
+    def hanging(self, marker: str, text: str) -> str:
+        return (marker + textwrap.indent(text, " " * len(marker))[len(marker) :]).rstrip()
 
     def joined(self, text: str, piece: str) -> str:
         if text.endswith("!") and piece.startswith("["):  # which would make it an image

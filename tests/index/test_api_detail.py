@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from tests import api_key
-from tests.support import API, SITES, column, rows
+from tests.support import API, CPP, SITES, column, rows
 
 EVERYTHING = [API, "api-1.9.1-dynamic", "api-1.9.7-german-apart"]
 DEFAULTS = "api-1.18.0-defaults"
@@ -149,3 +149,10 @@ def test_what_is_not_shown_is_null_and_has_a_reason(crawled):
 @pytest.mark.parametrize("name", SITES)
 def test_every_member_has_a_signature(crawled, name):
     assert rows(crawled(name), "select name from members where ifnull(signature, '') = ''") == []
+
+
+@pytest.mark.parametrize("name", ["cpp-1.9.1-dot-uml", CPP, "cpp-1.18.0-both-uml"])
+def test_an_authors_headings(crawled, name):
+    found = rows(crawled(name), "select title, name from headings")
+    assert ("Hooks", "geo::Canvas::before") in found
+    assert {title for title, _ in found} == {"Hooks", "Mixed protection", "Author's own group"}

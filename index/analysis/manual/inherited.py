@@ -37,7 +37,7 @@ def _key(class_: Thing) -> _Key:
 def documented(class_: Thing) -> Thing:
     """An instance's template, or an external class's row in its own site."""
     class_ = class_.followed()
-    found = things(class_.site, "classes", id=class_.row.template_id or 0)
+    found = things(class_.site, "classes", id=class_.row.template_id)
     return found[0].followed() if found else class_
 
 

@@ -1,6 +1,8 @@
 """What each sort of thing holds, and what it is related to."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -8,7 +10,7 @@ from index.analysis.manual.inherited import Inherited, bases_of, documented, nar
 from index.analysis.manual.things import Thing, in_source_order, things
 from index.domain import model
 from index.domain.declaration import ENUM_KINDS
-from index.domain.manual import Listing
+from index.domain.manual import Item, Listing
 from index.domain.names import split_scope
 from index.store.bridges import linking_to
 
@@ -27,6 +29,12 @@ _TITLES = {
     "related": "Related",
     "definition": "Definitions",
 }
+RELATIONS: tuple[tuple[str, type[Any], str, str], ...] = (
+    ("Overrides", model.OverrideRow, "member_id", "overridden_id"),
+    ("Overridden by", model.OverrideRow, "overridden_id", "member_id"),
+    ("References", model.ReferenceRow, "member_id", "referenced_id"),
+    ("Referenced by", model.ReferenceRow, "referenced_id", "member_id"),
+)
 _GROUPED = {
     "subgroup_id": "groups",
     "namespace_id": "namespaces",
@@ -57,19 +65,14 @@ def _related(title: str, found: Iterable[Thing]) -> Listing:
 
 def _members(found: list[Thing]) -> Iterator[Listing]:
     ids = {member.id for member in found}
-    items = [m.item() for m in in_source_order(found) if m.row.enum_id not in ids]
+    sorts: dict[tuple[str, str], list[Item]] = defaultdict(list)
+    for item in (m.item() for m in in_source_order(found) if m.row.enum_id not in ids):
+        sorts[item.protection or "public", _TITLES[item.kind or ""]].append(item)
     for protection in ("public", "protected", "package", "private"):
         for title in dict.fromkeys(_TITLES.values()):
-            yield Listing(
-                title=title if protection == "public" else f"{protection.title()} {title.lower()}",
-                holds_own=True,
-                items=[
-                    item
-                    for item in items
-                    if _TITLES[item.kind or ""] == title
-                    and (item.protection or "public") == protection
-                ],
-            )
+            if items := sorts.get((protection, title)):
+                whole = title if protection == "public" else f"{protection.title()} {title.lower()}"
+                yield Listing(title=whole, items=items, holds_own=True)
 
 
 def _classes(found: Iterable[Thing]) -> Listing:
@@ -98,14 +101,10 @@ def _of_member(member: Thing) -> Iterator[Listing]:
     values = things(site, "members", enum_id=member.id) if member.kind in ENUM_KINDS else []
     items = [value.item() for value in in_source_order(values)]
     yield Listing(title="Enumerators", items=items, holds_own=True)
-    yield _related("Of the enum", things(site, "members", id=member.row.enum_id or 0))
-    yield _related("Names", things(site, "members", id=member.row.original_id or 0))
-    for title, record, here, there in (
-        ("Overrides", model.OverrideRow, "member_id", "overridden_id"),
-        ("Overridden by", model.OverrideRow, "overridden_id", "member_id"),
-        ("References", model.ReferenceRow, "member_id", "referenced_id"),
-        ("Referenced by", model.ReferenceRow, "referenced_id", "member_id"),
-    ):
+    for title, other in (("Of the enum", member.row.enum_id), ("Names", member.row.original_id)):
+        if other:
+            yield _related(title, things(site, "members", id=other))
+    for title, record, here, there in RELATIONS:
         if ids := [getattr(row, there) for row in site.where(record, **{here: member.id}).values()]:
             yield _related(title, things(site, "members", id=ids))
 

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from index.analysis.manual.inherited import inherited_by
-from index.analysis.manual.lists import inherited_listing, lists_of
+from index.analysis.manual.lists import RELATIONS, inherited_listing, lists_of
 from index.analysis.manual.names import find
 from index.analysis.manual.things import Thing
 from index.analysis.questions.answers import caveats
@@ -30,7 +30,7 @@ def manual_of(site: StoredSite, name: str) -> Manual:
         notes=notes + unpublished + partial,
         roots={
             s.name: (next(iter(roots_of(s.about)), None), s.about.page_extension or "")
-            for s in {thing.site for thing in found}
+            for s in (thing.site for thing in found)
         },
     )
 
@@ -55,6 +55,14 @@ def entry_of(thing: Thing, with_inherited: bool = True) -> Entry:
     )
 
 
+def read_ahead(site: StoredSite, member_ids: list[int]) -> None:
+    """Reads in a few queries what the entries of these members would read in thousands."""
+    for record in (model.SubjectRow, model.ParameterRow, model.MemberFileRow):
+        site.read_ahead(record, "member_id", member_ids)
+    for _, relation, column, _ in RELATIONS:
+        site.read_ahead(relation, column, member_ids)
+
+
 def blocks_of(thing: Thing) -> Blocks:
     column = model.DESCRIBED.get(thing.table)
     found = thing.site.where(model.SubjectRow, **{column: thing.id}) if column else {}
@@ -76,11 +84,11 @@ def _declared(thing: Thing) -> dict[str, Any]:
             Argument(**asdict(p.parameter), direction=p.direction, description=p.description)
             for p in sorted(rows, key=lambda p: p.position)
         ]
-    files = site.where(model.FileRow, id=[*file_ids, defined_in])
+    files = site.file_labels
     line = getattr(row, "line", None)
     return {
         "value": value,
         "parameters": parameters,
-        "files": sorted({files[file_id].label for file_id in file_ids if file_id}),
-        "defined_at": f"{files[defined_in].label}:{line}" if defined_in and line else None,
+        "files": sorted({files[file_id] for file_id in file_ids if file_id}),
+        "defined_at": f"{files[defined_in]}:{line}" if defined_in and line else None,
     }

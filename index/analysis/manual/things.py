@@ -80,7 +80,7 @@ class Thing(NamedTuple):
 
 
 def things(site: StoredSite, table: str, **wanted: Any) -> list[Thing]:
-    found = site.where(RECORDS[table], **wanted)
+    found = site.where(RECORDS[table], **wanted) if wanted.get("id", True) else {}
     return [Thing(site, table, row_id, row) for row_id, row in found.items()]
 
 

@@ -52,6 +52,10 @@ class Answer(NamedTuple):
     def records(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
+    @property
+    def when_empty(self) -> str:
+        return "Unknown." if self.unpublished else "None found." if self.partial else "None."
+
     def for_people(self) -> tuple[list[str], list[list[Any]]]:
         """The columns and the rows, with each text on one line."""
         texts = [name in ("deprecated", "signature") for name in self.columns]

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from index.domain.facts import Entry, Kind, Member
+from msgspec.structs import replace
+
+from index.domain.facts import Entry, Heading, Kind, Member
 from index.domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR
 from index.parse.html.declarations import SECTIONS, Section, has_strangers
 from index.parse.html.details import NO_DETAIL, Detail
@@ -16,12 +18,13 @@ from index.parse.html.markup import (
     text_of,
 )
 from index.parse.html.members import read_member
+from index.parse.html.prose import ProseReader
 from index.parse.html.rows import close_unnamed_types, row_anchor, split_row
 from index.parse.links import Links
 
 _CELLS = (
     "td.memItemLeft, td.memTemplItemLeft, td.memTemplParams, td.mdescRight,"
-    " tr.inherit_header, td > h2,"
+    " tr.inherit_header, td > h2, div.groupHeader, div.groupText, td.ititle,"
     " .memberdecls :is(td, th) > h3"
 )
 _LISTS = {
@@ -67,6 +70,7 @@ class Tables:
     members: list[Member] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     ancestors: set[str] = field(default_factory=set)
+    headings: dict[str, Heading] = field(default_factory=dict)  # by a member's anchor
     passed_over: set[str] = field(default_factory=set)  # anchors that are no member's of this page
 
 
@@ -81,7 +85,7 @@ def read_tables(
     details = {} if is_old else details
     if dom.css_first("td.memItemRight span.vhdlchar"):
         return tables  # VHDL's rows follow other rules; the cross-check reports them
-    for heading, cells in _runs(dom, links, is_old, tables.ancestors):
+    for heading, cells in _runs(dom, links, is_old, tables):
         section = SECTIONS.get(heading, _AUTHORS_GROUP)
         if heading in _LISTS:
             listed = (cell for cell, _, _ in cells if not MEMBER_ANCHOR.fullmatch(row_anchor(cell)))
@@ -95,6 +99,8 @@ def read_tables(
             section = _AUTHORS_GROUP
         for row in close_unnamed_types(rows, is_class):
             member = read_member(row, section, details.get(row.anchor, NO_DETAIL), links)
+            if member and (above := tables.headings.get(row.anchor)):
+                member = replace(member, heading=above)
             tables.members += [member] if member else []
         unnamed = (row for row in rows if row.is_nested or row.is_unnamed)
         tables.passed_over.update(row.anchor for row in unnamed)
@@ -102,26 +108,36 @@ def read_tables(
 
 
 def _runs(
-    dom: Dom | Node, links: Links, is_old: bool, ancestors: set[str]
+    dom: Dom | Node, links: Links, is_old: bool, tables: Tables
 ) -> list[tuple[str, list[Cells]]]:
     """The rows under each heading."""
     rows: list[Cells] = []
     runs = [("", rows)]  # an author's group with no heading can come first
     template = None
+    authors: Heading | None = None
     for node in dom.css(_CELLS):
         tag = node.tag
-        if tag != "td":
+        css = node.attributes.get("class")
+        if css in ("groupText", "ititle"):
+            authors = authors and authors._replace(blocks=ProseReader(links).inside(node))
+        elif tag == "div":
+            authors = Heading(title) if (title := text_of(node)) else None
+        elif tag != "td":
             # Inherited rows are not always marked, but they always follow such a header.
             rows = []
             runs.append((_heading(node, is_old) if tag != "tr" else "inherited", rows))
+            is_authors = tag == "h2" and runs[-1][0] in ("", "member-group")
+            authors = Heading(title) if is_authors and (title := text_of(node)) else None
             if tag == "tr":
-                ancestors.update(filter(None, (links.of(a).key for a in node.css("a"))))
+                tables.ancestors.update(filter(None, (links.of(a).key for a in node.css("a"))))
         elif previous_element(node):
             rows[-1:] = [(cell, node, above) for cell, _, above in rows[-1:]]
-        elif node.attributes.get("class") == "memTemplParams":
+        elif css == "memTemplParams":
             template = node.text()
         else:
             rows.append((node, None, template))
+            if authors:
+                tables.headings[row_anchor(node)] = authors
             template = None
     return runs
 

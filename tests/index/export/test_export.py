@@ -8,7 +8,7 @@ import networkx as nx
 import pygraphviz
 import pytest
 
-from tests.support import CPP, SMALL, column, refusal, rows, run
+from tests.support import API, CPP, SMALL, column, refusal, rows, run
 
 USER = """/** @file */
 /** Uses geo::Base::put(double), geo::net::encode(), #GEO_CLAMP and geo::Box. */
@@ -100,3 +100,16 @@ def test_it_will_not_write_over_the_database(crawled, db):
     shutil.copy(crawled(SMALL), db)
     assert "database itself" in refusal("export", db, "--format", "dot", "-o", db)
     assert "No such file" in refusal("export", db, "--format", "dot", "-o", db.parent / "no/x.dot")
+
+
+def test_the_tag_file_has_guides_and_namespaces_with_no_page(crawled):
+    def compounds(name):
+        tags = ET.fromstring(run("export", crawled(name), "--format", "tagfile").stdout_bytes)
+        return {(c.get("kind"), c.findtext("name")): c for c in tags}
+
+    assert compounds(API)["page", "start"].findtext("title") == "Getting started"
+    name = "cpp-1.18.0-defaults"
+    sql = """select n.name from members join namespaces n on n.id = namespace_id
+        where refid is null and class_id is null"""
+    pageless = column(crawled(name), sql)
+    assert pageless and all(compounds(name)["namespace", n].findall("member") for n in pageless)

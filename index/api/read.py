@@ -1,0 +1,124 @@
+"""A database and its sites, which answer in plain records."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from index.analysis.manual.pages import manual_of
+from index.analysis.questions.answers import ask, caveats
+from index.api.fill import AnyPath
+from index.domain.errors import Error
+from index.export.graphs import to_networkx
+from index.store.database import reading
+from index.store.graphs import SOURCES, read_graph
+from index.store.read import StoredSite
+from index.store.sites import all_sites, choose_site
+from index.text.manual import as_record
+
+if TYPE_CHECKING:
+    import networkx
+
+
+class UnknownWarning(UserWarning):
+    """An answer is empty because the site does not show what it needs."""
+
+
+class Records(list[dict[str, Any]]):
+    """Rows, with what the command would say beside them."""
+
+    def __init__(
+        self, rows: Iterable[dict[str, Any]], notes: Sequence[str], is_known: bool
+    ) -> None:
+        super().__init__(rows)
+        self.notes, self.is_known = list(notes), is_known
+
+
+class Site:
+    """Each call reads the file afresh, so nothing needs closing."""
+
+    def __init__(self, path: Path, stored: StoredSite) -> None:
+        self._path, self._id = path, stored.id
+        self.name: str = stored.name
+        self.url: str | None = stored.about.url
+        self.project: str | None = stored.about.project
+        self.version: str | None = stored.about.version
+
+    def __repr__(self) -> str:
+        return f"<Site {self.name!r}>"
+
+    @contextmanager
+    def _stored(self) -> Iterator[StoredSite]:
+        with reading(self._path) as db:
+            found = [site for site in all_sites(db) if site.id == self._id]
+            if not found:
+                raise Error(f"the site '{self.name}' is no longer in {self._path}")
+            yield found[0]
+
+    def show(self, name: str) -> dict[str, Any]:
+        """What `show --format json` gives."""
+        with self._stored() as site:
+            return as_record(manual_of(site, name))
+
+    def search(self, text: str) -> Records:
+        return self.ask("search", text)
+
+    def ask(self, question: str, *arguments: str, exclude: Iterable[str] = ()) -> Records:
+        """What `query --json` gives."""
+        globs = [exclude] if isinstance(exclude, str) else list(exclude)
+        with self._stored() as site:
+            answer = ask(site, question, arguments, globs)
+        is_known = bool(answer.rows or not answer.unpublished)
+        if not is_known:
+            warnings.warn(" ".join(answer.unpublished), UnknownWarning, stacklevel=2)
+        return Records(answer.records(), answer.unpublished + answer.partial, is_known)
+
+    def completeness(self) -> list[dict[str, str]]:
+        with self._stored() as site:
+            rows = site.coverage.values()
+        return [{"fact": r.fact, "status": r.status, "reason": r.reason} for r in rows]
+
+    def graph(
+        self, kind: Literal["includes", "inheritance", "has-a", "directories"] = "includes"
+    ) -> "networkx.DiGraph[str]":
+        """Its nodes are names. `graph.graph["notes"]` says what the site does not show."""
+        if kind not in SOURCES:
+            raise Error(f"there is no graph '{kind}'; there are: {', '.join(SOURCES)}")
+        with self._stored() as site:
+            graph = to_networkx(read_graph(site, kind))
+            unpublished, partial = caveats(site, [SOURCES[kind].fact])
+        if unpublished:
+            warnings.warn(" ".join(unpublished), UnknownWarning, stacklevel=2)
+        graph.graph["notes"] = unpublished + partial
+        return graph
+
+
+class Database:
+    def __init__(self, path: AnyPath) -> None:
+        self.path = Path(path).expanduser().absolute()
+        with reading(self.path):
+            pass  # refuses a file that is not ours
+
+    def __repr__(self) -> str:
+        return f"<Database {str(self.path)!r}>"
+
+    def __enter__(self) -> "Database":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """It holds nothing open, but users expect `with open(…)` to work."""
+
+    @property
+    def sites(self) -> list[Site]:
+        with reading(self.path) as db:
+            return [Site(self.path, site) for site in all_sites(db)]
+
+    def site(self, name: str | None = None) -> Site:
+        """By any unique part of its name. With no name, the only one."""
+        with reading(self.path) as db:
+            return Site(self.path, choose_site(db, name))
+
+
+def open(database: AnyPath) -> Database:
+    return Database(database)

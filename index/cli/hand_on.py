@@ -1,0 +1,134 @@
+"""The commands that hand a database on to other programs."""
+
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from index.cli import options
+from index.domain.errors import Error
+from index.text.terminal import count, safe
+
+
+@click.command()
+@options.database
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["tagfile", "dot", "graphml", "xml", "markdown"]),
+    required=True,
+)
+@click.option(
+    "--graph",
+    type=click.Choice(["includes", "inheritance", "directories"]),
+    help="For dot and graphml (includes).",
+)
+@click.option("--around", metavar="NAME", help="Only what leads to or from this node.")
+@click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Steps from it (all).")
+@options.site
+@click.option(
+    "-o",
+    "--output",
+    type=options.path,
+    metavar="PATH",
+    help="A file (stdout). For xml and markdown, a folder.",
+)
+def export(
+    db: Path,
+    format_: str,
+    graph: str | None,
+    around: str | None,
+    depth: int | None,
+    site: str | None,
+    output: Path | None,
+) -> None:
+    """Write Doxygen's XML, Markdown, a tag file or a graph."""
+    from index.analysis.questions.answers import caveats
+    from index.export.graphs import choose_graph, to_dot, to_graphml
+    from index.export.tagfile import TagFile
+    from index.store.database import reading
+    from index.store.graphs import SOURCES
+    from index.store.sites import choose_site
+
+    if (format_ not in ("dot", "graphml") and (graph or around)) or (depth and not around):
+        raise click.UsageError(
+            "--graph and --around go with dot or graphml; --depth, with --around"
+        )
+    if format_ in ("xml", "markdown"):
+        if not output:
+            raise click.UsageError(f"--format {format_} writes a folder; name it with -o")
+        _export_folder(db, site, format_, output)
+        return
+    with reading(db) as database:
+        if output and output.exists() and output.samefile(db):
+            raise Error(f"{output} is the database itself; choose another file")
+        chosen = choose_site(database, site)
+        if format_ == "tagfile":
+            text = TagFile(chosen).write()
+        else:
+            found = choose_graph(chosen, graph or "includes", around, depth)
+            text = to_dot(found) if format_ == "dot" else to_graphml(found)
+            for note in chain(*caveats(chosen, [SOURCES[found.name].fact])):
+                click.echo(safe(note), err=True)
+    if output:
+        output.write_bytes(text.encode())
+    else:
+        click.echo(text.encode(), nl=False)
+
+
+@click.command()
+@options.database
+@click.option("--port", type=click.IntRange(0, 65535), default=8001, metavar="N", help="(8001)")
+def serve(db: Path, port: int) -> None:
+    """Browse DB in Datasette, on this machine only."""
+    from index.store.database import reading
+
+    with reading(db):
+        pass  # refuses a file that is not ours
+    try:
+        from index.browse.server import serve
+    except ModuleNotFoundError as error:
+        raise Error(
+            f"serve needs the browse extra ({error.name} is missing); run `make serve`, "
+            "or `pip install '.[browse]'` in the checkout"
+        ) from None
+    with suppress(KeyboardInterrupt):
+        serve(db, port, lambda url: click.echo(f"Browse {url}  (Ctrl-C stops it)"))
+
+
+def _export_folder(db: Path, site: str | None, format_: str, folder: Path) -> None:
+    from index.analysis.questions.answers import caveats
+    from index.domain.coverage import Fact
+    from index.export.doxygen_xml import export_xml
+    from index.export.markdown import export_markdown
+    from index.store.database import reading
+    from index.store.sites import choose_site
+
+    with reading(db) as database:
+        chosen = choose_site(database, site)
+        written = (export_xml if format_ == "xml" else export_markdown)(chosen, folder)
+        notes = caveats(chosen, [Fact.MEMBERS, Fact.DESCRIPTIONS, Fact.BASE_PROTECTION])
+    for line in (f"Wrote {count(written, 'file')} to {folder}.", *chain(*notes)):
+        click.echo(safe(line), err=True)
+
+
+@click.command()
+@options.database
+def mcp(db: Path) -> None:
+    """Serve DB to a coding assistant, by MCP over stdio."""
+    from index.store.database import reading
+
+    with reading(db):
+        pass  # refuses a file that is not ours
+    try:
+        from index.mcp.server import server_for
+    except ModuleNotFoundError as error:
+        raise Error(
+            f"mcp needs the mcp extra ({error.name} is missing); "
+            "run `pip install '.[mcp]'` in the checkout"
+        ) from None
+    server_for(db.absolute()).run("stdio")
+
+
+COMMANDS = [export, serve, mcp]

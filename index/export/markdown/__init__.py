@@ -1,0 +1,123 @@
+"""Writes a site as Markdown: a page for each thing, an index, and the two files of llms.txt."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from index.analysis.manual.pages import entry_of, read_ahead
+from index.analysis.manual.things import Thing, in_source_order, things
+from index.analysis.questions.answers import caveats
+from index.domain.coverage import Fact
+from index.domain.manual import Entry, Item
+from index.domain.names import tidy
+from index.export.folder import Folder
+from index.export.markdown.dialect import Portable
+from index.export.markdown.places import Places, from_page
+from index.store.read import StoredSite
+from index.text.manual import MarkdownPage, web_address
+
+_ORDER = ("guides", "groups", "modules", "namespaces", "classes", "concepts", "files")
+_NEEDS = (Fact.CLASSES, Fact.MEMBERS, Fact.INHERITANCE, Fact.DESCRIPTIONS)
+_ANCHOR_LINE = re.compile(r'^<a id="\w+"></a>\n\n', re.M)
+
+
+def export_markdown(site: StoredSite, path: Path) -> int:
+    """Returns the number of files."""
+    places = Places(site)
+    pages = sorted(places.pages.items(), key=lambda p: (_ORDER.index(p[1].table), _rank(p[1])))
+    folder = Folder(path, ["index.md", "llms.txt", "llms-full.txt", *places.pages])
+    writer = _Writer(site, places)
+    opening = "\n\n".join(writer.opening())
+    folder.write("index.md", "\n\n".join([opening, *writer.contents(pages, "Files")]) + "\n")
+    folder.write("llms.txt", "\n\n".join([opening, *writer.contents(pages, "Optional")]) + "\n")
+    with folder.open("llms-full.txt") as everything:
+        everything.write(opening + "\n")
+        for name, thing in pages:
+            text = "\n\n".join(writer.page(name, thing)) + "\n"
+            folder.write(name, text)
+            everything.write("\n" + writer.from_top(_ANCHOR_LINE.sub("", text)))
+    return len(pages) + 3
+
+
+def _rank(thing: Thing) -> tuple[int, str]:
+    return thing.row.position if thing.table == "guides" else 0, thing.name
+
+
+class _Writer:
+    def __init__(self, site: StoredSite, places: Places) -> None:
+        self._site, self._places = site, places
+        self._prose, deeper = (
+            Portable(lambda target: from_page(places.at(target)), self._outside, level)
+            for level in (2, 4)
+        )
+        self._page = MarkdownPage(site.name, self._prose, self._locate)
+        self._part = MarkdownPage(site.name, deeper, self._locate)
+
+    def _outside(self, address: str) -> str | None:
+        """Never a path on this machine."""
+        found = web_address(self._site.about.url, address)
+        return None if not found or found.startswith("file:") else found
+
+    def _locate(self, item: Item) -> str | None:
+        return from_page(self._places.of_item(item)) or (item.url and self._outside(item.url))
+
+    @staticmethod
+    def from_top(text: str) -> str:
+        return re.sub(rf"\]\(\.\./(?=(?:{'|'.join(_ORDER)})/[\w-]+\.md)", "](", text)
+
+    def opening(self) -> Iterator[str]:
+        about, escape = self._site.about, self._prose.escape
+        title = escape(tidy(" ".join(filter(None, (about.project, about.version))) or "API"))
+        yield f"# {title}"
+        source = f" at {escape(about.url)}" if about.url else ""
+        yield f"> The API of {title}, rebuilt from its Doxygen site{source}."
+        yield from (escape(note) for notes in caveats(self._site, _NEEDS) for note in notes)
+
+    def contents(self, pages: list[tuple[str, Thing]], files_title: str) -> Iterator[str]:
+        escape = self._prose.escape
+        for table, listed in groupby(pages, lambda page: page[1].table):
+            yield f"## {files_title if table == 'files' else table.title()}"
+            yield "\n".join(
+                f"- [{escape(tidy(thing.name)) or name}]({name})"
+                + (f": {escape(tidy(brief))}" if (brief := thing.row.description.brief) else "")
+                for name, thing in listed
+            )
+
+    def page(self, name: str, thing: Thing) -> Iterator[str]:
+        ids = self._places.members[name]
+        read_ahead(self._site, ids)
+        own = {m.id: m for m in in_source_order(things(self._site, "members", id=ids))}
+        entry = entry_of(thing, with_inherited=False)
+        yield self._page.heading(entry, 1)
+        yield from self._page.body(entry)
+        for listing in entry.lists:
+            if not listing.holds_own or any(item.id not in own for item in listing.items):
+                yield from self._page.listing(listing, 2)
+                continue
+            yield f"## {listing.title}"
+            for item in listing.items:
+                yield from self._member(own.pop(item.id), own, thing)
+        if own:
+            yield "## In detail"
+        while own:
+            yield from self._member(own.pop(next(iter(own))), own, thing)
+
+    def _member(self, member: Thing, own: dict[int, Thing], page: Thing) -> Iterator[str]:
+        entry = entry_of(member)
+        yield from self._entry(entry, 3, with_facts=page.table != "classes")
+        for listing in entry.lists:
+            if not listing.holds_own:
+                links = (self._part.link(item, item.name) for item in listing.items)
+                yield f"**{listing.title}:** {', '.join(links)}"
+        for item in (
+            item for listing in entry.lists if listing.holds_own for item in listing.items
+        ):
+            if value := own.pop(item.id, None):
+                yield from self._entry(entry_of(value), 4, with_facts=False)
+
+    def _entry(self, entry: Entry, level: int, with_facts: bool) -> Iterator[str]:
+        anchor = (self._places.of_item(entry) or "").partition("#")[2]
+        yield f'<a id="{anchor}"></a>'
+        yield self._part.heading(entry, level)
+        yield from self._part.body(entry, with_facts)

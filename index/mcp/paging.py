@@ -1,0 +1,33 @@
+"""Keeps answers short, and says when there is more."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from index.domain.errors import Error
+from index.text.terminal import safe
+
+PAGE = 8000  # characters
+_WIDEST_CELL = 2000
+
+
+def paged(lines: Iterable[str], page: int, head: str = "", notes: Sequence[str] = ()) -> str:
+    """One page of the lines, between a head and notes that every page has. Reads no further."""
+    number, size, kept, ending = 1, 0, [], []
+    pieces = (line[at : at + PAGE] for line in lines for at in range(0, len(line) or 1, PAGE))
+    for line in pieces:
+        if size and size + len(line) > PAGE:
+            number, size = number + 1, 0
+        if number > page >= 1:
+            ending = [f"[Cut. Ask again with page={page + 1} for more.]"]
+            break
+        size += len(line) + 1
+        kept += [line] * (number == page)
+    if not 1 <= page <= number:
+        raise Error(f"there is no page {page}; the last is {number}")
+    return "\n".join([*filter(None, [head]), *kept, *ending, *(f"Note: {safe(n)}" for n in notes)])
+
+
+def row_line(row: Iterable[Any]) -> str:
+    """With tabs between the cells, and `-` for NULL."""
+    cells = ("-" if value is None else safe(value) for value in row)
+    return "\t".join(c if len(c) <= _WIDEST_CELL else f"{c[:_WIDEST_CELL]}… [cut]" for c in cells)

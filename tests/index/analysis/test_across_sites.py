@@ -1,0 +1,56 @@
+"""A site that was built against another's tag file, and links to `../other`."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.support import CPP, crawl, rows, run
+
+
+@pytest.fixture
+def folder(site, tmp_path):
+    shutil.copytree(site(CPP), tmp_path / "two sites/other")
+    shutil.copytree(site("plugin-1.13.2-tagfile"), tmp_path / "two sites/app")
+    return tmp_path / "two sites"
+
+
+def elsewhere(db, site, *question):
+    found = json.loads(run("query", db, *question, "--site", site, "--json").stdout)
+    return {(next(iter(row.values())), row["other_site"]) for row in found if row.get("other_site")}
+
+
+@pytest.mark.parametrize("order", [("other", "app"), ("app", "other")])
+@pytest.mark.parametrize("how", ["folder", "http", "base url"])
+def test_links_are_followed_in_either_order(folder, serve, db, order, how):
+    root = serve(folder).tree if how == "http" else f"{folder}/"
+    for name in order:
+        published = {"base_url": f"https://example.org/{name}"} if how == "base url" else {}
+        crawl(db, root + name, name=name, **published)
+    assert elsewhere(db, "other", "included-by", "base.h") == {("src/plugin.h", "app")}
+    assert elsewhere(db, "other", "descendants", "geo::Base") == {
+        ("Plugin", "app"),
+        ("Loaded", "app"),
+    }
+    assert elsewhere(db, "app", "ancestors", "Loaded") >= {("geo::Base", "other")}
+    assert ("src/core/base.h", "other") in elsewhere(db, "app", "includes", "plugin.h")
+    assert "Inherited from geo::Base (in other)" in run("show", db, "Loaded", "--site=app").stdout
+    assert (
+        "geo::Base::put (function, in other)" in run("show", db, "Loaded::put", "--site=app").stdout
+    )
+    assert "Plugin (in app)" in run("show", db, "geo::Left", "--site=other").stdout
+
+
+def test_forgetting_a_site_and_crawling_it_again(folder, db):
+    for name in ("other", "app"):
+        crawl(db, folder / name, name=name)
+    run("forget", db, "other")
+    assert rows(db, "select * from cross_site_links") == []
+    assert "from geo::Left is not known" in run("show", db, "Loaded").stdout
+    crawl(db, folder / "other", name="core")
+    assert ("geo::Left", "core") in elsewhere(db, "app", "ancestors", "Loaded")
+
+
+def test_a_site_at_another_address_is_not_taken_for_it(folder, site, db):
+    crawl(crawl(db, site(CPP), name="copy"), folder / "app", name="app")
+    assert elsewhere(db, "copy", "descendants", "geo::Base") == set()
