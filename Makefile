@@ -43,7 +43,7 @@ bench: .venv/.bench ## Measure speed and memory [SITE=<folder>] [ARGS='--large <
 	@$(BIN)/python -m benchmarks $${SITE:+--site "$$SITE"} $(ARGS)
 
 docs: .venv/.core ## Regenerate the parts of docs/ that come from the code
-	$(BIN)/python docs/generate.py
+	$(BIN)/python -m docs.generate
 
 fixtures: .venv/.core ## Regenerate tests/sites with real Doxygen (needs micromamba, npx and dot)
 	$(BIN)/python tests/sites/generate.py $(ARGS)

@@ -108,7 +108,7 @@ CREATE TABLE classes (
     deprecated TEXT,
     template_parameters TEXT,  -- between the angle brackets; empty for `template<>`
     specifiers TEXT,           -- its labels, such as `final`, with commas between
-    signature TEXT,            -- its head, as it would be written in the source
+    signature TEXT,            -- its head, as in the source; `…` is what the page does not show
     line INTEGER,              -- from "Definition at line"
     include TEXT,              -- as its page gives it: <sheet.h> or "sheet.h"
     module_id INTEGER REFERENCES modules(id),
@@ -218,6 +218,7 @@ CREATE TABLE inheritance (  -- direct bases
     doubtful INTEGER NOT NULL,  -- 1: a known fault of Doxygen may have made it up; see problems
     artifact_id INTEGER NOT NULL REFERENCES artifacts(id),
     key TEXT NOT NULL,
+    position INTEGER,  -- among several bases, from 1, if a line of text or a built-in diagram shows it
     UNIQUE (site_id, key)
 );
 CREATE INDEX inheritance_derived ON inheritance(derived_id);

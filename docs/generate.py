@@ -1,11 +1,14 @@
 """Rewrites the pages that come from the code: `make docs`. A test fails if they are out of date."""
 
+import re
 from pathlib import Path
 
 import click
 
 from index.analysis.questions.catalog import questions
 from index.cli import main
+from index.domain.verdicts import Rule
+from tests.edits import EDITS
 
 HERE = Path(__file__).parent
 MARK = "<!-- The rest is written by `make docs`. -->\n"
@@ -31,8 +34,21 @@ def cookbook():
     )
 
 
+def rules():
+    def code(text):
+        return "<br>".join(f"`{re.sub(r'e[0-9]{3}_', '', line)}`" for line in text.splitlines())
+
+    lines = ["| Rule | Verdict | Why | Old | New |", "| --- | --- | --- | --- | --- |"]
+    for rule in Rule:
+        if edit := next((edit for edit in EDITS if edit.kind == rule.kind), None):
+            sides = (code(edit.text(marks)) for marks in ("-=", "+="))
+            lines.append(f"| {' | '.join([rule.kind, rule.verdict, rule.why, *sides])} |")
+    return "\n".join(lines) + "\n"
+
+
 def generated():
-    for name, text in (("commands.md", command_help()), ("cookbook.md", cookbook())):
+    pages = {"commands.md": command_help(), "cookbook.md": cookbook(), "upgrades.md": rules()}
+    for name, text in pages.items():
         head = (HERE / name).read_text("utf-8").partition(MARK)[0]
         yield HERE / name, f"{head}{MARK}\n{text}"
 

@@ -81,3 +81,11 @@ def test_the_python_examples_run(example, site):
     code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S))
     exec(code, names := {})
     assert len(names["heavy"]) > 1
+
+
+def test_the_example_rules_can_be_checked(example):
+    (example.parent / "rules.toml").write_text(re.search(r"```toml\n(.*?)```", TEXT, re.S)[1])
+    run("check", example, "rules.toml", "--write-baseline", "accepted.txt")
+    assert (
+        "No violation" in run("check", example, "rules.toml", "--baseline", "accepted.txt").stdout
+    )

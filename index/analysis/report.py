@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from index.analysis.questions.answers import Answer, ask, exclusions
 from index.analysis.questions.catalog import expand
@@ -40,6 +41,7 @@ def report(site: StoredSite, exclude: Sequence[str]) -> list[Section]:
         _layers(answer("coupling")),
         replace(couplings, arrows=[(a, b, str(count)) for a, b, count in couplings.rows]),
         _top("cycles", "Cycles", answer("cycles")),
+        _cheapest_cuts(answer("cuts")),
         _top("heaviest_headers", "Heaviest headers", answer("heavy-headers")),
         replace(hierarchies, arrows=_children(site, hierarchies, exclude)),
     ]
@@ -57,6 +59,25 @@ def _top(key: str, title: str, answer: Answer) -> Section:
         notes=answer.unpublished + (more if answer.rows else answer.partial),
         is_known=is_known,
     )
+
+
+def _cheapest_cuts(cuts: Answer) -> Section:
+    """Only whole cuts, since part of one breaks nothing."""
+    counts = Counter(cycle for cycle, *_ in cuts.rows)
+    shown = [
+        cycle
+        for cycle, total in zip(counts, accumulate(counts.values()), strict=True)
+        if total <= _TOP
+    ]
+    section = _top(
+        "cheapest_cuts",
+        "Cheapest cuts",
+        cuts._replace(rows=[row for row in cuts.rows if row[0] in shown]),
+    )
+    dearer = [size for cycle, size in counts.items() if cycle not in shown]
+    least = min(dearer, default=0)
+    note = f"Dearer cycles: {len(dearer):,}, from {least:,} includes; `query cuts` lists them."
+    return replace(section, notes=[note] if dearer else section.notes)
 
 
 def sizes(site: StoredSite, exclude: Sequence[str] = ()) -> list[tuple[str, int | None]]:
@@ -88,7 +109,9 @@ def _layers(coupling: Answer) -> Section:
         (layer, len(names), ", ".join(names))
         for layer, names in sorted(layers.items(), reverse=True)
     ]
-    notes = ["Each layer includes only from itself and those below it."]
+    notes = [
+        "Each layer includes only from itself and those below it. A directory is its own files."
+    ]
     notes = notes if rows else coupling.unpublished + coupling.partial
     return Section(
         key="layers",

@@ -6,8 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+import msgspec
+
+from index.analysis.caveats import caveats
+from index.analysis.compare.compat import compat
 from index.analysis.manual.pages import manual_of
-from index.analysis.questions.answers import ask, caveats
+from index.analysis.questions.answers import ask
 from index.api.fill import AnyPath
 from index.domain.errors import Error
 from index.export.graphs import to_networkx
@@ -64,15 +68,22 @@ class Site:
     def search(self, text: str) -> Records:
         return self.ask("search", text)
 
-    def ask(self, question: str, *arguments: str, exclude: Iterable[str] = ()) -> Records:
+    def ask(
+        self,
+        question: str,
+        *arguments: str,
+        exclude: Iterable[str] = (),
+        scope: Literal["own", "subtree"] | None = None,
+        depth: int | None = None,
+    ) -> Records:
         """What `query --json` gives."""
         globs = [exclude] if isinstance(exclude, str) else list(exclude)
         with self._stored() as site:
-            answer = ask(site, question, arguments, globs)
+            answer = ask(site, question, arguments, globs, scope, depth)
         is_known = bool(answer.rows or not answer.unpublished)
         if not is_known:
             warnings.warn(" ".join(answer.unpublished), UnknownWarning, stacklevel=2)
-        return Records(answer.records(), answer.unpublished + answer.partial, is_known)
+        return Records(answer.records(), answer.notes, is_known)
 
     def completeness(self) -> list[dict[str, str]]:
         with self._stored() as site:
@@ -118,6 +129,14 @@ class Database:
         """By any unique part of its name. With no name, the only one."""
         with reading(self.path) as db:
             return Site(self.path, choose_site(db, name))
+
+    def compat(self, old: str, new: str, *, exclude: Iterable[str] = ()) -> dict[str, Any]:
+        """What `compat --format json` gives."""
+        globs = [exclude] if isinstance(exclude, str) else list(exclude)
+        with reading(self.path) as db:
+            return dict(
+                msgspec.to_builtins(compat(choose_site(db, old), choose_site(db, new), globs))
+            )
 
 
 def open(database: AnyPath) -> Database:

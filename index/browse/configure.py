@@ -70,7 +70,7 @@ async def canned_queries(datasette: Any, database: str) -> dict[str, dict[str, A
     if not db:
         return {}
     gaps = await db.execute("select * from completeness where status != 'complete'")
-    is_format_1 = await db.execute_fn(format_of) == 1
+    variant = "format-1" if await db.execute_fn(format_of) == 1 else "parts"
     return {
         query_name(question): {
             "sql": question.sql,
@@ -79,7 +79,7 @@ async def canned_queries(datasette: Any, database: str) -> dict[str, dict[str, A
             "params": list(question.parameters),
             "hide_sql": True,
         }
-        for question in questions(is_format_1).values()
+        for question in questions(variant).values()
     }
 
 

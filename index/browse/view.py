@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from index.analysis.questions.answers import caveats
+from index.analysis.caveats import caveats
 from index.analysis.questions.catalog import questions
 from index.domain.coverage import Fact
 from index.domain.model import DirectoryRow

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from index import __version__
-from index.cli import ask, fill, hand_on, manage
+from index.cli import ask, fill, hand_on, manage, verdicts
 from index.domain.errors import Error
 from index.text.terminal import safe
 
@@ -39,7 +39,13 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[*fill.COMMANDS, *ask.COMMANDS, *hand_on.COMMANDS, *manage.COMMANDS],
+    commands=[
+        *fill.COMMANDS,
+        *ask.COMMANDS,
+        *verdicts.COMMANDS,
+        *hand_on.COMMANDS,
+        *manage.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="doxygen-to-sqlite")

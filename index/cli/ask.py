@@ -15,6 +15,14 @@ from index.text.terminal import table
 @click.argument("arguments", nargs=-1, metavar="[ARG]...")
 @options.site
 @options.exclude
+@click.option(
+    "--scope",
+    type=click.Choice(["own", "subtree"]),
+    help="Whether a directory is its own files, or its whole subtree.",
+)
+@click.option(
+    "--depth", type=click.IntRange(min=1), metavar="N", help="Roll deeper directories up to this."
+)
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Show only the first rows.")
 @click.option("--json", "as_json", is_flag=True, help="Write a list of objects.")
 @click.option("--csv", "as_csv", is_flag=True, help="Write CSV that is safe in a spreadsheet.")
@@ -25,6 +33,8 @@ def query(
     arguments: tuple[str, ...],
     site: str | None,
     exclude: tuple[str, ...],
+    scope: str | None,
+    depth: int | None,
     limit: int | None,
     as_json: bool,
     as_csv: bool,
@@ -32,19 +42,21 @@ def query(
 ) -> None:
     """Answer a ready-made QUESTION, or list them."""
     from index.analysis.questions.answers import ask, question_named
-    from index.analysis.questions.catalog import questions
+    from index.analysis.questions.catalog import all_questions
     from index.cli.output import print_answer
     from index.store.database import reading
     from index.store.sites import choose_site
 
     if as_json + as_csv + as_sql > 1:
         raise click.UsageError("give only one of --json, --csv and --sql")
-    if str(db) in questions() and not db.exists():
+    if str(db) in all_questions() and not db.exists():
         raise click.UsageError(f"DB comes first: query doxygen.db {db}")
     if question is None:
-        click.echo(table((), [(known.usage, known.summary) for known in questions().values()]))
+        click.echo(table((), [(known.usage, known.summary) for known in all_questions().values()]))
         return
     asked = question_named(question)
+    if as_sql and (scope or depth or not asked.sql):
+        raise click.UsageError("cuts, --scope and --depth are worked out without SQL")
     if as_sql:
         click.echo(asked.sql + ";")
         return
@@ -55,7 +67,7 @@ def query(
     if exclude and "exclude" not in asked.parameters:
         click.echo(f"Note: --exclude applies to rankings, so not to {asked.name}.", err=True)
     with reading(db) as database:
-        answer = ask(choose_site(database, site), asked.name, arguments, exclude)
+        answer = ask(choose_site(database, site), asked.name, arguments, exclude, scope, depth)
     print_answer(answer, "json" if as_json else "csv" if as_csv else "table", limit)
 
 

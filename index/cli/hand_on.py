@@ -44,7 +44,7 @@ def export(
     output: Path | None,
 ) -> None:
     """Write Doxygen's XML, Markdown, a tag file or a graph."""
-    from index.analysis.questions.answers import caveats
+    from index.analysis.caveats import caveats
     from index.export.graphs import choose_graph, to_dot, to_graphml
     from index.export.tagfile import TagFile
     from index.store.database import reading
@@ -98,7 +98,7 @@ def serve(db: Path, port: int) -> None:
 
 
 def _export_folder(db: Path, site: str | None, format_: str, folder: Path) -> None:
-    from index.analysis.questions.answers import caveats
+    from index.analysis.caveats import caveats
     from index.domain.coverage import Fact
     from index.export.doxygen_xml import export_xml
     from index.export.markdown import export_markdown

@@ -27,7 +27,7 @@ def print_answer(answer: Answer, form: str, limit: int | None) -> None:
         click.echo(answer.when_empty)
     if len(shown.rows) < len(answer.rows):
         click.echo(f"The first {limit:,} of {len(answer.rows):,} rows.", err=True)
-    for note in answer.unpublished + answer.partial:
+    for note in answer.notes:
         click.echo(safe(note), err=True)
 
 

@@ -28,6 +28,7 @@ class Fact(StrEnum):
     DIRECTORY_COUNTS = "directory counts", "directory_edges"
     CALLS = "calls"
     DESCRIPTIONS = "descriptions", "_subjects", "tree is not null"
+    UNDOCUMENTED = "undocumented members", "members", "description is null"
     DEPRECATIONS = "deprecations", "_sections", "kind = 'deprecated'"
     PARAMETERS = "parameters"
     VALUES = "values", "members", "value is not null"

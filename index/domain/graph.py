@@ -36,6 +36,13 @@ class Digraph(Generic[N]):
             return []
         return list(self._nx.bfs_edges(self._graph, start, depth_limit=depth))
 
+    def paths_from(self, start: N, depth: int | None = None) -> list[list[N]]:
+        """A shortest path to each node that it leads to."""
+        return list(self._nx.single_source_shortest_path(self._graph, start, depth).values())[1:]
+
+    def shortest_path(self, start: N, end: N) -> list[N]:
+        return list(self._nx.bidirectional_shortest_path(self._graph, start, end))
+
     def components(self) -> list[list[N]]:
         """The strongly connected components, each after all that it leads to."""
         condensed = self._nx.condensation(self._graph)

@@ -144,6 +144,7 @@ class InheritanceRow(Struct, Generic[Id], frozen=True, kw_only=True):
     is_virtual: bool | None = None
     doubtful: bool = False
     artifact_id: Id
+    position: int | None = None
 
 
 class CollaborationRow(Struct, Generic[Id], frozen=True, kw_only=True):

@@ -32,3 +32,5 @@ FALSE_RECURSION = Quirk((1, 13, 3), _LAST, if_unknown=True)
 FIRST_IMPORT_ONLY = Quirk((1, 9, 8), (1, 13, 2))
 # In the XML, a member of a group is written there alone, and elsewhere only referred to.
 XML_REFERS_TO_GROUPS = Quirk((1, 9, 7), _LAST)
+# `[[deprecated]]` leaves no mark on a page. Seen up to 1.13.2, and not in 1.18.0.
+IGNORES_DEPRECATED_ATTRIBUTE = Quirk(_FIRST, (1, 14), if_unknown=True)

@@ -12,9 +12,10 @@ from mcp.types import ToolAnnotations
 from msgspec.structs import replace
 
 from index import __version__
+from index.analysis.compare.compat import compat
 from index.analysis.manual.pages import manual_of
 from index.analysis.questions import answers
-from index.analysis.questions.catalog import questions
+from index.analysis.questions.catalog import all_questions
 from index.domain.coverage import Status
 from index.domain.errors import Error
 from index.mcp.paging import paged, row_line
@@ -24,6 +25,7 @@ from index.store.read import StoredSite
 from index.store.schema import schema_sql
 from index.store.sites import all_sites, choose_site
 from index.text.manual import render_manual
+from index.text.upgrade import limits, summary
 
 SCHEMA = "doxygen://schema"
 _INSTRUCTIONS = """The APIs of libraries, read from their Doxygen sites. Start with `search`, then
@@ -35,13 +37,13 @@ _WIDE = 10_000  # so that paragraphs are not wrapped
 def server_for(path: Path) -> MCPServer:
     server = MCPServer("doxygen-to-sqlite", instructions=_INSTRUCTIONS, version=__version__)
     tools, hints = Tools(path), ToolAnnotations(read_only_hint=True, open_world_hint=False)
-    listed = "\n".join(f"{known.usage}: {known.summary}" for known in questions().values())
+    listed = "\n".join(f"{known.usage}: {known.summary}" for known in all_questions().values())
     descriptions = {
         "ask": f"Answers a ready-made question. `arguments` lists its arguments.\n{listed}",
         "sql": f"Runs one SQLite query that only reads, for up to {SECONDS} s. The resource "
         f"{SCHEMA} explains the tables. With `site`, :site is its name and :site_id its id.",
     }
-    for tool in (tools.sites, tools.search, tools.show, tools.ask, tools.sql):
+    for tool in (tools.sites, tools.search, tools.show, tools.ask, tools.compat, tools.sql):
         description = descriptions.get(tool.__name__)
         server.add_tool(tool, description=description, annotations=hints, structured_output=False)
 
@@ -93,7 +95,20 @@ class Tools:
             answer = answers.ask(choose_site(db, site), question, arguments or [])
             columns, rows = answer.for_people()
             head = f"{len(rows):,} rows\n{row_line(columns)}" if rows else answer.when_empty
-            return paged(map(row_line, rows), page, head, answer.unpublished + answer.partial)
+            return paged(map(row_line, rows), page, head, answer.notes)
+
+    def compat(self, old: str, new: str, exclude: list[str] | None = None, page: int = 1) -> str:
+        """What an upgrade from the site `old` to the site `new` breaks, worst first."""
+        with self._reading() as db:
+            found = compat(choose_site(db, old), choose_site(db, new), exclude or [])
+            lines = (
+                row_line(
+                    [c.verdict + "?" * c.uncertain, c.kind, c.name, c.old, c.new, c.replacement]
+                )
+                for c in found.changes
+            )
+            head = f"{summary(found)}\nverdict (? if uncertain)\tkind\tname\told\tnew\treplacement"
+            return paged(lines, page, head, limits(found))
 
     def sql(self, query: str, site: str | None = None, page: int = 1) -> str:
         with self._reading() as db:

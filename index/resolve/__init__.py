@@ -46,7 +46,7 @@ def resolve(corpus: Corpus) -> Model:
     resolve_guides(corpus, model)
     resolve_concepts(corpus, model, files)
     resolve_modules(corpus, model, members)
-    write_class_heads(model, members)
+    write_class_heads(corpus, model, members)
     resolve_subjects(corpus, model, members)
     coverage = Coverage(corpus, model, members)
     coverage.resolve(unexplained_counts)

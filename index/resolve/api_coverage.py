@@ -21,6 +21,19 @@ def resolve_api_coverage(
 
     described = any(row.tree for row in model.subjects.values())
     say(Fact.DESCRIPTIONS, described, "no page has any", "all that the pages show", partly, unread)
+    bare = [
+        member.declared_as is not None
+        for member in members.sources.values()
+        if not member.description.text and member.declaration.kind not in ("enum", "enumvalue")
+    ]
+    say(
+        Fact.UNDOCUMENTED,
+        bare,
+        "everything is documented, or the site hides what is not",
+        "the site was built with EXTRACT_ALL",
+        partly,
+        sum(bare) * 2 <= len(bare) and "without EXTRACT_ALL, a site leaves some out",
+    )
     deprecated = any(row.section.kind == "deprecated" for row in model.sections.values())
     say(
         Fact.DEPRECATIONS,

@@ -4,15 +4,19 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
+from index.domain.facts import Kind
+from index.domain.languages import Language
 from index.domain.model import Model
-from index.domain.names import split_scope
+from index.domain.names import arguments_in_title, split_scope
+from index.domain.parameters import split_declared
+from index.resolve.corpus import Corpus
 from index.resolve.members.rows import Members
 from index.text.declarations import write_class
 
 
-def write_class_heads(model: Model, members: Members) -> None:
-    bases = defaultdict(list)
-    for edge in model.inheritance.values():
+def write_class_heads(corpus: Corpus, model: Model, members: Members) -> None:
+    bases, pages = defaultdict(list), corpus.pages(Kind.CLASS)
+    for edge in sorted(model.inheritance.values(), key=lambda edge: edge.position or 0):
         if not edge.doubtful:
             bases[edge.derived_id].append(
                 (model.classes[edge.base_id].name, edge.protection, edge.is_virtual)
@@ -21,7 +25,9 @@ def write_class_heads(model: Model, members: Members) -> None:
         if row.origin == "site":
             name, marks = split_scope(row.name)[1], (row.specifiers or "").split(", ")
             language = members.language_in(row.file_id)
-            signature = write_class(
-                row.kind, name, row.template_parameters, marks, bases[key], language
-            )
+            template = row.template_parameters
+            if template is None and language == Language.CPP and key in pages and name[-1] != ">":
+                names = split_declared(arguments_in_title(pages[key].title)[1:-1])
+                template = ", ".join(f"… {name}" for name, _ in names) or None  # all it shows
+            signature = write_class(row.kind, name, template, marks, bases[key], language)
             model.classes[key] = replace(row, signature=signature)

@@ -54,6 +54,23 @@ class Inheritance:
                     self._store(derived, claims)
         if self._corpus.has(quirks.COPIES_TEMPLATE_BASES):
             self._doubt_copied_bases()
+        self._number_bases()
+
+    def _number_bases(self) -> None:
+        """The line "Inherits A, and B" and the built-in diagram both keep the source's order."""
+        edges: dict[str, dict[str, str]] = defaultdict(dict)
+        for key, row in self._model.inheritance.items():
+            edges[row.derived_id][row.base_id] = key
+        for derived, keys in edges.items():
+            if len(keys) < 2 or not (page := self._pages.get(derived)):
+                continue
+            # A line's names that have no link have lost their places.
+            lines = (s.relatives for s in page.lineage.sentences if s.lists_bases)
+            links = [link for line in lines for link, _, _ in line if link.target]
+            order = [self._classes.key(link) for link in links or direct_bases(page, self._pages)]
+            for position, base in enumerate(order if sorted(order) == sorted(keys) else (), 1):
+                row = self._model.inheritance[keys[base]]
+                self._model.inheritance[keys[base]] = replace(row, position=position)
 
     def _claim(self, derived: str, claim: Claim) -> None:
         if derived != claim.base:

@@ -51,6 +51,8 @@ def test_each_tool_answers(session):
 def test_several_sites_need_a_choice(session, site, db):
     crawl(db, site("python-1.9.7-defaults"), name="shop")
     vague, chosen = session(("show", {"name": "Item"}), ("show", {"name": "Item", "site": "shop"}))
+    [same] = session(("compat", {"old": "shop", "new": "shop"}))
+    assert same.startswith("No change was found") and "rules for Python" in same
     assert "choose one with `site`" in vague and "def total(self" in chosen
 
 

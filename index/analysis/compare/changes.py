@@ -34,12 +34,15 @@ class Changes(Struct, Generic[Thing], frozen=True, kw_only=True):
     is_compared: bool = True  # False if a site does not show the fact
 
 
-class Diff(Struct, frozen=True, kw_only=True):
+class Structure(Struct, frozen=True, kw_only=True):
     classes: Changes[ClassRow[int]]
-    moved_classes: Changes[str]  # the header's path
     files: Changes[FileRow[int]]
-    members: Changes[MemberRow[int]]
     bases: Changes[Base]
+
+
+class Diff(Structure, frozen=True, kw_only=True):
+    moved_classes: Changes[str]  # the header's path
+    members: Changes[MemberRow[int]]
     includes: Changes[Include]
     directory_counts: Changes[int]
     new_cycles: Changes[CycleRow]

@@ -5,13 +5,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from posixpath import splitext
 
-from index.analysis.compare.changes import Change, Changes, Diff, Thing
+from msgspec.structs import asdict
+
+from index.analysis.compare.changes import Change, Changes, Diff, Structure, Thing
 from index.analysis.compare.snapshot import BARE_CONSTRUCTOR, Base, Include, Snapshot, align
 from index.domain import quirks
 from index.domain.coverage import Fact
 from index.domain.model import ClassRow, CycleRow, FileRow, MemberRow
 from index.domain.names import bare_name, squeeze
 from index.domain.parameters import parameter_types
+from index.domain.values import value_of
 
 # What `have` shows and `lack` does not: its name; it; False if `lack` might merely not publish it.
 OneSided = Iterator[tuple[str, Thing, bool]]
@@ -21,17 +24,24 @@ _SPELLING_NOISE = re.compile(r"\s|[()]|\bconstexpr\b")  # like const, these move
 
 
 def compare(old: Snapshot, new: Snapshot) -> Diff:
-    align(old, new)
+    structure = compare_structure(old, new)
     includes = _changes(Fact.INCLUDES, old, new, _includes)
     return Diff(
-        classes=_changes(Fact.CLASSES, old, new, _classes, _changed_classes(old, new)),
+        **asdict(structure),
         moved_classes=Changes(fact=Fact.CLASSES, sure=list(_moved_classes(old, new))),
-        files=_changes(Fact.FILES, old, new, _files),
         members=_changes(Fact.MEMBERS, old, new, _members, _changed_members(old, new)),
-        bases=_changes(Fact.INHERITANCE, old, new, _bases, _changed_bases(old, new)),
         includes=includes,
         directory_counts=_directory_counts(old, new),
         new_cycles=_new_cycles(old, new, includes),
+    )
+
+
+def compare_structure(old: Snapshot, new: Snapshot) -> Structure:
+    align(old, new)
+    return Structure(
+        classes=_changes(Fact.CLASSES, old, new, _classes, _changed_classes(old, new)),
+        files=_changes(Fact.FILES, old, new, _files),
+        bases=_changes(Fact.INHERITANCE, old, new, _bases, _changed_bases(old, new)),
     )
 
 
@@ -140,6 +150,14 @@ def _members(have: Snapshot, lack: Snapshot) -> OneSided[Member]:
             yield member.qualified_name, member, sort in lack.shown_sorts and not is_hidden
 
 
+def _is_renumbered(was: Member, now: Member) -> bool:
+    """Only for plain numbers: versions of Doxygen spell other values in their own ways."""
+    if was.declaration.value == now.declaration.value:
+        return False
+    values = {value_of(member.declaration.value or "?", lambda _: None) for member in (was, now)}
+    return len(values) == 2 and not any(isinstance(value, str) for value in values)
+
+
 def _changed_members(old: Snapshot, new: Snapshot) -> Iterator[Change[Member]]:
     for before, after in _overloads(old, new):
         for was, now in _redeclared(_unmatched(before, after), _unmatched(after, before)):
@@ -149,7 +167,7 @@ def _changed_members(old: Snapshot, new: Snapshot) -> Iterator[Change[Member]]:
             was = earlier.get(signature, now)
             if fields := _differing(
                 was.declaration, now.declaration, "protection", "virtualness", "is_static"
-            ):
+            ) + ("value",) * _is_renumbered(was, now):
                 yield Change(name=now.qualified_name, old=was, new=now, fields=fields)
 
 

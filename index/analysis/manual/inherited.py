@@ -45,7 +45,8 @@ def bases_of(class_: Thing) -> list[tuple[Thing, InheritanceRow[int]]]:
     """An instance with no bases of its own has its template's."""
     for holder in (class_, documented(class_)):
         if edges := holder.site.where(InheritanceRow, derived_id=holder.id).values():
-            return [(things(holder.site, "classes", id=e.base_id)[0], e) for e in edges]
+            ordered = sorted(edges, key=lambda edge: edge.position or 0)
+            return [(things(holder.site, "classes", id=e.base_id)[0], e) for e in ordered]
     return []
 
 

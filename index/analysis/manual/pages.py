@@ -4,11 +4,11 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from index.analysis.caveats import caveats
 from index.analysis.manual.inherited import inherited_by
 from index.analysis.manual.lists import RELATIONS, inherited_listing, lists_of
 from index.analysis.manual.names import find
 from index.analysis.manual.things import Thing
-from index.analysis.questions.answers import caveats
 from index.domain import model
 from index.domain.coverage import Fact, Status
 from index.domain.description import Blocks, unpack

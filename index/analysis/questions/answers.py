@@ -7,9 +7,13 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from index.analysis.questions.catalog import Question, expand, questions
+from index.analysis.architecture.directories import OWN, Directories
+from index.analysis.caveats import caveats
+from index.analysis.questions.catalog import Question, all_questions, expand, questions
+from index.analysis.questions.readings import Reading
 from index.domain.coverage import Fact, Status
 from index.domain.errors import Error
+from index.domain.globs import matcher
 from index.domain.names import last_part, split_arguments, split_scope, tidy
 from index.store.read import StoredSite
 
@@ -48,6 +52,11 @@ class Answer(NamedTuple):
     rows: list[tuple[Any, ...]]
     unpublished: list[str]  # what the question needs and the site lacks, in sentences
     partial: list[str]
+    reading: str | None = None  # what a directory stands for in it
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.unpublished, *self.partial, *filter(None, [self.reading])]
 
     def records(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
@@ -67,46 +76,75 @@ class Answer(NamedTuple):
 
 def question_named(name: str) -> Question:
     wanted = name.strip().lower().replace("_", "-")
-    if wanted not in questions():
-        near = difflib.get_close_matches(wanted, questions(), 1)
+    if wanted not in all_questions():
+        near = difflib.get_close_matches(wanted, all_questions(), 1)
         hint = f"did you mean {near[0]}?" if near else "`query DB` lists them"
         raise Error(f"there is no question '{name}'; {hint}")
-    return questions()[wanted]
+    return all_questions()[wanted]
 
 
 def ask(
-    site: StoredSite, name: str, arguments: Sequence[str] = (), exclude: Sequence[str] = ()
+    site: StoredSite,
+    name: str,
+    arguments: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    scope: str | None = None,
+    depth: int | None = None,
 ) -> Answer:
     question = question_named(name)
     if len(arguments) != len(question.arguments):
         raise Error(f"write it as: {question.usage}")
+    reading = Reading.of(question.name, scope, depth)
+    if question.name == "why" and reading.scope == OWN:
+        question = questions("own-files")["why"]
+    answer = Answer([], [], *caveats(site, question.needs), reading.said)
+    if question.sql:
+        answer = _run(site, question, arguments, exclude, answer)
+    if question.name == "why" and not _names_a_directory(site, arguments):
+        return answer._replace(reading=None)
+    if not reading.is_computed:
+        return answer
+    directories = Directories(site, reading.scope, depth)
+    columns, rows = getattr(directories, question.name)(matcher(exclude))
+    of_files = [row for row in answer.rows if question.name == "cycles" and row[0] == "file"]
+    return answer._replace(columns=columns, rows=[] if answer.unpublished else of_files + rows)
+
+
+def _names_a_directory(site: StoredSite, places: Sequence[str]) -> bool:
+    return any(find_one(site, "source", place).name.endswith("/") for place in places)
+
+
+def _run(
+    site: StoredSite,
+    question: Question,
+    arguments: Sequence[str],
+    exclude: Sequence[str],
+    answer: Answer,
+) -> Answer:
+    """Adds the rows to an answer that has only its caveats."""
     values = {"site": site.name, "exclude": exclusions(exclude)}
-    remarks = []
     for parameter, typed in zip(question.arguments, arguments, strict=True):
         values[parameter] = typed.strip()
         if parameter in _LOOKUPS:
-            values[parameter] = find_one(site, parameter, typed).text
-            if values[parameter] != typed.strip():
-                remarks.append(f"This site shows no {typed}, so this is for {values[parameter]}.")
+            values[parameter] = meant = find_one(site, parameter, typed).text
+            if meant != typed.strip():
+                answer.partial.append(f"This site shows no {typed}, so this is for {meant}.")
     cursor = site.db.execute(question.sql, values)
     columns = [column[0] for column in cursor.description]
     rows = cursor.fetchall()
     if question.name == "where":
         rows = rows or _declarations_of_template(site, question, values)
         if any(row[columns.index("file")] is None for row in rows):
-            remarks.append("Where no file is given, the site names several, or none.")
+            answer.partial.append("Where no file is given, the site names several, or none.")
+    elif question.name == "search" and site.coverage_of(Fact.DESCRIPTIONS).status == Status.UNKNOWN:
+        answer.partial.extend(caveats(site, [Fact.DESCRIPTIONS])[0])
     if columns[0] == "asked":  # it tells several matches apart, and here there is one
         columns, rows = columns[1:], [row[1:] for row in rows]
     if columns[-1] == "other_site" and not any(row[-1] for row in rows):
         columns, rows = columns[:-1], [row[:-1] for row in rows]
-    if question.name == "undocumented":
-        remarks.append("A site built without EXTRACT_ALL leaves out much that has no text.")
-    unpublished, partial = caveats(site, question.needs)
-    if question.name == "search" and site.coverage_of(Fact.DESCRIPTIONS).status == Status.UNKNOWN:
-        partial += caveats(site, [Fact.DESCRIPTIONS])[0]
     if not rows:
-        unpublished += _unseen_subject(site, question, values)
-    return Answer(columns, rows, unpublished, partial + remarks)
+        answer.unpublished.extend(_unseen_subject(site, question, values))
+    return answer._replace(columns=columns, rows=rows)
 
 
 def _declarations_of_template(
@@ -132,21 +170,6 @@ def _unseen_subject(site: StoredSite, question: Question, values: dict[str, str]
 
 def exclusions(globs: Sequence[str]) -> str:
     return json.dumps([glob.strip().replace("\\", "/") for glob in globs]) if globs else ""
-
-
-def caveats(site: StoredSite, needs: Sequence[Fact]) -> tuple[list[str], list[str]]:
-    """Sentences on the facts that the site lacks, and on those that it has in part."""
-    unpublished, partial = [], []
-    for row in (site.coverage_of(fact) for fact in Fact if fact in needs):
-        if row.status == Status.NOT_PUBLISHED:
-            unpublished.append(f"This site does not publish {row.fact}: {row.reason}.")
-        elif row.status == Status.PARTIAL:
-            partial.append(f"This site shows {row.fact} only in part: {row.reason}.")
-        elif row.status != Status.COMPLETE:
-            unpublished.append(f"Nothing is known of {row.fact}: {row.reason}.")
-    if Fact.COLLABORATIONS in needs and not unpublished:
-        partial.append("Doxygen draws no link for many template types, such as std::vector<T>.")
-    return unpublished, partial
 
 
 def find_one(site: StoredSite, parameter: str, typed: str) -> Match:

@@ -27,7 +27,7 @@ class Question:
 
     @property
     def parameters(self) -> tuple[str, ...]:
-        used = set(re.findall(r"(?<!:):(\w+)", self.sql))
+        used = set(re.findall(r"(?<!:):(\w+)", self.sql or ":site :exclude"))
         return tuple(name for name in (*_ARGUMENTS, "site", "exclude") if name in used)
 
     @property
@@ -45,18 +45,27 @@ def parts(folder: str = "parts") -> dict[str, str]:
     return {file.stem: file.read_text("utf-8").strip() for file in _FOLDER.glob(f"{folder}/*.sql")}
 
 
-def expand(sql: str, format_1: bool = False) -> str:
-    return Template(sql).substitute(parts(), **parts("format-1" if format_1 else "parts"))
+def expand(sql: str, variant: str = "parts") -> str:
+    return Template(sql).substitute(parts(), **parts(variant))
 
 
 @cache
-def questions(format_1: bool = False) -> dict[str, Question]:
-    """Datasette runs them on the file as it is, so a file of format 1 has wordings of its own."""
+def questions(variant: str = "parts") -> dict[str, Question]:
+    """A variant is a folder whose parts replace the usual ones.
+
+    `format-1` is for Datasette, which runs questions on an old file as it is.
+    """
     found = {}
-    for name in _NAMES + (() if format_1 else _SINCE_FORMAT_2):
-        sql = expand((_FOLDER / f"{name}.sql").read_text("utf-8").strip(), format_1)
+    for name in _NAMES + (() if variant == "format-1" else _SINCE_FORMAT_2):
+        sql = expand((_FOLDER / f"{name}.sql").read_text("utf-8").strip(), variant)
         [needs] = re.findall(r"^-- Needs: (.*)", sql, re.M)
         found[name] = Question(
             name, sql.splitlines()[0].removeprefix("-- "), tuple(map(Fact, needs.split(", "))), sql
         )
     return found
+
+
+def all_questions() -> dict[str, Question]:
+    """With the one that SQL cannot answer."""
+    summary = "For each cycle of directories, the fewest includes whose removal breaks it."
+    return questions() | {"cuts": Question("cuts", summary, (Fact.INCLUDES,), sql="")}

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from index.analysis.questions.answers import caveats
+from index.analysis.caveats import caveats
 from index.browse.pages import Page
 from index.browse.pages.directories import between_href
 from index.browse.view import Row, View, is_number, web_link

@@ -162,7 +162,7 @@ class Compounds:
                 site.where(model.InheritanceRow, base_id=instances),
             ),
         ):
-            for edge in edges.values():
+            for edge in sorted(edges.values(), key=lambda edge: edge.position or 0):
                 other = site.classes[other_id := getattr(edge, end)]
                 if tag == "basecompoundref" or other.origin == "site":
                     add(

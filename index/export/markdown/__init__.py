@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+from index.analysis.caveats import caveats
 from index.analysis.manual.pages import entry_of, read_ahead
 from index.analysis.manual.things import Thing, in_source_order, things
-from index.analysis.questions.answers import caveats
 from index.domain.coverage import Fact
 from index.domain.manual import Entry, Item
 from index.domain.names import tidy

@@ -25,7 +25,13 @@ from index.parse.html.markup import (
 )
 from index.parse.html.members import member_of_block, member_without_row
 from index.parse.html.tables import read_tables
-from index.parse.html.texts import class_declaration, concept_declaration, read_guide, read_own_text
+from index.parse.html.texts import (
+    class_declaration,
+    concept_declaration,
+    read_guide,
+    read_own_text,
+    template_in_blocks,
+)
 from index.parse.links import FROM_ROOT, Links
 from index.text.describe import describe
 
@@ -50,6 +56,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
         return replace(page, description=read_guide(dom, links, kind), roots=links.roots)
     is_old = quirks.NO_LABELS.affects(banner.doxygen_version)
     is_english = _is_english(body, title)
+    above_members = template_in_blocks(dom, title) if kind == Kind.CLASS else None
     details = take_details(dom, links, is_english)
     if kind == Kind.MEMBER_PAGE:
         own = [
@@ -103,7 +110,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
         page,
         declaration=concept_declaration(dom)
         if kind == Kind.CONCEPT
-        else class_declaration(dom, title, template),
+        else class_declaration(dom, title, template or above_members),
         include=_include(paragraphs),
         declared_in=_declaring_file(files, definition, paragraphs, links),
         generated_from=files,

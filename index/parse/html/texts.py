@@ -6,6 +6,7 @@ from index.domain.declaration import Declaration
 from index.domain.description import Description
 from index.domain.facts import Kind
 from index.domain.names import arguments_in_title, tidy
+from index.domain.parameters import split_declared
 from index.parse.html.markup import (
     Dom,
     Node,
@@ -94,3 +95,15 @@ def concept_declaration(dom: Dom) -> Declaration:
         template_parameters=split_template(code)[0],
         value=value[1].strip().removesuffix(";") if value else None,
     )
+
+
+def template_in_blocks(dom: Dom, title: str) -> str | None:
+    """A class with no description shows its `template<…>` only above each of its members."""
+    names = [name for name, _ in split_declared(arguments_in_title(title)[1:-1])]
+
+    def is_the_classes(text: str) -> bool:
+        declared = [part for part, _ in split_declared(split_template(text)[0] or "")]
+        return [re.split(r"\W", part)[-1] for part in declared] == names
+
+    found = (text_of(node) for node in dom.css("div.memproto > div.memtemplate:first-child"))
+    return max(filter(is_the_classes, found), key=len, default=None) if names else None

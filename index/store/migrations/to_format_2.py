@@ -13,6 +13,7 @@ from index.store.schema import blank_database, schema_sql, statements
 COLUMNS = {
     "sites": "location",
     "files": "description external_url",
+    "inheritance": "position",
     "namespaces": "description deprecated",
     "groups": "description deprecated",
     "classes": """description deprecated template_parameters specifiers signature line include
@@ -24,7 +25,9 @@ TABLES = """guides concepts modules parameters member_files overrides member_ref
     _subjects _sections _links _headings _bridges _format _subjects_fts""".split()
 _VIEWS = ("declarations", "sections", "links", "cross_site_links", "headings")
 _FACTS = (
-    *("descriptions", "deprecations", "parameters", "values", "specifiers", "lines", "order"),
+    "descriptions",
+    "undocumented members",
+    *("deprecations", "parameters", "values", "specifiers", "lines", "order"),
     *("overrides", "references", "type uses", "guides", "concepts", "modules"),
 )
 _SUBJECT = re.compile(r"^(?:CREATE (?:VIRTUAL )?\w+|INSERT INTO) (\w+)(?: ON (\w+)\((\w+))?", re.M)

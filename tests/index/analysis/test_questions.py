@@ -24,7 +24,7 @@ def ask(crawled):
 
 def test_with_no_question_it_lists_them(crawled):
     listed = run("query", crawled(CPP)).stdout
-    assert "why SOURCE TARGET" in listed and len(listed.splitlines()) == len(questions())
+    assert "why SOURCE TARGET" in listed and len(listed.splitlines()) == len(questions()) + 1
     assert "did you mean cycles?" in refusal("query", crawled(CPP), "cylces")
     assert "why SOURCE TARGET" in run("query", crawled(CPP), "why", "a", status=2).stderr
 

@@ -15,6 +15,7 @@ def test_text_has_every_section(crawled):
         "LAYERS",
         "STRONGEST COUPLINGS",
         "CYCLES",
+        "CHEAPEST CUTS",
         "HEAVIEST HEADERS",
         "MAIN HIERARCHIES",
     ]

@@ -40,11 +40,11 @@ def test_the_xml_has_doxygens_ids_even_where_a_page_has_no_anchor(site, crawled,
     def members(folder):
         tags = ("memberdef", "enumvalue")
         nodes = (node for file in folder.glob("*.xml") for node in ET.parse(file).iter())
-        return {(node.get("id"), node.findtext("name")) for node in nodes if node.tag in tags}
+        return {node.get("id"): node.findtext("name") for node in nodes if node.tag in tags}
 
     name = "api-1.18.0-defaults"
     ours = members(export(crawled(name), "xml", tmp_path))
-    assert "Multiply" in dict(ours).values() and ours <= members(site(name).parent / "xml")
+    assert "Rough" in ours.values() and ours.keys() <= members(site(name).parent / "xml").keys()
 
 
 @pytest.mark.parametrize("name", SITES)

@@ -1,5 +1,5 @@
 -- How many of each directory's own classes and members have no documentation. Private ones aside.
--- Needs: classes, members, descriptions
+-- Needs: classes, descriptions, undocumented members
 WITH
 $site,
 $excluded,

@@ -3,10 +3,7 @@
 WITH RECURSIVE
 $site,
 $asked_places,
-below(role, id) AS (
-    SELECT role, id FROM asked WHERE kind = 'directory'
-    UNION SELECT role, d.id FROM below b JOIN directories d ON d.parent_id = b.id
-),
+$below,
 inside AS MATERIALIZED (
     SELECT role, id FROM asked WHERE kind = 'file'
     UNION SELECT role, f.id FROM below b JOIN files f ON f.directory_id = b.id

@@ -1,0 +1,60 @@
+"""Reads a rules file."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from index.domain.errors import Error
+
+Globs = str | Annotated[list[str], Meta(min_length=1)]
+Parts = Annotated[list[Globs], Meta(min_length=2)]
+
+
+class _Rule(
+    Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="type", tag=str.lower
+):
+    name: Annotated[str, Meta(min_length=1)]
+
+
+class Forbidden(_Rule, frozen=True, kw_only=True):
+    source: Globs = field(name="from")
+    to: Globs
+    indirect: bool = False
+
+
+class Layers(_Rule, frozen=True, kw_only=True):
+    layers: Parts
+    indirect: bool = False
+
+
+class Independent(_Rule, frozen=True, kw_only=True):
+    parts: Parts
+    indirect: bool = False
+
+
+class Acyclic(_Rule, frozen=True, kw_only=True):
+    level: Literal["file", "directory"] = "file"
+    within: Globs = "*"
+
+
+Rule = Forbidden | Layers | Independent | Acyclic
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    rule: Annotated[list[Rule], Meta(min_length=1)]
+
+
+def read_rules(path: Path) -> list[Rule]:
+    try:
+        rules = msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), _File).rule
+    except UnicodeError:
+        raise Error(f"{path} is not in UTF-8; save it in that encoding") from None
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise Error(f"{path} is not a rules file: {error}") from None
+    names = [rule.name for rule in rules]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise Error(f"{path} has two rules named '{twice[0]}'; give each a name of its own")
+    return rules

@@ -1,0 +1,122 @@
+"""Finds the includes that break a rule."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+
+from index.analysis.architecture.rules import Acyclic, Forbidden, Globs, Layers, Rule
+from index.analysis.caveats import caveats
+from index.domain.coverage import Fact
+from index.domain.errors import Error
+from index.domain.globs import matcher
+from index.domain.graph import Digraph
+from index.domain.model import IncludeRow
+from index.store.read import StoredSite
+
+
+class Violation(Struct, frozen=True, kw_only=True):
+    rule: str
+    file: str
+    included: str
+    chain: list[str]  # from the file to the included one
+    evidence: list[str]  # a document that shows each step
+    is_certain: bool  # False if a step is inferred, or only a listing shows it
+    loop: list[str] | None = None  # for `acyclic`: the way round that it is part of
+
+
+class Checker:
+    def __init__(self, site: StoredSite) -> None:
+        unpublished, self.notes = caveats(site, [Fact.INCLUDES])
+        if unpublished:
+            raise Error(f"no rule can be checked. {unpublished[0]}")
+        self._site, self._labels = site, site.file_labels
+        rows = sorted(site.includes.values(), key=lambda row: -(row.inferred + row.from_listing))
+        self._includes: dict[tuple[int, int], IncludeRow[int]] = {
+            (row.file_id, row.included_id): row for row in rows if row.included_id
+        }
+        self._graph = Digraph(self._labels, sorted(self._includes))
+        if vague := sum(not row.included_id for row in rows):
+            self.notes.append(f"Includes that match several files were not checked: {vague:,}.")
+
+    def check(self, rules: Sequence[Rule]) -> list[Violation]:
+        return [
+            violation
+            for rule in rules
+            for violation in sorted(self._violations(rule), key=lambda v: (v.file, v.included))
+        ]
+
+    def _violations(self, rule: Rule) -> Iterator[Violation]:
+        if isinstance(rule, Acyclic):
+            return self._loops(rule)
+        if isinstance(rule, Forbidden):
+            bans = [(self._matching(rule, rule.source), self._matching(rule, rule.to))]
+        elif isinstance(rule, Layers):
+            layers = self._parts(rule, rule.layers)
+            bans = [(layer, set[int]().union(*layers[:n])) for n, layer in enumerate(layers)]
+        else:
+            parts = self._parts(rule, rule.parts)
+            bans = [(part, set[int]().union(*parts) - part) for part in parts]
+        return (
+            self._violation(rule, chain)
+            for sources, banned in bans
+            for source in (sources if banned else ())
+            for chain in self._graph.paths_from(source, None if rule.indirect else 1)
+            if chain[-1] in banned
+        )
+
+    def _matching(self, rule: Rule, globs: Globs) -> set[int]:
+        found: set[int] = set()
+        for glob in [globs] if isinstance(globs, str) else globs:
+            matches = matcher([glob])
+            if not (ids := {row_id for row_id, path in self._labels.items() if matches(path)}):
+                own = (f.label for f in self._site.files.values() if f.origin == "site")
+                hint = f"the site's paths look like {min(own, default='nothing')}"
+                raise Error(f"in the rule '{rule.name}', '{glob}' matches no file; {hint}")
+            found |= ids
+        return found
+
+    def _parts(self, rule: Rule, parts: Sequence[Globs]) -> list[set[int]]:
+        """A file that several match belongs to the smallest, so one part can lie inside another."""
+        matched = [self._matching(rule, globs) for globs in parts]
+        taken: set[int] = set()
+        for number in sorted(range(len(parts)), key=lambda number: len(matched[number])):
+            matched[number] -= taken
+            if not matched[number]:
+                raise Error(f"in the rule '{rule.name}', {parts[number]!r} has no file of its own")
+            taken |= matched[number]
+        return matched
+
+    def _loops(self, rule: Acyclic) -> Iterator[Violation]:
+        """Every include that lies on a loop, so that a baseline hides no new one."""
+        site, within = self._site, self._matching(rule, rule.within)
+        nodes: dict[int, int | None] = {row_id: row_id for row_id in within}
+        names = self._labels
+        if rule.level == "directory":
+            nodes = {row_id: site.files[row_id].directory_id for row_id in within}
+            names = {row_id: row.label for row_id, row in site.directories.items()}
+            if not any(nodes.values()):
+                raise Error(
+                    f"the rule '{rule.name}' is on directories, which the site does not show"
+                )
+        ends = {(a, b): (nodes.get(a) or 0, nodes.get(b) or 0) for a, b in sorted(self._includes)}
+        graph = Digraph((), (edge for edge in ends.values() if all(edge)))
+        groups = {node: number for number, group in enumerate(graph.cycles()) for node in group}
+        for pair, (source, target) in ends.items():
+            if source != target and groups.get(source, -1) == groups.get(target):
+                loop = [names[node] for node in (source, *graph.shortest_path(target, source))]
+                yield self._violation(rule, list(pair), loop)
+
+    def _violation(self, rule: Rule, chain: list[int], loop: list[str] | None = None) -> Violation:
+        steps = [self._includes[pair] for pair in pairwise(chain)]
+        documents = (self._site.artifacts[step.artifact_id] for step in steps)
+        paths = [self._labels[row_id] for row_id in chain]
+        return Violation(
+            rule=rule.name,
+            file=paths[0],
+            included=paths[-1],
+            chain=paths,
+            evidence=[document.url or document.path for document in documents],
+            is_certain=not any(step.inferred or step.from_listing for step in steps),
+            loop=loop,
+        )

@@ -1,0 +1,21 @@
+"""Says what an answer needs that its site does not show."""
+
+from collections.abc import Sequence
+
+from index.domain.coverage import Fact, Status
+from index.store.read import StoredSite
+
+
+def caveats(site: StoredSite, needs: Sequence[Fact]) -> tuple[list[str], list[str]]:
+    """Sentences on the facts that the site lacks, and on those that it has in part."""
+    unpublished, partial = [], []
+    for row in (site.coverage_of(fact) for fact in Fact if fact in needs):
+        if row.status == Status.NOT_PUBLISHED:
+            unpublished.append(f"This site does not publish {row.fact}: {row.reason}.")
+        elif row.status == Status.PARTIAL:
+            partial.append(f"This site shows {row.fact} only in part: {row.reason}.")
+        elif row.status != Status.COMPLETE:
+            unpublished.append(f"Nothing is known of {row.fact}: {row.reason}.")
+    if Fact.COLLABORATIONS in needs and not unpublished:
+        partial.append("Doxygen draws no link for many template types, such as std::vector<T>.")
+    return unpublished, partial

@@ -1,0 +1,253 @@
+"""Judges variables, constants, typedefs, enums and macros."""
+
+import re
+
+from index.analysis.compare.compat.common import judge_common, judge_gone
+from index.analysis.compare.compat.conversions import converts
+from index.analysis.compare.compat.judge import Judge
+from index.analysis.compare.compat.library import MACROS, Library, Member
+from index.analysis.compare.compat.spelling import Type, read_type
+from index.domain.languages import Language
+from index.domain.names import squeeze
+from index.domain.values import Value
+from index.domain.verdicts import Rule
+
+_GUARD = re.compile(r"\w+_(H|HH|HPP|HXX|INCLUDED)_*", re.I)
+
+
+def judge_data(
+    judge: Judge, before: list[Member], after: list[Member], others: list[Member]
+) -> None:
+    """`others` are the new members of this name that are functions."""
+    left = list(after)
+    if before and before[0].scope == MACROS:  # versions show one of its definitions, or all
+        bodies = [_macro_parts(now) for now in after]
+        before = [was for was in before if _macro_parts(was) in bodies] or before
+    for was in before:
+        now = min(after, key=lambda now: _distance(was, now), default=None)
+        if now and was.row.enum_id and now.row.enum_id and _is_in_another_enum(judge, was, now):
+            now = None
+        if was.declared.protection == "private" or _is_guard(was):
+            continue
+        if now:
+            left = [
+                member
+                for member in left
+                if member.kind != now.kind or member.row.enum_id != now.row.enum_id
+            ]
+            _judge_pair(judge, was, now)
+        elif judge.is_absent(was, judge.new):
+            _judge_lost(judge, was, others)
+    for now in left:
+        is_new = not _is_guard(now) and now.declared.protection != "private"
+        is_new &= not any(was.kind == now.kind for was in before)
+        if is_new and judge.is_absent(now, judge.old):
+            judge.say(Rule.ADDED, None, now)
+
+
+def _distance(was: Member, now: Member) -> tuple[bool, ...]:
+    """Several files can define one name, and several enums one enumerator."""
+    is_elsewhere = squeeze(was.row.qualified_name) != squeeze(now.row.qualified_name)
+    return (
+        was.kind != now.kind,
+        is_elsewhere,
+        was.declared.value != now.declared.value,
+        was.declared != now.declared,
+        was.row.page != now.row.page,
+    )
+
+
+def _is_guard(member: Member) -> bool:
+    return (
+        member.scope == MACROS
+        and not member.declared.value
+        and bool(_GUARD.fullmatch(member.row.name))
+    )
+
+
+def _is_in_another_enum(judge: Judge, was: Member, now: Member) -> bool:
+    old, new = (
+        judge.old.site.members[was.row.enum_id or 0],
+        judge.new.site.members[now.row.enum_id or 0],
+    )
+    return old.name != new.name and "scoped" in old.declaration.marks + new.declaration.marks
+
+
+def _judge_lost(judge: Judge, was: Member, others: list[Member]) -> None:
+    name, new = was.row.name, judge.new
+    whole = f"{was.scope}.{name}".removeprefix(".")
+    enum = judge.old.site.members.get(was.row.enum_id or 0)
+    heirs = [m for m in new.inherited(was.scope, name) if m.kind == was.kind]
+    if enum and enum.name and not new.named(was.scope, enum.name) and not new.named(MACROS, name):
+        return  # its enum is gone too, which is the change
+    if was.kind == "typedef" and whole in new.snapshot.classes:
+        if judge.old.type_of(was).name != whole:
+            judge.say(Rule.TYPE_CHANGED, was, new.snapshot.classes[whole], uncertain=True)
+    elif was.scope == MACROS and (free := [m for m in new.anywhere(name) if not m.in_class]):
+        _judge_former_macro(judge, was, free[0])
+    elif heirs:
+        is_symbol = was.kind == "variable" and was.declared.is_static and not was.declared.value
+        judge.say(Rule.NOW_INHERITED if is_symbol else Rule.RELAXED, was, heirs[0])
+        _judge_pair(judge, was, heirs[0])
+    elif others:
+        judge.say(Rule.TYPE_CHANGED, was, others[0])
+    else:
+        judge_gone(judge, was)
+
+
+def _judge_former_macro(judge: Judge, was: Member, now: Member) -> None:
+    is_function = now.kind == "function"
+    if is_function != bool(was.declared.args) or now.scope:
+        judge.say(Rule.REMOVED, was, now, replacement=now.row.qualified_name)
+    elif is_function:
+        judge.say(Rule.NOW_AN_ALIAS, was, now)
+    else:  # `#if` no longer sees it
+        judge.say(Rule.NO_LONGER_CONSTANT, was, now, uncertain=True)
+
+
+def _judge_pair(judge: Judge, was: Member, now: Member) -> None:
+    judge_common(judge, was, now)
+    kinds = {was.kind, now.kind}
+    if "using" in (was.declared.kind, now.declared.kind):
+        return
+    if kinds == {"enum"}:
+        _judge_enum(judge, was, now)
+    elif kinds == {"define"}:
+        _judge_macro(judge, was, now)
+    elif kinds <= {"enumvalue", "variable", "property", "event"}:
+        if "enumvalue" not in kinds:
+            _judge_variable(judge, was, now)
+        if "enumvalue" in kinds or _is_built_in(judge.old, was):
+            _judge_value(judge, was, now)
+    elif kinds == {"typedef"}:
+        _judge_type(judge, was, now)
+    else:
+        is_alias = was.kind == "enum" and judge.new.enum_named(judge.new.type_of(now).name)
+        judge.say(
+            Rule.NOW_AN_ALIAS if is_alias else Rule.TYPE_CHANGED, was, now, uncertain=not is_alias
+        )
+
+
+def _is_constant(library: Library, member: Member) -> bool:
+    words = {*member.declared.marks, *(member.declared.type or "").replace(",", " ").split()}
+    is_marked = not words.isdisjoint(("constexpr", "final", "readonly", "parameter"))
+    return is_marked or library.type_of(member).is_read_only
+
+
+def _is_built_in(library: Library, member: Member) -> bool:
+    """Whether its value ends up in the code that uses it."""
+    return _is_constant(library, member) or (member.in_class and not member.declared.is_static)
+
+
+def _judge_value(judge: Judge, was: Member, now: Member) -> None:
+    old, new = judge.old.value_of(was), judge.new.value_of(now)
+    is_field = was.in_class and was.kind == "variable" and not was.declared.is_static
+    if is_field and (old is None) != (new is None) and judge.is_one_version:
+        judge.say(Rule.VALUE_CHANGED, was, now)
+    if old is None or new is None or old == new:
+        return
+    if (
+        was.declared.value is not None
+        and squeeze(was.declared.value) == squeeze(now.declared.value or "")
+        and (isinstance(old, str) or isinstance(new, str))
+    ):
+        return  # one site shows what its names stand for, and the other does not
+    if judge.old.language_of(was.row.file_id) == Language.JAVA and was.row.enum_id:
+        return
+    is_sure = _is_literal(old) and _is_literal(new)
+    detail = (f"{was.row.name} = {old}", f"{now.row.name} = {new}")
+    judge.say(
+        Rule.VALUE_CHANGED, was, now, uncertain=not is_sure, detail=detail if is_sure else None
+    )
+
+
+def _is_literal(value: Value) -> bool:
+    return not isinstance(value, str) or value.startswith('"')
+
+
+def _judge_variable(judge: Judge, was: Member, now: Member) -> None:
+    if was.in_class and {was.declared.is_static, now.declared.is_static} == {True, False}:
+        judge.say(
+            Rule.NO_LONGER_STATIC if was.declared.is_static else Rule.LAYOUT_CHANGED, was, now
+        )
+    lost = {"get", "set"} & {*was.declared.marks} - {*now.declared.marks}
+    old, new = _is_constant(judge.old, was), _is_constant(judge.new, now)
+    has_labels = (
+        None not in (was.declared.specifiers, now.declared.specifiers) or judge.is_one_version
+    )
+    if has_labels and (lost or (new and not old)):
+        judge.say(Rule.TYPE_CHANGED, was, now)
+    elif has_labels and old and not new:
+        judge.say(Rule.NO_LONGER_CONSTANT if was.declared.value else Rule.RELAXED, was, now)
+    _judge_type(judge, was, now)
+
+
+def is_same_type(judge: Judge, was: Member, now: Member) -> bool:
+    if (
+        not (was.declared.type and now.declared.type)
+        or "@" in was.declared.type + now.declared.type
+    ):
+        return True  # the page leaves it out, or it has no name
+    pairs = ((judge.old.type_of(was, way), judge.new.type_of(now, way)) for way in (False, True))
+    is_variable = was.kind != "typedef"
+    return any(
+        a == b or (is_variable and a.reference == b.reference and a.value == b.value)
+        for a, b in pairs
+    )
+
+
+def _judge_type(judge: Judge, was: Member, now: Member) -> None:
+    if is_same_type(judge, was, now) or judge.old.language_of(was.row.file_id) == Language.PYTHON:
+        return
+    old, new = judge.old.type_of(was), judge.new.type_of(now)
+    is_array = old.name == new.name and old.suffix[:1] == new.suffix[:1] == ("[",)
+    if (
+        is_array
+        and len(
+            {
+                judge.old.evaluate(was.scope, "".join(old.suffix[1:-1])),
+                judge.new.evaluate(now.scope, "".join(new.suffix[1:-1])),
+            }
+        )
+        == 1
+    ):
+        return
+    is_like = is_array or (converts(old, new, judge.new) and converts(new, old, judge.new))
+    judge.say(Rule.REPRESENTATION_CHANGED if is_like else Rule.TYPE_CHANGED, was, now)
+
+
+def _judge_enum(judge: Judge, was: Member, now: Member) -> None:
+    old, new = was.declared, now.declared
+    is_comparable = judge.is_one_version or None not in (old.specifiers, new.specifiers)
+    if is_comparable and ("scoped" in old.marks) != ("scoped" in new.marks):
+        judge.say(Rule.MADE_SCOPED if "scoped" in new.marks else Rule.RELAXED, was, now)
+    if judge.is_one_version or (old.type and new.type):
+        sides = ((judge.old, was), (judge.new, now))
+        types = {read_type(m.declared.type or "int", side.lookup(m, True)) for side, m in sides}
+        if len(types) == 2 and old.type != new.type and types != {Type("int"), Type("unsigned")}:
+            judge.say(Rule.REPRESENTATION_CHANGED, was, now)
+
+
+def _macro_parts(member: Member) -> tuple[list[str] | None, str]:
+    """Its parameters, and its body with their places for their names."""
+    names = re.findall(r"\w+|\.\.\.", member.declared.args) if member.declared.args else None
+    places = {name: f"${place}" for place, name in enumerate(names or ())}
+    body = re.sub(r"\w+", lambda word: places.get(word[0], word[0]), member.declared.value or "")
+    body = re.sub(r"/\*.*?\*/", "", body, flags=re.S)  # which some versions keep
+    return names, squeeze(body).replace("\\", "")
+
+
+def _judge_macro(judge: Judge, was: Member, now: Member) -> None:
+    (old_names, old_body), (new_names, new_body) = _macro_parts(was), _macro_parts(now)
+    counts = [None if names is None else len(names) for names in (old_names, new_names)]
+    is_open = (
+        old_names is not None
+        and "..." in (new_names or ())
+        and len(new_names or ()) <= len(old_names) + 1
+    )
+    if counts[0] != counts[1] and not is_open:
+        judge.say(Rule.PARAMETERS_CHANGED, was, now)
+    elif old_names is None and old_body != new_body:
+        _judge_value(judge, was, now)
+    elif old_body and new_body and old_body != new_body:
+        judge.say(Rule.VALUE_CHANGED, was, now, uncertain=True)

@@ -1,0 +1,44 @@
+"""Judges a change to a list of template parameters."""
+
+from index.analysis.compare.compat.library import template_names
+from index.analysis.compare.compat.spelling import Type, read_type
+from index.domain.parameters import split_declared
+from index.domain.verdicts import Rule
+
+
+def _parameters(text: str | None) -> list[tuple[str, str | None]]:
+    """Each one's sort and its default, without their names."""
+    names = template_names(text)
+
+    def lookup(name: str) -> Type | None:
+        return Type(f"${names.index(name)}") if name in names else None
+
+    return [
+        (
+            str(read_type(declared.removesuffix(name or ""), lookup)),
+            default and str(read_type(default, lookup)),
+        )
+        for (declared, default), name in zip(split_declared(text or ""), names, strict=True)
+    ]
+
+
+def template_change(was: str | None, now: str | None) -> Rule | None:
+    old, new = _parameters(was), _parameters(now)
+    extra = new[len(old) :]
+    if (
+        (was is None) != (now is None)
+        or len(new) < len(old)
+        or any(not default and "..." not in sort for sort, default in extra)
+    ):
+        return Rule.TEMPLATE_CHANGED
+    pairs = list(zip(old, new, strict=False))
+    if any(a[0] != b[0] for a, b in pairs):
+        are_values = all(
+            a[0] == b[0] or Type(a[0]).is_number & Type(b[0]).is_number for a, b in pairs
+        )
+        return Rule.SIGNATURE_CHANGED if are_values else Rule.TEMPLATE_CHANGED
+    if any(a[1] and not b[1] for a, b in pairs):
+        return Rule.DEFAULT_REMOVED
+    if any(a[1] and a[1] != b[1] for a, b in pairs):
+        return Rule.DEFAULT_CHANGED
+    return Rule.SIGNATURE_CHANGED if extra else Rule.RELAXED if old != new else None

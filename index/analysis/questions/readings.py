@@ -1,0 +1,29 @@
+"""What a directory stands for in a question: its own files, or its whole subtree."""
+
+from typing import NamedTuple
+
+from index.analysis.architecture.directories import OWN, SUBTREE
+from index.domain.errors import Error
+
+_GRAPHED = ("cycles", "cuts", "coupling", "dependencies")
+
+
+class Reading(NamedTuple):
+    scope: str
+    said: str | None = None
+    is_computed: bool = False  # the stored metrics do not hold it
+
+    @staticmethod
+    def of(question: str, scope: str | None, depth: int | None) -> "Reading":
+        if scope not in (None, OWN, SUBTREE) or (depth is not None and depth < 1):
+            raise Error(f"the scope is {OWN} or {SUBTREE}, and the depth is 1 or more")
+        if question not in _GRAPHED and (depth or (scope and question != "why")):
+            raise Error(f"--depth goes with {', '.join(_GRAPHED)}; --scope, also with why")
+        if question not in (*_GRAPHED, "why"):
+            return Reading(OWN)
+        scope = scope or (SUBTREE if question == "why" else OWN)
+        words = "its own files" if scope == OWN else "its whole subtree"
+        words += ", set against its siblings" * (scope == SUBTREE and question != "why")
+        words += f", rolled up to depth {depth}" * bool(depth)
+        is_computed = question in _GRAPHED and bool(depth or scope == SUBTREE or question == "cuts")
+        return Reading(scope, f"A directory is {words} (--scope {scope}).", is_computed)

@@ -1,0 +1,1 @@
+below AS (SELECT role, id FROM asked WHERE kind = 'directory')

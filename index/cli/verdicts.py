@@ -1,0 +1,75 @@
+"""The commands that pass or fail a library."""
+
+from pathlib import Path
+
+import click
+
+from index.cli import options
+
+
+@click.command()
+@options.database
+@click.argument("old")
+@click.argument("new")
+@options.document_format
+@click.option(
+    "--fail-on",
+    type=click.Choice(["source", "binary", "deprecated"]),
+    help="Exit with 1 if a change is at least this bad.",
+)
+@click.option(
+    "--exclude", metavar="GLOB", multiple=True, help="Leave out these paths or names. Repeatable."
+)
+def compat(
+    db: Path, old: str, new: str, format_: str, fail_on: str | None, exclude: tuple[str, ...]
+) -> None:
+    """Say what an upgrade from the site OLD to the site NEW breaks."""
+    from index.analysis.compare.compat import compat, is_as_bad_as
+    from index.store.database import reading
+    from index.store.sites import choose_site
+    from index.text.upgrade import render_comparison
+
+    with reading(db) as database:
+        comparison = compat(choose_site(database, old), choose_site(database, new), exclude)
+    click.echo(render_comparison(comparison, format_))
+    if fail_on and is_as_bad_as(comparison, fail_on):
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@options.database
+@click.argument("rules", type=options.path)
+@options.site
+@click.option("--baseline", type=options.path, metavar="FILE", help="Accept the violations in it.")
+@click.option(
+    "--write-baseline", type=options.path, metavar="FILE", help="Accept today's, and write them."
+)
+@click.option("--format", "format_", type=click.Choice(["text", "json", "github"]), default="text")
+def check(
+    db: Path,
+    rules: Path,
+    site: str | None,
+    baseline: Path | None,
+    write_baseline: Path | None,
+    format_: str,
+) -> None:
+    """Check a site's includes against the RULES in a TOML file."""
+    from index.analysis.architecture import outcome
+    from index.analysis.architecture.rules import read_rules
+    from index.analysis.architecture.violations import Checker
+    from index.store.database import reading
+    from index.store.sites import choose_site
+
+    with reading(db) as database:
+        checker = Checker(choose_site(database, site))
+        violations = checker.check(read_rules(rules))
+    if write_baseline:
+        outcome.write_baseline(write_baseline, violations)
+    accepted = outcome.read_baseline(file) if (file := write_baseline or baseline) else set()
+    text, has_failed = outcome.render_outcome(violations, accepted, checker.notes, format_)
+    click.echo(text)
+    if has_failed:
+        raise click.exceptions.Exit(1)
+
+
+COMMANDS = [compat, check]

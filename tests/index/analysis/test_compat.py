@@ -1,0 +1,183 @@
+import itertools
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from index.domain.verdicts import Rule, Verdict
+from tests.edits import EDITS
+from tests.support import API, CPP, crawl, refusal, run
+
+DOXYFILE = """EXTRACT_ALL=YES\nEXTRACT_PRIVATE=YES\nHAVE_DOT=NO\nGENERATE_LATEX=NO\nQUIET=YES
+WARNINGS=NO\nSEARCHENGINE=NO"""
+needs_doxygen = pytest.mark.skipif(not shutil.which("doxygen"), reason="no doxygen on PATH")
+
+
+def build(folder, old, new):
+    """Has Doxygen document two sets of files, and crawls both."""
+    for name, files in (("old", old), ("new", new)):
+        (folder / name).mkdir()
+        for file, text in files.items():
+            (folder / name / file).write_text(text + "\n")
+        subprocess.run(["doxygen", "-"], input=DOXYFILE, text=True, cwd=folder / name, check=True)
+        crawl(
+            folder / "both.db", folder / name / "html", name=name, base_url=f"https://x.org/{name}"
+        )
+    return folder / "both.db"
+
+
+def compat(db, *flags, sites=("old", "new")):
+    return json.loads(run("compat", db, *sites, "--format", "json", *flags).stdout)
+
+
+def judged(db):
+    return {(c["name"], c["verdict"], c["kind"], c["replacement"]) for c in compat(db)["changes"]}
+
+
+def by_the_compiler(edit, folder):
+    client = f'#include "{edit.id}.h"\nusing namespace {edit.id};\n{edit.text(">")}'
+    old, new = (
+        subprocess.run(
+            ["g++", "-std=c++17", "-O1", "-S", "-o-", "-xc++", "-", f"-I{folder / side}"],
+            input=client,
+            capture_output=True,
+            text=True,
+        )
+        for side in ("old", "new")
+    )
+    assert old.returncode == 0, old.stderr
+    if new.returncode:
+        return "source"
+    if len({re.sub(r"\.L[A-Z]*\d+", "", done.stdout) for done in (old, new)}) == 2:
+        return "binary"
+    return "deprecated" if "deprecated" in new.stderr else "compatible"
+
+
+@needs_doxygen
+@pytest.mark.skipif(not shutil.which("g++"), reason="no g++ on PATH")
+def test_each_edit_gets_its_rule_and_the_compilers_verdict(tmp_path):
+    sides = (
+        {f"{e.id}.h": f"namespace {e.id} {{\n{e.text(marks)}\n}}" for e in EDITS}
+        for marks in ("-=", "+=")
+    )
+    changes, wrong = compat(build(tmp_path, *sides))["changes"], []
+    for edit in EDITS:
+        ours = [change for change in changes if edit.id in change["name"]]
+        worst = min(
+            (Verdict(c["verdict"]) for c in ours), key=lambda v: v.rank, default="compatible"
+        )
+        kinds = {change["kind"] for change in ours if change["verdict"] == worst}
+        is_named = edit.kind in kinds or (edit.kind == "nothing" and kinds <= {"added"})
+        if not is_named or worst != by_the_compiler(edit, tmp_path):
+            wrong.append((edit.kind, edit.title, worst, kinds))
+    assert wrong == []
+
+
+def test_every_rule_has_an_edit_but_those_tested_below():
+    others = {"header removed", "header changed", "parameter renamed"}
+    assert {rule.kind for rule in Rule} - others == {edit.kind for edit in EDITS} - {"nothing"}
+
+
+@needs_doxygen
+def test_successors_headers_and_the_command(tmp_path):
+    old = {
+        "a.h": """int MakeEx(int size, char *name); int Make(int size); int moved(); int kept();
+            /** @deprecated Use dry_all() instead. */ int dry(); struct Pot { int a, b; };
+            namespace n { int wipe(int sheet); }""",
+        "gone.h": "int lost(float a);",
+    }
+    new = {
+        "a.h": """int Make(int size, char *name); /** @deprecated Call fresh(). */ int kept();
+            struct Jar { int a, b; }; namespace m { int wipe(int sheet); }""",
+        "b.h": "int moved();",
+    }
+    db = build(tmp_path, old, new)
+    assert judged(db) >= {
+        ("MakeEx", "source", "removed", "Make"),
+        ("dry", "source", "removed", "dry_all"),
+        ("Pot", "source", "removed", "Jar"),
+        ("n::wipe", "source", "removed", "m::wipe"),
+        ("lost", "source", "removed", None),
+        ("gone.h", "source", "header removed", None),
+        ("moved", "source", "header changed", "b.h"),
+        ("kept", "deprecated", "deprecated", "fresh"),
+    }
+    text = run("compat", db, "old", "new", "--fail-on", "binary", status=1).stdout
+    assert text.index("MAY STOP COMPILING") < text.index("DEPRECATED") < text.index("COMPATIBLE")
+    assert "https://x.org/old/a_8h.html#" in text and "https://x.org/new/a_8h.html#" in text
+    assert "- use `Make`" in run("compat", db, "old", "new", "--format", "markdown").stdout
+    run("compat", db, "old", "new", "--fail-on", "deprecated", "--exclude", "*.h")
+    run("compat", db, "old", "old", "--fail-on", "deprecated")
+    assert "n::wipe" not in str(compat(db, "--exclude", "n::*"))
+
+
+@needs_doxygen
+def test_python_has_names_and_no_binary(tmp_path):
+    old = "def a(x): pass\ndef b(x, y=1): pass\ndef c(x): pass\ndef d(x): pass\ndef _e(): pass"
+    new = "def a(z): pass\ndef b(x, y=2): pass\ndef c(x, y=1): pass\ndef d(x, y): pass"
+    db = build(tmp_path, {"m.py": old}, {"m.py": new})
+    assert {found[:3] for found in judged(db)} == {
+        ("m.a", "source", "parameter renamed"),
+        ("m.b", "compatible", "relaxed"),
+        ("m.c", "compatible", "relaxed"),
+        ("m.d", "source", "parameters changed"),
+    }
+    assert "rules for Python" in compat(db)["notes"][0]
+
+
+@needs_doxygen
+def test_java_has_no_layout(tmp_path):
+    old = "public class A { public int x; public static void f(int n) {} public void g() {} }"
+    new = "public class A { private int y; public int x; public static void f(long n) {} }"
+    assert {found[:3] for found in judged(build(tmp_path, {"A.java": old}, {"A.java": new}))} == {
+        ("A.f", "binary", "signature changed"),
+        ("A.g", "source", "removed"),
+    }
+
+
+@needs_doxygen
+def test_what_the_pages_cannot_tell_gets_the_worse_verdict(tmp_path):
+    db = build(tmp_path, {"a.h": "int f(other::A a);"}, {"a.h": "int f(other::B a);"})
+    [change] = compat(db)["changes"]
+    assert (change["verdict"], change["uncertain"]) == ("source", True)
+
+
+@needs_doxygen
+def test_diff_takes_a_new_default_argument_for_a_change(tmp_path):
+    old, new = "int f(int a); int f(char *a);", "int f(int a = 1); int f(char *a = 0);"
+    db = build(
+        tmp_path, {"a.h": f"{old} enum E {{ k = 11 }};"}, {"a.h": f"{new} enum E {{ k = 8 }};"}
+    )
+    found = json.loads(run("diff", db, "old", "new", "--format", "json").stdout)["members"]
+    assert [(row["change"], row["name"]) for row in found] == [("changed", n) for n in "ffk"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [API, "api-1.9.1-dynamic", "api-1.9.7-german-apart", "api-1.18.0-defaults"],
+        [CPP, "cpp-1.9.1-dot-uml", "cpp-1.9.7-german-subdirs", "cpp-1.18.0-defaults"],
+    ],
+)
+def test_one_source_built_in_other_ways_has_no_break(site, db, names):
+    for name in names:
+        crawl(db, site(name), name=name)
+    results = [compat(db, sites=pair) for pair in itertools.permutations(names, 2)]
+    breaks = [
+        (result["old"], result["new"], change["kind"], change["name"])
+        for result in results
+        for change in result["changes"]
+        if change["verdict"] in ("source", "binary")
+    ]
+    assert breaks == [] and any(result["cannot_tell"] for result in results)
+
+
+def test_a_site_of_format_1_is_compared_as_far_as_it_goes(old_db, site):
+    crawl(old_db, site(API), name="new")
+    result = compat(old_db, sites=("paint", "new"))
+    assert [c for c in result["changes"] if c["verdict"] in ("source", "binary")] == []
+    assert "crawl again" in " ".join(result["notes"])
+    run("load", old_db, site(CPP) / "box_8h__incl.dot", "--name", "graph")
+    assert "shows no members" in refusal("compat", old_db, "paint", "graph")
