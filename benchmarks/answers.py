@@ -8,7 +8,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from benchmarks.measure import PROGRAM, medians
 from index.analysis.questions.answers import ask
-from index.analysis.questions.catalog import questions
+from index.analysis.questions.catalog import all_questions
 from index.store.database import reading
 from index.store.sites import choose_site
 from tests.support import rows
@@ -18,6 +18,12 @@ _FILE = """select f.id, path from file_metrics join files f on f.id = file_id
     where path != '' order by {} desc"""
 _CLASS = """select c.id, c.refid from classes c join inheritance on base_id = c.id
     where origin = 'site' group by c.id order by count(*) desc"""
+_LARGEST = {
+    "class": "select class_id from members where class_id group by 1 order by count(*)",
+    "member": "select overridden_id from overrides group by 1 order by count(*)",
+    "namespace": "select namespace_id from members where namespace_id group by 1 order by count(*)",
+    "guide": "select id from guides order by length(description)",
+}
 _DIRECTORIES = "select source_id, target_id from directory_includes order by count desc"
 
 
@@ -33,12 +39,16 @@ def slowest_question(db, runs):
     )
     values = {"class": rows(db, _CLASS)[0][1], "source": top, "target": bottom, "text": "e"}
     values["name"] = rows(db, "select name from members group by name order by count(*) desc")[0][0]
+    virtual = "select qualified_name from overrides join members m on m.id = overridden_id"
+    values["method"] = next(iter(rows(db, f"{virtual} group by 1 order by count(*) desc")), [""])[0]
     times = {}
     with reading(Path(db)) as database:
         site = choose_site(database, None)
-        for name, question in questions().items():
+        for name, question in all_questions().items():
             values["file"] = top if name == "includes" else bottom
             arguments = [values[argument] for argument in question.arguments]
+            if not all(arguments):
+                continue
             job = partial(ask, site, name, arguments)
             [times[name]] = medians(runs, partial(_timed, job))
     return max(times.items(), key=lambda item: item[1])
@@ -54,6 +64,11 @@ def slowest_page(db):
         "search/1?q=e",
         "search/1?q=the",
         f"class/{rows(db, _CLASS)[0][0]}",
+        *(
+            f"{kind}/{row_id}"
+            for kind, sql in _LARGEST.items()
+            for (row_id,) in rows(db, f"{sql} desc limit 1")
+        ),
     ]
     pages += [f"file/{file}?depth={depth}" for file in files for depth in (2, 9)]
     pages += [f"directory/{target}", f"includes/{source}?target={target}"]

@@ -4,7 +4,7 @@ from typing import Any
 
 from datasette import hookimpl
 
-from index.browse import configure
+from index.browse import configure, datasette_pages
 from index.browse.catalog import ROOT, may_view, visible_databases
 
 
@@ -43,3 +43,21 @@ async def permission_resources_sql(datasette: Any, actor: Any, action: str) -> A
 async def menu_links(datasette: Any, actor: Any) -> list[dict[str, str]]:
     link = {"href": datasette.urls.path(ROOT), "label": "Doxygen overview"}
     return [link] if await visible_databases(datasette, actor) else []
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+def asgi_wrapper(datasette: Any) -> Any:
+    return lambda app: datasette_pages.with_questions(datasette, app)
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+def render_cell(
+    datasette: Any, database: str, table: str, column: str, row: Any, value: Any
+) -> Any:
+    is_name = datasette_pages.is_name(table, column)
+    return datasette_pages.linked_name(datasette, database, table, row, value) if is_name else None
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+def extra_body_script(datasette: Any, database: str, table: str, view_name: str) -> Any:
+    return datasette_pages.table_note(datasette, database, table) if view_name == "table" else ""

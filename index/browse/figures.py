@@ -1,5 +1,6 @@
 """Describes the graphs on the pages, in DOT."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -99,9 +100,10 @@ def draw_around(
     for node in shown:
         row = nodes[node]
         look = "subject" if node == centre else "external" if row.origin == "external" else "own"
-        figure.node(
-            node, (short or {}).get(node, row.label), look, view.href(kind, node), row.label
-        )
+        label = (short or {}).get(node, row.label)
+        figure.node(node, label, look, view.href(kind, node), row.label)
+        if re.fullmatch(rf"{figure.slug}-(in|out)-{node}", view.arguments.get("open", [""])[-1]):
+            figure.lines.append(f'n{node} [id="{figure.slug}-opened"];')
     among = [ends for ends in edges if ends[0] in shown and ends[1] in shown and ends not in tree]
     among.sort(key=lambda ends: centre not in ends)
     for ends in [*sorted(tree), *some_edges(view, figure, among, f"#{lists[0]}")]:

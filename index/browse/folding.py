@@ -42,9 +42,10 @@ def fold(
         room = MOST_NODES - len(branches.parents)
         wanted = min(free + CHILDREN_A_CLICK * clicks.get(node, 0), len(ordered))
         branches.is_full |= wanted >= room
-        for child in ordered[: min(wanted, room)]:
+        for place, child in enumerate(ordered[: min(wanted, room)]):
             branches.parents[child] = node
-            queue.append((child, level + 1))
+            # What a click brought in takes nothing from the budget, so nothing else folds away.
+            queue.append((child, level + 1 if place < free else depth))
         if hidden := ordered[min(wanted, room) :]:
             branches.folds[node] = sum(sizes[child] for child in hidden)
     return branches

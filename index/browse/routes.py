@@ -15,7 +15,18 @@ from markupsafe import Markup
 
 from index.browse.catalog import ROOT, visible_databases
 from index.browse.layout import lay_out
-from index.browse.pages import Page, classes, directories, files, matrix, overview, search
+from index.browse.pages import (
+    Page,
+    ask,
+    classes,
+    compare,
+    directories,
+    files,
+    matrix,
+    overview,
+    search,
+    things,
+)
 from index.browse.view import Addresses, NotFound, View
 from index.store.database import reading
 
@@ -30,6 +41,13 @@ _BUILDERS: dict[str, Builder] = {
     "file": files.build,
     "directory": directories.build,
     "includes": directories.build_between,
+    "suggest": search.suggest,
+    "ask": ask.build,
+    "compare": compare.build,
+    **{
+        kind: things.builder(f"{kind}s")
+        for kind in ("member", "namespace", "group", "guide", "concept", "module")
+    },
 }
 _HEADERS = {"content-security-policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'"}
 _TEMPLATES = Environment(
@@ -68,12 +86,22 @@ async def one_page(datasette: Any, request: Any) -> Any:
             raise NotFound
         built = await _build(datasette, request, name, builder, int(request.url_vars["id"]))
     except NotFound:
-        return await no_such_page(datasette)
+        return await no_such_page(datasette, request)
+    if download := built[1].download:
+        headers = _HEADERS | {"content-disposition": f'attachment; filename="{download[0]}"'}
+        type_ = f"{mimetypes.guess_type(download[0])[0]}; charset=utf-8"
+        return Response(download[1], headers=headers, content_type=type_)
     return await _respond(datasette, request, [built])
 
 
-async def no_such_page(datasette: Any) -> Any:
-    return _message(datasette, "There is no such page. A later crawl may have removed it.", 404)
+async def no_such_page(datasette: Any, request: Any) -> Any:
+    searches = [
+        (site, datasette.urls.path(f"{ROOT}/{tilde_encode(name)}/search/{site_id}"))
+        for name, db in (await visible_databases(datasette, request.actor)).items()
+        for site_id, site in await db.execute("select id, name from sites order by name")
+    ]
+    text = "There is no such page. A later crawl may have removed it."
+    return _html(datasette, "base.html", 404, built=[], message=text, searches=searches)
 
 
 async def static(request: Any) -> Any:
@@ -110,11 +138,12 @@ async def _respond(datasette: Any, request: Any, built: list[tuple[View, Page]])
                 "content-disposition": f'attachment; filename="{figure.slug}.svg"'
             }
             return Response(svg, headers=headers, content_type="image/svg+xml; charset=utf-8")
-    return _html(datasette, built[0][1].template, 200, built=built)
+    has_failed = built[0][1].extra.get("error") and request.args.get("download")
+    return _html(datasette, built[0][1].template, 400 if has_failed else 200, built=built)
 
 
 def _message(datasette: Any, text: str, status: int) -> Any:
-    return _html(datasette, "base.html", status, built=[], message=text)
+    return _html(datasette, "base.html", status, built=[], message=text, searches=[])
 
 
 def _html(datasette: Any, template: str, status: int, **context: Any) -> Any:

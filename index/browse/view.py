@@ -1,5 +1,6 @@
 """What every page builder works with: one site of one database, its addresses and its lists."""
 
+import re
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -12,7 +13,9 @@ from index.analysis.caveats import caveats
 from index.analysis.questions.catalog import questions
 from index.domain.coverage import Fact
 from index.domain.model import DirectoryRow
+from index.domain.names import split_scope
 from index.store.read import Record, StoredSite
+from index.store.sites import all_sites, choose_site
 from index.store.tables import table_of
 
 Row = dict[str, Any]
@@ -25,8 +28,14 @@ _NAMES = {
 # Which kind of page a column's values lead to.
 _LINKED_COLUMNS = {
     **dict.fromkeys(("class", "base", "instance"), "class"),
-    **dict.fromkeys(("file", "included"), "file"),
+    **dict.fromkeys(("file", "included", "includes", "header"), "file"),
     **dict.fromkeys(("directory", "source", "target"), "directory"),
+}
+# The page of each table's rows.
+PAGES = {
+    "classes": "class",
+    "directories": "directory",
+    **{f"{k}s": k for k in "site file member namespace group guide concept module".split()},
 }
 _ROWS_SHOWN = 50
 
@@ -57,8 +66,8 @@ class Listing:
     columns: list[str]
     rows: list[list[Cell]]
     total: int
-    sql_href: str
     all_href: str
+    sql_href: str | None = None
     notes: list[str] = field(default_factory=list)
     is_known: bool = True
 
@@ -72,12 +81,17 @@ def is_number(text: str) -> bool:
     return text.isdecimal() and len(text) < 16
 
 
+def slug_of(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))
+
+
 def web_link(url: str | None) -> str | None:
     return url if url and url.lower().startswith(("http://", "https://")) else None
 
 
 class View:
-    site: StoredSite  # set on entering
+    site: StoredSite  # these two are set on entering
+    other_sites: list[StoredSite]
 
     def __init__(
         self,
@@ -88,6 +102,7 @@ class View:
         self.db = connection
         self.addresses = addresses
         self.arguments = arguments
+        self.path = ""  # of the page, where that is not the one that the browser is on
 
     def rows(self, sql: str, **values: Any) -> list[Row]:
         cursor = self.db.execute(sql, values)
@@ -98,6 +113,7 @@ class View:
         if not self.db.execute("select 1 from sites where id = ?", [site_id]).fetchall():
             raise NotFound
         self.site = StoredSite(self.db, site_id)
+        self.other_sites = [site for site in all_sites(self.db) if site.id != site_id]
         return self.site
 
     def enter(self, record: type[Record], row_id: int) -> Record:
@@ -119,9 +135,20 @@ class View:
             f"?{urlencode(arguments)}" if arguments else ""
         )
 
+    def href_of(self, table: str, row_id: int) -> str:
+        return self.href(PAGES[table], row_id)
+
+    @property
+    def site_label(self) -> str:
+        """Its project and version, and also its name if the database has other sites."""
+        about = self.site.about
+        label = " ".join(filter(None, (about.project, about.version)))
+        is_alone = label and not self.other_sites
+        return label if is_alone else f"{label} ({self.site.name})" if label else self.site.name
+
     def here(self, **changes: Any) -> str:
         """This page, with some arguments changed."""
-        return "?" + urlencode({**self.arguments, **changes}, doseq=True)
+        return f"{self.path}?{urlencode({**self.arguments, **changes}, doseq=True)}"
 
     def sql_href(self, sql: str, **values: Any) -> str:
         return f"{self.addresses.query}?{urlencode({'sql': sql, **values})}"
@@ -150,8 +177,22 @@ class View:
         **values: Any,
     ) -> Listing:
         """A query as a table. Columns with `_` are hidden; `link` gives `linked` its address."""
-        slug = "-".join(title.lower().replace(",", "").split())
         rows = self.rows(sql, **values)
+        listing = self.tabulate(title, rows, most, link, linked)
+        unpublished, partial = caveats(self.site, needs)
+        listing.sql_href, listing.notes = self.sql_href(sql, **values), unpublished + partial
+        listing.is_known = bool(rows) or not unpublished
+        return listing
+
+    def tabulate(
+        self,
+        title: str,
+        rows: list[Row],
+        most: int = _ROWS_SHOWN,
+        link: Callable[[Row], str | None] | None = None,
+        linked: str = "name",
+    ) -> Listing:
+        slug = slug_of(title)
         shown = rows if self.argument("all") == slug else rows[:most]
         columns = [
             name
@@ -162,29 +203,27 @@ class View:
         ]
         cells = [
             [
-                Cell(row[c], link(row) if link and c == linked else self.link(c, row[c]))
+                Cell(row[c], link(row) if link and c == linked else self._link_in(row, c))
                 for c in columns
             ]
             for row in shown
         ]
-        unpublished, partial = caveats(self.site, needs)
-        sql_href, all_href = self.sql_href(sql, **values), f"{self.here(all=slug)}#{slug}"
-        is_known = bool(rows) or not unpublished
-        return Listing(
-            slug,
-            title,
-            columns,
-            cells,
-            len(rows),
-            sql_href,
-            all_href,
-            unpublished + partial,
-            is_known,
-        )
+        return Listing(slug, title, columns, cells, len(rows), f"{self.here(all=slug)}#{slug}")
+
+    def _link_in(self, row: Row, column: str) -> str | None:
+        if not row.get("other_site"):
+            return self.link(column, row[column])
+        other = View(self.db, self.addresses, {})
+        other.site = choose_site(self.db, row["other_site"])
+        return other.link(column, row[column])
 
     def link(self, column: str, value: Any) -> str | None:
         if column == "evidence":
             return web_link(value)
+        if column in ("member", "method", "name") and isinstance(value, str):
+            sql = "select id from members where name = ? and qualified_name = ? and +site_id = ?"
+            found = self.db.execute(sql, [split_scope(value)[1], value, self.site.id]).fetchone()
+            return self.href("member", found[0]) if found else self.link("class", value)
         kind = _LINKED_COLUMNS.get(column)
         row_id = self._ids[kind].get(value) if kind else None
         return self.href(kind, row_id) if kind and row_id else None

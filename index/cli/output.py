@@ -8,9 +8,7 @@ import sys
 import click
 
 from index.analysis.questions.answers import Answer
-from index.text.terminal import safe, table
-
-_FORMULA_STARTS = ("=", "+", "-", "@")
+from index.text.terminal import safe, spreadsheet_cell, table
 
 
 def print_answer(answer: Answer, form: str, limit: int | None) -> None:
@@ -19,7 +17,9 @@ def print_answer(answer: Answer, form: str, limit: int | None) -> None:
         click.echo(json.dumps(shown.records(), indent=2))
     elif form == "csv":
         text = io.StringIO()
-        csv.writer(text).writerows([shown.columns, *(map(_cell, row) for row in shown.rows)])
+        csv.writer(text).writerows(
+            [shown.columns, *(map(spreadsheet_cell, row) for row in shown.rows)]
+        )
         click.echo(text.getvalue().encode(), nl=False)
     elif shown.rows:
         click.echo(table(*shown.for_people(), wrap=sys.stdout.isatty()))
@@ -29,10 +29,3 @@ def print_answer(answer: Answer, form: str, limit: int | None) -> None:
         click.echo(f"The first {limit:,} of {len(answer.rows):,} rows.", err=True)
     for note in answer.notes:
         click.echo(safe(note), err=True)
-
-
-def _cell(value: object) -> object:
-    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
-    if not isinstance(value, str):
-        return value
-    return "'" * value.lstrip().startswith(_FORMULA_STARTS) + safe(value)

@@ -82,3 +82,13 @@ def linking_to(site: StoredSite, class_id: int) -> list[tuple[StoredSite, int]]:
     """The external classes of other sites that stand for this one."""
     sql = "select site_id, class_id from _bridges where target_id = ? and class_id is not null"
     return [(StoredSite(site.db, s), c) for s, c in site.db.execute(sql, [class_id]).fetchall()]
+
+
+def thing_at(site: StoredSite, target: Target) -> tuple[str, int] | None:
+    """The table and the id of what a site shows at a place."""
+    for table in ("members", "classes", "files"):
+        key = file_refid(target.page) if table == "files" else target.key
+        sql = f"select id from {table} where site_id = ? and key = ?"
+        for (row_id,) in site.db.execute(sql, [site.id, key]).fetchall():
+            return table, row_id
+    return None

@@ -40,3 +40,10 @@ def table(
         break_on_hyphens=False,
     )
     return "\n".join(indent + line.rstrip() for line in text.splitlines())
+
+
+def spreadsheet_cell(value: object) -> object:
+    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
+    if not isinstance(value, str):
+        return value
+    return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + safe(value)

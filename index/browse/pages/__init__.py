@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from markupsafe import Markup
+
+from index.browse.documentation import Part
 from index.browse.figures import Figure
 from index.browse.view import Cell, Listing
 
@@ -18,5 +21,11 @@ class Page:
     facts: dict[str, Cell] = field(default_factory=dict)
     figures: list[Figure] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
+    signature: Markup | None = None
+    text: Markup | str | None = None
+    is_deprecated: bool = False
+    notes: list[str] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    download: tuple[str, str] | None = None  # a file's name and text, to send instead of a page
     template: str = "page.html"
     extra: dict[str, Any] = field(default_factory=dict)

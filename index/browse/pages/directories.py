@@ -18,7 +18,8 @@ _CHILDREN = """WITH RECURSIVE below(top, id) AS (
 SELECT coalesce(d.path, d.name) AS directory, count(f.id) AS files, d.brief
 FROM below JOIN directories d ON d.id = top LEFT JOIN files f ON f.directory_id = below.id
 GROUP BY top ORDER BY directory"""
-_FILES = """SELECT f.name, m.pulls_in, m.pulled_in_by AS included_by, f.brief, f.id AS _id
+_FILES = """SELECT f.name, m.pulls_in AS includes_in_all, m.pulled_in_by AS included_by_in_all,
+    f.brief, f.id AS _id
 FROM files f LEFT JOIN file_metrics m
     ON m.file_id = f.id AND EXISTS (SELECT 1 FROM includes WHERE site_id = f.site_id)
 WHERE f.directory_id = :id ORDER BY f.name"""
@@ -60,12 +61,16 @@ def build(view: View, directory_id: int) -> Page:
                 title, sql, [Fact.INCLUDES], link=link, linked="includes", directory=directory_id
             )
         )
+        listings[-1].notes.append("For its whole subtree, with each other directory's own files.")
     found = view.site.where(DirectoryMetricsRow[int], directory_id=directory_id).values()
     measures = {
         name: Cell(value)
         for metrics in found
         if metrics.instability is not None
-        for name, value in (("Layer", metrics.layer), ("Instability", metrics.instability))
+        for name, value in (
+            ("Layer, by its own files", metrics.layer),
+            ("Instability, by its own files", metrics.instability),
+        )
     }
     return Page(
         row.name,

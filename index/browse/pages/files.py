@@ -2,9 +2,11 @@
 
 from collections import Counter
 
+from index.analysis.manual.things import Thing
 from index.browse.figures import Figure, draw_around
 from index.browse.pages import Page
-from index.browse.view import Cell, View, web_link
+from index.browse.pages.things import documented
+from index.browse.view import Cell, View
 from index.domain.coverage import Fact
 from index.domain.model import FileRow
 from index.domain.names import last_part
@@ -13,8 +15,6 @@ from index.store.graphs import Graph, read_graph
 _DEEPEST = 9
 _CLASSES = """SELECT name AS class, kind, brief FROM classes
 WHERE file_id = :id AND origin = 'site' ORDER BY name"""
-_MEMBERS = """SELECT qualified_name AS name, kind, type, args, brief, url AS _url FROM members
-WHERE file_id = :id AND class_id IS NULL ORDER BY id"""
 # Also for the page of a matrix cell.
 CERTAINTY = """CASE WHEN i.included_id IS NULL THEN 'several files match'
         WHEN i.inferred AND i.from_listing THEN 'from a listing, matched by path'
@@ -50,25 +50,16 @@ def build(view: View, file_id: int) -> Page:
         view.ask("Included by, in all", "included-by", file=name),
     ]
     classes = view.listing("Classes", _CLASSES, id=file_id)
-    members = view.listing(
-        "Functions and other members", _MEMBERS, link=lambda m: web_link(m["_url"]), id=file_id
-    )
-    if not row.has_page:
-        members.mark_unknown_if_empty()
     if row.origin != "site":
         for listing in (classes, *includes):
             listing.mark_unknown_if_empty()
-    page = Page(
-        row.name,
-        "file" if row.origin == "site" else f"{row.origin} file",
-        row.description.brief,
-        web_link(row.url),
-        f"files/{file_id}",
-        view.trail(row.directory_id),
-        {"Path": Cell(row.path)},
-        listings=[classes, members, includes[0], includers[0], includes[1], includers[1]],
-        extra={"depth": depth, "deepest": _DEEPEST},
-    )
+    page = documented(view, Thing(view.site, "files", file_id, row), ("Classes", "Includes"))
+    page.title, page.kind = row.name, "file" if row.origin == "site" else f"{row.origin} file"
+    page.trail, page.facts = view.trail(row.directory_id), {"Path": Cell(row.path)}
+    page.listings = [classes, includes[0], includers[0], includes[1], includers[1]]
+    page.extra = {"depth": depth, "deepest": _DEEPEST}
+    if not row.has_page:
+        page.notes.append("Its functions and macros are unknown: it has no page on this site.")
     if includes[1].total or includers[1].total:
         graph = read_graph(view.site, "includes")
         figure = Figure("graph", "Include graph", "includes", "inferred, or only in a listing")

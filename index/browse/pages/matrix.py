@@ -1,8 +1,9 @@
 """Directories against directories, ordered by layer."""
 
+import json
 import math
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from index.analysis.caveats import caveats
 from index.browse.pages import Page
@@ -13,6 +14,13 @@ from index.domain.graph import Digraph
 
 _SHADES = 5
 COUNTS = """SELECT source_id, target_id, count FROM directory_includes WHERE site_id = :site"""
+
+_CELLS = """WITH parts AS MATERIALIZED (  -- each row of the matrix, and the directories in it
+    SELECT r.key AS name, d.value AS id FROM json_each(:rows) r, json_each(r.value) d
+)
+SELECT a.name AS source, b.name AS target, sum(e.count) AS includes
+FROM parts a JOIN directory_includes e ON e.source_id = a.id JOIN parts b ON b.id = e.target_id
+GROUP BY 1, 2"""
 
 
 @dataclass
@@ -27,6 +35,7 @@ class Part:
     files: int = 0
     layer: int = 0
     cycle: int | None = None
+    directories: list[int] = field(default_factory=list)
 
 
 def partition(view: View, opened: set[int]) -> tuple[list[Part], Counter[tuple[int, int]]]:
@@ -62,6 +71,7 @@ def partition(view: View, opened: set[int]) -> tuple[list[Part], Counter[tuple[i
         if owner is not None:
             owners[row["id"]] = owner
             parts[owner].files += row["files"]
+            parts[owner].directories.append(row["id"])
         pending += [(child, None if is_open else owner) for child in children[row["id"]]]
     counts: Counter[tuple[int, int]] = Counter()
     for source, target, count in view.db.execute(COUNTS, {"site": view.site.id}):
@@ -88,10 +98,21 @@ def _ordered(parts: dict[int, Part], counts: Counter[tuple[int, int]]) -> list[P
     )
 
 
+def _keep_families_together(view: View, parts: list[Part], opened: set[int]) -> None:
+    """Puts the parts of an opened directory where it stood, deepest opening first."""
+    depths = {directory_id: len(view.trail(directory_id)) for directory_id in opened}
+    for depth in sorted(set(depths.values()), reverse=True):
+        coarser, _ = partition(view, {id_ for id_ in opened if depths[id_] < depth})
+        places = {id_: place for place, part in enumerate(coarser) for id_ in part.directories}
+        parts.sort(key=lambda part: places.get(part.id, 0))
+
+
 def build(view: View, site_id: int) -> Page:
     site = view.enter_site(site_id)
     opened = {int(text) for text in view.arguments.get("open", ()) if is_number(text)}
     parts, counts = partition(view, opened)
+    opened &= site.directories.keys()
+    _keep_families_together(view, parts, opened)
     most = max((count for (a, b), count in counts.items() if a != b), default=1)
 
     def cell(source: Part, target: Part) -> dict[str, object] | None:
@@ -106,14 +127,17 @@ def build(view: View, site_id: int) -> Page:
             "target": target.label,
         }
 
+    def closing(directory_id: int) -> str:
+        return f"{view.here(open=sorted(opened - {directory_id}))}#row-{directory_id}"
+
     rows = [
         {
             "part": part,
             "cells": [cell(part, other) for other in parts],
             "open": part.is_whole
             and part.has_children
-            and view.here(open=sorted(opened | {part.id})),
-            "close": part.opened_from and view.here(open=sorted(opened - {part.opened_from})),
+            and f"{view.here(open=sorted(opened | {part.id}))}#in-{part.id}",
+            "close": part.opened_from and closing(part.opened_from),
         }
         for part in parts
     ]
@@ -121,12 +145,13 @@ def build(view: View, site_id: int) -> Page:
     extra = {
         "rows": [] if unpublished else rows,
         "notes": unpublished + partial,
-        "sql_href": view.sql_href(COUNTS, site=site_id),
+        "sql_href": view.sql_href(_CELLS, rows=json.dumps({p.label: p.directories for p in parts})),
+        "opened": [(site.directories[id_].label, closing(id_)) for id_ in sorted(opened)],
     }
     return Page(
         "Dependency matrix",
         brief="Each row includes from the columns. Lower layers come first, "
-        "so a count above the diagonal closes a cycle.",
+        "and the parts of an opened directory stay together. Layers are among these rows.",
         original=web_link(site.about.url),
         template="matrix.html",
         extra=extra,

@@ -1,15 +1,16 @@
 """A site at a glance."""
 
-from urllib.parse import urlencode
-
-from index.analysis.questions.catalog import questions
+from index.analysis.manual.things import things
+from index.analysis.questions.answers import ask
+from index.analysis.questions.catalog import all_questions
 from index.analysis.report import sizes
-from index.browse.configure import query_name
+from index.browse.documentation import Documentation
 from index.browse.figures import Figure, some_edges
 from index.browse.folding import NODE_BUDGET
 from index.browse.pages import Page
 from index.browse.pages.matrix import partition
 from index.browse.view import Cell, Listing, View, web_link
+from index.domain.manual import Listing as ManualListing
 from index.text.terminal import count
 
 _TOP = 8
@@ -19,8 +20,10 @@ _PROBLEMS = "SELECT kind, message, path FROM problems WHERE site_id = :id ORDER 
 
 def build(view: View, site_id: int) -> Page:
     site = view.enter_site(site_id)
+    view.path = view.href("site", site_id)  # several sites can share the overview
     listings = [
         _cycles(view),
+        _cuts(view),
         view.ask("Heaviest headers", "heavy-headers", _TOP),
         view.ask("Main hierarchies", "hierarchies", _TOP),
         view.listing("Completeness", _COMPLETENESS, site=site.name),
@@ -28,13 +31,12 @@ def build(view: View, site_id: int) -> Page:
     ]
     for listing in listings:  # Completeness says it too
         listing.notes = [] if listing.rows else listing.notes
-    asked = [
-        (
-            question,
-            f"{view.addresses.tables}/{query_name(question)}?{urlencode({'site': site.name})}",
-        )
-        for question in questions().values()
+    asked = [(q, view.href("ask", site_id, question=q.name)) for q in all_questions().values()]
+    starts = [
+        things(site, table, parent_id=None)[:_TOP] for table in ("guides", "groups", "namespaces")
     ]
+    starts.append(things(site, "modules")[:_TOP])
+    lists = [ManualListing(title="", items=[t.item() for t in found]) for found in starts if found]
     return Page(
         " ".join(filter(None, (site.about.project, site.about.version))) or site.name,
         "site",
@@ -47,6 +49,7 @@ def build(view: View, site_id: int) -> Page:
         },
         figures=_map(view),
         listings=listings,
+        parts=Documentation(view).parts(lists, {}),
         template="overview.html",
         extra={"sizes": sizes(site), "questions": asked},
     )
@@ -59,6 +62,22 @@ def _cycles(view: View) -> Listing:
         for column, separator in (("loop", " -> "), ("members", ", ")):
             names = cells[column].value.split(separator)
             cells[column].parts = [Cell(n, view.link(cells["kind"].value, n)) for n in names]
+    return listing
+
+
+def _cuts(view: View) -> Listing:
+    answer = ask(view.site, "cuts")
+    rows = [
+        {
+            "file": file,
+            "included": included,
+            "breaks": cycle,
+            "fewest": "yes" if is_least else "perhaps",
+        }
+        for cycle, file, included, is_least in answer.rows
+    ]
+    listing = view.tabulate("Cheapest cuts", rows, _TOP)
+    listing.notes, listing.is_known = answer.unpublished, not answer.unpublished
     return listing
 
 

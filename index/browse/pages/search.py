@@ -1,41 +1,66 @@
-"""Search, by any part of a name."""
+"""Search, by any part of a name or by the words of the documentation."""
 
+import json
+from contextlib import suppress
+
+from index.analysis.manual.names import find
 from index.analysis.questions.catalog import expand
 from index.browse.pages import Page
-from index.browse.view import Row, View, web_link
+from index.browse.view import View, web_link
+from index.domain.errors import Error
 
 _MOST = 1000
+_SUGGESTED = 10
 _SQL = expand(f"""WITH
 $site,
 $found,
-best AS (SELECT * FROM found ORDER BY score, length(name), name LIMIT {_MOST})
-SELECT best.name, best.kind,
-    iif(best.type IN ('files', 'directories'), '', coalesce(f.path, f.name)) AS file,
-    best.brief, best.type AS _type, best.id AS _id,
-    m.class_id AS _class_id, m.file_id AS _file_id, best.url AS _url
-FROM best LEFT JOIN files f ON f.id = best.file_id
-LEFT JOIN members m ON m.id = best.id AND best.type = 'members'
-ORDER BY score, length(best.name), best.name""")
-_PAGES = {"classes": "class", "files": "file", "directories": "directory"}
+$worded,
+$ranked
+SELECT r.name, r.kind, r.signature, coalesce(r.snippet, r.brief) AS text,
+    r.type AS _type, r.id AS _id
+FROM results r WHERE place <= {_MOST} ORDER BY place""")
+_NAMES = expand(f"""WITH $site, $found
+SELECT name FROM found WHERE score < 12 GROUP BY name
+ORDER BY min(score), length(name), name LIMIT {_SUGGESTED}""")
+
+
+def _typed(view: View) -> str:
+    return view.argument("q").replace("\0", "").strip()
 
 
 def build(view: View, site_id: int) -> Page:
-    site, text = view.enter_site(site_id), view.argument("q").replace("\0", "").strip()
+    site, text = view.enter_site(site_id), _typed(view)
     if not text:
-        return Page(
-            "Search", brief="Type any part of the name of a class, file, directory or member."
-        )
-
-    def link(row: Row) -> str | None:
-        if row["_type"] in _PAGES:
-            return view.href(_PAGES[row["_type"]], row["_id"])
-        if row["_class_id"]:
-            return view.href("class", row["_class_id"], all="members") + "#members"
-        return view.href("file", row["_file_id"]) if row["_file_id"] else web_link(row["_url"])
-
-    results = view.listing("Results", _SQL, most=100, link=link, site=site.name, text=text)
-    if results.total == _MOST:
-        results.notes.append(f"Only the best {_MOST:,} are listed; a longer text narrows them.")
+        return Page("Search", brief="Type any part of a name, or some words of the documentation.")
+    rows = view.rows(_SQL, site=site.name, text=text)
+    notes = [f"Only the best {_MOST:,} are listed; a longer text narrows them."] * (
+        len(rows) == _MOST
+    )
+    with suppress(Error):
+        inherited, remarks = find(site, text) if "::" in text or "." in text else ([], [])
+        if remarks:
+            notes += remarks
+            rows[:0] = (
+                {
+                    "name": i.name,
+                    "kind": i.kind,
+                    "signature": i.signature,
+                    "text": i.brief,
+                    "_type": i.table,
+                    "_id": i.id,
+                }
+                for i in (thing.item() for thing in inherited)
+            )
+    results = view.tabulate(
+        "Results", rows, 100, lambda row: view.href_of(row["_type"], row["_id"])
+    )
+    results.sql_href, results.notes = view.sql_href(_SQL, site=site.name, text=text), notes
     return Page(
         text, "search", original=web_link(site.about.url), listings=[results], extra={"query": text}
     )
+
+
+def suggest(view: View, site_id: int) -> Page:
+    site, text = view.enter_site(site_id), _typed(view)
+    names = view.rows(_NAMES, site=site.name, text=text) if len(text) > 2 else []
+    return Page(text, download=("names.json", json.dumps([row["name"] for row in names])))

@@ -1,4 +1,4 @@
-// Pan and zoom for graphs, and "/" for search. Every page works without this.
+// Pan and zoom for graphs, the filter, suggestions, and "/" for search. Every page works without this.
 
 const SMALLEST_READABLE = 0.62;
 const STEP = 1.25;
@@ -51,9 +51,13 @@ function enhance(figure) {
     }
   });
 
+  canvas.addEventListener("focusin", (event) => {
+    if (event.target.matches("a:focus-visible")) event.target.scrollIntoView({ block: "nearest", inline: "center" });
+  });
+
   zoom(Math.max(fitted(), SMALLEST_READABLE));
   const view = canvas.getBoundingClientRect();
-  const subject = (svg.querySelector(".subject") ?? svg).getBoundingClientRect();
+  const subject = (svg.querySelector("[id$=-opened]") ?? svg.querySelector(".subject") ?? svg).getBoundingClientRect();
   canvas.scrollBy(
     subject.x + subject.width / 2 - view.x - view.width / 2,
     subject.y + subject.height / 2 - view.y - view.height / 2,
@@ -68,4 +72,34 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     search.select();
   }
+});
+
+const filter = document.querySelector("#filter");
+if (filter) {
+  filter.parentElement.hidden = false;
+  const lines = [...document.querySelectorAll(".part .members > li")];
+  filter.addEventListener("input", () => {
+    const words = filter.value.toLowerCase().split(/\s+/);
+    for (const line of lines) {
+      const text = line.textContent.toLowerCase();
+      line.hidden = !words.every((word) => text.includes(word));
+    }
+    for (const part of document.querySelectorAll(".part")) {
+      part.hidden = !part.querySelector(".members > li:not([hidden])");
+    }
+    const shown = lines.filter((line) => !line.hidden).length;
+    filter.nextElementSibling.textContent = filter.value ? `${shown} of ${lines.length}` : "";
+  });
+}
+
+const form = document.querySelector("[data-suggest]");
+let pause;
+form?.q.addEventListener("input", () => {
+  clearTimeout(pause);
+  pause = setTimeout(async () => {
+    const typed = form.q.value;
+    const answer = await fetch(`${form.dataset.suggest}?${new URLSearchParams({ q: typed })}`);
+    const names = answer.ok ? await answer.json() : [];
+    if (typed === form.q.value) form.q.list.replaceChildren(...names.map((name) => new Option(name)));
+  }, 120);
 });

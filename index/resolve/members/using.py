@@ -75,6 +75,8 @@ def _find_copied_classes(corpus: Corpus, model: Model) -> None:
         original = max(
             refids, key=lambda refid: (squeeze(names[refid]) in heads, len(names[refid]))
         )
+        if squeeze(names[original]) not in heads:
+            continue  # nothing says which is the copy
         for refid in refids:
             if refid != original and anchors(refid) == anchors(original):
                 model.classes[refid] = replace(model.classes[refid], original_id=original)

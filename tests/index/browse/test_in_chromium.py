@@ -70,7 +70,7 @@ def test_the_depth_of_an_include_graph(page, address):
 
 def test_markup_shows_as_text_in_graphs_too(page, address):
     page.goto(address("class", "geo::Canvas"))
-    expect(page.locator(".heading .brief")).to_have_text("Shows <script>alert(1)</script> as text.")
+    expect(page.locator("#description")).to_have_text("Shows <script>alert(1)</script> as text.")
     expect(page.locator("#hierarchy svg")).to_contain_text('geo::Screen<script>alert("x")</script>')
 
 

@@ -55,13 +55,14 @@ class Visibility:
         if row.module_id and not lacking.site.modules:
             return True
         if isinstance(row, MemberRow):
-            namesakes = (member.row for member in lacking.anywhere(row.name))
             return any(
-                other.qualified_name == row.qualified_name and other.owner[0] != row.owner[0]
-                for other in namesakes
-                if other.declaration.kind == row.declaration.kind
+                other.row.qualified_name == row.qualified_name
+                and (other.row.owner[0] != row.owner[0] or "[" in other.scope)
+                for other in lacking.anywhere(row.name)
+                if other.declared.kind == row.declaration.kind
             )
-        twins = (c for c in self._other[lacking].classes.values() if c.file_id == row.file_id)
+        classes = self._other[lacking].classes.values()
+        twins = (c for c in classes if row.file_id in (None, c.file_id))
         return any(
             c is not row
             and "<" not in c.name + row.name

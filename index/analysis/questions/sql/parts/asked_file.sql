@@ -1,6 +1,6 @@
 typed AS (  -- as pasted from a shell, from Windows or from an #include line
     SELECT iif(text LIKE './%', substr(text, 3), text) AS text
-    FROM (SELECT replace(trim(:file, char(9, 10, 13, 32, 34)), '\', '/') AS text)
+    FROM (SELECT replace(trim(:file, char(9, 10, 13, 32, 34)), char(92), '/') AS text)
 ),
 asked AS (  -- the best matches: a refid, the project's own files, then a whole path before its end
     SELECT id, name, refid FROM (

@@ -1,7 +1,7 @@
 typed AS (  -- as pasted from a shell, from Windows or from an #include line
     SELECT role, iif(text LIKE './%', substr(text, 3), text) AS text
     FROM (
-        SELECT column1 AS role, replace(trim(column2, char(9, 10, 13, 32, 34) || '<>'), '\', '/') AS text
+        SELECT column1 AS role, replace(trim(column2, char(9, 10, 13, 32, 34) || '<>'), char(92), '/') AS text
         FROM (VALUES ('source', :source), ('target', :target))
     )
 ),

@@ -14,12 +14,16 @@ ranked AS (  -- what has the text as it was typed comes first
         FROM worded, called
     ) GROUP BY type, id
 ),
-results AS (
-    SELECT r.*, row_number() OVER (
-            ORDER BY score, iif(score = 21, closeness, 0), length(name), name, id) AS place,
+placed AS MATERIALIZED (
+    SELECT *, row_number() OVER (
+        ORDER BY score, iif(score = 21, closeness, 0), length(name), name, id) AS place
+    FROM ranked
+),
+results AS NOT MATERIALIZED (
+    SELECT r.*,
         CASE type WHEN 'files' THEN id
             WHEN 'members' THEN (SELECT file_id FROM members WHERE id = r.id)
             WHEN 'classes' THEN (SELECT file_id FROM classes WHERE id = r.id) END AS file_id,
         (SELECT signature FROM signed WHERE type = r.type AND id = r.id) AS signature
-    FROM ranked r
+    FROM placed r
 )
