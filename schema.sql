@@ -552,6 +552,11 @@ CREATE TABLE _headings (  -- behind the view `headings`
 );
 CREATE INDEX _headings_member ON _headings(member_id);
 
+CREATE TABLE _receipts (  -- what a clean crawl read, so that the next can tell if anything changed
+    site_id INTEGER PRIMARY KEY REFERENCES sites(id),
+    receipt BLOB NOT NULL
+);
+
 CREATE TABLE _bridges (  -- behind the view `cross_site_links`; made anew when any site changes
     site_id INTEGER NOT NULL,
     class_id INTEGER UNIQUE,

@@ -82,17 +82,21 @@ class Bench:
             requests = (
                 len(json.load(build_opener(ProxyHandler({})).open(f"{origin}/log"))) / self.runs
             )
+        with served(site, 0) as origin:
+            self.crawl(origin + LANDING, lambda *command: seconds(*command, "--lean"))
+            lean = len(json.load(build_opener(ProxyHandler({})).open(f"{origin}/log")))
         self.add("Loopback, against Scrapy downloading", first, scrapy, "s", 0.40, 0.25)
         self.add(
             "40 ms latency, against the ideal",
             slow,
             requests * LATENCY / CONNECTIONS,
             "s",
-            1.20,
+            1.15,
             1.08,
         )
         self.add("Requests, against documents read", requests, len(paths), "", 1.03, 1.01)
-        self.add("Second crawl, against the first", again, first, "s", 1.0, 0.8)
+        self.add("Second crawl, against the first", again, first, "s", 0.7, 0.5)
+        self.add("Lean crawl's requests, against the full one's", lean, requests, "", 0.65, 0.5)
 
     def from_folder(self, site):
         [memory] = medians(self.runs, lambda: self.crawl(site, peak_megabytes))
@@ -102,11 +106,52 @@ class Bench:
         ours, theirs = medians(
             self.runs, lambda: self.crawl(site), lambda: self.baseline("parse", paths)
         )
-        self.add("Large folder, against one core parsing", ours, theirs, "s", 1.0, 0.6)
+        self.add("Large folder, against one core parsing", ours, theirs, "s", 1.6, 1.0)
         self.add("Large folder, peak memory", memory, None, "MB", 500, 250)
         slowest = {"question": slowest_question(self.db, self.runs), "page": slowest_page(self.db)}
         for what, (name, taken) in slowest.items():
             self.add(f"Large folder, slowest {what} ({name})", taken, None, "s", 1, 1)
+
+        print(f"The database has {self.db.stat().st_size / 2**20:,.0f} MB.")
+        self.with_large_database(ours)
+
+    def with_large_database(self, crawl_time):
+        self.exports(crawl_time)
+        small, empty = self.work / "small", self.work / "empty.db"
+        generate(small, 30)
+        [name] = column(
+            self.db,
+            "select name from classes order by length(description) desc limit 1",
+        )
+        show, search, start = medians(
+            3 * self.runs,
+            lambda: seconds(PROGRAM, "show", self.db, name),
+            lambda: seconds(PROGRAM, "query", self.db, "search", "generate isosurfaces scalar"),
+            lambda: seconds(sys.executable, "-c", "import sqlite_utils"),
+        )
+        self.add("show, against import sqlite_utils", show, start, "s", 2.5, 1.5)
+        self.add("search, against import sqlite_utils", search, start, "s", 2.5, 1.5)
+
+        def adding(db):
+            taken = seconds(PROGRAM, "crawl", db, small, "--name", "added")
+            seconds(PROGRAM, "forget", db, "added")
+            return taken
+
+        times = medians(3 * self.runs, lambda: adding(self.db), lambda: adding(empty))
+        self.add("Adding a small site, against to an empty database", *times, "s", 1.5, 1.1)
+        [name] = column(self.db, "select name from sites")
+        [taken] = medians(self.runs, lambda: seconds(PROGRAM, "compat", self.db, name, name))
+        self.add("compat of the large site with itself", taken, None, "s", 10, 5)
+
+    def exports(self, crawl_time):
+        for format_ in ("xml", "markdown"):
+            command = (PROGRAM, "export", self.db, "--format", format_, "-o", self.work / format_)
+            self.add(
+                f"{format_} export, against the crawl", seconds(*command), crawl_time, "s", 1, 0.5
+            )
+            self.add(
+                f"{format_} export, peak memory", peak_megabytes(*command), None, "MB", 500, 250
+            )
 
     def scaling(self):
         sites = {

@@ -1,9 +1,11 @@
 """Keeps what was downloaded, compressed, in a SQLite file that may be lost at any time."""
 
 import hashlib
+import json
 import sqlite3
 import time
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -64,6 +66,18 @@ class Cache:
     def finish(self) -> None:
         """The next run starts afresh, and checks every document with the host."""
         self._write("delete from unfinished where key = ?", (self._run,))
+
+    def prune(self, root: str, spared: Sequence[str], keep_used: bool = True) -> None:
+        """Drops what lies under `root`, unless it is one of the `spared` sites' own."""
+        self._flush()
+        inner = json.dumps([other for other in spared if other.startswith(root)])
+        self._execute(
+            """delete from documents where instr(url, ?1) = 1
+            and not exists (select 1 from json_each(?2) where instr(url, value) = 1)
+            and key not in (select key from checks where ?3 and at >= ?4)""",
+            (root, inner, keep_used, self._started),
+        )
+        self._execute("delete from checks where key not in (select key from documents)", ())
 
     def close(self) -> None:
         self._flush()

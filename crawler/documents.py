@@ -1,5 +1,6 @@
 """The records and the protocol that the crawler shares with its callers."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -38,3 +39,5 @@ class Tree:
     source: Source
     location: str | None = None  # the folder, for a tree on disk
     delay: float = 0  # seconds between requests
+    # Drops from the cache what this run did not use, but for what lies under these addresses.
+    prune: Callable[[Sequence[str]], None] = lambda spared: None

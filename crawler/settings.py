@@ -24,6 +24,7 @@ class Settings:
     user_agent: str = "doxygen-to-sqlite"
     ignore_robots: bool = False
     offline: bool = False
+    lean: bool = False  # fetch a graph only where it can add a fact
     base_url: str | None = None  # where a folder or an archive is published
     max_document_mb: int = 64
     max_documents: int = 500_000

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from crawler.address import Address, parse_address, parse_base_url
@@ -38,7 +39,7 @@ async def open_site(site: str, cache_path: Path, settings: Settings) -> AsyncIte
             return
         cache.begin()
         try:
-            yield tree
+            yield replace(tree, prune=partial(cache.prune, tree.url or ""))
         except Interrupted:
             raise
         except Exception:

@@ -55,6 +55,7 @@ def _finite(_: click.Context, __: click.Parameter, value: float) -> float:
     help="Send this header to SITE's origin. Repeatable.",
 )
 @click.option("--ignore-robots", is_flag=True, help="Do not obey robots.txt.")
+@click.option("--lean", is_flag=True, help="Skip the graphs that only repeat what pages say.")
 @click.option("--offline", is_flag=True, help="Rebuild from DB.cache, with no request.")
 @click.option(
     "--force", is_flag=True, help="Let an incomplete or damaged crawl replace a good one."

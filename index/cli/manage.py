@@ -45,13 +45,9 @@ def rename(db: Path, old: str, new: str) -> None:
 @click.argument("name")
 def forget(db: Path, name: str) -> None:
     """Remove a site and all its rows."""
-    from index.store.database import changing
-    from index.store.sites import check_name, choose_site, forget_site
+    from index.ingest import pipeline
 
-    with changing(db) as database:
-        site = choose_site(database, check_name(name))
-        forget_site(site)
-    click.echo(safe(f"Forgot {site.name}"))
+    click.echo(safe(f"Forgot {pipeline.forget(db, name)}"))
 
 
 COMMANDS = [sites, rename, forget]

@@ -29,19 +29,19 @@ _LONG_CRAWL = 120  # seconds
 
 async def collect(tree: Tree, settings: Settings, with_calls: bool, progress: Progress) -> Corpus:
     """One state of the site, without what earlier runs of Doxygen left in it."""
-    collector = Collector(tree, settings, Plan(tree.extension, with_calls), progress)
+    collector = Collector(tree, settings, Plan(tree.extension, with_calls, settings.lean), progress)
     corpus = await collector.collect()
     if changed := await collector.changed(trust_dates=True):
         settings.warn(f"the site changed during the crawl ({changed} did), so it is read again")
         collector = Collector(
-            tree, settings, Plan(tree.extension, with_calls), progress, afresh=True
+            tree, settings, Plan(tree.extension, with_calls, settings.lean), progress, afresh=True
         )
         corpus = await collector.collect()
         if changed := await collector.changed(trust_dates=False):
             raise Error(f"the site keeps changing ({changed} did); try again when it is deployed")
     stale, doubted = await collector.leftovers(corpus)
     if stale:
-        plan = Plan(tree.extension, with_calls, without=stale)
+        plan = Plan(tree.extension, with_calls, settings.lean, without=stale)
         corpus = await Collector(tree, settings, plan, progress).collect()
     for names, problem, message in (
         (stale, Problem.LEFTOVER, "an earlier run of Doxygen left it here, so it was not used"),

@@ -28,6 +28,7 @@ from index.domain.names import (
     last_part,
 )
 from index.domain.target import Link, Target
+from index.ingest.lean import Lean
 
 _INDEXES = (
     "index",
@@ -57,9 +58,12 @@ class Plan:
     what we ask for does not depend on the order in which documents arrive.
     """
 
-    def __init__(self, extension: str, with_calls: bool, without: Container[str] = ()) -> None:
+    def __init__(
+        self, extension: str, with_calls: bool, is_lean: bool = False, without: Container[str] = ()
+    ) -> None:
         self._extension = extension
         self.with_calls = with_calls
+        self._lean = Lean() if is_lean else None
         self._without = without  # indexes that are left over from an earlier run
         self._unlisted: set[str] | None = (
             set()
@@ -100,6 +104,8 @@ class Plan:
     def note(self, artifact: Artifact) -> list[Request]:
         """Returns what can be asked for straight away."""
         facts = artifact.facts
+        if self._lean:
+            self._lean.note(artifact)
         if facts:
             self._read.add(artifact.path)
         if isinstance(facts, Index):
@@ -238,7 +244,8 @@ class Plan:
         """Asks for the graphs. No page links to a DOT file, so two of each family are probed."""
         families: dict[tuple[str, bool], list[Embed]] = defaultdict(list)
         for _, embed in sorted(self._graphs.items()):
-            families[_FAMILIES[embed.kind], embed.has_svg].append(embed)
+            if not (self._lean and self._lean.repeats(embed)):
+                families[_FAMILIES[embed.kind], embed.has_svg].append(embed)
         self._graphs = {}
         probes = {
             family: _ends([embed for embed in embeds if embed.is_named] or embeds)

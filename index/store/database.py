@@ -56,8 +56,8 @@ def _migrated_copy(db: sqlite3.Connection, format_: int) -> sqlite3.Connection:
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
     """One transaction, which counts only if the block ends well. A migration goes before it."""
     with _connected(path) as db:
-        # A spill takes the exclusive lock early, which would shut out readers such as Datasette.
-        db.execute("pragma cache_spill = off")
+        # A spill saves memory, but takes the exclusive lock early. Only a new file has no readers.
+        db.execute(f"pragma cache_spill = {'off' if path.stat().st_size else 'on'}")
         db.execute("pragma page_size = 16384")  # only a new file takes it; it writes faster
         _migrate(db, path)
         db.execute("pragma foreign_keys = on")
@@ -81,6 +81,13 @@ def is_older(path: Path) -> bool:
         return False
     with _connected(path) as db:
         return EMPTY < _format(db, path) < latest_format()
+
+
+def is_current(path: Path) -> bool:
+    if not path.exists():
+        return False
+    with _connected(path) as db:
+        return _format(db, path) == latest_format()
 
 
 def _migrate(db: sqlite3.Connection, path: Path) -> None:

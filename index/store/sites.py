@@ -54,7 +54,7 @@ def rename_site(site: StoredSite, name: str) -> None:
 def forget_site(site: StoredSite) -> None:
     for table in TABLES:
         unindex(site.db, table, site.id)
-    for name in (*(table.name for table in reversed(TABLES)), "_loose_files"):
+    for name in (*(table.name for table in reversed(TABLES)), "_loose_files", "_receipts"):
         site.db.execute(f'delete from "{name}" where site_id = ?', [site.id])
     site.db.execute("delete from sites where id = ?", [site.id])
     rebuild_bridges(site.db)

@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -10,6 +9,7 @@ from msgspec.structs import asdict
 
 from index.domain.model import Model
 from index.store.bridges import rebuild_bridges
+from index.store.receipts import now
 from index.store.search import reindex, unindex
 from index.store.tables import TABLES, Table
 
@@ -42,8 +42,7 @@ def write_site(db: sqlite3.Connection, name: str, source: str, model: Model) -> 
 
 
 def _write_site_row(db: sqlite3.Connection, name: str, source: str, model: Model) -> int:
-    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    values = {"name": name, "source": source, "crawled_at": now, **asdict(model.site)}
+    values = {"name": name, "source": source, "crawled_at": now(), **asdict(model.site)}
     names, marks = ", ".join(values), ", ".join(f":{column}" for column in values)
     update = f"update sites set ({names}) = ({marks}) where name = :name returning id"
     insert = f"insert into sites ({names}) values ({marks}) returning id"

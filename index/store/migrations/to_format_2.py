@@ -22,7 +22,7 @@ COLUMNS = {
         signature line definition_file_id position enum_id module_id original_id""",
 }
 TABLES = """guides concepts modules parameters member_files overrides member_references type_uses
-    _subjects _sections _links _headings _bridges _format _subjects_fts""".split()
+    _subjects _sections _links _headings _receipts _bridges _format _subjects_fts""".split()
 _VIEWS = ("declarations", "sections", "links", "cross_site_links", "headings")
 _FACTS = (
     "descriptions",

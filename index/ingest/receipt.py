@@ -1,0 +1,74 @@
+"""What a crawl read, and with what. If all of it is the same again, so are the rows."""
+
+import hashlib
+
+import msgspec
+from msgspec import Struct
+
+from crawler.documents import Document, Request, Tree
+from crawler.errors import FetchError, Missing
+from crawler.settings import Settings
+from crawler.walk import Walk
+from index import __version__
+from index.domain.coverage import Problem
+from index.ingest.collect import Progress
+from index.resolve.corpus import Corpus
+
+
+class Receipt(Struct, frozen=True):
+    manner: str
+    documents: list[tuple[str, str, str | None]]  # path, kind and SHA-256; None if it was missing
+
+
+def manner_of(tree: Tree, settings: Settings, with_calls: bool) -> str:
+    limits = settings.max_document_mb, settings.max_documents
+    return repr((__version__, tree.url, tree.location, with_calls, settings.lean, limits))
+
+
+def receipt_for(corpus: Corpus, manner: str) -> bytes | None:
+    """None unless the site answered for every document, and all are from one run of Doxygen."""
+    if any(failure.problem not in (None, Problem.DEAD_LINK) for failure in corpus.failures):
+        return None
+    documents: list[tuple[str, str, str | None]] = [
+        *((artifact.path, str(artifact.kind), artifact.sha256) for artifact in corpus.artifacts),
+        *((failure.path, str(failure.kind), None) for failure in corpus.failures),
+    ]
+    documents.sort(key=lambda document: document[1] != "index")  # the likeliest to have changed
+    return msgspec.msgpack.encode(Receipt(manner, documents))
+
+
+class _Changed(Exception):
+    pass
+
+
+class _Comparer:
+    def __init__(self, receipt: Receipt, walk: Walk, progress: Progress) -> None:
+        self._digests = {path: digest for path, _, digest in receipt.documents}
+        self._walk, self._progress = walk, progress
+
+    async def read(self, document: Document) -> list[Request]:
+        digest = hashlib.sha256(document.body()).hexdigest()
+        if document.stale_because or digest != self._digests[document.request.path]:
+            raise _Changed
+        self._progress(self._walk.finished, len(self._digests))
+        return []
+
+    def failed(self, request: Request, error: FetchError) -> None:
+        if self._digests[request.path] or not isinstance(error, Missing):
+            raise _Changed
+
+
+async def is_unchanged(
+    tree: Tree, settings: Settings, packed: bytes | None, manner: str, progress: Progress
+) -> bool:
+    """Stops at the first difference. The crawl that follows has those answers in the cache."""
+    receipt = msgspec.msgpack.decode(packed, type=Receipt) if packed else None
+    if not receipt or receipt.manner != manner:
+        return False
+    walk = Walk(tree.source, 2 * settings.concurrency, settings.max_documents)
+    requests = (Request(path, kind, guessed=not digest) for path, kind, digest in receipt.documents)
+    try:
+        await walk.run(requests, _Comparer(receipt, walk, progress))
+    except (_Changed, OSError):
+        return False
+    return True

@@ -1,0 +1,29 @@
+"""Keeps each site's receipt, and says which documents the sites were read from."""
+
+import sqlite3
+from datetime import UTC, datetime
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def kept_receipt(db: sqlite3.Connection, name: str) -> bytes | None:
+    sql = "select receipt from _receipts join sites on sites.id = site_id where name = ?"
+    return next((receipt for (receipt,) in db.execute(sql, [name]).fetchall()), None)
+
+
+def keep_receipt(db: sqlite3.Connection, site_id: int, receipt: bytes | None) -> None:
+    db.execute("delete from _receipts where site_id = ?", [site_id])
+    if receipt:
+        db.execute("insert into _receipts values (?, ?)", [site_id, receipt])
+
+
+def confirm_site(db: sqlite3.Connection, name: str) -> None:
+    db.execute("update sites set crawled_at = ? where name = ?", [now(), name])
+
+
+def other_roots(db: sqlite3.Connection, name: str) -> list[str]:
+    """The addresses of the other sites that were fetched from the web."""
+    sql = "select url from sites where name != ? and url is not null and location is null"
+    return [url for (url,) in db.execute(sql, [name]).fetchall()]
