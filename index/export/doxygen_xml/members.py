@@ -194,6 +194,8 @@ def add_location(parent: Node, thing: Thing, defined_in: int | None) -> None:
     location.set("file", (file or "") + "/" * (thing.table == "directories"))
     if line and thing.table != "members":  # a member may be declared elsewhere
         location.set("line", str(line))
+    elif thing.table == "classes":  # or a template and its specialisation would share one place
+        location.set("line", str(-(thing.row.original_id or thing.id)))
     if line and defined_in:
         location.set("bodyfile", files[defined_in])
 
