@@ -78,7 +78,13 @@ def _tree(rows):
 
 def _file(n, included):
     line = '<code>#include "<a class="el" href="unit{0}_8h.html">unit{0}.h</a>"</code><br />\n'
-    return f'<div class="textblock">{"".join(map(line.format, included))}</div>'
+    return (
+        f'<div class="textblock">{"".join(map(line.format, included))}</div>'
+        '<table class="memberdecls"><tr class="heading"><td><h2><a name="nested-classes"></a></h2>'
+        '</td></tr>\n<tr class="memitem:"><td class="memItemLeft">class</td>'
+        f'<td class="memItemRight"><a class="el" href="classUnit{n}.html">Unit{n}</a></td></tr>'
+        "</table>"
+    )
 
 
 def _class(n, has_base):
