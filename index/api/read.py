@@ -15,7 +15,7 @@ from index.analysis.questions.answers import ask
 from index.api.fill import AnyPath
 from index.domain.errors import Error
 from index.export.graphs import to_networkx
-from index.store.database import reading
+from index.store.database import check_can_read, reading
 from index.store.graphs import SOURCES, read_graph
 from index.store.read import StoredSite
 from index.store.sites import all_sites, choose_site
@@ -108,8 +108,7 @@ class Site:
 class Database:
     def __init__(self, path: AnyPath) -> None:
         self.path = Path(path).expanduser().absolute()
-        with reading(self.path):
-            pass  # refuses a file that is not ours
+        check_can_read(self.path)
 
     def __repr__(self) -> str:
         return f"<Database {str(self.path)!r}>"

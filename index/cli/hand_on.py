@@ -82,10 +82,9 @@ def export(
 @click.option("--port", type=click.IntRange(0, 65535), default=8001, metavar="N", help="(8001)")
 def serve(db: Path, port: int) -> None:
     """Browse DB in Datasette, on this machine only."""
-    from index.store.database import reading
+    from index.store.database import check_can_read
 
-    with reading(db):
-        pass  # refuses a file that is not ours
+    check_can_read(db)
     try:
         from index.browse.server import serve
     except ModuleNotFoundError as error:
@@ -117,10 +116,9 @@ def _export_folder(db: Path, site: str | None, format_: str, folder: Path) -> No
 @options.database
 def mcp(db: Path) -> None:
     """Serve DB to a coding assistant, by MCP over stdio."""
-    from index.store.database import reading
+    from index.store.database import check_can_read
 
-    with reading(db):
-        pass  # refuses a file that is not ours
+    check_can_read(db)
     try:
         from index.mcp.server import server_for
     except ModuleNotFoundError as error:

@@ -112,6 +112,12 @@ class MemberRow(Struct, Generic[Id], frozen=True, kw_only=True):
     original_id: Id | None = None
 
     @property
+    def written(self) -> str:
+        """Its signature, or in a site that an earlier release read, what there is of one."""
+        declared = self.declaration
+        return self.signature or f"{declared.type or ''} {self.name}{declared.args or ''}".strip()
+
+    @property
     def owner(self) -> tuple[str, Id | None]:
         """The table and the id of its class, else its namespace, else its file."""
         if self.class_id:

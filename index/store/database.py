@@ -43,6 +43,12 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
             yield copy
 
 
+def check_can_read(path: Path) -> None:
+    """Refuses a file that is not ours, before anything is served from it."""
+    with reading(path):
+        pass
+
+
 def _migrated_copy(db: sqlite3.Connection, format_: int) -> sqlite3.Connection:
     """Reading must not write, so an older file is migrated in memory."""
     copy = sqlite3.connect(":memory:", isolation_level=None)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from index.domain.coverage import Fact, Status
-from index.domain.languages import Language, usual_language
+from index.domain.languages import Language, language_of, usual_language
 from index.domain.model import CoverageRow, SiteRow, Tables
 from index.domain.names import split_scope
 from index.store.tables import TABLES, table_of
@@ -102,6 +102,9 @@ class StoredSite(Tables[int]):
     def file_labels(self) -> dict[int, str]:
         sql = "select id, coalesce(path, name) from files where site_id = ?"
         return dict(self.db.execute(sql, [self.id]))
+
+    def language_in(self, file_id: int | None) -> Language:
+        return language_of(self.file_labels.get(file_id or 0)) or self.language
 
     @cached_property
     def language(self) -> Language:

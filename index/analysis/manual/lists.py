@@ -35,7 +35,7 @@ RELATIONS: tuple[tuple[str, type[Any], str, str], ...] = (
     ("References", model.ReferenceRow, "member_id", "referenced_id"),
     ("Referenced by", model.ReferenceRow, "referenced_id", "member_id"),
 )
-_GROUPED = {
+GROUPED = {
     "subgroup_id": "groups",
     "namespace_id": "namespaces",
     "class_id": "classes",
@@ -132,7 +132,7 @@ def _of_file(file: Thing) -> Iterator[Listing]:
 
 def _of_group(group: Thing) -> Iterator[Listing]:
     rows = group.site.where(model.GroupItemRow, group_id=group.id).values()
-    for column, table in _GROUPED.items():
+    for column, table in GROUPED.items():
         ids = [getattr(row, column) for row in rows]
         yield _related(table.title(), things(group.site, table, id=ids))
     yield from _members(things(group.site, "members", id=[row.member_id for row in rows]))

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from index.domain import model
-from index.domain.languages import Language, language_of
+from index.domain.languages import Language
 from index.domain.manual import Item
 from index.store.bridges import absolute, across
 from index.store.read import StoredSite
@@ -46,8 +46,7 @@ class Thing(NamedTuple):
 
     @property
     def language(self) -> Language:
-        file = self.site.get(model.FileRow, getattr(self.row, "file_id", None))
-        return language_of(file.name if file else None) or self.site.language
+        return self.site.language_in(getattr(self.row, "file_id", None))
 
     def item(self) -> Item:
         row = self.row
@@ -58,19 +57,12 @@ class Thing(NamedTuple):
             id=self.id,
             kind=self.kind,
             name=self.name,
-            signature=getattr(row, "signature", None) or self._plain_signature(),
+            signature=row.written if self.table == "members" else getattr(row, "signature", None),
             protection=row.declaration.protection if self.table == "members" else None,
             brief=row.description.brief,
             deprecated=row.description.deprecated,
             url=row.url or (outside and absolute(self.site.about, outside)),
         )
-
-    def _plain_signature(self) -> str | None:
-        """For a site that an earlier release read."""
-        if self.table != "members":
-            return None
-        declared = self.row.declaration
-        return f"{declared.type or ''} {self.row.name}{declared.args or ''}".strip()
 
     def followed(self) -> "Thing":
         """The row that an external class or file has in another site, else itself."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 from xml.etree.ElementTree import Element as Node
 
+from index.analysis.manual.lists import GROUPED
 from index.analysis.manual.pages import blocks_of
 from index.analysis.manual.things import Thing, things
 from index.domain import model
@@ -34,13 +35,6 @@ _HOLDERS = {
     "file_id": "files",
     "namespace_id": "namespaces",
     "module_id": "modules",
-}
-_GROUPED = {
-    "class_id": "classes",
-    "file_id": "files",
-    "namespace_id": "namespaces",
-    "directory_id": "directories",
-    "subgroup_id": "groups",
 }
 
 
@@ -83,7 +77,7 @@ class Compounds:
             for holder in holders:
                 self._inner[holder][refid] = None
         for item in site.group_items.values():
-            for column, table in _GROUPED.items():
+            for column, table in GROUPED.items():
                 if inner := ids.of(table, getattr(item, column)):
                     self._inner[ids.of("groups", item.group_id)][inner] = None
 

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element as Node
 
 from msgspec.structs import replace
 
-from index.analysis.manual.pages import read_ahead
+from index.analysis.manual.lists import RELATIONS
+from index.analysis.manual.pages import blocks_of, read_ahead
 from index.analysis.manual.things import Thing, in_source_order
 from index.domain import model
 from index.domain.declaration import PURE, Declaration, doxygen_kind
@@ -38,12 +38,9 @@ _FLAGS = {
     "read": "readable",
     "write": "writable",
 }
-_RELATIONS: dict[str, tuple[type[Any], str, str]] = {
-    "reimplements": (model.OverrideRow, "member_id", "overridden_id"),
-    "reimplementedby": (model.OverrideRow, "overridden_id", "member_id"),
-    "references": (model.ReferenceRow, "member_id", "referenced_id"),
-    "referencedby": (model.ReferenceRow, "referenced_id", "member_id"),
-}
+_RELATIONS = dict(
+    zip(("reimplements", "reimplementedby", "references", "referencedby"), RELATIONS, strict=True)
+)
 _ARRAY = re.compile(r"([^(]*?)\s*((?:\[[^]]*\]\s*)*)")
 _TRAILING_TYPE = re.compile(r"(\([^>]*\)[\w &]*?) ?-> ?(.+?)((?: override| final| ?= ?\w+)*)")
 Links = dict[str, tuple[str, str]]  # by the text that is linked
@@ -139,9 +136,7 @@ class Members:
     def _end(self, node: Node, member: Thing, equals: str) -> None:
         if value := member.row.declaration.value:
             add(node, "initializer", equals + value)
-        subjects = self._site.where(model.SubjectRow, member_id=member.id).values()
-        blocks = unpack(next((subject.tree for subject in subjects), None))
-        self._prose.describe(node, blocks, member.row.description.brief, member.row.page)
+        self._prose.describe(node, blocks_of(member), member.row.description.brief, member.row.page)
 
     def _links(self, member: Thing) -> Links:
         links = {}
@@ -177,7 +172,7 @@ class Members:
 
     def _relate(self, node: Node, member: Thing, *tags: str) -> None:
         for tag in tags:
-            record, here, there = _RELATIONS[tag]
+            _, record, here, there = _RELATIONS[tag]
             ids = [
                 getattr(r, there) for r in self._site.where(record, **{here: member.id}).values()
             ]

@@ -152,7 +152,7 @@ def _judge_value(judge: Judge, was: Member, now: Member) -> None:
         and (isinstance(old, str) or isinstance(new, str))
     ):
         return  # one site shows what its names stand for, and the other does not
-    if judge.old.language_of(was.row.file_id) == Language.JAVA and was.row.enum_id:
+    if judge.old.site.language_in(was.row.file_id) == Language.JAVA and was.row.enum_id:
         return
     is_sure = _is_literal(old) and _is_literal(new)
     detail = (f"{was.row.name} = {old}", f"{now.row.name} = {new}")
@@ -197,7 +197,10 @@ def is_same_type(judge: Judge, was: Member, now: Member) -> bool:
 
 
 def _judge_type(judge: Judge, was: Member, now: Member) -> None:
-    if is_same_type(judge, was, now) or judge.old.language_of(was.row.file_id) == Language.PYTHON:
+    if (
+        is_same_type(judge, was, now)
+        or judge.old.site.language_in(was.row.file_id) == Language.PYTHON
+    ):
         return
     old, new = judge.old.type_of(was), judge.new.type_of(now)
     is_array = old.name == new.name and old.suffix[:1] == new.suffix[:1] == ("[",)

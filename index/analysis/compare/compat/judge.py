@@ -23,10 +23,7 @@ def _row(thing: Thing) -> MemberRow[int] | ClassRow[int] | ConceptRow[int] | Fil
 def _written(thing: Thing | None) -> str | None:
     if thing is None or isinstance(thing, FileRow):
         return thing.label if thing else None
-    row = _row(thing)
-    if isinstance(thing, Member) and not thing.row.signature:  # an earlier release read the site
-        return tidy(f"{thing.declared.type or ''} {row.name}{thing.declared.args or ''}")
-    return tidy(getattr(row, "signature", None) or row.name)
+    return tidy(thing.row.written if isinstance(thing, Member) else thing.signature or thing.name)
 
 
 class Judge:
@@ -54,7 +51,7 @@ class Judge:
         name = getattr(row, "qualified_name", None) or getattr(row, "label", None) or row.name
         file_id = getattr(row, "file_id", None)
         file = name if isinstance(row, FileRow) else library.site.file_labels.get(file_id or 0)
-        language = library.language_of(file_id)
+        language = library.site.language_in(file_id)
         if (
             self._is_excluded(name)
             or (file and self._is_excluded(file))

@@ -16,7 +16,6 @@ from index.domain.declaration import (
     doxygen_kind,
 )
 from index.domain.graph import Digraph
-from index.domain.languages import Language, language_of
 from index.domain.model import ClassRow, MemberRow
 from index.domain.names import is_c_source, split_arguments, split_scope, squeeze
 from index.domain.parameters import parameter_from, split_declared
@@ -124,9 +123,6 @@ class Library:
 
     def members_of(self, scope: str) -> Iterator[Member]:
         return (member for found in self.scopes.get(scope, {}).values() for member in found)
-
-    def language_of(self, file_id: int | None) -> Language:
-        return language_of(self.site.file_labels.get(file_id or 0)) or self.site.language
 
     def headers_of(self, thing: Member | ClassRow[int]) -> set[str]:
         ids = self._headers.get(thing.id, []) if isinstance(thing, Member) else []

@@ -24,7 +24,7 @@ _ENDINGS = {
 class Signature:
     def __init__(self, library: Library, member: Member) -> None:
         self.library, self.member, self.declared = library, member, member.declared
-        self.language = library.language_of(member.row.file_id)
+        self.language = library.site.language_in(member.row.file_id)
         args = self.declared.args or "()"
         items, end = split_list(args, 1)
         self._ending = args[end + 1 :]
