@@ -54,7 +54,10 @@ class Element(Struct, frozen=True, array_like=True, omit_defaults=True):
 
     @property
     def text(self) -> str:
-        return "".join([child if isinstance(child, str) else child.text for child in self.children])
+        text = ""
+        for child in self.children:
+            text += child if isinstance(child, str) else child.text
+        return text
 
     @property
     def elements(self) -> list["Element"]:
@@ -65,10 +68,12 @@ class Element(Struct, frozen=True, array_like=True, omit_defaults=True):
         return Target(self.value, self.anchor)
 
     def walk(self) -> Iterator["Element"]:
-        yield self
-        for child in self.children:
-            if isinstance(child, Element):
-                yield from child.walk()
+        """Itself and all inside it, in the order of the text."""
+        waiting: list[Element | str] = [self]
+        while waiting:
+            if not isinstance(element := waiting.pop(), str):
+                yield element
+                waiting += element.children[::-1]
 
 
 Blocks = tuple[Element, ...]

@@ -20,7 +20,7 @@ _FACTLESS = re.compile(
 )
 # An escaped dot, told from an escaped underscore before an 8 by pairing underscores off.
 FILE_PAGE = re.compile(r"(?:[^_]|_[^8])*_8(?!_8).*")
-_LISTING_SUFFIX = re.compile(r"[_-]source$")  # a hyphen before 1.5.9
+_LISTING_SUFFIXES = ("_source", "-source")  # a hyphen before 1.5.9
 _C_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".m", ".mm", ".cu")
 _C_HEADER = re.compile(r"[^.]*|.*\.(h|hh|[hitc]pp|[ht]xx|h\+\+|inl|inc|tcc|cuh|ixx|cppm|ino)", re.I)
 _HASHED_FROM = 128
@@ -36,7 +36,7 @@ def last_part(path: str) -> str:
 
 def file_refid(page: str) -> str:
     """The file that a page or listing shows. Not for classes, which can end in `_source` too."""
-    return _LISTING_SUFFIX.sub("", page)
+    return page[: -len("_source")] if page.endswith(_LISTING_SUFFIXES) else page
 
 
 def is_factless(stem: str) -> bool:

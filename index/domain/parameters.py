@@ -21,7 +21,7 @@ _POINTER_NAME = re.compile(
 )
 
 
-def top_level(text: str) -> Iterator[tuple[str, int]]:
+def _top_level(text: str) -> Iterator[tuple[str, int]]:
     """Each comma, `=` and unmatched closing bracket that is outside all brackets, and its place."""
     opened: list[str] = []
     for found in _TOKEN.finditer(text):
@@ -48,7 +48,7 @@ def split_list(text: str, start: int = 0) -> tuple[list[tuple[int, int, int]], i
     Each item is where it starts, where its `=` is (or else its end), and where it ends.
     """
     items, begin, equals = [], start, None
-    for token, place in (*top_level(text[start:]), (")", len(text) - start)):
+    for token, place in (*_top_level(text[start:]), (")", len(text) - start)):
         place += start
         if token == "=":
             equals = place if equals is None else equals

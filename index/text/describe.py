@@ -8,7 +8,8 @@ from index.domain.target import Link, Target
 from index.text.prose import Markdown
 
 PARAMETER = "parameter"
-_INLINE_HOLDERS = (Tag.BRIEF, Tag.PARAGRAPH, Tag.HEADING, Tag.NAME, Tag.CODE_BLOCK, Tag.VERBATIM)
+_WITH_WORDS = frozenset((Tag.PARAGRAPH, Tag.HEADING, Tag.NAME, Tag.CODE_BLOCK, Tag.VERBATIM))
+_WITH_FACTS = _WITH_WORDS | {Tag.SECTION, Tag.REFERENCE, Tag.LINK}
 
 
 def address_of(target: Target, extension: str) -> str:
@@ -24,19 +25,19 @@ def describe(blocks: Blocks, brief: str | None, extension: str, aside: Blocks = 
     sections: list[Section] = []
     links: dict[Link, None] = {}
     words = []
-    for element in (part for block in (*blocks, *aside) for part in block.walk()):
-        tag = element.tag
-        if tag == Tag.SECTION:
-            sections += _sections(element, writer)
+    for element in Element(Tag.ITEM, (*blocks, *aside)).walk():
+        if (tag := element.tag) not in _WITH_FACTS:
+            continue
+        if tag in _WITH_WORDS:
+            words.append(element.text)
         elif tag == Tag.REFERENCE:
             links[Link(element.target, tidy(element.text))] = None
-        elif tag == Tag.LINK and element.anchor:  # to another project, through a tag file
+        elif tag == Tag.SECTION:
+            sections += _sections(element, writer)
+        elif element.anchor:  # a link to another project, through a tag file
             links[Link(None, tidy(element.text), element.value)] = None
-        elif tag in _INLINE_HOLDERS and tag != Tag.BRIEF and element.children:
-            words.append(element.text)
-    returns, deprecated = (
-        [s.text for s in sections if s.kind == kind] for kind in ("return", "deprecated")
-    )
+    returns = [section.text for section in sections if section.kind == "return"]
+    deprecated = [section.text for section in sections if section.kind == "deprecated"]
     return Description(
         brief=brief,
         text=writer.blocks(blocks) or None,

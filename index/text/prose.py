@@ -3,7 +3,6 @@
 import re
 import textwrap
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from urllib.parse import quote
 
 from index.domain.description import Element, Tag
@@ -11,30 +10,45 @@ from index.domain.target import Target
 
 Inline = Sequence[Element | str]
 
-_SYNTAX = re.compile(r"[\\`*\[\]<$~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
-_BLOCK_SYNTAX = re.compile(r"^(\d*)((?<!\d)[-+#>=|:]|(?<=\d)[.)](?= |$))", re.M)
+# Not `_` inside a word, nor `&` that starts no entity. A pattern that starts with a set is quick.
+_SYNTAX = re.compile(r"[\\`*\[\]<$~_&](?<![^\W_]_(?=[^\W_]))(?<!&(?!#?\w+;))")
+_BLOCK_SYNTAX = re.compile(r"[-+#>=|:]|\d+[.)](?= |$)")
 _MARKS = {Tag.EMPHASIS: "*", Tag.STRONG: "**", Tag.STRUCK: "~~"}
 _SIGNS = {Tag.SUPERSCRIPT: "^", Tag.SUBSCRIPT: "_"}
 _LISTS = (Tag.LIST, Tag.NUMBERED_LIST)
+_BULLETED = (*_LISTS, Tag.TERMS)
+_PARAGRAPHS = (Tag.PARAGRAPH, Tag.BRIEF)
+_LINKS = (Tag.REFERENCE, Tag.LINK)
+_STYLED = (*_MARKS, Tag.CODE)
 
 
 def destination(address: str) -> str:
     return quote(address, safe="/:#?&=%@+,;!$'*~")
 
 
+def _fence(code: str, shortest: str) -> str:
+    """A run of backticks that is longer than any in the code."""
+    return max(re.findall(f"{shortest}+", code), key=len) + "`" if shortest in code else shortest
+
+
 def fenced(code: str, language: str = "") -> str:
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", code)))
+    fence = _fence(code, "```")
     return f"{fence}{language}\n{code}\n{fence}"
 
 
 def code_span(code: str) -> str:
-    fence = "`" * (1 + max(map(len, re.findall("`*", code))))
+    fence = _fence(code, "`")
     pad = " " * (code[0] == "`" or code[-1] == "`") if code else " "
     return f"{fence}{pad}{code}{pad}{fence}"
 
 
 def escape(text: str) -> str:
-    return _SYNTAX.sub(r"\\\g<0>", text)
+    return _SYNTAX.sub(_escaped, text)
+
+
+def _escaped(found: re.Match[str]) -> str:
+    """With a backslash before its last character."""
+    return f"{found[0][:-1]}\\{found[0][-1]}"
 
 
 class Markdown:
@@ -53,10 +67,7 @@ class Markdown:
         for block in blocks:
             # Two lists in a row would run together, unless their markers differ.
             alternate = (
-                not alternate
-                and last is not None
-                and _has_bullets(last)
-                and block.tag in (*_LISTS, Tag.TERMS)
+                not alternate and block.tag in _BULLETED and last is not None and _has_bullets(last)
             )
             if text := self._block(block, alternate):
                 texts.append(text)
@@ -65,6 +76,8 @@ class Markdown:
 
     def _block(self, block: Element, alternate: bool) -> str:
         match block.tag:
+            case tag if tag in _PARAGRAPHS:
+                pass
             case Tag.HEADING:
                 title = self._line(block.children)
                 return title and self.heading(min(int(block.value) + self._top_level - 1, 6), title)
@@ -171,8 +184,9 @@ class Markdown:
         parts = _merged(parts)
         pieces = [self.escape(p) if isinstance(p, str) else self._span(p) for p in parts]
         text = ""
-        for number, (part, piece) in enumerate(zip(parts, pieces, strict=True)):
-            if isinstance(part, Element) and part.tag in _MARKS:
+        for number, part in enumerate(parts):
+            piece = pieces[number]
+            if not isinstance(part, str) and part.tag in _MARKS:
                 around = (
                     text[-1:] or before,
                     "".join(pieces[number + 1 :]).lstrip("*~")[:1] or after,
@@ -180,25 +194,19 @@ class Markdown:
                 if part.elements:  # a mark inside it has the same neighbours
                     piece = self.inline(part.children, *around)
                 piece = self.marked(_MARKS[part.tag], piece, *around)
-            text = self.joined(text, piece)
+            text = self.joined(text, piece) if text else piece
         return text
 
     def _span(self, span: Element) -> str:
         match span.tag:
+            case tag if tag in _LINKS:
+                return self._link(span, self._line(_unlinked(span.children)))
             case Tag.CODE:
                 return self._code(span.children)
             case Tag.BREAK:
                 return "\n"
             case Tag.FORMULA:
                 return self.formula(span.text)
-            case Tag.REFERENCE:
-                return self.link(
-                    self._line(_unlinked(span.children)), self._locate(span.target), span.text
-                )
-            case Tag.LINK:
-                return self.link(
-                    self._line(_unlinked(span.children)), self._outside(span.value), span.text
-                )
             case Tag.IMAGE:
                 return self.image(self.escape(span.text), self._outside(span.value))
             case Tag.SUPERSCRIPT | Tag.SUBSCRIPT:
@@ -208,30 +216,22 @@ class Markdown:
 
     def _code(self, parts: Inline) -> str:
         """Links cannot stand inside code, so code goes inside each link."""
-        text = ""
-        for is_link, run in groupby(
-            parts,
-            lambda p: (
-                isinstance(p, Element)
-                and p.tag in (Tag.REFERENCE, Tag.LINK)
-                and self._leads_somewhere(p)
-            ),
-        ):
-            for part in run if is_link else [Element(Tag.CODE, tuple(run))]:
-                if isinstance(part, Element) and is_link:
-                    text += self._span(
-                        Element(
-                            part.tag, (Element(Tag.CODE, (part.text,)),), part.value, part.anchor
-                        )
-                    )
-                elif isinstance(part, Element):
-                    text += _around(part.text, self.code)
-        return text
+        text = plain = ""
+        for part in parts:
+            if isinstance(part, str):
+                plain += part
+            elif part.tag in _LINKS and self._address(part):
+                label = " ".join(_around(part.text, self.code).split())
+                text, plain = text + _around(plain, self.code) + self._link(part, label), ""
+            else:
+                plain += part.text
+        return text + _around(plain, self.code)
 
-    def _leads_somewhere(self, link: Element) -> bool:
-        return bool(
-            self._locate(link.target) if link.tag == Tag.REFERENCE else self._outside(link.value)
-        )
+    def _link(self, link: Element, label: str) -> str:
+        return self.link(label, self._address(link), link.text)
+
+    def _address(self, link: Element) -> str | None:
+        return self._locate(link.target) if link.tag == Tag.REFERENCE else self._outside(link.value)
 
     # What differs between Markdown and plain text.
 
@@ -239,7 +239,9 @@ class Markdown:
         return escape(text)
 
     def hanging(self, marker: str, text: str) -> str:
-        return (marker + textwrap.indent(text, " " * len(marker))[len(marker) :]).rstrip()
+        if "\n" in text:
+            text = textwrap.indent(text, " " * len(marker))[len(marker) :]
+        return (marker + text).rstrip()
 
     def joined(self, text: str, piece: str) -> str:
         if text.endswith("!") and piece.startswith("["):  # which would make it an image
@@ -248,8 +250,8 @@ class Markdown:
         return text + " " * (text.endswith("`") and piece.startswith("`")) + piece
 
     def paragraph(self, text: str) -> str:
-        lines = filter(None, (line.strip() for line in text.split("\n")))
-        return _BLOCK_SYNTAX.sub(r"\1\\\2", "  \n".join(lines))
+        lines = filter(None, map(str.strip, text.split("\n")))
+        return "  \n".join(map(_unlike_a_block, lines))
 
     def heading(self, level: int, title: str) -> str:
         return f"{'#' * level} " + re.sub(r"#$", r"\\#", title)
@@ -296,11 +298,16 @@ class Markdown:
         )
 
 
+def _unlike_a_block(line: str) -> str:
+    found = _BLOCK_SYNTAX.match(line)
+    return _escaped(found) + line[found.end() :] if found else line
+
+
 def _has_bullets(block: Element) -> bool:
     """Whether its Markdown ends in a list."""
     if block.tag == Tag.SECTION:
         return block.elements[-1].tag == Tag.FIELD or _has_bullets(block.elements[-1])
-    return block.tag in (*_LISTS, Tag.TERMS)
+    return block.tag in _BULLETED
 
 
 def _around(text: str, wrap: Callable[[str], str]) -> str:
@@ -310,9 +317,8 @@ def _around(text: str, wrap: Callable[[str], str]) -> str:
 
 
 def _unlinked(parts: Inline) -> Inline:
-    nested = (Tag.REFERENCE, Tag.LINK)
     return [
-        p.text if isinstance(p, Element) and any(e.tag in nested for e in p.walk()) else p
+        p.text if isinstance(p, Element) and any(e.tag in _LINKS for e in p.walk()) else p
         for p in parts
     ]
 
@@ -327,7 +333,7 @@ def _merged(parts: Inline) -> Inline:
         elif (
             isinstance(part, Element)
             and isinstance(last, Element)
-            and part.tag == last.tag in (*_MARKS, Tag.CODE)
+            and part.tag == last.tag in _STYLED
         ):
             merged[-1] = Element(part.tag, last.children + part.children)
         elif isinstance(part, str) or part.tag != Tag.ANCHOR:

@@ -1,7 +1,9 @@
 """Reads the lower part of a page, where each documented member has a block."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -92,24 +94,13 @@ def _read_block(
     anchor: str, title: str | None, parts: list[Node], links: Links, is_english: bool, into: Details
 ) -> Detail:
     head, body = parts[:2]
-    nodes, value = _without_value(list(body.iter(include_text=True)))
-    prose, enumerators = [], list[Member]()
-    for node in nodes:
-        classes = classes_of(node) if node.tag in ("table", "div") else ()
-        if "fieldtable" in classes:
-            fields = (_inline_field(cell, links) for cell in node.css("td.fieldtype"))
-            into.inline_members.extend((anchor, member) for member in fields if member)
-            enumerators += filter(
-                None, (_enumerator(cell, links) for cell in node.css("td.fieldname:first-child"))
-            )
-        elif "memberdecls" not in classes:
-            prose.append(node)
-            if "dyncontent" in classes:
-                into.pictures += [
-                    (stem, is_svg, anchor) for stem, is_svg in read_pictures(node, links)
-                ]
-    if not MEMBER_ANCHOR.match(anchor) and body.css_first("table.memberdecls"):
-        into.inline_classes.append((anchor, body))
+    nodes, value = list(body.iter(include_text=True)), None
+    enumerators = list[Member]()
+    if any(node.tag != "p" for node in body.iter()):
+        nodes, value = _without_value(nodes)
+        nodes = list(_without_tables(nodes, anchor, links, enumerators, into))
+        if not MEMBER_ANCHOR.match(anchor) and body.css_first("table.memberdecls"):
+            into.inline_classes.append((anchor, body))
     labels, name, parameters = _read_head(head)
     return Detail(
         labels=labels,
@@ -118,9 +109,26 @@ def _read_block(
         proto=head,
         parameters=parameters,
         value=value,
-        text=read_text(prose, links, may_override=not enumerators, is_english=is_english),
+        text=read_text(nodes, links, may_override=not enumerators, is_english=is_english),
         enumerators=tuple(enumerators),
     )
+
+
+def _without_tables(
+    nodes: list[Node], anchor: str, links: Links, enumerators: list[Member], into: Details
+) -> Iterator[Node]:
+    """Leaves the prose, and notes the enumerators, fields and graphs that stand among it."""
+    for node in nodes:
+        classes = classes_of(node) if node.tag in ("table", "div") else ()
+        if "fieldtable" in classes:
+            fields = (_inline_field(cell, links) for cell in node.css("td.fieldtype"))
+            into.inline_members.extend((anchor, member) for member in fields if member)
+            names = node.css("td.fieldname:first-child")
+            enumerators += filter(None, (_enumerator(cell, links) for cell in names))
+        elif "memberdecls" not in classes:
+            yield node
+            if "dyncontent" in classes:
+                into.pictures += [(*picture, anchor) for picture in read_pictures(node, links)]
 
 
 def _without_value(nodes: list[Node]) -> tuple[list[Node], str | None]:
@@ -144,7 +152,8 @@ def _read_head(head: Node) -> tuple[tuple[str, ...], str, tuple[Parameter, ...] 
     labels, name, type_ = [], "", ""
     parameters: list[Parameter] | None = None
     for cell in head.css("span.mlabel, td.memname, td.paramtype, td.paramname"):
-        css, text = classes_of(cell)[0], text_of(cell)
+        css, text = cell.attributes["class"] or "", tidy(cell.text())
+        css = css.partition(" ")[0]
         if css == "mlabel":
             labels.append(text)
         elif css == "memname":
@@ -153,14 +162,15 @@ def _read_head(head: Node) -> tuple[tuple[str, ...], str, tuple[Parameter, ...] 
             type_ = text
         else:
             parameters = parameters or []
-            if parameter := _parameter(type_, cell, text):
+            own_name = text_of(cell.css_first("em")) if text else ""
+            if parameter := _parameter(type_, own_name, text):
                 parameters.append(parameter)
             type_ = ""
     return tuple(labels), name, None if parameters is None else tuple(parameters)
 
 
-def _parameter(type_: str, cell: Node, text: str) -> Parameter | None:
-    name = text_of(cell.css_first("em")) if text else ""
+@lru_cache(maxsize=4096)
+def _parameter(type_: str, name: str, text: str) -> Parameter | None:
     suffix = text.removeprefix(name).partition("=")[0].rstrip(" ,")
     if suffix.count(")") > suffix.count("(") + type_.count("(") - type_.count(
         ")"

@@ -2,7 +2,7 @@
 
 import re
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from crawler.recognise import is_doxygen_page, is_whole
 from index.domain.errors import NotDoxygen, Unreadable
@@ -48,7 +48,7 @@ def build_dom(body: bytes, max_tags: int) -> Dom:
     """The one place where a page is decoded."""
     if check_tag_count(body, max_tags) > _MAX_DEPTH:
         _check_depth(body)
-    dom = LexborHTMLParser(body, encoding=True)
+    dom = LexborHTMLParser(body, encoding=True, options=LexborDocumentOptions.WO_EVENTS)
     if _DECOY.encode() in body:
         for span in dom.css("a > span"):
             if span.text() == _DECOY:

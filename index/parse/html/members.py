@@ -1,7 +1,7 @@
 """Makes a `Member` of a row and its block."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -16,59 +16,52 @@ from index.domain.declaration import (
 from index.domain.description import Description
 from index.domain.facts import Member
 from index.domain.names import split_scope, squeeze, tidy
-from index.domain.parameters import parameter_from, split_declared, split_list
-from index.domain.target import Link, Target
+from index.domain.parameters import parameter_from, split_declared
+from index.domain.target import Target
 from index.parse.html.declarations import Section, declare
 from index.parse.html.details import Detail
-from index.parse.html.markup import Node, next_element, text_of, without_more
+from index.parse.html.markup import Node, text_of, without_more
 from index.parse.html.prose import ProseReader
 from index.parse.html.rows import Row
 from index.parse.html.sentences import with_brief
+from index.parse.html.type_links import type_links
 from index.parse.links import Links
 from index.text.describe import describe
 
 _TEMPLATE = re.compile(r"template\s*<")
 _ANGLE = re.compile(r"->|<<|>=|<=|[<>()]")
 _ENUMERATOR = re.compile(r"[^\W\d][\w:.]*")
-_ROLES = {"variable": "holds", "property": "holds", "event": "holds", "typedef": "names"}
 
 
 def read_member(row: Row, section: Section, detail: Detail, links: Links) -> Member | None:
     """None for a row that is not a member."""
-    left, right, is_callable = row.left, row.right, detail.is_callable
-    is_alias = tidy(left) == "using"
-    if is_alias and detail.value and not right.strip():
-        right = f"= {tidy(detail.value).removeprefix('=')}"
-    if row.sign:
-        left, is_callable = tidy(left).removeprefix("(").removesuffix(")"), True
-    declaration = declare(section, left, right, detail.labels, is_callable)
-    if (
-        not declaration
-        or not row.anchor
-        or not (declaration.kind == "enum" or (row.name and not row.is_unnamed))
-    ):
-        return None
-    is_static = row.sign == "+" if row.sign else declaration.is_static
-    if row.hides_static and not is_static and detail.labels is None:
-        is_static = None
-    template, requires = split_template(row.template) if row.template else (None, None)
-    declaration = replace(
-        declaration,
-        is_static=is_static,
-        value=declaration.value or (None if is_alias else _value(detail, declaration)),
-        template_parameters=template,
-        requires=requires,
-        parameters=_parameters(declaration, detail, bool(row.sign)),
+    declaration = _declaration(
+        section,
+        row.left,
+        row.right,
+        row.sign,
+        row.template,
+        detail.labels,
+        detail.is_callable,
+        detail.parameters,
+        detail.value,
     )
+    is_unnamed = row.is_unnamed
+    if not (declaration and row.anchor):
+        return None
+    if declaration.kind != "enum" and (is_unnamed or not row.name):
+        return None
+    if row.hides_static and not declaration.is_static and detail.labels is None:
+        declaration = replace(declaration, is_static=None)
     member = Member(
         anchor=row.anchor,
-        name="" if row.is_unnamed else row.name,
+        name="" if is_unnamed else row.name,
         home=row.home,
         declaration=declaration,
         description=_description(row.brief, detail, links),
         defined_in=detail.text.defined_in,
         line=detail.text.line,
-        type_links=tuple(_type_links(row, declaration, links)),
+        type_links=tuple(type_links(row, declaration, links)),
         mentions=detail.text.mentions,
         declared_as=detail.head,
     )
@@ -76,6 +69,39 @@ def read_member(row: Row, section: Section, detail: Detail, links: Links) -> Mem
         return member
     enumerators = _enumerators(row, member, detail, links)
     return replace(member, enumerators=enumerators, is_scoped="scoped" in declaration.marks)
+
+
+# A large API repeats itself: VTK has 25,000 declarations among its 105,000 members.
+@lru_cache(maxsize=8192)
+def _declaration(
+    section: Section,
+    left: str,
+    right: str,
+    sign: str,
+    template: str | None,
+    labels: tuple[str, ...] | None,
+    is_callable: bool | None,
+    parameters: tuple[Parameter, ...] | None,
+    value: str | None,
+) -> Declaration | None:
+    """The last four come from the block."""
+    is_alias = tidy(left) == "using"
+    if is_alias and value and not right.strip():
+        right = f"= {tidy(value).removeprefix('=')}"
+    if sign:
+        left, is_callable = tidy(left).removeprefix("(").removesuffix(")"), True
+    declaration = declare(section, left, right, labels, is_callable)
+    if not declaration:
+        return None
+    template, requires = split_template(template) if template else (None, None)
+    return replace(
+        declaration,
+        is_static=sign == "+" if sign else declaration.is_static,
+        value=declaration.value or (None if is_alias else _value(value, declaration)),
+        template_parameters=template,
+        requires=requires,
+        parameters=(parameters or ()) if sign else _parameters(declaration, parameters or ()),
+    )
 
 
 def member_without_row(anchor: str, detail: Detail, links: Links) -> Member | None:
@@ -88,7 +114,7 @@ def member_without_row(anchor: str, detail: Detail, links: Links) -> Member | No
     declaration = declare(Section(), left, detail.args, detail.labels, is_callable=True)
     if not declaration:
         return None
-    parameters = _parameters(declaration, detail, False)
+    parameters = _parameters(declaration, detail.parameters or ())
     declaration = replace(declaration, kind=DEFINITION, parameters=parameters)
     return replace(member_of_block(anchor, detail, links), name=name, declaration=declaration)
 
@@ -107,7 +133,7 @@ def member_of_block(anchor: str, detail: Detail, links: Links) -> Member:
         anchor=anchor,
         name="",
         home="",
-        declaration=replace(declaration, value=_value(detail, declaration)),
+        declaration=replace(declaration, value=_value(detail.value, declaration)),
         description=_description(None, detail, links),
         defined_in=detail.text.defined_in,
         line=detail.text.line,
@@ -117,19 +143,23 @@ def member_of_block(anchor: str, detail: Detail, links: Links) -> Member:
     )
 
 
+# So do its descriptions, which Doxygen copies to overrides and within groups.
+_describe = lru_cache(maxsize=2048)(describe)
+
+
 def _description(brief: Node | None, detail: Detail, links: Links) -> Description:
     blocks, words = detail.text.blocks, None
     if brief:
         words = text_of(without_more(brief)) or None
         is_repeated = blocks and blocks[0].text == words
         blocks = with_brief(blocks, blocks[:1] if is_repeated else ProseReader(links).inside(brief))
-    return describe(blocks, words, links.extension, detail.text.aside)
+    return _describe(blocks, words, links.extension, detail.text.aside)
 
 
-def _value(detail: Detail, declaration: Declaration) -> str | None:
-    if not detail.value or declaration.kind == "define":
-        return detail.value or None
-    return detail.value.removeprefix("=").strip() or None
+def _value(shown: str | None, declaration: Declaration) -> str | None:
+    if not shown or declaration.kind == "define":
+        return shown or None
+    return shown.removeprefix("=").strip() or None
 
 
 def split_template(text: str) -> tuple[str | None, str | None]:
@@ -152,13 +182,9 @@ def split_template(text: str) -> tuple[str | None, str | None]:
     ) else None
 
 
-def _parameters(
-    declaration: Declaration, detail: Detail, is_selector: bool
-) -> tuple[Parameter, ...]:
+def _parameters(declaration: Declaration, shown: tuple[Parameter, ...]) -> tuple[Parameter, ...]:
     """The row gives the defaults. The block, if there is one, tells a name from a type."""
-    args, shown = declaration.args or "", detail.parameters or ()
-    if is_selector:
-        return shown
+    args = declaration.args or ""
     is_macro = declaration.kind == "define" or "#define" in declaration.marks
     has_list = declaration.is_callable or is_macro or declaration.kind in ("friend", "related")
     if not has_list or not args.startswith("(") or "typedef" in declaration.marks:
@@ -185,53 +211,10 @@ def _better(own: Parameter, shown: Parameter, declared: str) -> Parameter:
     )
 
 
-def _type_links(row: Row, declaration: Declaration, links: Links) -> Iterator[tuple[str, Link]]:
-    """Each link in the row, with its role: `value` for one that is in no type."""
-    kind, cell = declaration.kind, next_element(row.cell)
-    role = _ROLES.get(kind, "returns")
-    if kind == "enum":
-        return
-    for node in row.cell.css("a[href]"):
-        link = links.of(node)
-        if link.label != row.name or cell:
-            yield role, link
-    nodes = cell.css("a[href]") if cell else []
-    if not cell or not nodes:
-        return
-    text, places = "", []
-    for part in cell.iter(include_text=True):
-        if part.tag == "a":
-            places.append((len(text), part))
-        text += part.text()
-    start = text.find(row.name) + len(row.name)
-    is_function = role == "returns" and text[start:].lstrip().startswith("(")
-    items, end = split_list(text, text.find("(", start) + 1) if is_function else ([], 0)
-    value = (
-        len(text)
-        if kind == "typedef" or not declaration.value
-        else len(text.rstrip()) - len(declaration.value)
-    )
-    for place, node in places:
-        if place < start:
-            if (
-                kind == "friend"
-                and not declaration.args
-                and links.of(node).target != (links.stem, row.anchor)
-            ):
-                yield "names", links.of(node)
-        elif is_function and place < end:
-            is_type = any(first <= place < equals for first, equals, _ in items)
-            yield "takes" if is_type else "value", links.of(node)
-        elif is_function:
-            yield "returns" if "->" in text[end:place] else "value", links.of(node)
-        else:
-            yield role if place < value and kind != "define" else "value", links.of(node)
-
-
 def _enumerators(row: Row, enum: Member, detail: Detail, links: Links) -> tuple[Member, ...]:
     """Those in the row, which has their values, and those in the block, which has their text."""
     linked: dict[str, Target] = {}
-    for node in (next_element(row.cell) or row.cell).css("a.el"):
+    for node in (row.right_cell or row.cell).css("a.el"):
         target = links.of(node).target
         # An enumerator's anchor extends its enum's.
         if target and enum.anchor in target.anchor and target.anchor != enum.anchor:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 
 from index.domain.description import Blocks, Element, Tag
+from index.domain.names import tidy
 from index.parse.html.markup import Node, anchor_of, children, classes_of, text_of
 from index.parse.links import Links, is_foreign
 
 Inline = list[Element | str]
 
-_SPACE = re.compile(r"\s+")
 _MATHJAX = re.compile(r"\\\((.+?)\\\)")
 _DELIMITERS = re.compile(r"^(?:\\\[|\\\(|\$)\s*|\s*(?:\\\]|\\\)|\$)$")
 _HIDDEN_MAIL = re.compile(r"""location\.href\s*=\s*['"]mai""")
@@ -52,16 +52,23 @@ class ProseReader:
         found: list[Element] = []
         run: Inline = []
         for node in nodes:
-            if node.tag in _BLOCKS:
-                found += [*_paragraph(run), *self._block(node)]
-                run = []
-            else:
+            if node.is_text_node:
+                if run or not node.is_empty_text_node:
+                    run += _text(node, is_code=False)
+            elif node.tag not in _BLOCKS:
                 run += self._inline(node)
-        return (*found, *_paragraph(run))
+            else:
+                if run:
+                    found += _paragraph(run)
+                    run = []
+                found += self._block(node)
+        return (*found, *_paragraph(run)) if run else tuple(found)
 
     def _block(self, node: Node) -> Blocks:
         tag = node.tag or ""
         classes = classes_of(node)
+        if tag == "p" and not classes:
+            return self.inside(node)
         if "formulaDsp" in classes:
             image = node.css_first("img[alt]")
             tex = (image.attributes["alt"] or "") if image else node.text()
@@ -159,20 +166,13 @@ class ProseReader:
         return _stripped(self._spans(node))
 
     def _spans(self, node: Node, is_code: bool = False) -> Inline:
-        return [
-            part for child in node.iter(include_text=True) for part in self._inline(child, is_code)
-        ]
+        parts: Inline = []
+        for child in node.iter(include_text=True):
+            parts += _text(child, is_code) if child.is_text_node else self._inline(child, is_code)
+        return parts
 
     def _inline(self, node: Node, is_code: bool = False) -> Inline:
         tag = node.tag or ""
-        if tag == "-text":
-            text = _SPACE.sub(" ", node.text_content or "").replace("\u200d", "")
-            if is_code or "\\(" not in text:
-                return [text]
-            pieces = enumerate(_MATHJAX.split(text))
-            return [
-                Element(Tag.FORMULA, (piece.strip(),)) if n % 2 else piece for n, piece in pieces
-            ]
         if tag == "a":
             return self._link(node, is_code)
         if tag == "br":
@@ -207,7 +207,7 @@ class ProseReader:
 
     def _image(self, node: Node) -> Inline:
         attributes = node.attributes
-        text = _SPACE.sub(" ", attributes.get("alt") or "").strip()
+        text = tidy(attributes.get("alt") or "")
         if (attributes.get("class") or "").startswith("formula"):
             is_twin = "dark-mode-visible" in classes_of(node)
             return (
@@ -217,6 +217,14 @@ class ProseReader:
         if not address or not _SAFE_ADDRESS.match(address):
             return [text]
         return [Element(Tag.IMAGE, (text,) if text else (), self._links.from_root(address))]
+
+
+def _text(node: Node, is_code: bool) -> Inline:
+    text = tidy(f"[{node.text_content}]")[1:-1].replace("\u200d", "")  # the ends keep their spaces
+    if is_code or "\\(" not in text:
+        return [text]
+    pieces = enumerate(_MATHJAX.split(text))
+    return [Element(Tag.FORMULA, (piece.strip(),)) if n % 2 else piece for n, piece in pieces]
 
 
 def code_of(fragment: Node) -> str:
@@ -235,13 +243,15 @@ def _rows(table: Node) -> list[Node]:
     return [row for part in children(table) for row in children(part) if row.tag == "tr"]
 
 
-def _paragraph(run: Inline) -> list[Element]:
-    parts = _stripped(run) if run else ()
-    return [Element(Tag.PARAGRAPH, parts)] if parts else []
+def _paragraph(run: Inline) -> Blocks:
+    parts = _stripped(run)
+    return (Element(Tag.PARAGRAPH, parts),) if parts else ()
 
 
 def _stripped(run: Inline) -> tuple[Element | str, ...]:
     """Joins neighbouring texts, and drops spaces and line breaks from both ends."""
+    if len(run) == 1 and isinstance(run[0], str):
+        return (text,) if (text := run[0].strip()) else ()
     parts: Inline = []
     for part in run:
         if isinstance(part, str) and parts and isinstance(parts[-1], str):

@@ -12,10 +12,12 @@ from index.parse.links import Links, is_foreign
 
 _INDENT = "\xa0" * 3
 _SIGNS = ("-", "+")
+_TYPE_WORDS = frozenset(("enum", "struct", "union", "class", "};"))
 
 
 class Row(Struct, frozen=True, kw_only=True):
     cell: Node  # the first
+    right_cell: Node | None
     brief: Node | None
     template: str | None  # the text of the row above
     anchor: str
@@ -29,8 +31,7 @@ class Row(Struct, frozen=True, kw_only=True):
 
     @property
     def is_unnamed(self) -> bool:
-        is_type = not {"enum", "struct", "union", "class", "};"}.isdisjoint(self.left.split())
-        return "@" in self.name or (is_type and not self.name)
+        return "@" in self.name if self.name else not _TYPE_WORDS.isdisjoint(self.left.split())
 
 
 def row_anchor(cell: Node) -> str:
@@ -40,10 +41,11 @@ def row_anchor(cell: Node) -> str:
 
 def split_row(cell: Node, brief: Node | None, template: str | None, links: Links) -> Row:
     left, right_cell = cell.text(), next_element(cell)
-    named, name, right, sign = None, "", "", ""
-    if right_cell and right_cell.text().strip():
+    named, name, sign = None, "", ""
+    right = right_cell.text().lstrip() if right_cell else ""
+    if right_cell and right:
         parts = right_cell.iter(include_text=True, skip_empty=True)
-        first, right = next(parts, None), right_cell.text().lstrip()
+        first = next(parts, None)
         if first and first.is_text_node and first.text().strip() in _SIGNS:
             first, sign, right = next(parts, None), right[0], right[1:].lstrip()
         if first and first.tag in ("a", "b"):
@@ -59,6 +61,7 @@ def split_row(cell: Node, brief: Node | None, template: str | None, links: Links
     is_nested = left.lstrip(" \t\r\n").startswith(_INDENT)
     return Row(
         cell=cell,
+        right_cell=right_cell,
         brief=brief,
         template=template,
         anchor=anchor,
@@ -98,6 +101,9 @@ def close_unnamed_types(rows: list[Row], is_class: bool) -> Iterator[Row]:
     """
     opened: list[tuple[Row, list[Row]]] = []
     for row in rows:
+        if not opened and "{" not in row.left:
+            yield row
+            continue
         found, left = [row], tidy(row.left)
         if left.endswith("{") and not row.name:
             opened.append((row, []))

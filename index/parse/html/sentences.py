@@ -41,13 +41,15 @@ def read_text(nodes: list[Node], links: Links, may_override: bool, is_english: b
     for number in reversed(range(len(nodes))):
         node = nodes[number]
         if not node.is_element_node:
-            if node.is_text_node and node.text().strip():
+            if node.is_text_node and not node.is_empty_text_node and node.text().strip():
                 break
             continue
         classes = classes_of(node)
         if node.tag == "p":
-            words = node.text().lstrip()
-            if definition := _definition(node, classes, links):
+            words, parts = node.text().lstrip(), children(node)
+            if words and not (parts or classes):
+                break
+            if definition := _definition(node, parts, classes, links):
                 defined_in, line = definition
             elif "reference" in classes or (
                 is_english and words.startswith(_REFERENCES) and _only_links(node)
@@ -56,7 +58,7 @@ def read_text(nodes: list[Node], links: Links, may_override: bool, is_english: b
                 references.insert(0, (_wording(node), found))
             elif not words and not node.css_first("img, a"):
                 pass
-            elif not may_override or (targets := _members_named_by_class(node, links)) is None:
+            elif not may_override or (targets := _members_named_by_class(parts, links)) is None:
                 break
             elif (opening := tidy(words[:60])).startswith(_OVERRIDES):
                 overridden += targets
@@ -85,24 +87,28 @@ def read_text(nodes: list[Node], links: Links, may_override: bool, is_english: b
 
 
 def _definition(
-    paragraph: Node, classes: list[str], links: Links
+    paragraph: Node, parts: list[Node], classes: list[str], links: Links
 ) -> tuple[str | None, int | None] | None:
     """The file and the line. Before 1.8.13 only its links show what the sentence is."""
     is_marked = "definition" in classes
-    if not is_marked and (classes or len(children(paragraph)) not in (1, 2)):
+    if not is_marked and (classes or len(parts) not in (1, 2)):
         return None
-    found = [links.of(link) for link in children(paragraph) if link.tag == "a"]
-    for target, label, _ in found:
-        if target and label.isdecimal() and (numbered := _LINE.fullmatch(target.anchor)):
+    found = [part for part in parts if part.tag == "a"]
+    for link in found:
+        target = links.of(link).target if link.text().strip().isdecimal() else None
+        if target and (numbered := _LINE.fullmatch(target.anchor)):
             return file_refid(target.page), int(numbered[1])
     if is_marked or (found and text_of(paragraph).startswith("Definition in file ")):
-        return (file_refid(found[0].page) if found and found[0].page else None), None
+        page = links.of(found[0]).page if found else None
+        return page and file_refid(page), None
     return None
 
 
 def _follows_definition(before: list[Node], links: Links) -> bool:
     last = next((node for node in reversed(before) if node.is_element_node), None)
-    return bool(last and last.tag == "p" and _definition(last, classes_of(last), links))
+    return bool(
+        last and last.tag == "p" and _definition(last, children(last), classes_of(last), links)
+    )
 
 
 def _only_links(paragraph: Node) -> bool:
@@ -117,10 +123,10 @@ def _wording(paragraph: Node) -> str:
     return "…".join(map(tidy, ends))
 
 
-def _members_named_by_class(paragraph: Node, links: Links) -> list[Target] | None:
+def _members_named_by_class(parts: list[Node], links: Links) -> list[Target] | None:
     """The members that a sentence links to, if each link reads as a class's name. Else None."""
     targets = []
-    for node in children(paragraph):
+    for node in parts:
         attributes = node.attributes
         if not attributes.get("class") or "title" in attributes or node.tag != "a":
             return None
@@ -129,7 +135,7 @@ def _members_named_by_class(paragraph: Node, links: Links) -> list[Target] | Non
             if not target or not MEMBER_ANCHOR.match(target.anchor):
                 return None
             targets.append(target)
-    return targets if paragraph.css_first("a") else None
+    return targets if parts else None
 
 
 def with_brief(blocks: Blocks, brief: Blocks) -> Blocks:

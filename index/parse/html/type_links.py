@@ -1,0 +1,60 @@
+"""Says what each link in a member's row stands for: what it takes, returns, holds or names."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from index.domain.declaration import Declaration
+from index.domain.parameters import split_list
+from index.domain.target import Link
+from index.parse.html.markup import Node
+from index.parse.html.rows import Row
+from index.parse.links import Links
+
+_ROLES = {"variable": "holds", "property": "holds", "event": "holds", "typedef": "names"}
+
+
+def type_links(row: Row, declaration: Declaration, links: Links) -> Iterator[tuple[str, Link]]:
+    """Each link in the row, with its role: `value` for one that is in no type."""
+    kind, cell = declaration.kind, row.right_cell
+    if kind == "enum":
+        return
+    for node in row.cell.iter():
+        if _is_link(node):
+            link = links.of(node)
+            if link.label != row.name or cell:
+                yield _ROLES.get(kind, "returns"), link
+    is_name_linked = row.home is not None and kind != "friend"
+    if not cell or sum(map(_is_link, cell.iter())) <= is_name_linked:
+        return
+    text, places = "", []
+    for part in cell.iter(include_text=True):
+        if part.tag == "a":
+            places.append((len(text), part))
+        text += part.text()
+    start = text.find(row.name) + len(row.name)
+    for place, node in places:
+        if place >= start:
+            yield _role(text[start:], place - start, kind, declaration.value), links.of(node)
+        elif kind == "friend" and not declaration.args:
+            link = links.of(node)
+            if link.target != (links.stem, row.anchor):
+                yield "names", link
+
+
+def _is_link(node: Node) -> bool:
+    return node.tag == "a" and "href" in node.attributes
+
+
+@lru_cache(maxsize=4096)
+def _role(text: str, place: int, kind: str, value: str | None) -> str:
+    """Of the link at this place in the text that follows the member's name."""
+    role = _ROLES.get(kind, "returns")
+    if role == "returns" and text.lstrip().startswith("("):
+        items, end = split_list(text, text.find("(") + 1)
+        if place < end:
+            return (
+                "takes" if any(first <= place < equals for first, equals, _ in items) else "value"
+            )
+        return "returns" if "->" in text[end:place] else "value"
+    end = len(text) if kind == "typedef" or not value else len(text.rstrip()) - len(value)
+    return role if place < end and kind != "define" else "value"
