@@ -69,6 +69,7 @@ class Embed(NamedTuple):
     has_svg: bool
     anchor: str | None = None  # of the member whose calls it shows
     is_named: bool = True  # False when we worked the name out, and there may be no such graph
+    map_name: str | None = None  # of a hierarchy bitmap: one of its classes, escaped
 
 
 class Banner(NamedTuple):

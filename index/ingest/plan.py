@@ -64,10 +64,10 @@ class Plan:
         self._extension = extension
         self.with_calls = with_calls
         self._lean = Lean() if is_lean else None
+        self.skipped: set[str] = set()  # the graphs that a lean crawl had no need of
         self._without = without  # indexes that are left over from an earlier run
-        self._unlisted: set[str] | None = (
-            set()
-        )  # files to read listings of; None if pages list includes
+        # The files to read listings of; None if pages list includes.
+        self._unlisted: set[str] | None = set()
         self._read: set[str] = set()
         self._covered: set[str] = set()  # pages asked for, and files whose listing was
         self._entries: set[Entry] = set()
@@ -244,8 +244,7 @@ class Plan:
         """Asks for the graphs. No page links to a DOT file, so two of each family are probed."""
         families: dict[tuple[str, bool], list[Embed]] = defaultdict(list)
         for _, embed in sorted(self._graphs.items()):
-            if not (self._lean and self._lean.repeats(embed)):
-                families[_FAMILIES[embed.kind], embed.has_svg].append(embed)
+            families[_FAMILIES[embed.kind], embed.has_svg].append(embed)
         self._graphs = {}
         probes = {
             family: _ends([embed for embed in embeds if embed.is_named] or embeds)
@@ -259,12 +258,14 @@ class Plan:
             }
             self._has_only_dot[family] = found == {"dot"}
         tried = {embed for some in probes.values() for embed in some}
-        yield [
-            _dot_first(embed) if self._has_only_dot[family] else _shown_first(embed)
+        readable = [
+            (embed, _dot_first(embed) if self._has_only_dot[family] else _shown_first(embed))
             for family, embeds in families.items()
             for embed in embeds
             if embed not in tried and (embed.has_svg or self._has_only_dot[family])
         ]
+        self.skipped |= {e.stem for e, _ in readable if self._lean and self._lean.repeats(e)}
+        yield [request for embed, request in readable if embed.stem not in self.skipped]
 
 
 def _may_be_guide(stem: str) -> bool:

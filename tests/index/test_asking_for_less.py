@@ -1,5 +1,8 @@
 """`--lean`, a second crawl of an unchanged site, and pruning the cache."""
 
+import shutil
+import subprocess
+
 import pytest
 
 from index.ingest import pipeline
@@ -19,6 +22,44 @@ def test_lean_asks_for_fewer_graphs(host, db, tmp_path):
     full = len(host.hits)
     run("crawl", db, host.tree, "--lean")
     assert len(host.hits) - full < full
+
+
+HELD = """
+/// A part.
+struct Part {};
+/// Has no field.
+struct Functor { void run(); void stop(); };
+/// Has a field with no text.
+struct Quiet { Part part; void run(); };
+/// Has a private field.
+class Secretive { Part part; };
+/// A base.
+struct Base {};
+/// Its instances have a base.
+template <class T> struct Box : protected Base {};
+/// Derives from an instance.
+struct Crate : private Box<int> {};
+/// A root.
+struct Tree {};
+/// Its child.
+struct Oak : Tree {};
+"""
+
+
+@pytest.mark.skipif(not (shutil.which("doxygen") and shutil.which("dot")), reason="needs both")
+@pytest.mark.parametrize("hides", ["NO", "YES"])
+def test_lean_skips_only_the_class_graphs_that_can_add_nothing(tmp_path, hides):
+    (tmp_path / "held.h").write_text(HELD)
+    config = f"HAVE_DOT=YES\nDOT_CLEANUP=NO\nUML_LOOK=YES\nHIDE_UNDOC_MEMBERS={hides}"
+    subprocess.run(["doxygen", "-"], input=config.encode(), cwd=tmp_path, capture_output=True)
+    full, lean = (crawl(tmp_path / f"{n}.db", tmp_path / "html", lean=n) for n in (False, True))
+    assert facts(lean, EVIDENCE) == facts(full, EVIDENCE)
+    assert column(lean, "select member from collaborations") == ["part"]
+    skipped = not column(lean, "select 1 from artifacts where path like '%Functor__coll%'")
+    assert skipped == (hides == "NO")
+    [read] = column(lean, "select group_concat(path) from artifacts where kind = 'hierarchy graph'")
+    titles = " ".join((tmp_path / "html" / path).read_text() for path in read.split(","))
+    assert "Crate" in titles and "Oak" not in titles and "Quiet" not in titles
 
 
 @pytest.fixture

@@ -172,10 +172,15 @@ def file_entry(link: Link, listing: str | None) -> Entry:
 
 
 def _hierarchy_graphs(body: bytes, dom: Dom, links: Links) -> tuple[Embed, ...]:
-    pictures = filter(None, (picture_of(node, links) for node in dom.css("img, iframe, object")))
-    shown = {stem: is_svg for stem, is_svg in pictures if stem.startswith("inherit_graph_")}
+    shown = {}
+    for node in dom.css("img, iframe, object"):
+        stem, is_svg = picture_of(node, links) or ("", False)
+        if stem.startswith("inherit_graph_"):
+            map_name = node.attributes.get("usemap")
+            shown[stem] = Embed(stem, Kind.HIERARCHY_GRAPH, is_svg, map_name=map_name)
     # Where dot failed, a comment with no file name stands in the graph's place.
     total = len(shown) + len(re.findall(rb"<!-- SVG \d+ -->", body))
     if total > len(shown):
-        shown = {f"inherit_graph_{number}": False for number in range(total)} | shown
-    return tuple(Embed(stem, Kind.HIERARCHY_GRAPH, is_svg) for stem, is_svg in shown.items())
+        stems = (f"inherit_graph_{number}" for number in range(total))
+        shown = {stem: Embed(stem, Kind.HIERARCHY_GRAPH, has_svg=False) for stem in stems} | shown
+    return tuple(shown.values())
