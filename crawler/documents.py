@@ -1,5 +1,6 @@
 """The records and the protocol that the crawler shares with its callers."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -24,6 +25,13 @@ class Document(NamedTuple):
             return self.content
         with open(self.content, "rb", buffering=0) as file:
             return file.read()
+
+    def digest(self) -> str | None:
+        """Its SHA-256; None if its file cannot be read."""
+        try:
+            return hashlib.sha256(self.body()).hexdigest()
+        except OSError:
+            return None
 
 
 class Source(Protocol):

@@ -17,21 +17,27 @@ def show_progress() -> Iterator[Progress]:
         return
     from rich import console, progress
 
-    with progress.Progress(
+    bar = progress.Progress(
         progress.TextColumn("{task.description}"),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeElapsedColumn(),
         console=console.Console(stderr=True),
         transient=True,
-    ) as bar:
-        task = bar.add_task("Finding the site", total=None)
+    )
+    task = bar.add_task("Finding the site", total=None)
 
-        def update(done: int, known: int) -> None:
-            stage = "Reading" if done < known else "Saving"
-            bar.update(task, description=stage, completed=done, total=known)
+    def update(done: int, known: int) -> None:
+        if not known:
+            bar.start()  # not sooner, as its thread would keep the crawl from forking workers
+            return
+        stage = "Reading" if done < known else "Saving"
+        bar.update(task, description=stage, completed=done, total=known)
 
+    try:
         yield update
+    finally:
+        bar.stop()
 
 
 def _plain_lines() -> Progress:
@@ -39,6 +45,8 @@ def _plain_lines() -> Progress:
 
     def update(done: int, known: int) -> None:
         nonlocal due
+        if not known:
+            return
         if done == known:
             print("Read everything; saving", file=sys.stderr)
         elif time.monotonic() >= due:

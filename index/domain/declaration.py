@@ -28,13 +28,13 @@ _SPELLINGS = {"delete": "= delete", "default": "= default", "strong": "scoped"}
 _AFTER_PARAMETERS = re.compile(r"\)[^()]*(?:\b(?:noexcept|throw) ?\(.*\)[^()]*)?$")
 
 
-class Parameter(Struct, frozen=True, kw_only=True):
+class Parameter(Struct, frozen=True, gc=False):
     name: str | None = None
     type: str | None = None
     default_value: str | None = None
 
 
-class Declaration(Struct, frozen=True, kw_only=True):
+class Declaration(Struct, frozen=True, gc=False):
     """A field named as a column of `members` is stored there; schema.sql explains it."""
 
     kind: str

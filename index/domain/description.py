@@ -46,7 +46,7 @@ class Tag(StrEnum):
     ANCHOR = "id"
 
 
-class Element(Struct, frozen=True, array_like=True, omit_defaults=True):
+class Element(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     tag: Tag
     children: tuple["Element | str", ...] = ()
     value: str = ""
@@ -88,16 +88,16 @@ def unpack(tree: str | None) -> Blocks:
     return _DECODER.decode(tree) if tree else ()
 
 
-class Section(Struct, frozen=True, kw_only=True):
+class Section(Struct, frozen=True, gc=False):
     """A marked part of a description, or one entry of it."""
 
     kind: str
+    text: str = field(name="description")
     name: str | None = None
     direction: str | None = None
-    text: str = field(name="description")
 
 
-class Description(Struct, frozen=True, kw_only=True):
+class Description(Struct, frozen=True, gc=False):
     """A field named as a column of the thing's table is stored there; schema.sql explains it."""
 
     brief: str | None = None

@@ -1,4 +1,7 @@
-"""What single documents say. Parsers write these records and `resolve` joins them."""
+"""What single documents say. Parsers write these records and `resolve` joins them.
+
+Workers send them by the million, and a Struct without `kw_only` pickles fastest.
+"""
 
 import re
 from enum import StrEnum
@@ -50,7 +53,7 @@ FILE_GRAPHS = (Kind.INCLUDE_GRAPH, Kind.INCLUDED_BY_GRAPH)
 CALL_GRAPHS = (Kind.CALL_GRAPH, Kind.CALLER_GRAPH)
 
 
-class Entry(Struct, frozen=True, kw_only=True):
+class Entry(Struct, frozen=True, gc=False):
     """A row of an index tree, or of a list on a page."""
 
     kind: Kind
@@ -78,7 +81,7 @@ class Banner(NamedTuple):
     version: str | None
 
 
-class Index(Struct, frozen=True, kw_only=True):
+class Index(Struct, frozen=True, gc=False):
     name: str  # `annotated`, `files`, …
     banner: Banner
     entries: tuple[Entry, ...] = ()
@@ -99,7 +102,7 @@ class PageList(NamedTuple):
     scripts: tuple[str, ...] = ()
 
 
-class Mentions(Struct, frozen=True, kw_only=True):
+class Mentions(Struct, frozen=True, gc=False):
     """What Doxygen's own sentences under a member say of other members."""
 
     overridden: tuple[Target, ...] = ()
@@ -120,7 +123,7 @@ class Heading(NamedTuple):
     blocks: Blocks = ()
 
 
-class Member(Struct, frozen=True, kw_only=True):
+class Member(Struct, frozen=True, gc=False):
     """A member as one page shows it."""
 
     anchor: str
@@ -141,7 +144,7 @@ class Member(Struct, frozen=True, kw_only=True):
 FOREIGN = "?"
 
 
-class Include(NamedTuple):
+class Include(Struct, frozen=True, gc=False):
     spelling: str
     file: str | None  # its refid, FOREIGN, or None if unlinked
     style: str  # `"`, `<` or `import`
@@ -178,7 +181,7 @@ class Lineage(NamedTuple):
     ancestors: frozenset[str] = frozenset()  # from "inherited from" headers
 
 
-class Page(Struct, frozen=True, kw_only=True):
+class Page(Struct, frozen=True, gc=False):
     refid: str
     kind: Kind
     banner: Banner
@@ -200,7 +203,7 @@ class Page(Struct, frozen=True, kw_only=True):
     lineage: Lineage = Lineage()
     member_list: str | None = None  # set when that page would settle something
     roots: frozenset[str] = frozenset()
-    anchors: frozenset[str] = frozenset()  # of all the members that it should have given us
+    anchors: tuple[str, ...] = ()  # of all the members that it should have given us
 
     @property
     def file_name(self) -> str:
@@ -231,7 +234,7 @@ class Relation(NamedTuple):
     pairs: tuple[tuple[tuple[Link, ...], tuple[Link, ...]], ...]
 
 
-class Edge(NamedTuple):
+class Edge(Struct, frozen=True, gc=False):
     """`source` derives from, holds, instantiates, includes, calls or depends on `target`."""
 
     source: int
@@ -240,7 +243,7 @@ class Edge(NamedTuple):
     detail: tuple[str, ...] = ()  # protection; member names; or count and relation page
 
 
-class Graph(Struct, frozen=True, kw_only=True):
+class Graph(Struct, frozen=True, gc=False):
     title: str
     nodes: tuple[Link, ...]
     edges: tuple[Edge, ...]

@@ -2,6 +2,7 @@
 
 A field is stored in the column of the same name, which schema.sql explains. So are the fields of a
 nested record. `Id` is what points at another row: its key until it is stored, and then its id.
+Records hold no cycles, so `gc=False` spares the collector from visiting them.
 """
 
 from typing import Generic, TypeVar
@@ -15,7 +16,7 @@ from index.domain.description import UNDESCRIBED, Description, Section
 Id = TypeVar("Id", str, int)
 
 
-class SiteRow(Struct, frozen=True, kw_only=True):
+class SiteRow(Struct, frozen=True, kw_only=True, gc=False):
     url: str | None = None
     project: str | None = None
     version: str | None = None
@@ -25,7 +26,7 @@ class SiteRow(Struct, frozen=True, kw_only=True):
     location: str | None = None
 
 
-class ArtifactRow(Struct, frozen=True, kw_only=True):
+class ArtifactRow(Struct, frozen=True, kw_only=True, gc=False):
     path: str
     url: str | None = None
     kind: str
@@ -34,7 +35,7 @@ class ArtifactRow(Struct, frozen=True, kw_only=True):
     truncated: bool = False
 
 
-class DirectoryRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class DirectoryRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     refid: str
     name: str
     path: str | None = None
@@ -47,7 +48,7 @@ class DirectoryRow(Struct, Generic[Id], frozen=True, kw_only=True):
         return self.path or self.name
 
 
-class FileRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class FileRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     refid: str | None = None
     name: str
     path: str | None = None
@@ -63,7 +64,7 @@ class FileRow(Struct, Generic[Id], frozen=True, kw_only=True):
         return self.path or self.name
 
 
-class NamespaceRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class NamespaceRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     refid: str | None = None
     name: str
     parent_id: Id | None = None
@@ -71,7 +72,7 @@ class NamespaceRow(Struct, Generic[Id], frozen=True, kw_only=True):
     url: str | None = None
 
 
-class ClassRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class ClassRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     refid: str | None = None
     name: str
     kind: str | None = None
@@ -92,7 +93,7 @@ class ClassRow(Struct, Generic[Id], frozen=True, kw_only=True):
     external_url: str | None = None
 
 
-class MemberRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class MemberRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     class_id: Id | None = None
     namespace_id: Id | None = None
     file_id: Id | None = None
@@ -125,7 +126,7 @@ class MemberRow(Struct, Generic[Id], frozen=True, kw_only=True):
         return ("namespaces", self.namespace_id) if self.namespace_id else ("files", self.file_id)
 
 
-class GroupRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class GroupRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     refid: str
     name: str
     parent_id: Id | None = None
@@ -133,7 +134,7 @@ class GroupRow(Struct, Generic[Id], frozen=True, kw_only=True):
     url: str | None = None
 
 
-class GroupItemRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class GroupItemRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     group_id: Id
     class_id: Id | None = None
     member_id: Id | None = None
@@ -143,7 +144,7 @@ class GroupItemRow(Struct, Generic[Id], frozen=True, kw_only=True):
     subgroup_id: Id | None = None
 
 
-class InheritanceRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class InheritanceRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     derived_id: Id
     base_id: Id
     protection: str | None = None
@@ -153,14 +154,14 @@ class InheritanceRow(Struct, Generic[Id], frozen=True, kw_only=True):
     position: int | None = None
 
 
-class CollaborationRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class CollaborationRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     owner_id: Id
     target_id: Id
     member: str
     artifact_id: Id
 
 
-class IncludeRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class IncludeRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     file_id: Id
     included_id: Id | None
     spelling: str | None = None
@@ -169,26 +170,26 @@ class IncludeRow(Struct, Generic[Id], frozen=True, kw_only=True):
     artifact_id: Id
 
 
-class DirectoryEdgeRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class DirectoryEdgeRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     source_id: Id
     target_id: Id
     count: int
     artifact_id: Id
 
 
-class DirectoryIncludeRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class DirectoryIncludeRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     source_id: Id
     target_id: Id
     count: int
 
 
-class CallRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class CallRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     caller_id: Id
     callee_id: Id
     artifact_id: Id
 
 
-class GuideRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class GuideRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     refid: str
     title: str
     kind: str
@@ -198,7 +199,7 @@ class GuideRow(Struct, Generic[Id], frozen=True, kw_only=True):
     url: str | None = None
 
 
-class ConceptRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class ConceptRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     refid: str
     name: str
     namespace_id: Id | None = None
@@ -211,14 +212,14 @@ class ConceptRow(Struct, Generic[Id], frozen=True, kw_only=True):
     url: str | None = None
 
 
-class ModuleRow(Struct, frozen=True, kw_only=True):
+class ModuleRow(Struct, frozen=True, kw_only=True, gc=False):
     refid: str
     name: str
     description: Description = UNDESCRIBED
     url: str | None = None
 
 
-class ParameterRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class ParameterRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     member_id: Id
     position: int
     parameter: Parameter
@@ -226,22 +227,22 @@ class ParameterRow(Struct, Generic[Id], frozen=True, kw_only=True):
     description: str | None = None
 
 
-class MemberFileRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class MemberFileRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     member_id: Id
     file_id: Id
 
 
-class OverrideRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class OverrideRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     member_id: Id
     overridden_id: Id
 
 
-class ReferenceRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class ReferenceRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     member_id: Id
     referenced_id: Id
 
 
-class TypeUseRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class TypeUseRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     member_id: Id
     class_id: Id
     role: str
@@ -260,7 +261,7 @@ DESCRIBED = {
 }
 
 
-class SubjectRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class SubjectRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     class_id: Id | None = None
     member_id: Id | None = None
     file_id: Id | None = None
@@ -283,12 +284,12 @@ class SubjectRow(Struct, Generic[Id], frozen=True, kw_only=True):
         return next(pair for pair in ids if pair[1] is not None)
 
 
-class SectionRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class SectionRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     subject_id: Id
     section: Section
 
 
-class LinkRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class LinkRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     subject_id: Id
     place: str
     text: str
@@ -296,20 +297,20 @@ class LinkRow(Struct, Generic[Id], frozen=True, kw_only=True):
     target_id: Id | None = None
 
 
-class HeadingRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class HeadingRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     member_id: Id
     title: str
     description: str | None = None
     tree: str | None = None
 
 
-class ProblemRow(Struct, frozen=True, kw_only=True):
+class ProblemRow(Struct, frozen=True, kw_only=True, gc=False):
     path: str
     kind: str
     message: str
 
 
-class CoverageRow(Struct, frozen=True, kw_only=True):
+class CoverageRow(Struct, frozen=True, kw_only=True, gc=False):
     fact: str
     status: str
     reason: str
@@ -320,7 +321,7 @@ class CoverageRow(Struct, frozen=True, kw_only=True):
         return self.status in (Status.COMPLETE, Status.PARTIAL)
 
 
-class FileMetricsRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class FileMetricsRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     file_id: Id
     includes: int
     included_by: int
@@ -328,7 +329,7 @@ class FileMetricsRow(Struct, Generic[Id], frozen=True, kw_only=True):
     pulled_in_by: int
 
 
-class DirectoryMetricsRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class DirectoryMetricsRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     directory_id: Id
     fan_in: int
     fan_out: int
@@ -336,14 +337,14 @@ class DirectoryMetricsRow(Struct, Generic[Id], frozen=True, kw_only=True):
     layer: int
 
 
-class CycleRow(Struct, frozen=True, kw_only=True):
+class CycleRow(Struct, frozen=True, kw_only=True, gc=False):
     kind: str
     size: int
     loop: str
     is_certain: bool
 
 
-class CycleMemberRow(Struct, Generic[Id], frozen=True, kw_only=True):
+class CycleMemberRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     cycle_id: Id
     file_id: Id | None = None
     directory_id: Id | None = None

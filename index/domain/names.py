@@ -110,11 +110,13 @@ def split_arguments(label: str) -> tuple[str, str]:
     return head.rstrip(), bracket + rest
 
 
-@lru_cache(maxsize=4096)
 def split_scope(name: str) -> tuple[str, str]:
     """`a::b< c::d >` gives `a` and `b< c::d >`. Dots separate too, as in Java."""
-    if name.isidentifier():
-        return "", name
+    return _split_scope(name) if ":" in name or "." in name else ("", name)
+
+
+@lru_cache(maxsize=4096)
+def _split_scope(name: str) -> tuple[str, str]:
     operator = re.search(r"\boperator\b", name)
     depth = 0
     scope_end = name_start = 0

@@ -1,9 +1,9 @@
 """Where a link leads."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 
-class Target(NamedTuple):
+class Target(Struct, frozen=True, order=True, gc=False):
     """A place in the site."""
 
     page: str  # its path from the root, without extension
@@ -12,10 +12,14 @@ class Target(NamedTuple):
     @property
     def key(self) -> str:
         """Identifies the thing that is shown there. It is never taken apart again."""
-        return f"{self.page}#{self.anchor}" if self.anchor else self.page
+        return key_at(self.page, self.anchor)
 
 
-class Link(NamedTuple):
+def key_at(page: str, anchor: str) -> str:
+    return f"{page}#{anchor}" if anchor else page
+
+
+class Link(Struct, frozen=True, gc=False):
     target: Target | None  # None if it is not a link, or leads outside this site
     label: str
     outside: str | None = None  # where it leads if not: a URL, or a path from the site's root
@@ -26,4 +30,4 @@ class Link(NamedTuple):
 
     @property
     def key(self) -> str | None:
-        return self.target.key if self.target else None
+        return key_at(self.target.page, self.target.anchor) if self.target else None

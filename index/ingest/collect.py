@@ -1,8 +1,7 @@
 """Walks a tree, and gathers what its documents say."""
 
 import asyncio
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable, Container, Iterable
 
 from crawler.documents import Document, Request, Tree
 from crawler.errors import FetchError, Missing, NotCached
@@ -15,34 +14,38 @@ from index.domain.facts import Artifact, Graph, Index, Kind, PageList
 from index.domain.names import stem_of
 from index.ingest import leftovers
 from index.ingest.plan import Plan
-from index.ingest.workers import Parser, worker_count
+from index.ingest.workers import Parser, Workers
 from index.parse import TAGS_PER_MEGABYTE
 from index.parse.links import roots_of
 from index.resolve.corpus import Corpus, Failure
 
-Progress = Callable[[int, int], None]  # documents done, and known so far
+Progress = Callable[[int, int], None]  # documents done, and known so far: none at the start
 
-LARGE_SITE = 500  # documents known; below this, workers cost more to start than they save
+LARGE_SITE = 500  # documents known; below this, spawning workers costs more than it saves
 _WATCHED = ("index", "annotated", "files")  # read again at the end, to notice a new deployment
 _LONG_CRAWL = 120  # seconds
 
 
-async def collect(tree: Tree, settings: Settings, with_calls: bool, progress: Progress) -> Corpus:
+async def collect(
+    tree: Tree, settings: Settings, with_calls: bool, progress: Progress, workers: Workers
+) -> Corpus:
     """One state of the site, without what earlier runs of Doxygen left in it."""
-    collector = Collector(tree, settings, Plan(tree.extension, with_calls, settings.lean), progress)
+
+    def new_collector(afresh: bool = False, without: Container[str] = ()) -> Collector:
+        plan = Plan(tree.extension, with_calls, settings.lean, without)
+        return Collector(tree, settings, plan, progress, workers, afresh)
+
+    collector = new_collector()
     corpus = await collector.collect()
     if changed := await collector.changed(trust_dates=True):
         settings.warn(f"the site changed during the crawl ({changed} did), so it is read again")
-        collector = Collector(
-            tree, settings, Plan(tree.extension, with_calls, settings.lean), progress, afresh=True
-        )
+        collector = new_collector(afresh=True)
         corpus = await collector.collect()
         if changed := await collector.changed(trust_dates=False):
             raise Error(f"the site keeps changing ({changed} did); try again when it is deployed")
     stale, doubted = await collector.leftovers(corpus)
     if stale:
-        plan = Plan(tree.extension, with_calls, settings.lean, without=stale)
-        corpus = await Collector(tree, settings, plan, progress).collect()
+        corpus = await new_collector(without=stale).collect()
     for names, problem, message in (
         (stale, Problem.LEFTOVER, "an earlier run of Doxygen left it here, so it was not used"),
         (
@@ -77,10 +80,17 @@ def _is_new_in_format_2(request: Request) -> bool:
 
 class Collector:
     def __init__(
-        self, tree: Tree, settings: Settings, plan: Plan, progress: Progress, afresh: bool = False
+        self,
+        tree: Tree,
+        settings: Settings,
+        plan: Plan,
+        progress: Progress,
+        workers: Workers,
+        afresh: bool,
     ) -> None:
         self._tree, self._settings, self._plan, self._progress = tree, settings, plan, progress
-        self._parser = Parser(settings.max_document_mb * TAGS_PER_MEGABYTE, worker_count())
+        self._workers = workers
+        self._parser = Parser(settings.max_document_mb * TAGS_PER_MEGABYTE, workers)
         self._parser.roots = roots_of(tree.url)
         # Wider than the connections, so that none idles while documents are being parsed.
         width = 2 * settings.concurrency + self._parser.capacity
@@ -91,10 +101,9 @@ class Collector:
         self._has_warned = False
 
     async def collect(self) -> Corpus:
-        with closing(self._parser):
-            for requests in self._plan.rounds():
-                if requests:
-                    await self._walk.run(requests, self)
+        for requests in self._plan.rounds():
+            if requests:
+                await self._walk.run(requests, self)
         self._progress(self._walk.finished, len(self._walk.asked))
         # A graph is not missed in one format when it came in the other.
         drawn = {stem_of(a.path) for a in self._artifacts if isinstance(a.facts, Graph)}
@@ -118,7 +127,7 @@ class Collector:
     async def read(self, document: Document) -> Iterable[Request]:
         request = document.request
         if len(self._walk.asked) > LARGE_SITE:
-            self._parser.start_workers()
+            self._workers.spawn()
         outstanding = len(self._walk.asked) - self._walk.finished
         artifact = await self._parser.parse(document, outstanding)
         self._artifacts.append(artifact)
@@ -153,25 +162,24 @@ class Collector:
             problem = Problem.NOT_CACHED
         self._failures.append(Failure(request.path, Kind(request.kind), problem, str(error)))
 
-    async def _look(self, request: Request) -> tuple[Document, Artifact] | None:
-        """Reads a document that is no part of the corpus."""
+    async def _look(self, request: Request) -> Document | None:
+        """Fetches a document that is no part of the corpus."""
         try:
-            document = await self._tree.source.fetch(request)
+            return await self._tree.source.fetch(request)
         except FetchError:
             return None
-        return document, await self._parser.parse(document, outstanding=0)
 
     async def changed(self, trust_dates: bool) -> str | None:
         """An index that is no longer as it was read. A host may give every answer a new date."""
         requests = (document.request._replace(afresh=True) for document, _ in self._watched)
         again = await asyncio.gather(*map(self._look, requests))
-        for (document, artifact), now in zip(self._watched, again, strict=True):
-            if now and isinstance(was := artifact.facts, Index) and isinstance(now[1].facts, Index):
-                is_newer = trust_dates and now[0].modified != document.modified
-                if is_newer or (was.banner, was.entries) != (
-                    now[1].facts.banner,
-                    now[1].facts.entries,
-                ):
+        for (old, artifact), new in zip(self._watched, again, strict=True):
+            if not new or (new.modified == old.modified and new.digest() == artifact.sha256):
+                continue
+            was, now = artifact.facts, self._parser.parse_here(new).facts
+            if isinstance(was, Index) and isinstance(now, Index):
+                is_newer = trust_dates and new.modified != old.modified
+                if is_newer or (was.banner, was.entries) != (now.banner, now.entries):
                     return artifact.path
         return None
 
@@ -185,8 +193,8 @@ class Collector:
         for name in corpus.indexes["index"].menus if "index" in corpus.indexes else ():
             path = name + (self._tree.extension if name == "doxygen_crawl" else ".js")
             found = await self._look(Request(path, Kind.PAGE_LIST, guessed=True))
-            if found and isinstance(found[1].facts, PageList):
-                menus[name] = found[1].facts
+            if found and isinstance(menu := self._parser.parse_here(found).facts, PageList):
+                menus[name] = menu
         unlisted = leftovers.not_in_menus(corpus, suspects, menus)
         if unlisted is None:
             return stale, {name for name, is_sure in suspects.items() if is_sure} - stale

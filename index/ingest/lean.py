@@ -122,10 +122,11 @@ class _ClassGraphs:
 
 def _lists_no_field(page: Page) -> bool:
     """Graphs draw fields that pages hide: Java's of a package, and before 1.8 private ones."""
+    read = {member.anchor for row in page.members for member in (row, *row.enumerators)}
     return (
         bool(page.declared_in and has_includes(last_part(page.declared_in.label)))
         and not quirks.TOO_OLD.affects(page.banner.doxygen_version)
-        and page.anchors <= {m.anchor for row in page.members for m in (row, *row.enumerators)}
+        and read.issuperset(page.anchors)
         and all(member.declaration.kind in _HOLDS_NOTHING for member in page.members)
     )
 

@@ -18,6 +18,7 @@ from index.ingest.collect import Progress, collect
 from index.ingest.loose import check_spoils_nothing, corpus_of, read_files
 from index.ingest.receipt import is_unchanged, manner_of, receipt_for
 from index.ingest.replacing import check_is_no_worse, check_source, other_project
+from index.ingest.workers import Workers
 from index.resolve import resolve
 from index.store.database import changing, check_can_fill, is_current, is_older, reading, writing
 from index.store.loose import keep_files, kept_files
@@ -41,7 +42,8 @@ def crawl(
     name = None if name is None else check_name(name)
     check_can_fill(database)
 
-    async def run() -> str:
+    async def run(workers: Workers) -> str:
+        progress(0, 0)
         async with open_site(site, Path(f"{database}.cache"), settings) as tree:
             own_name, manner = name or tree.name, manner_of(tree, settings, calls)
             kept = None if force or settings.offline else _receipt(database, own_name)
@@ -49,7 +51,8 @@ def crawl(
                 with writing(database) as db:
                     confirm_site(db, own_name)
                 return own_name
-            corpus = await collect(tree, settings, calls, progress)
+            corpus = await collect(tree, settings, calls, progress, workers)
+            workers.close()
             receipt, model = receipt_for(corpus, manner), resolve(corpus)
             del corpus  # frees its memory for the write
             model.site = replace(model.site, location=tree.location)
@@ -60,12 +63,15 @@ def crawl(
             return own_name
 
     try:
-        if not _is_in_event_loop():
-            return asyncio.run(run())
-        from anyio.from_thread import start_blocking_portal
+        with closing(
+            Workers()
+        ) as workers:  # before any thread, socket or file that they would copy
+            if not _is_in_event_loop():
+                return asyncio.run(run(workers))
+            from anyio.from_thread import start_blocking_portal
 
-        with start_blocking_portal() as portal:
-            return portal.call(run)
+            with start_blocking_portal() as portal:
+                return portal.call(run, workers)
     except CrawlError as error:
         raise Error(str(error)) from None
 

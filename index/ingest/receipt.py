@@ -1,7 +1,5 @@
 """What a crawl read, and with what. If all of it is the same again, so are the rows."""
 
-import hashlib
-
 import msgspec
 from msgspec import Struct
 
@@ -47,8 +45,8 @@ class _Comparer:
         self._walk, self._progress = walk, progress
 
     async def read(self, document: Document) -> list[Request]:
-        digest = hashlib.sha256(document.body()).hexdigest()
-        if document.stale_because or digest != self._digests[document.request.path]:
+        digest = document.digest()
+        if document.stale_because or not digest or digest != self._digests[document.request.path]:
             raise _Changed
         self._progress(self._walk.finished, len(self._digests))
         return []
@@ -69,6 +67,6 @@ async def is_unchanged(
     requests = (Request(path, kind, guessed=not digest) for path, kind, digest in receipt.documents)
     try:
         await walk.run(requests, _Comparer(receipt, walk, progress))
-    except (_Changed, OSError):
+    except _Changed:
         return False
     return True

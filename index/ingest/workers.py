@@ -1,12 +1,15 @@
-"""Parses documents: in this process, or in worker processes once a site proves large."""
+"""Parses documents, in worker processes and in this one."""
 
 import asyncio
 import gc
+import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import suppress
 
 from crawler.documents import Document
 from index.domain.errors import Error
@@ -22,6 +25,8 @@ _LARGE_BODY = 2**20  # parsed at once, so that such bodies never pile up
 
 def worker_count() -> int:
     """How many workers to start, leaving one core for this process."""
+    if multiprocessing.current_process().daemon:  # which may have no children
+        return 0
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min((cores or 1) - 1, _MAX_WORKERS)
 
@@ -51,39 +56,65 @@ def _start_worker(parent: int) -> None:
     gc.set_threshold(2_000_000)
 
 
-class Parser:
-    def __init__(self, max_tags: int, workers: int) -> None:
-        self._max_tags, self._workers = max_tags, workers
-        self._pool: Executor | None = None
+class Workers:
+    """Forked at once where that is safe, as it costs next to nothing. Else they must be spawned."""
+
+    def __init__(self) -> None:
+        self.count = worker_count()
+        self.pool: Executor | None = None
         self._started: Future[list[Artifact]] | None = None
+        if self.count and sys.platform == "linux" and threading.active_count() == 1:
+            with suppress(OSError, NotImplementedError):  # a sandbox may have no semaphores
+                fork = multiprocessing.get_context("fork")
+                self._start(ProcessPoolExecutor(self.count, fork, _start_worker, (os.getpid(),)))
+
+    def spawn(self) -> None:
+        """Takes a third of a second, which only a large site repays."""
+        if self.count and not self.pool:
+            # Unlike multiprocessing, it does not run the user's script again in each worker.
+            import loky
+
+            setup = {"initializer": _start_worker, "initargs": [os.getpid()]}
+            self._start(loky.ProcessPoolExecutor(self.count, **setup))
+
+    def _start(self, pool: Executor) -> None:
+        for _ in range(self.count):
+            self._started = pool.submit(_parse_batch, [], 0, NO_ROOTS)
+        self.pool = pool
+
+    @property
+    def are_ready(self) -> bool:
+        return bool(
+            self.pool and self._started and self._started.done() and not self._started.exception()
+        )
+
+    def close(self) -> None:
+        if self.pool:
+            self.pool.shutdown()
+        self.pool, self.count = None, 0
+
+
+class Parser:
+    def __init__(self, max_tags: int, workers: Workers) -> None:
+        self._max_tags, self._workers = max_tags, workers
         self._batch: list[Document] = []
         self._results: asyncio.Task[list[Artifact]] | None = None
         self._is_full = asyncio.Event()
         self._away = 0
         self.roots = NO_ROOTS
-        self.capacity = 5 * BATCH * workers
+        self.capacity = 5 * BATCH * workers.count
 
-    def start_workers(self) -> None:
-        if self._workers and not self._pool:
-            # Unlike multiprocessing, it does not run the user's script again in each worker.
-            from loky import ProcessPoolExecutor
-
-            self._pool = ProcessPoolExecutor(
-                self._workers, initializer=_start_worker, initargs=[os.getpid()]
-            )
-            for _ in range(self._workers):
-                self._started = self._pool.submit(_parse_batch, [], 0, NO_ROOTS)
-
-    def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(wait=False)
+    def parse_here(self, document: Document) -> Artifact:
+        return parse_document(document, self._max_tags, self.roots)
 
     async def parse(self, document: Document, outstanding: int) -> Artifact:
         """In this process while the workers are starting or busy, or no batch would fill."""
-        is_ready = self._started and self._started.done() and not self._started.exception()
+        # No more than their share of what is left, or this process would wait for them at the end.
+        share = outstanding * self._workers.count / (self._workers.count + 1)
+        has_room = self._workers.are_ready and self._away < min(self.capacity, share)
         is_large = isinstance(document.content, bytes) and len(document.content) > _LARGE_BODY
-        if not is_ready or is_large or self._away >= self.capacity or outstanding < BATCH:
-            return parse_document(document, self._max_tags, self.roots)
+        if not has_room or is_large or outstanding < BATCH:
+            return self.parse_here(document)
         self._away += 1
         if not self._results or self._is_full.is_set():
             self._batch, self._is_full = [], asyncio.Event()
@@ -100,7 +131,7 @@ class Parser:
         await is_full.wait()
         try:
             return await loop.run_in_executor(
-                self._pool, _parse_batch, batch, self._max_tags, self.roots
+                self._workers.pool, _parse_batch, batch, self._max_tags, self.roots
             )
         except BrokenExecutor:
             raise Error("a worker process died, perhaps for lack of memory; try again") from None

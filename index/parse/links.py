@@ -20,6 +20,7 @@ NO_ROOTS: Roots = frozenset()
 
 # Doxygen writes only at the root and in its two-level folders. Any other link is another site's.
 _INSIDE = re.compile(rf"((?:{SUBDIR})?[^/\\:\x00-\x1f]+?)(\.\w+)?")
+_PLAIN = re.compile(r"([\w-]+)(\.\w+)")
 _ROOT = re.compile(rf"(.*?/)(?:{SUBDIR})?[^/]+")
 _HAS_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
 _FROM_A_ROOT = ("/", "http://", "https://")
@@ -50,8 +51,9 @@ def roots_shown(dom: LexborHTMLParser) -> Roots:
     return NO_ROOTS.union(*map(roots_of, roots))
 
 
-@lru_cache(maxsize=8192)
 def _locate(address: str, folder: str, roots: Roots) -> tuple[str, str] | None:
+    if not folder and (plain := _PLAIN.fullmatch(address)):
+        return plain[1], plain[2]
     try:
         path = _without_scheme(address)
     except ValueError:
@@ -66,6 +68,12 @@ def _locate(address: str, folder: str, roots: Roots) -> tuple[str, str] | None:
     path = posixpath.normpath(posixpath.join(folder, path))
     found = _INSIDE.fullmatch("index" if path == "." else path)
     return (found[1], found[2] or "") if found and path != ".." else None
+
+
+@lru_cache(maxsize=16384)  # which also keeps one copy of each page's name
+def _page_at(address: str, folder: str, roots: Roots) -> Target | None:
+    found = _locate(address.strip(), folder, roots)
+    return Target(found[0]) if found and found[1] in (*PAGE_EXTENSIONS, "") else None
 
 
 class Links:
@@ -85,13 +93,8 @@ class Links:
         if not href:
             return None
         address, _, anchor = href.partition("#")
-        page = self.stem
-        if address:
-            found = self.locate(address)
-            if not found or (found[1] and found[1] not in PAGE_EXTENSIONS):
-                return None
-            page = found[0]
-        return Target(page, "" if anchor == "details" else anchor)
+        page = _page_at(address, self._folder, self.roots) if address else Target(self.stem)
+        return Target(page.page, anchor) if page and anchor not in ("", "details") else page
 
     def of(self, node: LexborNode) -> Link:
         """For an <a>, or for the <b> that stands where there is no page."""
@@ -99,7 +102,7 @@ class Links:
         href = attributes.get("href")
         if href and is_foreign(attributes.get("class")):
             return Link(None, tidy(node.text()), self.from_root(href))
-        return Link(self.target(href), tidy(node.text()))
+        return shared_link(self.target(href), tidy(node.text()))
 
     def from_root(self, address: str) -> str:
         """Any address, as it would be written in a page at the root."""
@@ -108,6 +111,10 @@ class Links:
             found = self.locate(address)
             return "".join(found) if found else address
         return posixpath.normpath(posixpath.join(self._folder, address)) if address else ""
+
+
+# Documents repeat one another's links. One copy of each saves memory, and is quick to send.
+shared_link = lru_cache(maxsize=8192)(Link)
 
 
 def is_foreign(css_class: str | None) -> bool:

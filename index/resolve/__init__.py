@@ -75,7 +75,7 @@ def _record_documents(corpus: Corpus, model: Model) -> None:
         model.artifacts[path] = ArtifactRow(
             path=path,
             url=url,
-            kind=str(artifact.kind),
+            kind=artifact.kind.value,
             size=artifact.size,
             sha256=artifact.sha256,
             truncated=truncated,

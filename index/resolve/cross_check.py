@@ -60,10 +60,10 @@ def _member_anchors(corpus: Corpus, model: Model, merged: set[str]) -> Iterator[
     listed: set[str] = set()
     example = None
     for page in corpus.all_pages():
-        listed |= page.anchors
+        listed.update(page.anchors)
         # A class's member is listed again, qualified, where it is defined outside the class.
         loaded |= {m.anchor for m in page.members if page.kind != Kind.CLASS and ">::" in m.name}
-        if missed := page.anchors - loaded:
+        if missed := set(page.anchors) - loaded:
             place = f"{corpus.evidence(page)}#{min(missed)}"
             example = example or place
             message = f"{count(len(missed), 'member')} could not be read, such as {place}"

@@ -66,7 +66,7 @@ def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
         description = describe_brief(naming.brief)
         description = (page.description if page else inline.get(target, UNDESCRIBED)) | description
         declared = page.declaration if page else None
-        url = corpus.url(*target) if target else None
+        url = corpus.url(target.page, target.anchor) if target else None
         if naming.kind == Kind.NAMESPACE:
             model.namespaces[target.key if target else f"~{name}"] = NamespaceRow(
                 refid=target.page if target else None, name=name, description=description, url=url

@@ -1,9 +1,12 @@
 """Files each thing's description for search, with its sections and the rows that it links to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
+from index.domain.declaration import Parameter
+from index.domain.description import Description
 from index.domain.model import DESCRIBED, HeadingRow, LinkRow, Model, SectionRow, SubjectRow
 from index.domain.names import MEMBER_ANCHOR, file_refid
 from index.domain.target import Link, Target
@@ -16,15 +19,13 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
 def resolve_subjects(corpus: Corpus, model: Model, members: Members) -> None:
-    things = list(_things(model))
-    for table, key, row, kind, name in things:
+    words_of = cache(_name_words)
+    for table, key, row, kind, name in _things(model):
         description = row.description
         model.subjects[_subject(table, key)] = SubjectRow(
             kind=kind,
             name=name,
-            name_words=" ".join(words)
-            if len(words := _WORD.findall(getattr(row, "name", ""))) > 1
-            else "",
+            name_words="" if table == "guides" else words_of(row.name),
             brief=description.brief,
             words=description.words,
             tree=description.tree,
@@ -36,28 +37,42 @@ def resolve_subjects(corpus: Corpus, model: Model, members: Members) -> None:
             model.headings[key] = HeadingRow(
                 member_id=key, title=member.heading.title, description=said.text, tree=said.tree
             )
-    finder = _Targets(corpus, model, members)
-    for table, key, row, _, _ in things:
-        subject = _subject(table, key)
-        named = {p.name for p in row.declaration.parameters} if table == "members" else ()
-        for number, section in enumerate(row.description.sections):
-            if section.kind != PARAMETER or section.name not in named:
-                model.sections[f"{subject}\t{number}"] = SectionRow(
-                    subject_id=subject, section=section
-                )
-        links = [("description", link) for link in row.description.links]
-        if table == "members":
-            links += [("signature", link) for _, link in members.sources[key].type_links]
-        for number, (place, link) in enumerate(dict.fromkeys(links)):
-            if found := finder.find(link):
-                address, target = found
-                model.links[f"{subject}\t{number}"] = LinkRow(
-                    subject_id=subject,
-                    place=place,
-                    text=link.label,
-                    address=address,
-                    target_id=target,
-                )
+    targets = _Targets(corpus, model, members)
+    for table, key, row, _, _ in _things(model):
+        description, is_member = row.description, table == "members"
+        if description.sections:
+            parameters = row.declaration.parameters if is_member else ()
+            _add_sections(model, _subject(table, key), description, parameters)
+        in_signature = members.sources[key].type_links if is_member else ()
+        if description.links or in_signature:
+            links = [("description", link) for link in description.links]
+            links += [("signature", link) for _, link in in_signature]
+            _add_links(model, _subject(table, key), links, targets)
+
+
+def _name_words(name: str) -> str:
+    return " ".join(words) if len(words := _WORD.findall(name)) > 1 else ""
+
+
+def _add_sections(
+    model: Model, subject: str, description: Description, parameters: Iterable[Parameter]
+) -> None:
+    """A parameter's text is in its own row."""
+    named = {parameter.name for parameter in parameters}
+    for number, section in enumerate(description.sections):
+        if section.kind != PARAMETER or section.name not in named:
+            model.sections[f"{subject}\t{number}"] = SectionRow(subject_id=subject, section=section)
+
+
+def _add_links(
+    model: Model, subject: str, links: list[tuple[str, Link]], targets: "_Targets"
+) -> None:
+    for number, (place, link) in enumerate(dict.fromkeys(links)):
+        if found := targets.find(link):
+            address, target = found
+            model.links[f"{subject}\t{number}"] = LinkRow(
+                subject_id=subject, place=place, text=link.label, address=address, target_id=target
+            )
 
 
 def _subject(table: str, key: str) -> str:

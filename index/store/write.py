@@ -1,8 +1,8 @@
 """Writes a site's model over its old rows, by key, so that ids stay and nothing else moves."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
-from itertools import chain
+from collections.abc import Iterable, Mapping
+from itertools import chain, count, filterfalse
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
@@ -13,16 +13,23 @@ from index.store.receipts import now
 from index.store.search import reindex, unindex
 from index.store.tables import TABLES, Table
 
+Ids = dict[str | None, int | None]  # by key
+
 _ROWS_AT_ONCE = 200  # each statement pays for AUTOINCREMENT, however many rows it holds
 
 
 class Allocation(NamedTuple):
     """How one table's keys stand to the rows that it has."""
 
-    ids: dict[str | None, int | None]
-    kept: list[str]
-    new: list[str]
+    kept: dict[str, int]
+    new: list[str]  # whose ids follow one another
+    first_new_id: int
     gone: list[int]
+
+    def ids(self) -> Ids:
+        return dict(
+            chain([(None, None)], self.kept.items(), zip(self.new, count(self.first_new_id)))
+        )
 
 
 def write_site(db: sqlite3.Connection, name: str, source: str, model: Model) -> int:
@@ -30,9 +37,11 @@ def write_site(db: sqlite3.Connection, name: str, source: str, model: Model) -> 
     site_id = _write_site_row(db, name, source, model)
     # All ids come first, as a row can point at any table, its own and later ones too.
     plans = {t.name: _allocate(db, t, site_id, getattr(model, t.attribute)) for t in TABLES}
+    targets = {name for table in TABLES for name in table.targets.values()}
+    ids = {name: plan.ids() for name, plan in plans.items() if name in targets}
     for table in TABLES:
         unindex(db, table, site_id)
-        _write_table(db, table, site_id, getattr(model, table.attribute), plans)
+        _write_table(db, table, site_id, getattr(model, table.attribute), plans[table.name], ids)
     for table in reversed(TABLES):
         gone = plans[table.name].gone
         db.executemany(f'delete from "{table.name}" where id = ?', [(id_,) for id_ in gone])
@@ -57,12 +66,9 @@ def _allocate(
     [(last_id,)] = db.execute(
         "select ifnull(max(seq), 0) from sqlite_sequence where name = ?", [table.name]
     )
-    kept = {key: old[key] for key in rows if key in old}
-    new = [key for key in rows if key not in old]
-    ids: dict[str | None, int | None] = {None: None}
-    ids.update(kept.items())
-    ids.update((key, id_) for id_, key in enumerate(new, last_id + 1))
-    return Allocation(ids, list(kept), new, [id_ for key, id_ in old.items() if key not in rows])
+    kept = {key: id_ for key, id_ in old.items() if key in rows}
+    new = list(filterfalse(old.__contains__, rows))
+    return Allocation(kept, new, last_id + 1, [id_ for key, id_ in old.items() if key not in rows])
 
 
 def _write_table(
@@ -70,30 +76,47 @@ def _write_table(
     table: Table,
     site_id: int,
     rows: Mapping[str, Any],
-    plans: Mapping[str, Allocation],
+    plan: Allocation,
+    ids: Mapping[str, Ids],
 ) -> None:
-    plan = plans[table.name]
-
-    def values(keys: list[str]) -> Iterator[tuple[Any, ...]]:
+    def columns(keys: Iterable[str]) -> dict[str, Iterable[Any]]:
         """Column by column, which leaves the loops to C."""
-        records, columns = [rows[key] for key in keys], []
+        records, found = list(map(rows.__getitem__, keys)), dict[str, Iterable[Any]](key=keys)
         for name, getter in table.getters.items():
             cells, target = map(getter, records), table.targets.get(name)
-            columns.append(map(plans[target].ids.__getitem__, cells) if target else cells)
-        return zip(*columns, keys, map(plan.ids.__getitem__, keys), strict=True)
+            found[name] = map(ids[target].__getitem__, cells) if target else cells
+        return found
 
-    names = ", ".join(f'"{column}"' for column in (*table.getters, "key"))
-    marks = ", ".join(f"?{number}" for number in range(1, len(table.getters) + 2))
+    if plan.kept:
+        _update(db, table, columns(plan.kept), plan.kept.values())
+    for start in range(0, len(plan.new), _ROWS_AT_ONCE):
+        keys = plan.new[start : start + _ROWS_AT_ONCE]
+        first = plan.first_new_id + start
+        _insert(db, table, site_id, {"id": range(first, first + len(keys)), **columns(keys)})
+
+
+def _update(
+    db: sqlite3.Connection, table: Table, columns: Mapping[str, Iterable[Any]], ids: Iterable[int]
+) -> None:
+    names = ", ".join(f'"{column}"' for column in columns)
+    marks = ", ".join(f"?{number}" for number in range(1, len(columns) + 1))
     db.executemany(
         f'update "{table.name}" set ({names}) = ({marks})'
         f" where id = ? and ({names}) is not ({marks})",
-        values(plan.kept),
+        zip(*columns.values(), ids, strict=True),
     )
-    row = f"({'?, ' * (len(table.getters) + 2)}{site_id})"
-    for start in range(0, len(plan.new), _ROWS_AT_ONCE):
-        keys = plan.new[start : start + _ROWS_AT_ONCE]
-        db.execute(
-            f'insert into "{table.name}" ({names}, id, site_id)'
-            f" values {', '.join([row] * len(keys))}",
-            [*chain.from_iterable(values(keys))],
-        )
+
+
+def _insert(
+    db: sqlite3.Connection, table: Table, site_id: int, columns: Mapping[str, Iterable[Any]]
+) -> None:
+    cells = {name: list(column) for name, column in columns.items()}
+    # A column of nulls is left out, as sqlite3 is several times slower to bind None than text.
+    size = len(cells["id"])
+    cells = {name: column for name, column in cells.items() if column.count(None) < size}
+    names = ", ".join(f'"{column}"' for column in cells)
+    row = f"({'?, ' * len(cells)}{site_id})"
+    db.execute(
+        f'insert into "{table.name}" ({names}, site_id) values {", ".join([row] * size)}',
+        [*chain.from_iterable(zip(*cells.values(), strict=True))],
+    )

@@ -11,15 +11,13 @@ from index.cli import main
 from tests.support import API, CPP, SMALL, facts, run
 
 UNGUARDED = """
-import sys, doxygen_to_sqlite
+import sys, threading, time, doxygen_to_sqlite
 from index.ingest import collect, workers
 
-class Patient(workers.Parser):
-    def start_workers(self):
-        super().start_workers()
-        self._started.result()
-
-collect.LARGE_SITE, collect.worker_count, collect.Parser = 0, lambda: 2, Patient
+spawn = workers.Workers.spawn
+workers.Workers.spawn = lambda self: (spawn(self), self._started.result())
+collect.LARGE_SITE, workers.worker_count = 0, lambda: 2
+threading.Thread(target=time.sleep, args=[60], daemon=True).start()  # so that none is forked
 print("once")
 doxygen_to_sqlite.crawl(*sys.argv[1:], calls=True)
 """

@@ -1,40 +1,45 @@
+import multiprocessing
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from index.ingest import collect, workers
 from tests.support import CPP, crawl, facts, wait_until
 
-# Small sites are parsed inline, so the threshold is lowered.
+# A thread rules forking out, and only a large site has workers spawned.
 WITH_WORKERS = """
-from index.ingest import collect
+import atexit, sys, threading, time
 from index.cli import main
-collect.LARGE_SITE = 0
-collect.worker_count = lambda: 2
+from index.ingest import collect, workers
+
+collect.LARGE_SITE, workers.worker_count = 0, lambda: 2
+if sys.argv.pop(1) == "spawned":
+    threading.Thread(target=time.sleep, args=[600], daemon=True).start()
+
+start, send, sent = workers.Workers._start, workers.Parser._send, []
+workers.Workers._start = lambda self, pool: (start(self, pool), self._started.result())
+workers.Parser._send = lambda self, batch, full: sent.append(batch) or send(self, batch, full)
+atexit.register(lambda: print(sum(map(len, sent)), "loky" in sys.modules))
 main()
 """
+WAYS = ["spawned", *["forked"] * (sys.platform == "linux")]
 
 
+@pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("over_http", [False, True])
-def test_workers_give_the_same_rows(serve, site, crawled, db, monkeypatch, over_http):
-    expected, batches = facts(crawled(CPP)), []
+def test_workers_give_the_same_rows(serve, site, crawled, db, way, over_http):
+    address = serve(site(CPP)).tree if over_http else site(CPP)
+    command = [sys.executable, "-c", WITH_WORKERS, way, "crawl", db, address, "--calls"]
+    *_, sent, is_spawned = subprocess.check_output(command, text=True).split()
+    assert facts(db) == facts(crawled(CPP))
+    assert int(sent) > 100 and is_spawned == str(way == "spawned")
 
-    class Patient(workers.Parser):
-        def start_workers(self):
-            super().start_workers()
-            self._started.result()
 
-        def _send(self, batch, is_full):
-            batches.append(batch)
-            return super()._send(batch, is_full)
-
-    monkeypatch.setattr(collect, "LARGE_SITE", 0)
-    monkeypatch.setattr(collect, "worker_count", lambda: 2)
-    monkeypatch.setattr(collect, "Parser", Patient)
-    crawl(db, serve(site(CPP)).tree if over_http else site(CPP), calls=True)
-    assert facts(db) == expected and sum(map(len, batches)) > 100
+def test_a_process_that_may_have_no_children_can_crawl(site, crawled, db):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        pool.apply(crawl, [db, site(CPP)], {"calls": True})
+    assert facts(db) == facts(crawled(CPP))
 
 
 def is_running(pid):
@@ -46,10 +51,11 @@ def is_running(pid):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("signal", [2, 9, 15])
-def test_workers_end_when_the_crawl_does(serve, site, db, signal):
+@pytest.mark.parametrize("way", WAYS)
+def test_workers_end_when_the_crawl_does(serve, site, db, signal, way):
     host = serve(site(CPP))
     host.fault = lambda request: len(host.hits) > 60 and not request.hang()
-    command = [sys.executable, "-c", WITH_WORKERS, "crawl", db, host.tree]
+    command = [sys.executable, "-c", WITH_WORKERS, way, "crawl", db, host.tree]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
     wait_until(lambda: len(host.hits) > 60)
     children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()

@@ -27,8 +27,12 @@ def draw_dot(body: bytes) -> Drawing:
         )
         for tail, head, attributes in graph.edges
     ]
-    points_back = any(attributes.get("dir") == "back" for _, _, attributes in graph.edges)
-    return Drawing(html.unescape(graph.name), shapes, arrows, points_back)
+    return Drawing(
+        html.unescape(graph.name),
+        shapes,
+        arrows,
+        lambda: any(attributes.get("dir") == "back" for _, _, attributes in graph.edges),
+    )
 
 
 def _shape(name: str, attributes: Attributes, cluster: str | None) -> Shape:
@@ -53,6 +57,8 @@ def _node_label(label: str) -> str:
 
 
 def _edge_labels(label: str) -> tuple[str, ...]:
+    if not label:
+        return ()
     lines = _table_rows(label) if isinstance(label, Html) else _unescape(label).split("\n")
     return tuple(filter(None, map(tidy, lines)))
 

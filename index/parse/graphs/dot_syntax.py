@@ -1,11 +1,14 @@
 """Reads the part of the DOT language that Doxygen writes, and refuses the rest."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
+from types import MappingProxyType
 
 from index.domain.errors import NotDoxygen, Unreadable
 
-Attributes = dict[str, str]
+Attributes = Mapping[str, str]
 
 _ID = r'"(?:[^"\\]++|\\.)*+"|<(?:[^<>]++|<[^<>]*+>)*+>|-?[\w.]++'
 _GAP = r"(?:[\s;]++|//[^\r\n]*+|/\*.*?\*/)*+"
@@ -40,7 +43,7 @@ def read_dot(text: str) -> DotGraph:
     if not header:
         raise NotDoxygen("it is not a DOT digraph")
     graph = DotGraph(_value(header[1] or ""))
-    scopes: list[tuple[str | None, Attributes]] = [(None, {})]
+    scopes: list[tuple[str | None, dict[str, str]]] = [(None, {})]
     position = header.end()
     for _ in range(_MAX_STATEMENTS):
         statement = _STATEMENT.match(text, position)
@@ -70,8 +73,9 @@ def read_dot(text: str) -> DotGraph:
     raise Unreadable(f"the DOT has more than {_MAX_STATEMENTS:,} statements")
 
 
+@lru_cache(maxsize=4096)  # graphs repeat one another's nodes, and most edges look alike
 def _attributes(listed: str) -> Attributes:
-    return {key: _value(raw) for key, raw in _ATTRIBUTE.findall(listed)}
+    return MappingProxyType({key: _value(raw) for key, raw in _ATTRIBUTE.findall(listed)})
 
 
 def _value(raw: str) -> str:

@@ -1,6 +1,9 @@
 """A graph as drawn: the common form of DOT and SVG, before its edges have a meaning."""
 
+from collections.abc import Callable
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from index.domain.target import Target
 
@@ -25,7 +28,7 @@ _COLOUR_NAMES = {
 CUT_BORDERS = ("red", "orangered")
 
 
-class Shape(NamedTuple):
+class Shape(Struct, frozen=True):
     """A node or a cluster."""
 
     id: str
@@ -36,7 +39,7 @@ class Shape(NamedTuple):
     cluster: str | None = None  # the id of the one directly around it
 
 
-class Arrow(NamedTuple):
+class Arrow(Struct, frozen=True):
     tail: str
     head: str
     colour: str | None
@@ -48,7 +51,7 @@ class Drawing(NamedTuple):
     title: str
     shapes: list[Shape]
     arrows: list[Arrow]
-    points_back: bool  # arrowheads are at the tails
+    points_back: Callable[[], bool]  # whether arrowheads are at the tails; few graphs need it
 
 
 def colour_name(colour: str | None) -> str | None:

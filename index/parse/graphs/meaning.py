@@ -8,6 +8,7 @@ from index.domain.facts import CLASS_GRAPHS, Edge, Graph, Kind
 from index.domain.names import DIRECTORY_PAGE, MEMBER_ANCHOR, keyword_of, last_part
 from index.domain.target import Link, Target
 from index.parse.graphs.drawing import Drawing, Shape
+from index.parse.links import shared_link
 
 _NODE_ID = re.compile(r"Node\d+|(cluster)?dir_[0-9a-f]{32}")
 _SUBJECT_FILLS = ("grey75", "grey60", "black")  # up to 1.9.4; later; before 1.5.7
@@ -53,7 +54,7 @@ def interpret(drawing: Drawing, kind: Kind) -> tuple[Kind, Graph]:
         # Before 1.9.8 a collaboration graph at the limit drops direct edges without a mark.
         or (kind == Kind.COLLABORATION_GRAPH and len(shapes) == _DEFAULT_NODE_LIMIT)
     )
-    nodes = tuple([_link(shape.target, shape.label) for shape in shapes])
+    nodes = tuple([shared_link(shape.target, shape.label) for shape in shapes])
     return kind, Graph(
         title=drawing.title,
         nodes=nodes,
@@ -72,11 +73,7 @@ def _distinct(shapes: list[Shape]) -> tuple[list[Shape], set[str]]:
     return list(first.values()), clashing
 
 
-# Graphs repeat one another's nodes and edges. One copy of each also makes a batch quick to send.
-_link = lru_cache(maxsize=8192)(Link)
-
-
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=8192)  # graphs repeat one another's edges
 def _edge(
     kind: Kind, tail: int, head: int, colour: str | None, labels: tuple[str, ...]
 ) -> Edge | None:
@@ -97,9 +94,9 @@ def _edge(
 
 def _settle(kind: Kind, drawing: Drawing) -> Kind:
     if kind == Kind.SOME_FILE_GRAPH:
-        return Kind.INCLUDED_BY_GRAPH if drawing.points_back else Kind.INCLUDE_GRAPH
+        return Kind.INCLUDED_BY_GRAPH if drawing.points_back() else Kind.INCLUDE_GRAPH
     if kind == Kind.SOME_CALL_GRAPH:
-        return Kind.CALLER_GRAPH if drawing.points_back else Kind.CALL_GRAPH
+        return Kind.CALLER_GRAPH if drawing.points_back() else Kind.CALL_GRAPH
     if kind == Kind.SOME_CLASS_GRAPH:
         holds = any(arrow.labels and arrow.colour != "orange" for arrow in drawing.arrows)
         return Kind.COLLABORATION_GRAPH if holds or not drawing.arrows else Kind.INHERITANCE_GRAPH

@@ -1,8 +1,8 @@
 """Makes a Drawing of the SVG that Graphviz rendered, even after an optimiser has been over it."""
 
-from typing import NamedTuple
-
 from lxml import etree
+from msgspec import Struct
+from msgspec.structs import replace
 
 from index.domain.errors import NotDoxygen, Unreadable
 from index.domain.target import Target
@@ -30,14 +30,14 @@ _PARSER = etree.XMLParser(
 )
 
 
-class Group(NamedTuple):
+class Group(Struct):
     """A node, an edge or a cluster."""
 
     name: str
-    links: list[Element]
-    texts: list[Element]
-    marks: list[Element]  # lines and outlines
-    late_marks: list[Element]  # those of them that are drawn after some text
+    links: list[Element] = []
+    texts: list[Element] = []
+    marks: list[Element] = []  # lines and outlines
+    late_marks: list[Element] = []  # those of them that are drawn after some text
 
 
 def draw_svg(body: bytes, links: Links) -> Drawing:
@@ -56,11 +56,14 @@ def draw_svg(body: bytes, links: Links) -> Drawing:
     if shapes and shapes[0].id.startswith("cluster"):
         shapes = _nest(shapes, nodes)
     arrows = [_arrow(group, links) for group in edges]
+    return Drawing(title, shapes, arrows, lambda: _points_back(edges, arrows))
+
+
+def _points_back(edges: list[Group], arrows: list[Arrow]) -> bool:
     drawn = (
         g.marks for g, a in zip(edges, arrows, strict=True) if a.tail != a.head and g.marks[1:]
     )
-    points_back = next((is_tip_at_start(marks[0], marks[1]) for marks in drawn), False)
-    return Drawing(title, shapes, arrows, points_back)
+    return next((is_tip_at_start(marks[0], marks[1]) for marks in drawn), False)
 
 
 def _groups(root: Element) -> tuple[str, list[Group]]:
@@ -78,9 +81,9 @@ def _groups(root: Element) -> tuple[str, list[Group]]:
         ):
             raise Unreadable("the SVG has lost the titles that say what its edges join")
         raise NotDoxygen("it is not a graph that Graphviz drew for Doxygen")
-    groups = [Group("", [], [], [], [])]
+    groups = [group := Group("")]
     for element in graph.iter(_TITLE, _A, _TEXT, *_MARKS):
-        tag, group = element.tag, groups[-1]
+        tag = element.tag
         if tag == _TEXT:
             group.texts.append(element)
         elif tag == _A:
@@ -90,7 +93,7 @@ def _groups(root: Element) -> tuple[str, list[Group]]:
             if group.texts:
                 group.late_marks.append(element)
         elif (parent := element.getparent()) is not None and parent.getparent() is graph:
-            groups.append(Group(_text(element).strip(), [], [], [], []))
+            groups.append(group := Group(_text(element).strip()))
     return graph.findtext(_TITLE) or "", groups[1:]
 
 
@@ -99,8 +102,10 @@ def _text(element: Element) -> str:
 
 
 def _target(group: Group, links: Links) -> Target | None:
-    found = (links.target(link.get(_HREF) or link.get("href")) for link in reversed(group.links))
-    return next(filter(None, found), None)
+    for link in reversed(group.links):
+        if target := links.target(link.get(_HREF) or link.get("href")):
+            return target
+    return None
 
 
 def _shape(group: Group, links: Links) -> Shape:
@@ -109,23 +114,20 @@ def _shape(group: Group, links: Links) -> Shape:
         top = float(texts[0].get("y", 0))
         rules = [y for mark in group.late_marks for _, y in points(mark) if y > top]
         texts = [text for text in texts if not rules or float(text.get("y", 0)) < min(rules)]
-    return Shape(
-        group.name,
-        node_label(map(_text, texts)),
-        _target(group, links),
-        colour_name(painted(marks[0], "fill")) if marks else None,
-        any(
-            colour_name(painted(mark, "stroke")) in CUT_BORDERS
-            for mark in marks[:1] + marks[1:][-1:]
-        ),
-    )
+    is_cut = False
+    for border in marks[:1] + marks[1:][-1:]:
+        is_cut |= colour_name(painted(border, "stroke")) in CUT_BORDERS
+    fill = colour_name(painted(marks[0], "fill")) if marks else None
+    return Shape(group.name, node_label(map(_text, texts)), _target(group, links), fill, is_cut)
 
 
 def _arrow(group: Group, links: Links) -> Arrow:
     tail, _, head = group.name.partition("->")
     colour = colour_name(painted(group.marks[0], "stroke")) if group.marks else None
+    if not group.texts:
+        return Arrow(tail, head, colour, ())
     lines = [(_text(text), painted(text, "text-anchor") == "middle") for text in group.texts]
-    return Arrow(tail, head, colour, edge_labels(lines) if lines else (), _target(group, links))
+    return Arrow(tail, head, colour, edge_labels(lines), _target(group, links))
 
 
 def _nest(shapes: list[Shape], groups: list[Group]) -> list[Shape]:
@@ -138,8 +140,9 @@ def _nest(shapes: list[Shape], groups: list[Group]) -> list[Shape]:
     ]
     clusters.sort(key=lambda cluster: cluster[1][2] - cluster[1][0])
     return [
-        shape._replace(
-            cluster=next((name for name, outer in clusters if box and _holds(outer, box)), None)
+        replace(
+            shape,
+            cluster=next((name for name, outer in clusters if box and _holds(outer, box)), None),
         )
         for shape, box in zip(shapes, corners, strict=True)
     ]

@@ -91,7 +91,8 @@ def children(node: Node) -> list[Node]:
 
 
 def classes_of(node: Node) -> list[str]:
-    return (node.attributes.get("class") or "").split()
+    css = node.attributes.get("class")
+    return css.split() if css else []
 
 
 def anchor_of(node: Node) -> str | None:

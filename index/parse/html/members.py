@@ -227,7 +227,7 @@ def _enumerators(row: Row, enum: Member, detail: Detail, links: Links) -> tuple[
     )
     found = {}
     for name, value in _listed_values(tidy(row.right)) or dict.fromkeys(linked).items():
-        page, anchor = linked.get(name, (None, ""))
+        page, anchor = (to.page, to.anchor) if (to := linked.get(name)) else (None, "")
         listed = Member(
             anchor=anchor, name=name, home="" if page == links.stem else page, declaration=plain
         )

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from index.domain.declaration import Declaration
 from index.domain.parameters import split_list
-from index.domain.target import Link
+from index.domain.target import Link, Target
 from index.parse.html.markup import Node
 from index.parse.html.rows import Row
 from index.parse.links import Links
@@ -37,7 +37,7 @@ def type_links(row: Row, declaration: Declaration, links: Links) -> Iterator[tup
             yield _role(text[start:], place - start, kind, declaration.value), links.of(node)
         elif kind == "friend" and not declaration.args:
             link = links.of(node)
-            if link.target != (links.stem, row.anchor):
+            if link.target != Target(links.stem, row.anchor):
                 yield "names", link
 
 

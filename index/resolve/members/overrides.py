@@ -6,6 +6,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from index.domain.description import Tag, unpack
+from index.domain.facts import NO_MENTIONS
 from index.domain.graph import Digraph
 from index.domain.model import Model, OverrideRow, key_of
 from index.resolve.corpus import Corpus
@@ -22,6 +23,8 @@ def resolve_overrides(corpus: Corpus, model: Model, members: Members, bases: Dig
         return bases.reached_from(class_id or "")
 
     for key, member in members.sources.items():
+        if member.mentions == NO_MENTIONS:
+            continue
         mentions, row = member.mentions, model.members[key]
         stated[key].update(filter(None, map(members.find, mentions.overridden)))
         for other in filter(None, map(members.find, mentions.overriders)):

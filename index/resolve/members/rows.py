@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from index.domain.declaration import Declaration, Parameter
@@ -11,16 +11,17 @@ from index.domain.facts import Kind, Member, Page
 from index.domain.languages import Language, language_of, usual_language
 from index.domain.model import MemberFileRow, MemberRow, Model, key_of
 from index.domain.names import bare_name, split_scope
-from index.domain.target import Target
+from index.domain.target import Target, key_at
 from index.resolve.corpus import Corpus
 from index.text.declarations import write_member
 
 _DOTTED = (Language.PYTHON, Language.JAVA, Language.CSHARP)
+_UNTYPED = (Language.PYTHON, Language.FORTRAN)
 # From 1.14 or so, an anonymous union is a class, but the source reaches its fields without it.
 _ANONYMOUS = re.compile(r"(?:^|::)\[\w+\]\.__unnamed\d+__")
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True):
     page: str  # that lists the member
     class_id: str | None
     namespace_id: str | None
@@ -39,12 +40,9 @@ class Members:
         self.unread_references = 0
         self._by_group_anchor: dict[str, str] = {}
         # Each member as its own page shows it, which is where its block is.
-        self._at_home = {
-            Target(page.refid, member.anchor): member
-            for page in corpus.all_pages()
-            for member in page.members
-            if not member.home
-        }
+        self._at_home: dict[str, dict[str, Member]] = defaultdict(dict)
+        for page in corpus.all_pages():
+            self._at_home[page.refid].update((m.anchor, m) for m in page.members if not m.home)
         groups: dict[str, list[str]] = defaultdict(list)
         for page in corpus.pages(Kind.GROUP).values():
             for member in page.members:
@@ -71,13 +69,11 @@ class Members:
         """The key of the member that a link leads to."""
         if not target or not target.anchor:
             return None
-        place = Target(
-            target.page.removesuffix(f"_{target.anchor}"), target.anchor
-        )  # SEPARATE_MEMBER_PAGES
-        if place.key in self._model.members:
-            return place.key
+        page = target.page.removesuffix(f"_{target.anchor}")  # SEPARATE_MEMBER_PAGES
+        if (key := key_at(page, target.anchor)) in self._model.members:
+            return key
         return (
-            self.aliases.get(place)
+            self.aliases.get(Target(page, target.anchor))
             or self.aliases.get(target)
             or self._by_group_anchor.get(target.anchor)
         )
@@ -85,7 +81,7 @@ class Members:
     def at_home(self, member: Member) -> Member:
         """The member with what the page that documents it adds to this row."""
         home = self._only_group.get(member.anchor) or member.home
-        shown = self._at_home.get(Target(home, member.anchor)) if home else None
+        shown = self._at_home[home].get(member.anchor) if home else None
         if not shown or shown is member:
             return member
         own, other = member.declaration, shown.declaration
@@ -130,22 +126,19 @@ class Members:
         place = Place(page, class_id, namespace_id, file if file in self._model.files else None)
         scope, name = self._scope_and_name(member, place)
         separator = "::" if "::" in scope else "." if "." in scope else self._separator_in(file)
-        key = Target(place.owner, member.anchor).key
+        key = key_at(place.owner, member.anchor)
         if key in self._model.members:
             return key
         if not name:
             member = replace(member, declaration=replace(member.declaration, kind="anonymous enum"))
+        shown_name = name or "(anonymous enum)"
         self._store(
-            key,
-            member,
-            place,
-            name,
-            separator.join(filter(None, (scope, name or "(anonymous enum)"))),
+            key, member, place, name, scope + separator + shown_name if scope else shown_name
         )
         is_scoped = member.is_scoped or separator == "."  # as every enum is in C#
         for position, value in enumerate(member.enumerators, 1):
             short = split_scope(value.name)[1]
-            own_key = Target(place.owner, value.anchor).key if value.anchor else key_of(key, short)
+            own_key = key_at(place.owner, value.anchor) if value.anchor else key_of(key, short)
             declaration = replace(value.declaration, protection=member.declaration.protection)
             value = replace(
                 value, declaration=declaration, home=value.home if value.anchor else member.home
@@ -179,7 +172,7 @@ class Members:
             self.aliases[Target(file, member.anchor)] = key
             model.member_files[key_of(key, file)] = MemberFileRow(member_id=key, file_id=file)
             for value in member.enumerators:
-                if value.anchor and (own := Target(scope or "", value.anchor).key) in model.members:
+                if value.anchor and (own := key_at(scope or "", value.anchor)) in model.members:
                     self.aliases[Target(file, value.anchor)] = own
 
     def _scope_and_name(self, member: Member, place: Place) -> tuple[str, str]:
@@ -188,7 +181,8 @@ class Members:
             return self._model.namespaces[
                 place.namespace_id
             ].name if place.namespace_id else scope, name
-        owner = _ANONYMOUS.sub("", self._model.classes[place.class_id].name)
+        owner = self._model.classes[place.class_id].name
+        owner = _ANONYMOUS.sub("", owner) if "[" in owner else owner
         # On its own page, a class qualifies a name with itself only by mistake. C# qualifies one
         # with the interface that it implements, and a friend can be of any scope.
         is_whole = place.class_id == place.page and (
@@ -209,7 +203,7 @@ class Members:
             and qualified_name.endswith(f".{name}")
         ):
             declaration = _with_whole_annotation(declaration)
-        if language in (Language.PYTHON, Language.FORTRAN):
+        if language in _UNTYPED:
             declaration = replace(
                 declaration, parameters=tuple(map(_named, declaration.parameters))
             )

@@ -1,6 +1,6 @@
 """Finds the `using` declarations, which Doxygen shows as copies of what they name."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import permutations
 
 from msgspec.structs import replace
@@ -18,9 +18,11 @@ def resolve_using(corpus: Corpus, model: Model, members: Members, bases: Digraph
     """A copy keeps its original's anchor, which is a hash of the qualified name."""
     _find_copied_classes(corpus, model)
     sharing: dict[str, list[str]] = defaultdict(list)
+    uses = Counter(row.anchor for row in model.members.values())
     for key, row in model.members.items():
         if (
             row.anchor
+            and uses[row.anchor] > 1
             and (row.class_id or row.namespace_id)
             and not row.enum_id
             and row.declaration.kind not in OUTSIDER_KINDS
@@ -35,7 +37,7 @@ def resolve_using(corpus: Corpus, model: Model, members: Members, bases: Digraph
     if next(is_scoped, True) is False and not any(is_scoped):
         return  # HIDE_SCOPE_NAMES: the hash has no scope, so an override has the same one
     for keys in sharing.values():
-        for key, other in permutations(keys, 2) if len(keys) > 1 else ():
+        for key, other in permutations(keys, 2):
             row, original = model.members[key], model.members[other]
             if row.class_id:
                 is_copy = original.class_id in bases.reached_from(row.class_id)

@@ -162,7 +162,8 @@ def test_deeply_nested_dot_is_refused():
         read_dot("digraph g {" + "subgraph a {" * 100_000)
 
 
-def test_graphs_share_no_attributes():
+def test_the_attributes_that_graphs_share_cannot_be_changed():
     text = 'digraph g { Node1 [label="a"]; }'
-    read_dot(text).nodes[0][1]["label"] = "changed"
+    with pytest.raises(TypeError):
+        read_dot(text).nodes[0][1]["label"] = "changed"
     assert read_dot(text).nodes[0][1] == {"label": "a"}
