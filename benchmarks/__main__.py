@@ -20,6 +20,9 @@ from tests.support import ROOT, column, facts
 
 LATENCY, CONNECTIONS = 0.04, 8
 SMALL, SERVED, LARGE = 1000, 700, 3400  # classes in the generated sites
+# Without the two libraries that it imports if they are installed, which would flatter us.
+IMPORT = "import sys; sys.modules.update(pandas=None, numpy=None); import sqlite_utils"
+EVIDENCE = ["artifacts", "problems"]
 
 
 class Bench:
@@ -60,7 +63,7 @@ class Bench:
             facts(self.db, ["problems"]),
             column(self.db, "select path from artifacts"),
         )
-        [site] = column(self.db, "select name from sites")
+        without_evidence = facts(self.db, EVIDENCE)
 
         def checked(url, afresh=True):
             taken = self.crawl(url, afresh=afresh)
@@ -85,6 +88,7 @@ class Bench:
         with served(site, 0) as origin:
             self.crawl(origin + LANDING, lambda *command: seconds(*command, "--lean"))
             lean = len(json.load(build_opener(ProxyHandler({})).open(f"{origin}/log")))
+            assert facts(self.db, EVIDENCE) == without_evidence, "--lean gave other rows"
         self.add("Loopback, against Scrapy downloading", first, scrapy, "s", 0.40, 0.25)
         self.add(
             "40 ms latency, against the ideal",
@@ -113,9 +117,9 @@ class Bench:
             self.add(f"Large folder, slowest {what} ({name})", taken, None, "s", 1, 1)
 
         print(f"The database has {self.db.stat().st_size / 2**20:,.0f} MB.")
-        self.with_large_database(ours)
+        self.with_large_database(site, ours)
 
-    def with_large_database(self, crawl_time):
+    def with_large_database(self, site, crawl_time):
         self.exports(crawl_time)
         small, empty = self.work / "small", self.work / "empty.db"
         generate(small, 30)
@@ -127,7 +131,7 @@ class Bench:
             3 * self.runs,
             lambda: seconds(PROGRAM, "show", self.db, name),
             lambda: seconds(PROGRAM, "query", self.db, "search", "generate isosurfaces scalar"),
-            lambda: seconds(sys.executable, "-c", "import sqlite_utils"),
+            lambda: seconds(sys.executable, "-c", IMPORT),
         )
         self.add("show, against import sqlite_utils", show, start, "s", 2.5, 1.5)
         self.add("search, against import sqlite_utils", search, start, "s", 2.5, 1.5)
@@ -140,8 +144,9 @@ class Bench:
         times = medians(3 * self.runs, lambda: adding(self.db), lambda: adding(empty))
         self.add("Adding a small site, against to an empty database", *times, "s", 1.5, 1.1)
         [name] = column(self.db, "select name from sites")
-        [taken] = medians(self.runs, lambda: seconds(PROGRAM, "compat", self.db, name, name))
-        self.add("compat of the large site with itself", taken, None, "s", 10, 5)
+        seconds(PROGRAM, "crawl", self.db, site, "--name", "copy")
+        [taken] = medians(self.runs, lambda: seconds(PROGRAM, "compat", self.db, name, "copy"))
+        self.add("compat of the large site with a copy", taken, None, "s", 10, 5)
 
     def exports(self, crawl_time):
         for format_ in ("xml", "markdown"):
@@ -173,7 +178,7 @@ class Bench:
     def start_up(self):
         jobs = (
             lambda: seconds(PROGRAM, "--help"),
-            lambda: seconds(sys.executable, "-c", "import sqlite_utils"),
+            lambda: seconds(sys.executable, "-c", IMPORT),
         )
         self.add(
             "--help, against import sqlite_utils", *medians(5 * self.runs, *jobs), "s", 1.5, 1.1

@@ -1,4 +1,4 @@
-"""Writes a site of any size in the layout of Doxygen 1.9.4, with a known number of each fact."""
+"""Writes a documented site of any size in the layout of Doxygen 1.9.4, with known facts."""
 
 import hashlib
 import random
@@ -17,6 +17,19 @@ _MEMBER = """<tr class="memitem:{anchor}"><td class="memItemLeft">virtual int&#1
 <td class="memItemRight"><a class="el" href="{page}.html#{anchor}">{name}</a> (int value)</td></tr>
 <tr class="memdesc:{anchor}"><td class="mdescLeft">&#160;</td>\
 <td class="mdescRight">Works out {name} for one value. <br /></td></tr>
+"""
+_BLOCK = """<a id="{anchor}"></a><h2 class="memtitle">{name}()</h2>
+<div class="memitem"><div class="memproto"><table class="memname"><tr>
+<td class="memname">virtual int {owner}::{name} </td><td>(</td><td class="paramtype">int&#160;</td>
+<td class="paramname"><em>value</em></td><td>)</td></tr></table>
+<span class="mlabels"><span class="mlabel">virtual</span></span></div><div class="memdoc">
+<p>Works out {name} for one value. </p>
+<p>It reads the state of <a class="el" href="{page}.html">{owner}</a>, and <em>never</em> changes
+it, so <code>{name}</code> may be called from any thread. </p>
+<dl class="params"><dt>Parameters</dt><dd><table class="params"><tr><td class="paramdir">[in]</td>
+<td class="paramname">value</td><td>What {name} starts from. </td></tr></table></dd></dl>
+<dl class="section return"><dt>Returns</dt><dd>The measure, or 0 if {name} has none. </dd></dl>
+</div></div>
 """
 
 
@@ -57,6 +70,7 @@ def generate(folder, size):
         "classes": size,
         "files": size,
         "members": size * MEMBERS_IN_A_CLASS,
+        "parameters where description is not null": size * MEMBERS_IN_A_CLASS,
         "inheritance": len(bases),
         "includes": sum(map(len, includes.values())),
         "problems": 0,
@@ -90,14 +104,19 @@ def _file(n, included):
 def _class(n, has_base):
     page = f"classUnit{n}"
     graph = f'<div class="dyncontent"><div class="center"><img src="{page}__inherit__graph.png"/>'
-    members = "".join(
-        _MEMBER.format(page=page, anchor=f"a{_md5((n, m))}", name=f"measure{n}_{m}")
-        for m in range(MEMBERS_IN_A_CLASS)
+    members, blocks = (
+        "".join(
+            text.format(
+                page=page, owner=f"Unit{n}", anchor=f"a{_md5((n, m))}", name=f"measure{n}_{m}"
+            )
+            for m in range(MEMBERS_IN_A_CLASS)
+        )
+        for text in (_MEMBER, _BLOCK)
     )
     return (
         f"{graph}</div></div>" * has_base
         + '<table class="memberdecls"><tr class="heading"><td><h2><a name="pub-methods"></a></h2>'
-        + f"</td></tr>\n{members}</table>\n<hr/>From this file:<ul><li>"
+        + f"</td></tr>\n{members}</table>\n{blocks}<hr/>From this file:<ul><li>"
         + f'<a class="el" href="unit{n}_8h.html">unit{n}.h</a></li></ul>'
     )
 

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from typing import TYPE_CHECKING
-from xml.etree.ElementTree import Element
 
 from msgspec.structs import asdict
 
 from index.analysis.questions.answers import find_one
-from index.export.xml import add, serialise
+from index.export.xml import Node as Element
+from index.export.xml import add, new, serialise
 from index.store.graphs import Edge, Graph, Node, read_graph
 from index.store.read import StoredSite
 from index.text.dot import dot_attributes
@@ -42,7 +42,7 @@ def to_dot(graph: Graph) -> str:
 
 
 def to_graphml(graph: Graph) -> str:
-    root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
+    root = new("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
     for domain, rows in (("node", graph.nodes.values()), ("edge", graph.edges.values())):
         types = {name: type(value) for row in rows for name, value in _data(row).items()}
         for name, value_type in types.items():

@@ -1,12 +1,11 @@
 """A Doxygen tag file, with which another project can link into the site."""
 
 from collections import defaultdict
-from xml.etree.ElementTree import Element
 
 from index.domain.declaration import DEFINITION, doxygen_kind
 from index.domain.model import MemberRow
 from index.domain.names import scoped, unescaped
-from index.export.xml import add, serialise
+from index.export.xml import Node, add, new, serialise
 from index.store.read import StoredSite
 
 _VIRTUALNESS: dict[str | None, str] = {"virtual": "virtual", "pure virtual": "pure"}
@@ -17,7 +16,7 @@ class TagFile:
     def __init__(self, site: StoredSite) -> None:
         self._site = site
         self._extension = site.about.page_extension or ".html"
-        self._root = Element("tagfile")
+        self._root = new("tagfile")
         self._members: dict[tuple[str, int | None], list[MemberRow[int]]] = defaultdict(list)
         for member in site.members.values():
             if member.anchor and member.name and member.declaration.kind not in _UNLINKED:
@@ -68,13 +67,13 @@ class TagFile:
                 add(compound, "base", name, protection=edge.protection, virtualness=virtualness)
             self._add_members(compound, "classes", id_)
 
-    def _compound(self, kind: str, name: str, page: str) -> Element:
+    def _compound(self, kind: str, name: str, page: str) -> Node:
         compound = add(self._root, "compound", kind=kind)
         add(compound, "name", name)
         add(compound, "filename", page + self._extension)
         return compound
 
-    def _add_members(self, compound: Element, table: str, owner_id: int) -> None:
+    def _add_members(self, compound: Node, table: str, owner_id: int) -> None:
         for row in self._members[table, owner_id]:
             declared = row.declaration
             member = add(

@@ -1,28 +1,45 @@
 """What the XML formats share."""
 
 import re
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from lxml import etree
+
+Node = etree._Element  # noqa: SLF001  # lxml's documented name for it
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def add(parent: Element, tag: str, text: str | None = None, /, **attributes: str | None) -> Element:
+def legal(text: str) -> str:
+    """Replaces the characters that XML cannot hold, which lxml would refuse."""
+    return text if text.isprintable() else _NOT_XML.sub("\ufffd", text)
+
+
+def new(tag: str, /, **attributes: str) -> Node:
+    return etree.Element(tag, {name: legal(value) for name, value in attributes.items()})
+
+
+def add(parent: Node, tag: str, text: str | None = None, /, **attributes: str | None) -> Node:
     """Leaves out an attribute that is unknown."""
-    element = SubElement(parent, tag, {name: value for name, value in attributes.items() if value})
-    element.text = text
+    element = etree.SubElement(parent, tag)
+    for name, value in attributes.items():
+        if value:
+            element.set(name, legal(value))
+    if text:
+        element.text = legal(text)
     return element
 
 
-def append_text(parent: Element, text: str) -> None:
+def append_text(parent: Node, text: str) -> None:
+    if not text:
+        return
     if len(parent):
-        parent[-1].tail = (parent[-1].tail or "") + text
+        parent[-1].tail = (parent[-1].tail or "") + legal(text)
     else:
-        parent.text = (parent.text or "") + text
+        parent.text = (parent.text or "") + legal(text)
 
 
-def serialise(root: Element, indented: bool = True) -> str:
+def serialise(root: Node, indented: bool = True) -> str:
     """Indenting would add white space to prose."""
     if indented:
-        indent(root)
-    body = _NOT_XML.sub("\ufffd", tostring(root, encoding="unicode"))
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{body}\n'
+        etree.indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{etree.tostring(root, encoding="unicode")}\n'

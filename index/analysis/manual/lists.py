@@ -126,8 +126,8 @@ def _of_file(file: Thing) -> Iterator[Listing]:
     yield _classes(things(site, "classes", file_id=file.id))
     yield _related("Concepts", things(site, "concepts", file_id=file.id))
     ids = [row.member_id for row in site.where(model.MemberFileRow, file_id=file.id).values()]
-    members = things(site, "members", id=ids) if ids else things(site, "members", file_id=file.id)
-    yield from _members([member for member in members if not member.row.class_id])
+    wanted = {"id": ids} if ids else {"file_id": file.id}
+    yield from _members(things(site, "members", **wanted, class_id=None))
 
 
 def _of_group(group: Thing) -> Iterator[Listing]:

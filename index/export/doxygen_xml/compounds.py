@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
-from xml.etree.ElementTree import Element as Node
 
 from index.analysis.manual.lists import GROUPED
 from index.analysis.manual.pages import blocks_of
@@ -14,7 +13,7 @@ from index.domain.names import CLASS_KEYWORDS, scoped, split_scope, unescaped
 from index.export.doxygen_xml.ids import Ids, member_id
 from index.export.doxygen_xml.members import Members, add_location, add_template
 from index.export.doxygen_xml.prose import Prose
-from index.export.xml import add
+from index.export.xml import Node, add, new
 from index.store.read import StoredSite
 
 _KINDS = {"directories": "dir", "guides": "page"}
@@ -83,7 +82,7 @@ class Compounds:
 
     def write(self, refid: str, thing: Thing) -> Node:
         row, table = thing.row, thing.table
-        node = Node("compounddef", id=refid, kind=_kind(thing))
+        node = new("compounddef", id=refid, kind=_kind(thing))
         add(node, "compoundname", _name(thing))
         if node.get("kind") in ("group", "page"):
             add(node, "title", thing.name)
@@ -145,8 +144,8 @@ class Compounds:
 
     def _class_head(self, node: Node, class_: Thing) -> None:
         site, marks = self._site, (class_.row.specifiers or "").split(", ")
-        node.attrib |= {"language": class_.language.value, "prot": "public"}
-        node.attrib |= {mark: "yes" for mark in ("final", "sealed", "abstract") if mark in marks}
+        node.attrib.update({"language": class_.language.value, "prot": "public"})
+        node.attrib.update({m: "yes" for m in ("final", "sealed", "abstract") if m in marks})
         instances = [class_.id, *site.where(model.ClassRow, template_id=class_.id)]
         for tag, end, edges in (
             ("basecompoundref", "base_id", site.where(model.InheritanceRow, derived_id=class_.id)),
@@ -187,9 +186,10 @@ def _yes(condition: bool) -> str:
 
 
 def _list_members(listed: Node, class_: Thing, members: Iterable[Thing]) -> None:
+    scope = scoped(class_.name)
     for row in (member.row for member in members if member.row.anchor):
         virtualness = (row.declaration.virtualness or "non-virtual").replace(" ", "-")
         protection = row.declaration.protection or "public"
         entry = add(listed, "member", refid=member_id(row), prot=protection, virt=virtualness)
-        add(entry, "scope", scoped(class_.name))
+        add(entry, "scope", scope)
         add(entry, "name", row.name)

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element as Node
 
 from msgspec.structs import replace
 
@@ -20,7 +20,7 @@ from index.domain.quirks import XML_REFERS_TO_GROUPS
 from index.domain.target import Target
 from index.export.doxygen_xml.ids import Ids, member_id
 from index.export.doxygen_xml.prose import Prose
-from index.export.xml import add, append_text
+from index.export.xml import Node, add, append_text, legal
 from index.store.read import StoredSite
 
 _FREE_SECTIONS = {"function": "func", "variable": "var"}
@@ -142,10 +142,10 @@ class Members:
         links = {}
         for subject_id in self._site.where(model.SubjectRow, member_id=member.id):
             for link in self._site.where(model.LinkRow, subject_id=subject_id).values():
+                if link.place != "signature":
+                    continue
                 path, _, anchor = unquote(link.address).partition("#")
-                if link.place == "signature" and (
-                    to := self._ids.at(Target(stem_of(path), anchor))
-                ):
+                if to := self._ids.at(Target(stem_of(path), anchor)):
                     links[link.text] = to
         return links
 
@@ -173,10 +173,10 @@ class Members:
     def _relate(self, node: Node, member: Thing, *tags: str) -> None:
         for tag in tags:
             _, record, here, there = _RELATIONS[tag]
-            ids = [
-                getattr(r, there) for r in self._site.where(record, **{here: member.id}).values()
-            ]
-            for other in self._site.where(model.MemberRow, id=ids).values() if ids else ():
+            if not (edges := self._site.where(record, **{here: member.id})):
+                continue
+            ids = [getattr(edge, there) for edge in edges.values()]
+            for other in self._site.where(model.MemberRow, id=ids).values():
                 name = other.name if record is model.OverrideRow else other.qualified_name
                 add(node, tag, name, refid=member_id(other))
 
@@ -186,16 +186,17 @@ def add_location(parent: Node, thing: Thing, defined_in: int | None) -> None:
     file = thing.name if thing.table in ("files", "directories") else None
     file = file or files.get(getattr(thing.row, "file_id", None) or defined_in or 0)
     location = add(parent, "location", bodystart=str(line or ""))
-    location.set("file", (file or "") + "/" * (thing.table == "directories"))
+    location.set("file", legal(file or "") + "/" * (thing.table == "directories"))
     if line and thing.table != "members":  # a member may be declared elsewhere
         location.set("line", str(line))
     elif thing.table == "classes":  # or a template and its specialisation would share one place
         location.set("line", str(-(thing.row.original_id or thing.id)))
     if line and defined_in:
-        location.set("bodyfile", files[defined_in])
+        location.set("bodyfile", legal(files[defined_in]))
 
 
-def _attributes(declared: Declaration, kind: str) -> dict[str, str | None]:
+@lru_cache(maxsize=8192)
+def _attributes(declared: Declaration, kind: str) -> Mapping[str, str | None]:
     qualifiers = (parameter_types(declared.args) or ("",))[-1] if kind != "define" else ""
     return {
         "kind": kind,
@@ -223,12 +224,12 @@ def _joined(words: Iterable[str | None]) -> str:
 
 
 def _add_linked(parent: Node, tag: str, text: str, links: Links) -> None:
-    node = add(parent, tag)
-    names = "|".join(
-        map(re.escape, sorted((name for name in links if name in text), key=len)[::-1])
-    )
-    pieces = re.split(rf"(?<!\w)({names})(?!\w)", text) if names else [text]
-    for number, piece in enumerate(pieces):
+    names = [name for name in links if name in text]
+    if not names:
+        add(parent, tag, text)
+        return
+    node, longest_first = add(parent, tag), "|".join(map(re.escape, sorted(names, key=len)[::-1]))
+    for number, piece in enumerate(re.split(rf"(?<!\w)({longest_first})(?!\w)", text)):
         if number % 2:
             add(node, "ref", piece, refid=links[piece][0], kindref=links[piece][1])
         else:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import count
-from xml.etree.ElementTree import Element as Node
 
 from index.domain.description import Blocks, Element, Tag
 from index.export.doxygen_xml.ids import Ids
-from index.export.xml import add, append_text
+from index.export.xml import Node, add, append_text, legal
 
 _SPANS = {
     Tag.EMPHASIS: "emphasis",
@@ -152,4 +151,4 @@ def _listing(listing: Node, code: str) -> None:
         first, *rest = line.split(" ")
         words = add(add(listing, "codeline"), "highlight", first, **{"class": "normal"})
         for word in rest:
-            add(words, "sp").tail = word
+            add(words, "sp").tail = legal(word)
