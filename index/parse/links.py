@@ -20,7 +20,6 @@ NO_ROOTS: Roots = frozenset()
 
 # Doxygen writes only at the root and in its two-level folders. Any other link is another site's.
 _INSIDE = re.compile(rf"((?:{SUBDIR})?[^/\\:\x00-\x1f]+?)(\.\w+)?")
-_PLAIN = re.compile(r"([\w-]+)(\.\w+)")
 _ROOT = re.compile(rf"(.*?/)(?:{SUBDIR})?[^/]+")
 _HAS_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
 _FROM_A_ROOT = ("/", "http://", "https://")
@@ -52,8 +51,6 @@ def roots_shown(dom: LexborHTMLParser) -> Roots:
 
 
 def _locate(address: str, folder: str, roots: Roots) -> tuple[str, str] | None:
-    if not folder and (plain := _PLAIN.fullmatch(address)):
-        return plain[1], plain[2]
     try:
         path = _without_scheme(address)
     except ValueError:

@@ -10,7 +10,6 @@ from index.domain.errors import Error
 from index.store.migrations import EMPTY, bring_up_to_date, format_of, latest_format
 
 _LOCK_WAIT = 60
-_KEPT_INSERTS = 16  # each prepared one holds on to hundreds of rows
 
 
 def check_can_fill(path: Path) -> None:
@@ -62,14 +61,12 @@ def _migrated_copy(db: sqlite3.Connection, format_: int) -> sqlite3.Connection:
 @contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
     """One transaction, which counts only if the block ends well. A migration goes before it."""
-    with _connected(path, _KEPT_INSERTS) as db:
-        is_new = not path.stat().st_size
+    with _connected(path) as db:
         # A spill saves memory, but takes the exclusive lock early. Only a new file has no readers.
-        db.execute(f"pragma cache_spill = {int(is_new)}")
+        db.execute(f"pragma cache_spill = {'off' if path.stat().st_size else 'on'}")
         db.execute("pragma page_size = 16384")  # only a new file takes it; it writes faster
         _migrate(db, path)
-        # They guard a user's rows. Ours cannot dangle, as each id comes from its row's key.
-        db.execute(f"pragma foreign_keys = {int(not is_new)}")
+        db.execute("pragma foreign_keys = on")
         db.execute("begin immediate")
         db.execute("pragma defer_foreign_keys = on")
         bring_up_to_date(db, _format(db, path))  # all that is left is to fill an empty file
@@ -120,15 +117,12 @@ def _check_exists(path: Path) -> None:
 
 
 @contextmanager
-def _connected(path: Path, kept_statements: int = 128) -> Iterator[sqlite3.Connection]:
+def _connected(path: Path) -> Iterator[sqlite3.Connection]:
     """Connects. Closing rolls back whatever was not committed."""
     if path.is_dir():
         raise Error(f"{path} is a folder; DB comes first, and names a database file")
     try:
-        db = sqlite3.connect(
-            path.absolute(), _LOCK_WAIT, isolation_level=None, cached_statements=kept_statements
-        )
-        with closing(db):
+        with closing(sqlite3.connect(path.absolute(), _LOCK_WAIT, isolation_level=None)) as db:
             yield db
     except sqlite3.DatabaseError as error:
         raise Error(_explain(error, path)) from None

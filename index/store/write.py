@@ -14,6 +14,7 @@ from index.store.search import reindex, unindex
 from index.store.tables import TABLES, Table
 
 Ids = dict[str | None, int | None]  # by key
+Columns = dict[str, Iterable[Any]]
 
 _ROWS_AT_ONCE = 200  # each statement pays for AUTOINCREMENT, however many rows it holds
 
@@ -79,9 +80,9 @@ def _write_table(
     plan: Allocation,
     ids: Mapping[str, Ids],
 ) -> None:
-    def columns(keys: Iterable[str]) -> dict[str, Iterable[Any]]:
+    def columns(keys: Iterable[str]) -> Columns:
         """Column by column, which leaves the loops to C."""
-        records, found = list(map(rows.__getitem__, keys)), dict[str, Iterable[Any]](key=keys)
+        records, found = list(map(rows.__getitem__, keys)), Columns(key=keys)
         for name, getter in table.getters.items():
             cells, target = map(getter, records), table.targets.get(name)
             found[name] = map(ids[target].__getitem__, cells) if target else cells
@@ -92,12 +93,10 @@ def _write_table(
     for start in range(0, len(plan.new), _ROWS_AT_ONCE):
         keys = plan.new[start : start + _ROWS_AT_ONCE]
         first = plan.first_new_id + start
-        _insert(db, table, site_id, {"id": range(first, first + len(keys)), **columns(keys)})
+        _insert(db, table, site_id, columns(keys), range(first, first + len(keys)))
 
 
-def _update(
-    db: sqlite3.Connection, table: Table, columns: Mapping[str, Iterable[Any]], ids: Iterable[int]
-) -> None:
+def _update(db: sqlite3.Connection, table: Table, columns: Columns, ids: Iterable[int]) -> None:
     names = ", ".join(f'"{column}"' for column in columns)
     marks = ", ".join(f"?{number}" for number in range(1, len(columns) + 1))
     db.executemany(
@@ -108,15 +107,11 @@ def _update(
 
 
 def _insert(
-    db: sqlite3.Connection, table: Table, site_id: int, columns: Mapping[str, Iterable[Any]]
+    db: sqlite3.Connection, table: Table, site_id: int, columns: Columns, ids: range
 ) -> None:
-    cells = {name: list(column) for name, column in columns.items()}
-    # A column of nulls is left out, as sqlite3 is several times slower to bind None than text.
-    size = len(cells["id"])
-    cells = {name: column for name, column in cells.items() if column.count(None) < size}
-    names = ", ".join(f'"{column}"' for column in cells)
-    row = f"({'?, ' * len(cells)}{site_id})"
+    names = ", ".join(f'"{column}"' for column in columns)
+    row = f"({'?, ' * (len(columns) + 1)}{site_id})"
     db.execute(
-        f'insert into "{table.name}" ({names}, site_id) values {", ".join([row] * size)}',
-        [*chain.from_iterable(zip(*cells.values(), strict=True))],
+        f'insert into "{table.name}" ({names}, id, site_id) values {", ".join([row] * len(ids))}',
+        [*chain.from_iterable(zip(*columns.values(), ids, strict=True))],
     )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from index.domain.declaration import NOT_VIRTUAL, PURE, Declaration, Parameter
 from index.domain.languages import Language
@@ -11,7 +10,6 @@ from index.domain.languages import Language
 _LEADING = "extern mutable thread_local explicit consteval constinit constexpr".split()
 _MODIFIERS = "new abstract sealed override final readonly async synchronized transient".split()
 _ACCESSORS = ("get", "set", "init", "add", "remove")
-_GAP = "\0"  # which no page's text can hold
 _ENDING = re.compile(r" ?= ?(0|delete|default)$")
 _SPLIT_POINTER = re.compile(r"(.*\([\w: ]*[*&^] ?(?:const)?)\)$")
 
@@ -35,7 +33,7 @@ def write_member(name: str, declared: Declaration, language: Language, in_class:
         return _managed(name, declared, language, in_class)
     if language == Language.FORTRAN:
         return _declarator(name, declared)
-    return _cpp(declared).replace(_GAP, name, 1)
+    return _cpp(name, declared)
 
 
 def write_class(
@@ -85,17 +83,16 @@ def _declarator(name: str, declared: Declaration, without: Iterable[str] = ()) -
     return f"{type_}{' ' * (type_[-1:] not in ('', '*', '&', '^'))}{name}{args}"
 
 
-@lru_cache(maxsize=8192)
-def _cpp(declared: Declaration) -> str:
-    """With a gap for the name, as many members differ in nothing else."""
+def _cpp(name: str, declared: Declaration) -> str:
     kind, marks = declared.kind, declared.marks
     head = _words(
         write_template(declared.template_parameters),
         declared.requires and f"requires {declared.requires}",
     )
     if "using" in marks:
-        return _words(head, f"using {_GAP} = {declared.type or '…'}")
+        return _words(head, f"using {name} = {declared.type or '…'}")
     leading = [word for word in _LEADING if word in marks]
+    declarator = _declarator(name, declared, leading)
     is_override = "override" in marks or "final" in marks
     words = _words(
         head,
@@ -104,7 +101,7 @@ def _cpp(declared: Declaration) -> str:
         "static" * bool(declared.is_static),
         "virtual" * (declared.virtualness not in (None, NOT_VIRTUAL) and not is_override),
         *leading,
-        _ENDING.sub(r" = \1", _declarator(_GAP, declared, leading)),
+        _ENDING.sub(r" = \1", declarator) if "=" in declarator else declarator,
         *(mark for mark in marks if mark.startswith(":")),
     )
     return words + _value(declared.value)

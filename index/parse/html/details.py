@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from msgspec import Struct
 
@@ -169,7 +168,6 @@ def _read_head(head: Node) -> tuple[tuple[str, ...], str, tuple[Parameter, ...] 
     return tuple(labels), name, None if parameters is None else tuple(parameters)
 
 
-@lru_cache(maxsize=4096)
 def _parameter(type_: str, name: str, text: str) -> Parameter | None:
     suffix = text.removeprefix(name).partition("=")[0].rstrip(" ,")
     if suffix.count(")") > suffix.count("(") + type_.count("(") - type_.count(

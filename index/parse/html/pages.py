@@ -24,7 +24,7 @@ from index.parse.html.markup import (
     text_of,
 )
 from index.parse.html.members import member_of_block, member_without_row
-from index.parse.html.tables import Tables, read_tables
+from index.parse.html.tables import read_tables
 from index.parse.html.texts import (
     class_declaration,
     concept_declaration,
@@ -66,8 +66,6 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
         ]
         return replace(page, members=tuple(own), graphs=call_graphs(details.pictures))
     tables = read_tables(dom, links, details.by_anchor, is_old, kind == Kind.CLASS)
-    for rows in dom.css("table.memberdecls > tbody"):  # so that what is left is quick to search
-        rows.decompose(recursive=False)
     pictures = read_pictures(dom, links)
     rowless = details.by_anchor.keys() - {found.decode() for found in _ROW_MARK.findall(body)}
     rowless -= {member.anchor for member in tables.members}
@@ -76,6 +74,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
         tables.passed_over |= rowless
         blocks = (member_without_row(a, details.by_anchor[a], links) for a in sorted(rowless))
         tables.members += filter(None, blocks) if kind == Kind.CLASS else ()
+    marked = set(map(bytes.decode, _MEMBER_MARK.findall(body)))
     paragraphs = dom.css("div.contents > p")
     sentences = read_sentences(paragraphs, links) if kind == Kind.CLASS else ()
     definition = _definition(dom, links)
@@ -97,7 +96,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
         ),
         graphs=name_graphs(pictures, kind, body, links) + call_graphs(details.pictures),
         roots=links.roots,
-        anchors=_anchors(body, tables),
+        anchors=tuple(sorted(marked - tables.passed_over)),
     )
     if kind == Kind.FILE:
         return replace(page, includes=read_include_list(dom, links))
@@ -128,12 +127,6 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
     return replace(
         page, lineage=lineage, member_list=_member_list(dom, links) if unlabelled else None
     )
-
-
-def _anchors(body: bytes, tables: Tables) -> tuple[str, ...]:
-    found = {mark.decode() for mark in set(_MEMBER_MARK.findall(body))} - tables.passed_over
-    own = {member.anchor: member.anchor for member in tables.members}  # so that each is held once
-    return tuple(own.get(anchor, anchor) for anchor in sorted(found))
 
 
 def _is_english(body: bytes, title: str) -> bool:

@@ -105,5 +105,5 @@ def template_in_blocks(dom: Dom, title: str) -> str | None:
         declared = [part for part, _ in split_declared(split_template(text)[0] or "")]
         return [re.split(r"\W", part)[-1] for part in declared] == names
 
-    found = (text_of(node) for node in dom.css("div.memproto > div.memtemplate:first-child"))
-    return max(filter(is_the_classes, found), key=len, default=None) if names else None
+    shown = dom.css("div.memproto > div.memtemplate:first-child") if names else ()
+    return max(filter(is_the_classes, map(text_of, shown)), key=len, default=None)

@@ -1,7 +1,6 @@
 """Says what each link in a member's row stands for: what it takes, returns, holds or names."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from index.domain.declaration import Declaration
 from index.domain.parameters import split_list
@@ -45,7 +44,6 @@ def _is_link(node: Node) -> bool:
     return node.tag == "a" and "href" in node.attributes
 
 
-@lru_cache(maxsize=4096)
 def _role(text: str, place: int, kind: str, value: str | None) -> str:
     """Of the link at this place in the text that follows the member's name."""
     role = _ROLES.get(kind, "returns")
