@@ -16,9 +16,10 @@ $site,
 $found,
 $worded,
 $ranked
-SELECT r.name, r.kind, r.signature, coalesce(r.snippet, r.brief) AS text,
-    r.type AS _type, r.id AS _id
-FROM results r WHERE place <= {_MOST} ORDER BY place""")
+SELECT r.name, r.kind, $signature,
+    coalesce(r.snippet, r.brief) AS text, r.type AS _type, r.id AS _id
+FROM (SELECT * FROM ranked r $best_first LIMIT {_MOST}) r
+$best_first""")
 _NAMES = expand(f"""WITH $site, $found
 SELECT name FROM found WHERE score < 12 GROUP BY name
 ORDER BY min(score), length(name), name LIMIT {_SUGGESTED}""")

@@ -5,6 +5,9 @@ $site,
 $found,
 $worded,
 $ranked
-SELECT r.kind, r.name, coalesce(f.path, f.name) AS file, r.brief, r.signature, r.snippet
-FROM results r LEFT JOIN files f ON f.id = r.file_id
-ORDER BY place
+SELECT r.kind, r.name, coalesce(f.path, f.name) AS file, r.brief,
+    $signature, r.snippet
+FROM ranked r LEFT JOIN files f ON f.id = CASE r.type WHEN 'files' THEN r.id
+    WHEN 'members' THEN (SELECT file_id FROM members WHERE id = r.id)
+    WHEN 'classes' THEN (SELECT file_id FROM classes WHERE id = r.id) END
+$best_first

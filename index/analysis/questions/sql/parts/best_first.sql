@@ -1,0 +1,1 @@
+ORDER BY r.score, r.closeness, length(r.name), r.name, r.id

@@ -1,0 +1,1 @@
+(SELECT signature FROM signed WHERE type = r.type AND id = r.id) AS signature
