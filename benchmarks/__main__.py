@@ -11,9 +11,18 @@ from pathlib import Path
 from urllib.parse import quote
 from urllib.request import ProxyHandler, build_opener
 
+import psutil
+
 from benchmarks.answers import slowest_page, slowest_question
 from benchmarks.generate import generate
-from benchmarks.measure import PROGRAM, medians, peak_megabytes, seconds, use_two_cores
+from benchmarks.measure import (
+    PROGRAM,
+    medians,
+    peak_megabytes,
+    processor_seconds,
+    seconds,
+    use_two_cores,
+)
 from benchmarks.server import LANDING, TREE
 from index.text.terminal import table
 from tests.support import ROOT, column, facts
@@ -27,7 +36,7 @@ EVIDENCE = ["artifacts", "problems"]
 
 class Bench:
     def __init__(self, work, runs):
-        self.work, self.runs, self.rows = work, runs, []
+        self.work, self.runs, self.rows, self.floors = work, runs, [], []
         self.db = work / "bench.db"
 
     def add(self, work, ours, theirs, unit, must, aim):
@@ -57,59 +66,67 @@ class Bench:
         (self.work / "list").write_text("\n".join(lines))
         return seconds(sys.executable, "-m", "benchmarks.baselines", name, self.work / "list")
 
+    def floor(self, work, least, theirs):
+        self.floors.append((work, f"{least:.2f} s", round(least / theirs, 2)))
+
     def over_http(self, site):
         self.crawl(site)
-        expected, paths = (
-            facts(self.db, ["problems"]),
-            column(self.db, "select path from artifacts"),
-        )
-        without_evidence = facts(self.db, EVIDENCE)
+        expected, without_evidence = facts(self.db, ["problems"]), facts(self.db, EVIDENCE)
+        paths = column(self.db, "select path from artifacts")
 
         def checked(url, afresh=True):
             taken = self.crawl(url, afresh=afresh)
-            assert facts(self.db, ["problems"]) == expected, (
-                "the host and the folder gave different rows"
-            )
+            assert facts(self.db, ["problems"]) == expected, "the host and the folder differ"
             return taken
 
-        with served(site, 0) as origin:
+        with served(site, 0) as (origin, server):
             urls = [f"{origin}{TREE}/{quote(path)}" for path in paths]
-            first, again, scrapy = medians(
+
+            def work_with_the_servers():
+                before = sum(server.cpu_times()[:2])
+                ours = self.crawl(origin + LANDING, processor_seconds)
+                return ours + sum(server.cpu_times()[:2]) - before
+
+            first, again, scrapy, work = medians(
                 self.runs,
                 lambda: checked(origin + LANDING),
                 lambda: checked(origin + LANDING, afresh=False),
                 lambda: self.baseline("download", urls),
+                work_with_the_servers,
             )
-        with served(site, LATENCY) as origin:
-            [slow] = medians(self.runs, lambda: checked(origin + LANDING))
-            requests = (
-                len(json.load(build_opener(ProxyHandler({})).open(f"{origin}/log"))) / self.runs
-            )
-        with served(site, 0) as origin:
+            requests_to(origin)
+            self.crawl(origin + LANDING)
+            requests = requests_to(origin)
             self.crawl(origin + LANDING, lambda *command: seconds(*command, "--lean"))
-            lean = len(json.load(build_opener(ProxyHandler({})).open(f"{origin}/log")))
+            lean = requests_to(origin)
             assert facts(self.db, EVIDENCE) == without_evidence, "--lean gave other rows"
+        with served(site, LATENCY) as (origin, _):
+            slow, slow_again = medians(
+                self.runs,
+                lambda: checked(origin + LANDING),
+                lambda: checked(origin + LANDING, afresh=False),
+            )
+        ideal = requests * LATENCY / CONNECTIONS
+        self.add("40 ms latency, against the ideal", slow, ideal, "s", 1.15, 1.08)
         self.add("Loopback, against Scrapy downloading", first, scrapy, "s", 0.40, 0.25)
-        self.add(
-            "40 ms latency, against the ideal",
-            slow,
-            requests * LATENCY / CONNECTIONS,
-            "s",
-            1.15,
-            1.08,
-        )
-        self.add("Requests, against documents read", requests, len(paths), "", 1.03, 1.01)
         self.add("Second crawl, against the first", again, first, "s", 0.7, 0.5)
         self.add("Lean crawl's requests, against the full one's", lean, requests, "", 0.65, 0.5)
+        self.add("Requests, against documents read", requests, len(paths), "", 1.03, 1.01)
+        self.floor("40 ms latency, with nothing to parse or store", slow_again, ideal)
+        self.floor("Loopback, if both cores were always full", work / 2, scrapy)
 
     def from_folder(self, site):
         [memory] = medians(self.runs, lambda: self.crawl(site, peak_megabytes))
         paths = column(
             self.db, "select name || '/' || path from artifacts join sites s on s.id = site_id"
         )
-        ours, theirs = medians(
-            self.runs, lambda: self.crawl(site), lambda: self.baseline("parse", paths)
+        ours, theirs, work = medians(
+            self.runs,
+            lambda: self.crawl(site),
+            lambda: self.baseline("parse", paths),
+            lambda: self.crawl(site, processor_seconds),
         )
+        self.floor("Large folder, if both cores were always full", work / 2, theirs)
         self.add("Large folder, against one core parsing", ours, theirs, "s", 1.6, 1.0)
         self.add("Large folder, peak memory", memory, None, "MB", 500, 250)
         slowest = {"question": slowest_question(self.db, self.runs), "page": slowest_page(self.db)}
@@ -190,9 +207,14 @@ def served(folder, latency):
     command = [sys.executable, "-m", "benchmarks.server", folder, str(latency)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield server.stdout.readline().strip()
+            yield server.stdout.readline().strip(), psutil.Process(server.pid)
         finally:
             server.kill()
+
+
+def requests_to(origin):
+    """How many there were since this was last asked."""
+    return len(json.load(build_opener(ProxyHandler({})).open(f"{origin}/log")))
 
 
 def main():
@@ -223,6 +245,8 @@ def main():
         if "help" in parts:
             bench.start_up()
     print(table(("Work", "Ours", "Compared with", "Result", "Must", "Aim", ""), bench.rows))
+    if bench.floors:
+        print("", table(("Floor", "Ours", "Result"), bench.floors), sep="\n")
     if not (args.site and args.large):
         print("The targets are set for real sites: make bench SITE=FOLDER ARGS='--large FOLDER'.")
     return any(row[-1] == "MISSED" for row in bench.rows)

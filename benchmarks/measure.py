@@ -38,6 +38,14 @@ def seconds(*command):
     return time.perf_counter() - start
 
 
+def processor_seconds(*command):
+    """Of all its processes. Half of it is the least that it could take on two cores."""
+    before = os.times()
+    seconds(*command)
+    after = os.times()
+    return sum(after[2:4]) - sum(before[2:4])
+
+
 def peak_megabytes(*command):
     """Resident memory of all its processes together. Never timed, as watching costs time."""
     peak = 0
