@@ -20,6 +20,7 @@ from index.parse.links import NO_ROOTS, Roots
 BATCH = 24  # documents; one at a time, the hand-over would cost more than the parsing
 _PATIENCE = 0.02  # seconds that a document waits for its batch to fill
 _MAX_WORKERS = 4  # beyond this the main process is the bottleneck, and each costs memory
+_THREADS = "/proc/self/task"  # forking is safe only with one, and Python does not know them all
 _LARGE_BODY = 2**20  # parsed at once, so that such bodies never pile up
 
 
@@ -53,6 +54,7 @@ def _start_worker(parent: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
+    gc.freeze()  # what a fork copied is for the parent to finalise
     gc.set_threshold(2_000_000)
 
 
@@ -63,8 +65,8 @@ class Workers:
         self.count = worker_count()
         self.pool: Executor | None = None
         self._started: Future[list[Artifact]] | None = None
-        if self.count and sys.platform == "linux" and threading.active_count() == 1:
-            with suppress(OSError, NotImplementedError):  # a sandbox may have no semaphores
+        with suppress(OSError, NotImplementedError):  # a sandbox may lack /proc, or semaphores
+            if self.count and sys.platform == "linux" and len(os.listdir(_THREADS)) == 1:
                 fork = multiprocessing.get_context("fork")
                 self._start(ProcessPoolExecutor(self.count, fork, _start_worker, (os.getpid(),)))
 
