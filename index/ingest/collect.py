@@ -121,7 +121,6 @@ class Collector:
             self._tree.url,
             self._tree.extension,
             self._plan.with_calls,
-            self._plan.skipped,
         )
 
     async def read(self, document: Document) -> Iterable[Request]:

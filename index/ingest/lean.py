@@ -2,29 +2,34 @@
 
 import re
 from collections import defaultdict
-from functools import cached_property
+from collections.abc import Iterator
 
-from index.domain import quirks
-from index.domain.facts import Artifact, Embed, Entry, Index, Kind, Page
+from index.domain.facts import Artifact, Embed, Entry, Graph, Index, Kind, Page
 from index.domain.graph import Digraph
-from index.domain.names import has_includes, last_part
-
-_HOLDS_NOTHING = ("function", "slot", "signal", "typedef", "enum", "friend", "related")
+from index.domain.names import last_part, squeeze, stem_of
+from index.domain.target import Link
 
 
 class Lean:
-    """Where it cannot be sure, the graph is fetched."""
+    """Where it cannot be sure, the graph is fetched.
+
+    So is every collaboration graph, as it can draw a field that its page leaves out.
+    """
 
     def __init__(self) -> None:
-        self._classes, self._files = _ClassGraphs(), _FileGraphs()
+        self._bases, self._files = _Bases(), _FileGraphs()
 
     def note(self, artifact: Artifact) -> None:
+        self._bases.note(artifact)
         if isinstance(artifact.facts, Index | Page):
-            self._classes.note(artifact.facts)
             self._files.note(artifact.facts)
 
-    def repeats(self, graph: Embed) -> bool:
-        return self._classes.repeats(graph) or self._files.repeats(graph)
+    def rounds(self, graphs: list[Embed]) -> Iterator[list[Embed]]:
+        """The graphs to fetch. Each round must be finished before the next is drawn."""
+        later = (Kind.INHERITANCE_GRAPH, Kind.HIERARCHY_GRAPH)
+        yield [g for g in graphs if g.kind not in later and not self._files.repeats(g)]
+        yield self._bases.inheritance_graphs([g for g in graphs if g.kind == later[0]])
+        yield self._bases.hierarchy_graphs([g for g in graphs if g.kind == later[1]])
 
 
 class _FileGraphs:
@@ -54,81 +59,79 @@ class _FileGraphs:
         return graph.kind == Kind.INCLUDED_BY_GRAPH
 
 
-class _ClassGraphs:
+class _Bases:
+    """A class's own graph outranks all others, which add only to a class that has none."""
+
     def __init__(self) -> None:
         self._hierarchy: tuple[Entry, ...] = ()
-        self._with_inheritance_graph: set[str | None] = set()
-        self._fieldless: dict[str, str] = {}  # by graph: a C++ class whose page lists no field
-        self._draws_every_class = True  # as UML_LOOK does; else no graph is a single box
-        self._methods = self._undocumented_methods = 0
+        self._owners: dict[str, str] = {}  # the class that each graph belongs to
+        self._drawn: dict[str | None, set[str]] = {}  # the bases in a class's own whole graph
 
-    def note(self, facts: Index | Page) -> None:
-        if isinstance(facts, Index):
-            self._hierarchy = facts.entries if facts.name == "hierarchy" else self._hierarchy
-            return
-        if facts.kind != Kind.CLASS:
-            return
-        if any(graph.kind == Kind.INHERITANCE_GRAPH for graph in facts.graphs):
-            self._with_inheritance_graph.add(facts.refid)
-        if _lists_no_field(facts):
-            self._fieldless |= {graph.stem: facts.refid for graph in facts.graphs}
-            self._draws_every_class &= bool(facts.graphs)
-        methods = [m for m in facts.members if m.declaration.is_callable and not m.heading]
-        self._methods += len(methods)
-        self._undocumented_methods += sum(not m.description.text and not m.home for m in methods)
+    def note(self, artifact: Artifact) -> None:
+        facts = artifact.facts
+        if isinstance(facts, Index) and facts.name == "hierarchy":
+            self._hierarchy = facts.entries
+        elif isinstance(facts, Page) and facts.kind == Kind.CLASS:
+            self._owners |= {g.stem: facts.refid for g in facts.graphs if not g.anchor}
+        elif isinstance(facts, Graph) and not (facts.truncated or facts.has_clashing_ids):
+            own = (e for e in facts.edges if e.relation == "base" and e.source == facts.subject)
+            if owner := self._owners.get(stem_of(artifact.path)):
+                self._drawn.setdefault(owner, set()).update(_id(facts.nodes[e.target]) for e in own)
 
-    def repeats(self, graph: Embed) -> bool:
-        if graph.kind == Kind.COLLABORATION_GRAPH:
-            # HIDE_UNDOC_MEMBERS hides a field from the page, but not from the graph.
-            shows_undocumented = self._undocumented_methods * 10 > self._methods
-            is_one_box = self._fieldless.get(graph.stem) in self._loners
-            return is_one_box and shows_undocumented and self._draws_every_class
-        if graph.kind != Kind.HIERARCHY_GRAPH or not self._hierarchy:
-            return False
-        if not graph.map_name:
-            return all(self._is_drawn_elsewhere.values())
-        name = _letters(graph.map_name)
-        known = [self._is_drawn_elsewhere.get(n) for n in (name, name.removeprefix("a"))]
-        return True in known and False not in known
+    def inheritance_graphs(self, graphs: list[Embed]) -> list[Embed]:
+        """Those that may show more than the collaboration graphs, which hold all ancestors too.
 
-    @cached_property
-    def _loners(self) -> set[str]:
-        """The classes that the hierarchy lists with no base and no child."""
-        entries = self._hierarchy
-        related = {entries[n].link.key for e in entries if (n := e.parent) is not None}
-        related |= {entry.link.key for entry in entries if entry.parent is not None}
-        return {key for entry in entries if (key := entry.link.key) and key not in related}
-
-    @cached_property
-    def _is_drawn_elsewhere(self) -> dict[str, bool]:
-        """By each class's name: whether classes' own graphs show all the bases in its family.
-
-        A template's instance has no graph of its own, nor has a class with no page.
+        That is, a child or an instance, unless all of a family with no template is known.
         """
-        labels: dict[str | None, set[str]] = defaultdict(set)
+        pairs, unknown = self._pairs(), self._unknown()
+        repeated = {derived.key for derived, _ in pairs if derived not in unknown}
+        repeated -= {link.key for link in (*unknown, *(base for _, base in pairs))}
+        for family in self._families():
+            if unknown.isdisjoint(family) and not any("<" in link.label for link in family):
+                repeated.update(link.key for link in family if link.key in self._drawn)
+        return [graph for graph in graphs if self._owners.get(graph.stem, "") not in repeated]
+
+    def hierarchy_graphs(self, graphs: list[Embed]) -> list[Embed]:
+        """Those that are still needed. Each draws one family, but only a bitmap says which."""
+        repeated, needed = set[str](), set[str]()
+        unknown = self._unknown()
+        for family in self._families():
+            names = repeated if unknown.isdisjoint(family) else needed
+            names.update(_letters(link.label) for link in family)
+
+        def is_needed(graph: Embed) -> bool:
+            if not graph.map_name:
+                return bool(needed) or not repeated
+            name = _letters(graph.map_name)
+            meanings = {name, name.removeprefix("a")}  # later versions put an `a` before it
+            return meanings.isdisjoint(repeated) or not meanings.isdisjoint(needed)
+
+        return list(filter(is_needed, graphs))
+
+    def _pairs(self) -> list[tuple[Link, Link]]:
+        """Each derived class and its base."""
+        entries = self._hierarchy
+        return [(e.link, entries[e.parent].link) for e in entries if e.parent is not None]
+
+    def _unknown(self) -> set[Link]:
+        """The derived classes whose own graphs have not shown all their bases."""
+        labels = defaultdict(set)
         for entry in self._hierarchy:
             labels[entry.link.key].add(entry.link.label)
-        names = [_letters(entry.link.label) for entry in self._hierarchy]
-        pairs, undrawn = [], set()
-        for name, entry in zip(names, self._hierarchy, strict=True):
-            if entry.parent is not None:
-                pairs += [(name, names[entry.parent]), (names[entry.parent], name)]
-                is_instance = entry.link.label.endswith(">") and len(labels[entry.link.key]) > 1
-                if is_instance or entry.link.key not in self._with_inheritance_graph:
-                    undrawn.add(name)
-        families = Digraph(names, pairs).components()
-        return {name: undrawn.isdisjoint(family) for family in families for name in family}
+        return {
+            derived
+            for derived, base in self._pairs()
+            if _id(base) not in self._drawn.get(derived.key, ())
+            or len(labels[derived.key]) > 1  # it may be an instance, which links to its template
+        }
+
+    def _families(self) -> list[list[Link]]:
+        both_ways = [way for pair in self._pairs() for way in (pair, (pair[1], pair[0]))]
+        return Digraph((entry.link for entry in self._hierarchy), both_ways).components()
 
 
-def _lists_no_field(page: Page) -> bool:
-    """Graphs draw fields that pages hide: Java's of a package, and before 1.8 private ones."""
-    read = {member.anchor for row in page.members for member in (row, *row.enumerators)}
-    return (
-        bool(page.declared_in and has_includes(last_part(page.declared_in.label)))
-        and not quirks.TOO_OLD.affects(page.banner.doxygen_version)
-        and read.issuperset(page.anchors)
-        and all(member.declaration.kind in _HOLDS_NOTHING for member in page.members)
-    )
+def _id(link: Link) -> str:
+    return link.key or squeeze(link.label)
 
 
 def _letters(name: str) -> str:

@@ -63,9 +63,8 @@ def crawl(
             return own_name
 
     try:
-        with closing(
-            Workers()
-        ) as workers:  # before any thread, socket or file that they would copy
+        # Before any thread, socket or file that a fork would copy.
+        with closing(Workers()) as workers:
             if not _is_in_event_loop():
                 return asyncio.run(run(workers))
             from anyio.from_thread import start_blocking_portal

@@ -64,7 +64,6 @@ class Plan:
         self._extension = extension
         self.with_calls = with_calls
         self._lean = Lean() if is_lean else None
-        self.skipped: set[str] = set()  # the graphs that a lean crawl had no need of
         self._without = without  # indexes that are left over from an earlier run
         # The files to read listings of; None if pages list includes.
         self._unlisted: set[str] | None = set()
@@ -258,14 +257,14 @@ class Plan:
             }
             self._has_only_dot[family] = found == {"dot"}
         tried = {embed for some in probes.values() for embed in some}
-        readable = [
-            (embed, _dot_first(embed) if self._has_only_dot[family] else _shown_first(embed))
+        readable = {
+            embed: _dot_first(embed) if self._has_only_dot[family] else _shown_first(embed)
             for family, embeds in families.items()
             for embed in embeds
             if embed not in tried and (embed.has_svg or self._has_only_dot[family])
-        ]
-        self.skipped |= {e.stem for e, _ in readable if self._lean and self._lean.repeats(e)}
-        yield [request for embed, request in readable if embed.stem not in self.skipped]
+        }
+        for wanted in self._lean.rounds(list(readable)) if self._lean else [list(readable)]:
+            yield [readable[embed] for embed in wanted]
 
 
 def _may_be_guide(stem: str) -> bool:

@@ -45,14 +45,15 @@ def _parse_batch(documents: list[Document], max_tags: int, roots: Roots) -> list
 
 
 def _start_worker(parent: int) -> None:
-    """Sets a worker up to leave Ctrl-C to its parent, and to end when the parent does."""
+    """Sets a worker up to leave one Ctrl-C to its parent, and to end when the parent does."""
 
     def follow_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A second one can cut the parent's shutdown short, which would then wait for us for ever.
+    signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, signal.SIG_DFL))
     threading.Thread(target=follow_parent, daemon=True).start()
     gc.freeze()  # what a fork copied is for the parent to finalise
     gc.set_threshold(2_000_000)

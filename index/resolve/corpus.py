@@ -49,13 +49,11 @@ class Corpus:
         root_url: str | None = None,
         extension: str | None = None,
         with_calls: bool = True,
-        skipped: Iterable[str] = (),
     ) -> None:
-        """Loose files have no `extension`. `skipped` names the graphs that could add nothing."""
+        """Loose files have no `extension`."""
         self.artifacts = sorted(artifacts, key=lambda artifact: artifact.path)
         self.failures = sorted(failures, key=lambda failure: failure.path)
         self.root_url, self.extension, self.with_calls = root_url, extension, with_calls
-        self.skipped = set(skipped)
         self.is_loose = extension is None
         self.indexes: dict[str, Index] = {}
         self.member_lists: dict[str, MemberList] = {}

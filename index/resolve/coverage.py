@@ -32,7 +32,6 @@ class Coverage:
                 self._lost[artifact.kind].append(artifact.path)
         self._differences = cross_check(corpus, model, {alias.anchor for alias in members.aliases})
         read = {stem_of(artifact.path) for artifact in corpus.artifacts if artifact.facts}
-        read |= corpus.skipped
         self._unread = Counter(
             embed.kind for _, embed in corpus.embeds if embed.is_named and embed.stem not in read
         )
@@ -156,15 +155,11 @@ class Coverage:
             for graph in graphs
             if graph.truncated
         )
-        is_shown = graphs or any(
-            embed.kind == Kind.COLLABORATION_GRAPH and embed.stem in self._corpus.skipped
-            for _, embed in self._corpus.embeds
-        )
-        omitted = self._omitted_graphs() if is_shown else 0
+        omitted = self._omitted_graphs() if graphs else 0
         unread = self._unread_graphs(Kind.COLLABORATION_GRAPH, Kind.SOME_CLASS_GRAPH)
         self.say(
             Fact.COLLABORATIONS,
-            is_shown,
+            graphs,
             unread or "the site has no collaboration graphs",
             "all that the graphs draw; a member in a container is not drawn",
             unread,

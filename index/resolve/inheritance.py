@@ -143,7 +143,9 @@ class Inheritance:
         if _HIERARCHY not in ranks:
             # A descendant's graph shows an instance's bases under its template's link.
             is_suspect = has_hierarchy or (page and "<" in page.title)
-            denier = denier or (own_graph if is_suspect else None)
+            # HIDE_UNDOC_CLASSES keeps an external base out of graphs, but not out of the text.
+            is_hidden = family.startswith("~") and _OWN_TEXT in ranks
+            denier = denier or (own_graph if is_suspect and not is_hidden else None)
         elif family.startswith("~"):
             # Another spelling of a base that the graph has. HIDE_UNDOC_CLASSES draws none.
             denier = own_graph if self._draws_externals(derived) else None

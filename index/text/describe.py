@@ -1,6 +1,7 @@
 """Makes a `Description` of a tree: its CommonMark, its plain words, its sections and its links."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from index.domain.description import UNDESCRIBED, Blocks, Description, Element, Section, Tag, pack
 from index.domain.names import tidy
@@ -25,7 +26,7 @@ def describe(blocks: Blocks, brief: str | None, extension: str, aside: Blocks = 
     sections: list[Section] = []
     links: dict[Link, None] = {}
     words = []
-    for element in Element(Tag.ITEM, (*blocks, *aside)).walk():
+    for element in chain.from_iterable(map(Element.walk, (*blocks, *aside))):
         if (tag := element.tag) not in _WITH_FACTS:
             continue
         if tag in _WITH_WORDS:

@@ -75,9 +75,9 @@ class Markdown:
         return "\n\n".join(texts)
 
     def _block(self, block: Element, alternate: bool) -> str:
+        if block.tag in _PARAGRAPHS:
+            return self._paragraph(block)
         match block.tag:
-            case tag if tag in _PARAGRAPHS:
-                pass
             case Tag.HEADING:
                 title = self._line(block.children)
                 return title and self.heading(min(int(block.value) + self._top_level - 1, 6), title)
@@ -97,6 +97,9 @@ class Markdown:
                 return "___"
             case Tag.SECTION:
                 return self._section(block)
+        return self._paragraph(block)
+
+    def _paragraph(self, block: Element) -> str:
         return self.paragraph(self.inline(block.children).strip(" \n"))
 
     def _list(self, block: Element, alternate: bool) -> str:

@@ -24,15 +24,11 @@ def test_lean_asks_for_fewer_graphs(host, db, tmp_path):
     assert len(host.hits) - full < full
 
 
-HELD = """
+FAMILIES = """
 /// A part.
 struct Part {};
-/// Has no field.
-struct Functor { void run(); void stop(); };
-/// Has a field with no text.
-struct Quiet { Part part; void run(); };
-/// Has a private field.
-class Secretive { Part part; };
+/// Only its graph shows its field.
+struct Quiet { Part part; };
 /// A base.
 struct Base {};
 /// Its instances have a base.
@@ -42,24 +38,46 @@ struct Crate : private Box<int> {};
 /// A root.
 struct Tree {};
 /// Its child.
-struct Oak : Tree {};
+struct Oak : protected Tree {};
+/// Last in the alphabet, so that its graph is the one that is probed.
+struct Zebra {};
+struct Undocumented {};
+/// Only its text shows its base.
+struct Orphan : Undocumented {};
 """
 
 
-@pytest.mark.skipif(not (shutil.which("doxygen") and shutil.which("dot")), reason="needs both")
-@pytest.mark.parametrize("hides", ["NO", "YES"])
-def test_lean_skips_only_the_class_graphs_that_can_add_nothing(tmp_path, hides):
-    (tmp_path / "held.h").write_text(HELD)
-    config = f"HAVE_DOT=YES\nDOT_CLEANUP=NO\nUML_LOOK=YES\nHIDE_UNDOC_MEMBERS={hides}"
-    subprocess.run(["doxygen", "-"], input=config.encode(), cwd=tmp_path, capture_output=True)
-    full, lean = (crawl(tmp_path / f"{n}.db", tmp_path / "html", lean=n) for n in (False, True))
+@pytest.fixture
+def drawn(tmp_path):
+    if not (shutil.which("doxygen") and shutil.which("dot")):
+        pytest.skip("needs doxygen and dot")
+
+    def build(*settings):
+        (tmp_path / "families.h").write_text(FAMILIES)
+        config = "\n".join(("HAVE_DOT=YES", "DOT_CLEANUP=NO", "GENERATE_LATEX=NO", *settings))
+        subprocess.run(["doxygen", "-"], input=config.encode(), cwd=tmp_path, capture_output=True)
+        return tmp_path / "html"
+
+    return build
+
+
+@pytest.mark.parametrize("setting", ["UML_LOOK=YES", "UML_LOOK=NO", "COLLABORATION_GRAPH=NO"])
+def test_lean_skips_only_the_class_graphs_that_can_add_nothing(drawn, tmp_path, setting):
+    html = drawn(setting, "HIDE_UNDOC_MEMBERS=YES")
+    full, lean = (crawl(tmp_path / f"{n}.db", html, lean=n) for n in (False, True))
     assert facts(lean, EVIDENCE) == facts(full, EVIDENCE)
-    assert column(lean, "select member from collaborations") == ["part"]
-    skipped = not column(lean, "select 1 from artifacts where path like '%Functor__coll%'")
-    assert skipped == (hides == "NO")
-    [read] = column(lean, "select group_concat(path) from artifacts where kind = 'hierarchy graph'")
-    titles = " ".join((tmp_path / "html" / path).read_text() for path in read.split(","))
-    assert "Crate" in titles and "Oak" not in titles and "Quiet" not in titles
+    read = column(lean, "select path from artifacts where path like '%.dot'")
+    assert "structBox__inherit__graph.dot" in read
+    for leaf in ("structOak__inherit__graph.dot", "structCrate__inherit__graph.dot"):
+        assert (leaf in read) == (setting == "COLLABORATION_GRAPH=NO")
+    hierarchy = " ".join((html / p).read_text() for p in read if p.startswith("inherit_graph"))
+    assert "Crate" in hierarchy and "Oak" not in hierarchy
+
+
+def test_a_base_that_graphs_hide_is_read_from_the_text(drawn, db):
+    crawl(db, drawn("UML_LOOK=YES", "HIDE_UNDOC_CLASSES=YES"))
+    signature = column(db, "select signature from classes where name = 'Orphan'")
+    assert signature == ["struct Orphan : Undocumented"]
 
 
 @pytest.fixture

@@ -1,4 +1,6 @@
 import multiprocessing
+import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -63,3 +65,23 @@ def test_workers_end_when_the_crawl_does(serve, site, db, signal, way):
     process.send_signal(signal)
     assert "Traceback" not in process.communicate(timeout=60)[1]
     wait_until(lambda: not any(map(is_running, children)))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_worker_outlives_one_interrupt_but_not_two(serve, site, db):
+    host = serve(site(CPP))
+    host.fault = lambda request: len(host.hits) > 60 and not request.hang()
+    command = [sys.executable, "-c", WITH_WORKERS, "forked", "crawl", db, host.tree]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        try:
+            wait_until(lambda: len(host.hits) > 60)
+            worker = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()[0]
+            status = Path(f"/proc/{worker}/status")
+            before = re.search("SigCgt:.*", status.read_text())[0]
+            os.kill(int(worker), 2)
+            wait_until(lambda: before not in status.read_text())
+            assert is_running(worker)
+            os.kill(int(worker), 2)
+            wait_until(lambda: not is_running(worker))
+        finally:
+            process.kill()

@@ -1,7 +1,6 @@
 """Reads the lower part of a page, where each documented member has a block."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from msgspec import Struct
@@ -97,7 +96,7 @@ def _read_block(
     enumerators = list[Member]()
     if any(node.tag != "p" for node in body.iter()):
         nodes, value = _without_value(nodes)
-        nodes = list(_without_tables(nodes, anchor, links, enumerators, into))
+        nodes, enumerators = _take_tables(nodes, anchor, links, into)
         if not MEMBER_ANCHOR.match(anchor) and body.css_first("table.memberdecls"):
             into.inline_classes.append((anchor, body))
     labels, name, parameters = _read_head(head)
@@ -113,10 +112,11 @@ def _read_block(
     )
 
 
-def _without_tables(
-    nodes: list[Node], anchor: str, links: Links, enumerators: list[Member], into: Details
-) -> Iterator[Node]:
-    """Leaves the prose, and notes the enumerators, fields and graphs that stand among it."""
+def _take_tables(
+    nodes: list[Node], anchor: str, links: Links, into: Details
+) -> tuple[list[Node], list[Member]]:
+    """The prose and the enumerators. Fields and graphs are the page's, so they go `into` it."""
+    prose, enumerators = [], list[Member]()
     for node in nodes:
         classes = classes_of(node) if node.tag in ("table", "div") else ()
         if "fieldtable" in classes:
@@ -125,9 +125,10 @@ def _without_tables(
             names = node.css("td.fieldname:first-child")
             enumerators += filter(None, (_enumerator(cell, links) for cell in names))
         elif "memberdecls" not in classes:
-            yield node
+            prose.append(node)
             if "dyncontent" in classes:
                 into.pictures += [(*picture, anchor) for picture in read_pictures(node, links)]
+    return prose, enumerators
 
 
 def _without_value(nodes: list[Node]) -> tuple[list[Node], str | None]:

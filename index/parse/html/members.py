@@ -41,10 +41,10 @@ def read_member(row: Row, section: Section, detail: Detail, links: Links) -> Mem
         row.right,
         row.sign,
         row.template,
-        detail.labels,
-        detail.is_callable,
-        detail.parameters,
-        detail.value,
+        labels=detail.labels,
+        is_callable=detail.is_callable,
+        parameters=detail.parameters,
+        value=detail.value,
     )
     is_unnamed = row.is_unnamed
     if not (declaration and row.anchor):
@@ -79,12 +79,13 @@ def _declaration(
     right: str,
     sign: str,
     template: str | None,
+    *,
     labels: tuple[str, ...] | None,
     is_callable: bool | None,
     parameters: tuple[Parameter, ...] | None,
     value: str | None,
 ) -> Declaration | None:
-    """The last four come from the block."""
+    """From the row's text, and then what its block adds."""
     is_alias = tidy(left) == "using"
     if is_alias and value and not right.strip():
         right = f"= {tidy(value).removeprefix('=')}"
@@ -143,7 +144,7 @@ def member_of_block(anchor: str, detail: Detail, links: Links) -> Member:
     )
 
 
-# So do its descriptions, which Doxygen copies to overrides and within groups.
+# Doxygen copies a description to overrides, and within a group.
 _describe = lru_cache(maxsize=2048)(describe)
 
 

@@ -22,8 +22,8 @@ def type_links(row: Row, declaration: Declaration, links: Links) -> Iterator[tup
             link = links.of(node)
             if link.label != row.name or cell:
                 yield _ROLES.get(kind, "returns"), link
-    is_name_linked = row.home is not None and kind != "friend"
-    if not cell or sum(map(_is_link, cell.iter())) <= is_name_linked:
+    own_links = 1 if row.home is not None and kind != "friend" else 0  # a friend's names a class
+    if not cell or sum(map(_is_link, cell.iter())) <= own_links:
         return
     text, places = "", []
     for part in cell.iter(include_text=True):
