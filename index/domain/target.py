@@ -19,7 +19,7 @@ def key_at(page: str, anchor: str) -> str:
     return f"{page}#{anchor}" if anchor else page
 
 
-class Link(Struct, frozen=True, gc=False):
+class Link(Struct, frozen=True, order=True, gc=False):
     target: Target | None  # None if it is not a link, or leads outside this site
     label: str
     outside: str | None = None  # where it leads if not: a URL, or a path from the site's root
