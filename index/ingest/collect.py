@@ -116,11 +116,7 @@ class Collector:
         ]
         artifacts = [a for a in self._artifacts if a.facts or stem_of(a.path) != "index"]
         return Corpus(
-            artifacts,
-            failures,
-            self._tree.url,
-            self._tree.extension,
-            self._plan.with_calls,
+            artifacts, failures, self._tree.url, self._tree.extension, self._plan.with_calls
         )
 
     async def read(self, document: Document) -> Iterable[Request]:

@@ -26,10 +26,10 @@ class Lean:
 
     def rounds(self, graphs: list[Embed]) -> Iterator[list[Embed]]:
         """The graphs to fetch. Each round must be finished before the next is drawn."""
-        later = (Kind.INHERITANCE_GRAPH, Kind.HIERARCHY_GRAPH)
+        later = own, whole = Kind.INHERITANCE_GRAPH, Kind.HIERARCHY_GRAPH
         yield [g for g in graphs if g.kind not in later and not self._files.repeats(g)]
-        yield self._bases.inheritance_graphs([g for g in graphs if g.kind == later[0]])
-        yield self._bases.hierarchy_graphs([g for g in graphs if g.kind == later[1]])
+        yield self._bases.inheritance_graphs([g for g in graphs if g.kind == own])
+        yield self._bases.hierarchy_graphs([g for g in graphs if g.kind == whole])
 
 
 class _FileGraphs:

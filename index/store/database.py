@@ -19,9 +19,7 @@ def check_can_fill(path: Path) -> None:
         raise Error(f"cannot create {path}: the folder {path.parent} does not exist")
     if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
         raise Error(f"cannot write to {path}; check its permissions and its folder's")
-    if path.exists():
-        with _connected(path) as db:
-            _format(db, path)
+    _format_of_file(path)
 
 
 @contextmanager
@@ -83,17 +81,18 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
 
 def is_older(path: Path) -> bool:
     """Whether writing would migrate it. A command that may refuse should look before it does."""
-    if not path.exists():
-        return False
-    with _connected(path) as db:
-        return EMPTY < _format(db, path) < latest_format()
+    return EMPTY < _format_of_file(path) < latest_format()
 
 
 def is_current(path: Path) -> bool:
+    return _format_of_file(path) == latest_format()
+
+
+def _format_of_file(path: Path) -> int:
     if not path.exists():
-        return False
+        return EMPTY
     with _connected(path) as db:
-        return _format(db, path) == latest_format()
+        return _format(db, path)
 
 
 def _migrate(db: sqlite3.Connection, path: Path) -> None:

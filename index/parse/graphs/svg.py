@@ -114,9 +114,8 @@ def _shape(group: Group, links: Links) -> Shape:
         top = float(texts[0].get("y", 0))
         rules = [y for mark in group.late_marks for _, y in points(mark) if y > top]
         texts = [text for text in texts if not rules or float(text.get("y", 0)) < min(rules)]
-    is_cut = False
-    for border in marks[:1] + marks[1:][-1:]:
-        is_cut |= colour_name(painted(border, "stroke")) in CUT_BORDERS
+    borders = marks[:1] + marks[1:][-1:]
+    is_cut = any(colour_name(painted(mark, "stroke")) in CUT_BORDERS for mark in borders)
     fill = colour_name(painted(marks[0], "fill")) if marks else None
     return Shape(group.name, node_label(map(_text, texts)), _target(group, links), fill, is_cut)
 
@@ -124,10 +123,8 @@ def _shape(group: Group, links: Links) -> Shape:
 def _arrow(group: Group, links: Links) -> Arrow:
     tail, _, head = group.name.partition("->")
     colour = colour_name(painted(group.marks[0], "stroke")) if group.marks else None
-    if not group.texts:
-        return Arrow(tail, head, colour, ())
     lines = [(_text(text), painted(text, "text-anchor") == "middle") for text in group.texts]
-    return Arrow(tail, head, colour, edge_labels(lines), _target(group, links))
+    return Arrow(tail, head, colour, edge_labels(lines) if lines else (), _target(group, links))
 
 
 def _nest(shapes: list[Shape], groups: list[Group]) -> list[Shape]:

@@ -152,8 +152,7 @@ def _read_head(head: Node) -> tuple[tuple[str, ...], str, tuple[Parameter, ...] 
     labels, name, type_ = [], "", ""
     parameters: list[Parameter] | None = None
     for cell in head.css("span.mlabel, td.memname, td.paramtype, td.paramname"):
-        css, text = cell.attributes["class"] or "", tidy(cell.text())
-        css = css.partition(" ")[0]
+        css, text = classes_of(cell)[0], text_of(cell)
         if css == "mlabel":
             labels.append(text)
         elif css == "memname":

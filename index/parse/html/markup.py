@@ -91,8 +91,7 @@ def children(node: Node) -> list[Node]:
 
 
 def classes_of(node: Node) -> list[str]:
-    css = node.attributes.get("class")
-    return css.split() if css else []
+    return (node.attributes.get("class") or "").split()
 
 
 def anchor_of(node: Node) -> str | None:

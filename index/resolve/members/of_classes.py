@@ -57,8 +57,7 @@ class ClassMembers:
             if member.declaration.kind == DEFINITION:
                 self._members.add_definition(member, page.refid)
                 continue
-            if (settled := self._settled(member, page.refid)) is not member.declaration:
-                member = replace(member, declaration=settled)
+            member = replace(member, declaration=self._settled(member, page.refid))
             # A C# partial class declares its members in several files.
             file = member.defined_in if is_split else row.file_id
             self._members.add(member, page.refid, class_id=page.refid, file=file)

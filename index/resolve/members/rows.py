@@ -181,8 +181,7 @@ class Members:
             return self._model.namespaces[
                 place.namespace_id
             ].name if place.namespace_id else scope, name
-        owner = self._model.classes[place.class_id].name
-        owner = _ANONYMOUS.sub("", owner) if "[" in owner else owner
+        owner = _ANONYMOUS.sub("", self._model.classes[place.class_id].name)
         # On its own page, a class qualifies a name with itself only by mistake. C# qualifies one
         # with the interface that it implements, and a friend can be of any scope.
         is_whole = place.class_id == place.page and (
