@@ -48,8 +48,8 @@ docs: .venv/.core ## Regenerate the parts of docs/ that come from the code
 fixtures: .venv/.core ## Regenerate tests/sites with real Doxygen (needs micromamba, npx and dot)
 	$(BIN)/python tests/sites/generate.py $(ARGS)
 
-old-databases: .venv/.core ## Have each release write its database in tests/databases again
-	$(BIN)/python -m tests.databases.generate
+old-databases: .venv/.core ## ARGS=<format>: have that release write its database in tests/databases
+	$(BIN)/python -m tests.databases.generate $(ARGS)
 
 screenshots: .venv/.dev ## Retake the README's pictures (needs Chromium)
 	$(BIN)/python -m docs.screenshots

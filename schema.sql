@@ -18,10 +18,12 @@ CREATE TABLE sites (
     version TEXT,               -- of the project
     doxygen_version TEXT,
     crawled_at TEXT NOT NULL,   -- UTC, ISO 8601
-    complete INTEGER NOT NULL,  -- 0 when some documents could not be fetched
+    complete INTEGER NOT NULL,  -- 0 when some documents could not be fetched, or are stale
     source TEXT NOT NULL,       -- crawl or load
     page_extension TEXT,        -- .html or .xhtml, say
-    location TEXT               -- the folder that it was read from, if it came from disk
+    location TEXT,              -- the folder that it was read from, if it came from disk
+    address TEXT,               -- what `crawl` was given as SITE, without any login or query
+    options TEXT                -- JSON: the options that the next crawl uses unless told otherwise
 );
 
 CREATE TABLE artifacts (  -- every document that was read
@@ -397,7 +399,7 @@ CREATE TABLE problems (
     site_id INTEGER NOT NULL REFERENCES sites(id),
     path TEXT NOT NULL,
     -- dead link, unreadable, unavailable, stale copy, disagreement, doubtful, leftover,
-    -- not understood, not cached or old version
+    -- not understood or old version
     kind TEXT NOT NULL,
     message TEXT NOT NULL,
     key TEXT NOT NULL,
@@ -555,6 +557,11 @@ CREATE INDEX _headings_member ON _headings(member_id);
 CREATE TABLE _receipts (  -- what a clean crawl read, so that the next can tell if anything changed
     site_id INTEGER PRIMARY KEY REFERENCES sites(id),
     receipt BLOB NOT NULL
+);
+
+CREATE TABLE _checksums (  -- of a site's rows as we wrote them, which shows if they were edited
+    site_id INTEGER PRIMARY KEY REFERENCES sites(id),
+    checksum TEXT NOT NULL
 );
 
 CREATE TABLE _bridges (  -- behind the view `cross_site_links`; made anew when any site changes

@@ -3,23 +3,20 @@
 import hashlib
 import json
 import sqlite3
-import time
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-_RESUME_WITHIN = 24 * 3600
 _LARGEST_BATCH = 64
 _SETUP = """
 pragma journal_mode = wal;
 pragma synchronous = off;
 create table if not exists documents (
     key blob primary key, url text, etag text, modified text, body blob, seal integer);
--- Apart, so that confirming a document does not write its body again.
-create table if not exists checks (key blob primary key, at real) without rowid;
-create table if not exists unfinished (key blob primary key, started real);
+-- The pages that led to a tree. They can lie outside it, and --offline needs them.
+create table if not exists landings (root text, key blob, primary key (root, key)) without rowid;
 """
 
 
@@ -28,7 +25,7 @@ class Entry(NamedTuple):
     body: bytes | None  # None: the host said that there is no such document
     etag: str | None = None
     modified: str | None = None
-    is_fresh: bool = False  # already checked by the run that we are resuming
+    is_fresh: bool = False  # the host has sent or confirmed it during this run
 
 
 def _key(url: str) -> bytes:
@@ -44,40 +41,55 @@ def _seal(key: bytes, url: object, etag: object, modified: object, packed: objec
 class Cache:
     """Writes nothing before `begin`, so that a wrong address leaves no file behind."""
 
-    def __init__(self, path: Path, address: str) -> None:
+    def __init__(self, path: Path) -> None:
         self._path = path
-        self._run = _key(address)
         self._connection: sqlite3.Connection | None = None
         self._held: list[tuple[str, tuple[object, ...]]] = []
         self._writes = 0
         self._has_begun = False
+        self._fresh: set[bytes] = set()
         if path.exists():
             self._connect()
-        row = self._execute("select started from unfinished where key = ?", (self._run,))
-        resumable = row and isinstance(row[0], float) and 0 <= time.time() - row[0] < _RESUME_WITHIN
-        self._started: float = row[0] if row and resumable else time.time()
 
-    def begin(self) -> None:
+    def begin(self, root: str) -> None:
+        """Call it once the tree is found."""
         if not self._connection:
             self._connect()
+        self._held += [("replace into landings values (?, ?)", (root, k)) for k in self._fresh]
         self._has_begun = True
-        self._write("replace into unfinished values (?, ?)", (self._run, self._started))
-
-    def finish(self) -> None:
-        """The next run starts afresh, and checks every document with the host."""
-        self._write("delete from unfinished where key = ?", (self._run,))
-
-    def prune(self, root: str, spared: Sequence[str], keep_used: bool = True) -> None:
-        """Drops what lies under `root`, unless it is one of the `spared` sites' own."""
         self._flush()
-        inner = json.dumps([other for other in spared if other.startswith(root)])
+
+    def prune(self, root: str, other_roots: Sequence[str]) -> None:
+        """Drops what lies under `root`, unless this run used it or another site may."""
+        self._flush()
         self._execute(
             """delete from documents where instr(url, ?1) = 1
             and not exists (select 1 from json_each(?2) where instr(url, value) = 1)
-            and key not in (select key from checks where ?3 and at >= ?4)""",
-            (root, inner, keep_used, self._started),
+            and hex(key) not in (select value from json_each(?3))""",
+            (
+                root,
+                json.dumps([other for other in other_roots if other.startswith(root)]),
+                json.dumps([key.hex().upper() for key in self._fresh]),
+            ),
         )
-        self._execute("delete from checks where key not in (select key from documents)", ())
+
+    def keep_only(self, roots: Sequence[str], forgotten: str | None) -> None:
+        """Erases every trace of all but these trees. The `forgotten` one may lie inside them."""
+        if forgotten:
+            self.prune(forgotten, roots)
+        kept = (json.dumps(list(roots)),)
+        self._execute(
+            "delete from landings where root not in (select value from json_each(?))", kept
+        )
+        self._execute(
+            """delete from documents where key not in (select key from landings)
+            and not exists (select 1 from json_each(?) where instr(url, value) = 1)""",
+            kept,
+        )
+        self._execute("vacuum", ())
+        self._execute("pragma wal_checkpoint(truncate)", ())
+        if not (roots and self._connection):  # a failed statement has closed it
+            self._delete_files()
 
     def close(self) -> None:
         self._flush()
@@ -85,21 +97,17 @@ class Cache:
 
     def get(self, url: str) -> Entry | None:
         key = _key(url)
-        row = self._execute(
-            "select url, etag, modified, body, seal, at >= ?"
-            " from documents join checks using (key) where key = ?",
-            (self._started, key),
-        )
-        if not row:
+        sql = "select url, etag, modified, body, seal from documents where key = ?"
+        if not (row := self._execute(sql, (key,))):
             return None
-        final, etag, modified, packed, seal, is_fresh = row
+        final, etag, modified, packed, seal = row
         if seal != _seal(key, final, etag, modified, packed):
             return None
         try:
             body = None if packed is None else zlib.decompress(packed)
         except (zlib.error, TypeError):
             return None
-        return Entry(final, body, etag, modified, bool(is_fresh))
+        return Entry(final, body, etag, modified, key in self._fresh)
 
     def put(self, url: str, entry: Entry) -> None:
         packed = None if entry.body is None else zlib.compress(entry.body, 1)
@@ -108,7 +116,7 @@ class Cache:
         self.confirm(url)
 
     def confirm(self, url: str) -> None:
-        self._write("replace into checks values (?, ?)", (_key(url), time.time()))
+        self._fresh.add(_key(url))
 
     def _write(self, sql: str, values: tuple[object, ...]) -> None:
         self._held.append((sql, values))
@@ -151,11 +159,14 @@ class Cache:
                 self._start_again()
 
     def _start_again(self) -> None:
+        self._delete_files()
+        self._connect(may_discard=False)
+
+    def _delete_files(self) -> None:
         self._disconnect()
         for suffix in ("", "-wal", "-shm"):
             with suppress(OSError):
                 Path(f"{self._path}{suffix}").unlink()
-        self._connect(may_discard=False)
 
 
 def _is_damage(error: Exception) -> bool:

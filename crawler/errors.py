@@ -11,9 +11,24 @@ FetchError              concerns one document
       Disallowed        robots.txt
 """
 
+import re
+
 
 class CrawlError(Exception):
-    pass
+    def __init__(self, message: str) -> None:
+        super().__init__(without_secrets(message))
+
+
+def without_secrets(text: str) -> str:
+    """Takes the login and the query, which can hold a token, out of each address in the text."""
+    return re.sub(r"\S+", _without_secrets, re.sub(r"(?<=://)[^/\s]*@", "", text))
+
+
+def _without_secrets(word: re.Match[str]) -> str:
+    address, _, query = word[0].partition("?")
+    if "://" not in address and "=" not in query:  # a glob, say
+        return word[0]
+    return address + query[len(query.rstrip(":;,')")) :]
 
 
 class Unreachable(CrawlError):

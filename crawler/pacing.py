@@ -42,7 +42,7 @@ class Pacer:
         if pause > LONGEST_WAIT:
             when = datetime.now().astimezone() + timedelta(seconds=min(pause, 1e9))
             raise Interrupted(
-                f"the host asks us to wait {pause / 60:,.0f} minutes; "
+                f"the host asks us to wait {min(pause, 1e9) / 60:,.0f} minutes; "
                 f"come back after {when:%Y-%m-%d %H:%M %Z} and run the same command"
             )
         now = time.monotonic()
@@ -64,13 +64,13 @@ def retry_after(value: str | None, host_date: str | None) -> float:
     """Seconds to wait. A date is measured on the host's clock, as ours may be off."""
     if value and value.strip().isdecimal():
         return float(value)
-    until = _moment(value)
-    return (until - (_moment(host_date) or datetime.now(UTC))).total_seconds() if until else 0
+    until = moment(value)
+    return (until - (moment(host_date) or datetime.now(UTC))).total_seconds() if until else 0
 
 
-def _moment(text: str | None) -> datetime | None:
+def moment(text: str | None) -> datetime | None:
     try:
-        moment = parsedate_to_datetime(text or "")
-    except ValueError:
+        found = parsedate_to_datetime(text or "")
+    except (ValueError, OverflowError):
         return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return found if found.tzinfo else found.replace(tzinfo=UTC)

@@ -1,10 +1,10 @@
-"""Chooses the proxy for a URL from the environment, as curl does."""
+"""Chooses the proxy for a URL from the environment, as curl does, or else from the system."""
 
 import ipaddress
 import re
 from contextlib import suppress
 from urllib.parse import urlsplit
-from urllib.request import getproxies
+from urllib.request import getproxies, proxy_bypass
 
 
 def proxy_for(origin: str) -> str | None:
@@ -12,6 +12,8 @@ def proxy_for(origin: str) -> str | None:
     proxy = proxies.get(parts.scheme) or proxies.get("all")
     exempt = re.split(r"[\s,]+", proxies.get("no", "").lower())
     if not proxy or any(_covers(entry, parts.hostname or "", parts.netloc) for entry in exempt):
+        return None
+    if proxy_bypass(parts.netloc):  # the exceptions in the settings of macOS and Windows
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from crawler.address import Address, parse_address, parse_base_url
 from crawler.cache import Cache
 from crawler.documents import Tree
-from crawler.errors import CrawlError, Interrupted
+from crawler.errors import CrawlError
 from crawler.settings import Settings
 from crawler.sources.archive import is_in_archive, open_archive
 from crawler.sources.folder import locate_folder
@@ -17,7 +17,7 @@ from crawler.sources.folder import locate_folder
 
 @asynccontextmanager
 async def open_site(site: str, cache_path: Path, settings: Settings) -> AsyncIterator[Tree]:
-    """Finds the tree. If Ctrl-C, a kill or the host cuts the block short, the next resumes it."""
+    """Finds the tree. What is downloaded stays in the cache, however the block ends."""
     address = parse_address(site)
     if isinstance(address, Path):
         url = None if settings.base_url is None else parse_base_url(settings.base_url)
@@ -31,21 +31,13 @@ async def open_site(site: str, cache_path: Path, settings: Settings) -> AsyncIte
     if settings.base_url is not None:
         raise CrawlError("--base-url is for a folder or an archive; a crawled site has its own")
     async with AsyncExitStack() as stack:
-        cache = Cache(cache_path, address.url)
+        cache = Cache(cache_path)
         stack.callback(cache.close)
         tree = await _locate(address, cache, settings, stack)
-        if settings.offline:
-            yield tree
-            return
-        cache.begin()
-        try:
-            yield replace(tree, prune=partial(cache.prune, tree.url or ""))
-        except Interrupted:
-            raise
-        except Exception:
-            cache.finish()
-            raise
-        cache.finish()
+        if not settings.offline:
+            cache.begin(tree.url or "")
+            tree = replace(tree, prune=partial(cache.prune, tree.url or ""))
+        yield tree
 
 
 async def _locate(

@@ -1,9 +1,9 @@
-import functools
 import os
 import shutil
 import tarfile
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from tests.host import Host
@@ -28,33 +28,50 @@ def plain_environment(monkeypatch, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """A fixture site's pages, which must not be changed. Its XML lies beside them."""
+def once(tmp_path_factory):
+    """`once(name, fill)` gives a folder that the first test worker to ask for it has filled."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
 
-    @functools.cache
-    def unpack(name):
-        folder = tmp_path_factory.mktemp("site")
-        with tarfile.open(next(ROOT.glob(f"tests/sites/**/{name}.tar.xz"))) as archive:
-            archive.extractall(folder, filter="data")
-        return folder / "html"
+    def folder(name, fill):
+        place, done = shared / name, shared / f"{name}.done"
+        place.parent.mkdir(exist_ok=True)
+        with FileLock(f"{place}.lock"):
+            if not done.exists():
+                place.mkdir(exist_ok=True)
+                fill(place)
+                done.touch()
+        return place
 
-    return unpack
+    return folder
 
 
 @pytest.fixture(scope="session")
-def crawled(site, tmp_path_factory):
+def site(once):
+    """A fixture site's pages, which must not be changed. Its XML lies beside them."""
+
+    def unpack(folder):
+        with tarfile.open(next(ROOT.glob(f"tests/sites/**/{folder.name}.tar.xz"))) as archive:
+            archive.extractall(folder, filter="data")
+
+    return lambda name: once(f"sites/{name}", unpack) / "html"
+
+
+@pytest.fixture(scope="session")
+def crawled(once, site):
     """A fixture site's database, which must not be changed."""
-    return functools.cache(
-        lambda name: crawl(
-            tmp_path_factory.mktemp("db") / "site.db", site(name), name=name, calls=True
-        )
-    )
+
+    def fill(folder):
+        crawl(folder / "site.db", site(folder.name), name=folder.name, calls=True)
+
+    return lambda name: once(f"databases/{name}", fill) / "site.db"
 
 
 @pytest.fixture
-def old_db(tmp_path):
-    """A database of format 1, with a user's things in it and its cache beside it."""
-    with tarfile.open(ROOT / "tests/databases/format-1.tar.xz") as archive:
+def old_db(tmp_path, request):
+    """A database of format 1, or of the one given, with a user's things in it and its cache."""
+    number = getattr(request, "param", 1)
+    with tarfile.open(ROOT / f"tests/databases/format-{number}.tar.xz") as archive:
         archive.extractall(tmp_path / "old", filter="data")
     return tmp_path / "old/old.db"
 

@@ -18,6 +18,7 @@ from crawler.transport import Transport
 from index import user_agent
 from index.domain.errors import Error
 from index.ingest import pipeline
+from index.ingest.options import Options
 from tests.support import TABLES, column, facts
 
 SETTINGS = Settings(user_agent=user_agent(), warn=print)
@@ -33,7 +34,7 @@ def crawl(db, site):
         return answer
 
     with patch.object(Transport, "exchange", watched):
-        pipeline.crawl(db, site, SETTINGS, lambda *_: None)
+        pipeline.crawl(db, site, Options(), SETTINGS, lambda *_: None)
     return set(sent) & set(column(db, "select url from artifacts"))
 
 

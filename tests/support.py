@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from crawler.settings import Settings
 from index.cli import main
 from index.ingest import pipeline
+from index.ingest.options import Options
 from index.store import tables
 
 ROOT = Path(__file__).parent.parent
@@ -23,10 +24,11 @@ SMALL = "c-1.13.2-svg"
 COMMAND = [sys.executable, "-m", "index"]
 
 
-def crawl(db, site, *, name=None, calls=False, force=False, **settings):
+def crawl(db, site, *, name=None, force=False, **settings):
     """With short waits, so that retries take no time."""
+    options = Options(**{key: settings.pop(key, None) for key in Options.__struct_fields__})
     settings = Settings(**{"backoff": 0.002, **settings})
-    pipeline.crawl(db, str(site), settings, lambda *_: None, name=name, calls=calls, force=force)
+    pipeline.crawl(db, str(site), options, settings, lambda *_: None, name=name, force=force)
     return db
 
 

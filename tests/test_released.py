@@ -92,7 +92,7 @@ def test_the_python_api(site, db):
 
     required = inspect.Parameter.empty
     assert signature(api.crawl)[:2] == [("database", "P", required), ("site", "P", required)]
-    assert {("name", "K", None), ("calls", "K", False), ("force", "K", False)} <= set(
+    assert {("name", "K", None), ("calls", "K", None), ("force", "K", False)} <= set(
         signature(api.crawl)
     )
     assert signature(api.load)[:3] == [

@@ -1,6 +1,6 @@
 """A tree in a .zip or a .tar.*, read without writing out its files."""
 
-import lzma
+import os
 import posixpath
 import tarfile
 import tempfile
@@ -15,11 +15,22 @@ from typing import IO, NamedTuple
 from crawler.documents import Document, Request, Tree
 from crawler.errors import CrawlError, FetchError, Missing, Unavailable
 from crawler.recognise import ARCHIVE, INDEX_NAMES, PAGE_EXTENSIONS, describe_packed
-from crawler.settings import Settings
+from crawler.settings import MEGABYTE, Settings
 from crawler.sources.folder import extension_of_tree, only_tree
 
 _READ = (*PAGE_EXTENSIONS, ".dot", ".svg", ".js")
-_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError)
+_DAMAGE: tuple[type[Exception], ...] = (
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,  # for a password, or an unknown method
+)
+with suppress(ImportError):  # Python can be built without it
+    import lzma
+
+    _DAMAGE += (lzma.LZMAError,)
 # An archive also holds documents that no crawl reads, such as listings.
 _FILES_A_DOCUMENT = 10
 
@@ -42,7 +53,7 @@ class ArchiveSource:
         self._settings.check_size(self._files[path].size)
         try:
             return self._files[path].read()
-        except (*_DAMAGE, RuntimeError) as error:  # the last for a password, or an unknown method
+        except _DAMAGE as error:
             raise Unavailable(f"it cannot be unpacked: {error}") from None
 
     def peek(self, path: Path) -> bytes:
@@ -76,7 +87,12 @@ def open_archive(start: Path, settings: Settings) -> Iterator[Tree]:
                     raise CrawlError(
                         f"{archive} has too many files; --max-documents raises the limit"
                     )
-        except (*_DAMAGE, RuntimeError) as error:
+        except _DAMAGE as error:
+            if "module is not available" in str(error):
+                raise CrawlError(
+                    f"cannot read the archive {archive}: it is damaged, or this Python lacks the "
+                    "module for its compression; unpack it and give the folder"
+                ) from None
             cause = str(error).splitlines()[0].rstrip(":")
             raise CrawlError(f"cannot read the archive {archive} ({cause}); is it whole?") from None
         peek = ArchiveSource(files, archive, settings).peek
@@ -124,11 +140,36 @@ def _tar_members(
         spool.seek(offset)
         return zlib.decompress(spool.read(length))
 
+    def keep(entry: tarfile.TarInfo) -> Packed:
+        offset = spool.seek(0, os.SEEK_END)
+        with suppress(Unavailable):  # it is refused again if it is asked for
+            settings.check_size(entry.size)
+            spool.write(zlib.compress(body.read() if (body := tar.extractfile(entry)) else b"", 1))
+        return Packed(entry.size, partial(read, offset, spool.tell() - offset))
+
+    files: dict[str, Packed] = {}
+    links: dict[str, str] = {}
     with tarfile.open(fileobj=file, mode="r:*") as tar:
         for entry in tar:
-            if entry.isfile() and entry.name.endswith(_READ) and (body := tar.extractfile(entry)):
-                offset = spool.tell()
-                with suppress(Unavailable):  # it is refused again if it is asked for
-                    settings.check_size(entry.size)
-                    spool.write(zlib.compress(body.read(), 1))
-                yield entry.name, Packed(entry.size, partial(read, offset, spool.tell() - offset))
+            name = posixpath.normpath(entry.name)
+            if name.endswith(_READ) and (entry.islnk() or entry.issym()):
+                start = posixpath.dirname(name) if entry.issym() else ""
+                links[name] = posixpath.normpath(posixpath.join(start, entry.linkname))
+            elif name.endswith(_READ) and entry.isfile():
+                files[name] = keep(entry)
+                yield name, files[name]
+        _read_to_the_end(tar)
+        skipped = set(links.values()) - files.keys()  # their own names are not a document's
+        for entry in tar.getmembers():
+            if entry.isfile() and (name := posixpath.normpath(entry.name)) in skipped:
+                files[name] = keep(entry)
+    yield from ((name, files[target]) for name, target in links.items() if target in files)
+
+
+def _read_to_the_end(tar: tarfile.TarFile) -> None:
+    """tarfile stops quietly at a missing or damaged header, and before gzip's checksum."""
+    assert tar.fileobj
+    if tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):  # the second of two
+        raise tarfile.ReadError("it is cut short, or one of its headers is damaged")
+    while tar.fileobj.read(MEGABYTE):
+        pass

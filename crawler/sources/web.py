@@ -8,10 +8,14 @@ from urllib.parse import quote
 from crawler.cache import Cache, Entry
 from crawler.documents import Document, Request
 from crawler.errors import Disallowed, FetchError, Missing, NotCached, Refused, Unavailable
+from crawler.pacing import moment
 from crawler.recognise import can_repeat, is_foreign_page, is_whole
 
 if TYPE_CHECKING:
     from crawler.client import Client
+
+
+_WEAK = "W/"
 
 
 class Page(NamedTuple):
@@ -26,13 +30,22 @@ def _sendable(validator: str | None) -> str | None:
     return validator if validator and validator.isascii() and validator.isprintable() else None
 
 
-def _conditions(copy: Entry) -> dict[str, str]:
-    headers = {"if-modified-since": copy.modified} if copy.modified else {}
+def _conditions(copy: Entry, with_date: bool) -> dict[str, str]:
     if copy.etag:
         # Apache adds a suffix to the tag of what it compresses, and then does not recognise it.
         plain = re.sub(r'-(?:gzip|br)"$', '"', copy.etag)
-        headers["if-none-match"] = ", ".join(dict.fromkeys((copy.etag, plain)))
-    return headers
+        return {"if-none-match": ", ".join(dict.fromkeys((copy.etag, plain)))}
+    if with_date and copy.modified and not copy.modified.startswith(_WEAK):
+        return {"if-modified-since": copy.modified}
+    return {}
+
+
+def _date_of(headers: dict[str, str]) -> str | None:
+    """Last-Modified, marked as weak if the document could still change within that second."""
+    modified = _sendable(headers.get("last-modified"))
+    written, now = moment(modified), moment(headers.get("date"))
+    is_settled = written and now and (now - written).total_seconds() > 1
+    return modified and (modified if is_settled else _WEAK + modified)
 
 
 class Web:
@@ -40,6 +53,7 @@ class Web:
         self._client = client  # None when offline
         self._cache = cache
         self._first_with_body: dict[bytes, str] = {}
+        self._confirms_dates = True  # until a 304 comes without one
 
     async def get(
         self, url: str, within: str, path: str | None = None, afresh: bool = False
@@ -57,7 +71,8 @@ class Web:
             self._cache.put(url, Entry(url, None))
             raise
         except Unavailable as error:
-            if not copy or isinstance(error, Disallowed):
+            # A refusal may mean that a login has expired, and says nothing for the old copy.
+            if not (copy and path) or copy.body is None or isinstance(error, Refused):
                 raise
             return self._page(copy, path)._replace(stale_because=str(error))
 
@@ -67,8 +82,14 @@ class Web:
     async def _download(
         self, client: "Client", url: str, within: str, path: str | None, copy: Entry | None
     ) -> Entry:
-        validators = {copy.url: _conditions(copy)} if copy else {}
+        validators = {copy.url: _conditions(copy, self._confirms_dates)} if copy else {}
         final, answer = await client.get(url, validators, within)
+        if copy and answer.status == 304 and not copy.etag:
+            # It says only "not newer", which an older build is too. The same date is the proof.
+            date = answer.headers.get("last-modified")
+            self._confirms_dates = date is not None
+            if date != copy.modified:
+                final, answer = await client.get(url, {}, within)
         if copy and answer.status == 304:
             self._cache.confirm(url)
             return copy
@@ -76,8 +97,8 @@ class Web:
             self._check_genuine(path, answer.body)
             if copy and copy.body and not is_whole(path, answer.body) and is_whole(path, copy.body):
                 raise Unavailable("the host sent it empty or cut off")
-        etag, modified = (_sendable(answer.headers.get(name)) for name in ("etag", "last-modified"))
-        entry = Entry(final, answer.body, etag, modified)
+        etag = _sendable(answer.headers.get("etag"))
+        entry = Entry(final, answer.body, etag, _date_of(answer.headers))
         self._cache.put(url, entry)
         if final != url and not path:  # so that --offline knows either address
             self._cache.put(final, entry)
@@ -88,7 +109,9 @@ class Web:
             raise Missing("HTTP 404")
         if path:
             self.twin_of(path, entry.body)
-        return Page(entry.url, entry.body, modified=entry.modified)
+        return Page(
+            entry.url, entry.body, modified=entry.modified and entry.modified.removeprefix(_WEAK)
+        )
 
     def twin_of(self, path: str, body: bytes) -> str | None:
         """An earlier path that had this body, which shows it to be a stand-in."""
@@ -129,6 +152,8 @@ class WebSource:
             if isinstance(error, Missing):
                 return None
             raise
+        if document.stale_because:  # only the host can say that the site is still there
+            raise Unavailable(document.stale_because)
         return document.body()
 
     async def fetch(self, request: Request) -> Document:

@@ -16,6 +16,8 @@ def caveats(site: StoredSite, needs: Sequence[Fact]) -> tuple[list[str], list[st
             partial.append(f"This site shows {row.fact} only in part: {row.reason}.")
         elif row.status != Status.COMPLETE:
             unpublished.append(f"Nothing is known of {row.fact}: {row.reason}.")
+    if needs and not site.about.complete:
+        partial.append("The crawl is incomplete: some documents were missing or out of date.")
     if Fact.COLLABORATIONS in needs and not unpublished:
         partial.append("Doxygen draws no link for many template types, such as std::vector<T>.")
     return unpublished, partial

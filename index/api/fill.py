@@ -1,10 +1,11 @@
 """The functions that fill a database."""
 
-import math
 import os
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+
+import msgspec
 
 from crawler.settings import Settings, header_from
 from index import user_agent
@@ -18,48 +19,52 @@ def crawl(
     site: AnyPath,
     *,
     name: str | None = None,
-    calls: bool = False,
+    calls: bool | None = None,
     force: bool = False,
     base_url: str | None = None,
-    concurrency: int = Settings.concurrency,
-    delay: float = Settings.delay,
+    concurrency: int | None = None,
+    delay: float | None = None,
     headers: Mapping[str, str] | None = None,
-    ignore_robots: bool = False,
+    ignore_robots: bool | None = None,
     offline: bool = False,
-    lean: bool = False,
-    max_document_mb: int = Settings.max_document_mb,
-    max_documents: int = Settings.max_documents,
-    timeout: float = Settings.timeout,
+    lean: bool | None = None,
+    max_document_mb: int | None = None,
+    max_documents: int | None = None,
+    timeout: float | None = None,
 ) -> str:
-    """Does what the `crawl` command does, silently. Returns the site's name."""
-    from index.ingest import pipeline
+    """Does what the `crawl` command does, silently. Returns the site's name.
 
-    limits = (max_document_mb, max_documents, timeout)
-    if not (
-        1 <= concurrency <= 64 and 0 <= delay < math.inf and all(0 < n < math.inf for n in limits)
-    ):
-        raise Error("concurrency is from 1 to 64, delay is 0 or more, and each limit is above 0")
+    An option that is None stays as it was for the site's last crawl. `base_url=""` turns it off.
+    """
+    from index.ingest import pipeline
+    from index.ingest.options import Options
+
+    given = {
+        "calls": calls,
+        "lean": lean,
+        "base_url": base_url,
+        "ignore_robots": ignore_robots,
+        "concurrency": concurrency,
+        "delay": delay,
+        "max_document_mb": max_document_mb,
+        "max_documents": max_documents,
+        "timeout": timeout,
+    }
+    try:
+        options = msgspec.convert(given, Options, strict=False)
+    except msgspec.ValidationError as error:
+        raise Error(f"an option is not valid: {error}") from None
     sent = [header_from(f"{key}: {value}") for key, value in (headers or {}).items()]
     if not all(sent):
         raise Error("a header's name and value must be in ASCII, on one line")
     settings = Settings(
         user_agent=user_agent(),
         warn=warnings.warn,
-        base_url=base_url,
-        concurrency=concurrency,
-        delay=delay,
         headers=tuple(filter(None, sent)),
-        ignore_robots=ignore_robots,
         offline=offline,
-        lean=lean,
-        max_document_mb=max_document_mb,
-        max_documents=max_documents,
-        timeout=timeout,
     )
     path, where = Path(database).expanduser(), os.fspath(site)
-    return pipeline.crawl(
-        path, where, settings, lambda *_: None, name=name, calls=calls, force=force
-    )
+    return pipeline.crawl(path, where, options, settings, lambda *_: None, name=name, force=force)
 
 
 def load(

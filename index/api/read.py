@@ -18,7 +18,7 @@ from index.export.graphs import to_networkx
 from index.store.database import check_can_read, reading
 from index.store.graphs import SOURCES, read_graph
 from index.store.read import StoredSite
-from index.store.sites import all_sites, choose_site
+from index.store.sites import all_sites, choose_site, choose_two_sites
 from index.text.manual import as_record
 
 if TYPE_CHECKING:
@@ -125,17 +125,24 @@ class Database:
             return [Site(self.path, site) for site in all_sites(db)]
 
     def site(self, name: str | None = None) -> Site:
-        """By any unique part of its name. With no name, the only one."""
+        """By its name, or a part of it. With no name, the only one."""
         with reading(self.path) as db:
             return Site(self.path, choose_site(db, name))
 
-    def compat(self, old: str, new: str, *, exclude: Iterable[str] = ()) -> dict[str, Any]:
+    def compat(
+        self, old: str, new: str, *, exclude: Iterable[str] = (), allow_incomplete: bool = False
+    ) -> dict[str, Any]:
         """What `compat --format json` gives."""
         globs = [exclude] if isinstance(exclude, str) else list(exclude)
         with reading(self.path) as db:
-            return dict(
-                msgspec.to_builtins(compat(choose_site(db, old), choose_site(db, new), globs))
-            )
+            sites = choose_two_sites(db, old, new)
+            for site in sites:
+                if not (site.about.complete or allow_incomplete):
+                    raise Error(
+                        f"the crawl of {site.name} is incomplete; crawl it again, or pass "
+                        "allow_incomplete=True"
+                    )
+            return dict(msgspec.to_builtins(compat(*sites, globs)))
 
 
 def open(database: AnyPath) -> Database:

@@ -26,8 +26,8 @@ _TABLES: dict[str, dict[str, Any]] = {
     "modules": {"label_column": "name"},
     **{
         name: {"hidden": True}
-        for name in """_loose_files _subjects _sections _links _headings _receipts _bridges
-            _format""".split()
+        for name in """_loose_files _subjects _sections _links _headings _receipts _checksums
+            _bridges _format""".split()
     },
 }
 _metadata: WeakKeyDictionary[Any, dict[str, Any]] = WeakKeyDictionary()

@@ -17,7 +17,8 @@ from index.domain.names import split_scope
 from index.store.bridges import Sites, absolute, thing_at
 from index.store.read import StoredSite
 from index.text.describe import address_of
-from index.text.prose import Markdown, code_span, destination
+from index.text.markdown import destination
+from index.text.prose import Markdown
 
 _RENDERER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
@@ -29,7 +30,7 @@ class _ForThePage(Markdown):
         return self.link(f"(image: {text})" if text else "(image)", address, "")
 
     def formula(self, tex: str) -> str:
-        return code_span(tex)
+        return self.code(tex)
 
 
 @dataclass

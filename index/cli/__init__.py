@@ -7,28 +7,37 @@ from typing import Any
 
 import click
 
+from crawler.errors import without_secrets
 from index import __version__
-from index.cli import ask, fill, hand_on, manage, verdicts
+from index.cli import ask, export, fill, manage, verdicts
 from index.domain.errors import Error
-from index.text.terminal import safe
+from index.text.terminal import safe, without_ci_commands
 
 INTERRUPTED = 130
+
+
+def _printable(message: object) -> str:
+    return without_ci_commands(safe(without_secrets(str(message))))
 
 
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
+                # Windows would write a file or a pipe in a code page.
+                encoding = stream.encoding if stream.isatty() else "utf-8"
+                stream.reconfigure(encoding=encoding, errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}" if error.filename else error
-            raise click.ClickException(safe(cause)) from None
+            raise click.ClickException(_printable(cause)) from None
         except (Error, UnicodeError) as error:
-            raise click.ClickException(safe(error)) from None
+            raise click.ClickException(_printable(error)) from None
+        except click.UsageError as error:
+            raise click.UsageError(_printable(error.format_message()), error.ctx) from None
         except KeyboardInterrupt:
             click.echo("Interrupted. The same command carries on from here.", err=True)
             ctx.exit(INTERRUPTED)
@@ -43,7 +52,7 @@ class Commands(click.Group):
         *fill.COMMANDS,
         *ask.COMMANDS,
         *verdicts.COMMANDS,
-        *hand_on.COMMANDS,
+        *export.COMMANDS,
         *manage.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

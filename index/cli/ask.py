@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from index.cli import options
+from index.cli.output import echo, exit_with_verdict, note
 from index.text.terminal import table
 
 
@@ -43,7 +44,7 @@ def query(
     """Answer a ready-made QUESTION, or list them."""
     from index.analysis.questions.answers import ask, question_named
     from index.analysis.questions.catalog import all_questions
-    from index.cli.output import print_answer
+    from index.cli.answers import print_answer
     from index.store.database import reading
     from index.store.sites import choose_site
 
@@ -52,20 +53,20 @@ def query(
     if str(db) in all_questions() and not db.exists():
         raise click.UsageError(f"DB comes first: query doxygen.db {db}")
     if question is None:
-        click.echo(table((), [(known.usage, known.summary) for known in all_questions().values()]))
+        echo(table((), [(known.usage, known.summary) for known in all_questions().values()]))
         return
     asked = question_named(question)
     if as_sql and (scope or depth or not asked.sql):
         raise click.UsageError("cuts, --scope and --depth are worked out without SQL")
     if as_sql:
-        click.echo(asked.sql + ";")
+        echo(asked.sql + ";")
         return
     if asked.name == "search" and arguments:
         arguments = (" ".join(arguments),)
     if len(arguments) != len(asked.arguments):
         raise click.UsageError(f"write it as: {asked.usage} (quote an argument that has spaces)")
     if exclude and "exclude" not in asked.parameters:
-        click.echo(f"Note: --exclude applies to rankings, so not to {asked.name}.", err=True)
+        note(f"Note: --exclude applies to rankings, so not to {asked.name}.")
     with reading(db) as database:
         answer = ask(choose_site(database, site), asked.name, arguments, exclude, scope, depth)
     print_answer(answer, "json" if as_json else "csv" if as_csv else "table", limit)
@@ -85,7 +86,7 @@ def show(db: Path, name: str, site: str | None, format_: str) -> None:
 
     with reading(db) as database:
         manual = manual_of(choose_site(database, site), name)
-    click.echo(render_manual(manual, format_, min(shutil.get_terminal_size().columns, 100)))
+    echo(render_manual(manual, format_, min(shutil.get_terminal_size().columns, 100)))
 
 
 @click.command()
@@ -112,7 +113,7 @@ def report(db: Path, site: str | None, exclude: tuple[str, ...], format_: str) -
         "version": about.version,
         "doxygen_version": about.doxygen_version,
     }
-    click.echo(render(title, {"site": described}, sections, format_))
+    echo(render(title, {"site": described}, sections, format_))
 
 
 @click.command()
@@ -127,16 +128,15 @@ def diff(db: Path, old: str, new: str, format_: str, exit_code: bool) -> None:
     from index.analysis.compare.diff_sections import diff_sections
     from index.analysis.compare.snapshot import Snapshot
     from index.store.database import reading
-    from index.store.sites import choose_site
+    from index.store.sites import choose_two_sites
     from index.text.document import render
 
     with reading(db) as database:
-        before, after = (choose_site(database, name) for name in (old, new))
+        before, after = choose_two_sites(database, old, new)
         sections = diff_sections(compare(Snapshot(before), Snapshot(after)), before, after)
     names = {"old": before.name, "new": after.name}
-    click.echo(render(f"From {before.name} to {after.name}", names, sections, format_))
-    if exit_code and any(section.rows for section in sections):
-        raise click.exceptions.Exit(1)
+    echo(render(f"From {before.name} to {after.name}", names, sections, format_))
+    exit_with_verdict(exit_code and any(section.rows for section in sections), before, after)
 
 
 COMMANDS = [show, query, report, diff]

@@ -8,9 +8,7 @@ import click
 
 from index import user_agent
 from index.cli import options
-from index.cli.warn import warn
-
-INCOMPLETE = 3
+from index.cli.output import INCOMPLETE, warn
 
 
 def _headers(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> object:
@@ -23,8 +21,8 @@ def _headers(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> 
     return found
 
 
-def _finite(_: click.Context, __: click.Parameter, value: float) -> float:
-    if not math.isfinite(value):
+def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
+    if not math.isfinite(value or 0):
         raise click.BadParameter("give a number of seconds")
     return value
 
@@ -34,14 +32,12 @@ def _finite(_: click.Context, __: click.Parameter, value: float) -> float:
 @click.argument("site")
 @click.option("--name", help="What to call the site (its address).")
 @click.option("--base-url", metavar="URL", help="Where a folder or an archive is published.")
-@click.option("--calls", is_flag=True, help="Also read call and caller graphs.")
-@click.option(
-    "--concurrency", type=click.IntRange(1, 64), default=8, metavar="N", help="Connections (8)."
-)
+@click.option("--no-base-url", is_flag=True, help="Forget the site's --base-url.")
+@click.option("--calls/--no-calls", default=None, help="Also read call and caller graphs.")
+@click.option("--concurrency", type=click.IntRange(1, 64), metavar="N", help="Connections (8).")
 @click.option(
     "--delay",
     type=click.FloatRange(min=0),
-    default=0,
     callback=_finite,
     metavar="SECONDS",
     help="Least time between two requests (0).",
@@ -52,43 +48,55 @@ def _finite(_: click.Context, __: click.Parameter, value: float) -> float:
     multiple=True,
     callback=_headers,
     metavar="'K: V'",
-    help="Send this header to SITE's origin. Repeatable.",
+    help="Send this header to SITE's origin. Repeatable, and never stored.",
 )
-@click.option("--ignore-robots", is_flag=True, help="Do not obey robots.txt.")
-@click.option("--lean", is_flag=True, help="Skip the graphs that only repeat what pages say.")
+@click.option("--ignore-robots/--obey-robots", default=None, help="Do not obey robots.txt.")
+@click.option("--lean/--no-lean", default=None, help="Skip the graphs that only repeat the pages.")
 @click.option("--offline", is_flag=True, help="Rebuild from DB.cache, with no request.")
-@click.option(
-    "--force", is_flag=True, help="Let an incomplete or damaged crawl replace a good one."
-)
+@click.option("--force", is_flag=True, help="Replace the stored site, even if rows are lost.")
 @options.max_document_mb
 @click.option(
     "--max-documents",
     type=click.IntRange(min=1),
-    default=500_000,
     metavar="N",
     help="Most documents in a site (500,000).",
 )
 @click.option(
     "--timeout",
     type=click.FloatRange(min=0, min_open=True),
-    default=120,
     callback=_finite,
     metavar="SECONDS",
     help="Longest that one request may take (120).",
 )
-def crawl(db: Path, site: str, name: str | None, calls: bool, force: bool, **manner: Any) -> None:
+def crawl(
+    db: Path,
+    site: str,
+    name: str | None,
+    headers: tuple[tuple[str, str], ...],
+    no_base_url: bool,
+    offline: bool,
+    force: bool,
+    **remembered: Any,
+) -> None:
     """Crawl SITE into DB.
 
     SITE is a URL, any page of a site, a page that links to one, a folder, or a .zip or .tar.*
+
+    A site remembers its options, apart from --header, --offline and --force.
     """
     from crawler.settings import Settings
     from index.cli.progress import show_progress
+    from index.cli.summary import print_summary
     from index.ingest import pipeline
+    from index.ingest.options import Options
 
-    settings = Settings(user_agent=user_agent(), warn=warn, **manner)
+    if no_base_url and remembered["base_url"]:
+        raise click.UsageError("give only one of --base-url and --no-base-url")
+    given = Options(**remembered | {"base_url": ""} if no_base_url else remembered)
+    settings = Settings(user_agent=user_agent(), warn=warn, headers=headers, offline=offline)
     with show_progress() as progress:
-        name = pipeline.crawl(db, site, settings, progress, name=name, calls=calls, force=force)
-    if not _summarise(db, name):
+        name = pipeline.crawl(db, site, given, settings, progress, name=name, force=force)
+    if not print_summary(db, name):
         raise click.exceptions.Exit(INCOMPLETE)
 
 
@@ -97,18 +105,14 @@ def crawl(db: Path, site: str, name: str | None, calls: bool, force: bool, **man
 @click.argument("files", nargs=-1, required=True, type=options.path)
 @click.option("--name", default="loose", help="The site to add them to (loose).")
 @options.max_document_mb
-def load(db: Path, files: tuple[Path, ...], name: str, max_document_mb: int) -> None:
+def load(db: Path, files: tuple[Path, ...], name: str, max_document_mb: int | None) -> None:
     """Load loose .dot, .svg or page FILES into DB."""
     from crawler.settings import Settings
+    from index.cli.summary import print_summary
     from index.ingest import pipeline
 
-    _summarise(db, pipeline.load(db, files, Settings(max_document_mb=max_document_mb), name))
-
-
-def _summarise(db: Path, name: str) -> bool:
-    from index.cli.summary import print_summary
-
-    return print_summary(db, name)
+    settings = Settings(max_document_mb=max_document_mb or Settings.max_document_mb)
+    print_summary(db, pipeline.load(db, files, settings, name))
 
 
 COMMANDS = [crawl, load]

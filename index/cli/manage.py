@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from index.cli import options
+from index.cli.output import echo
 from index.text.terminal import safe, table
 
 
@@ -22,7 +23,7 @@ def sites(db: Path) -> None:
                 iif(complete, 'yes', 'no') as complete, crawled_at
             from sites s order by name"""
         )
-        click.echo(table([column[0] for column in rows.description], rows))
+        echo(table([column[0] for column in rows.description], rows))
 
 
 @click.command()
@@ -32,22 +33,22 @@ def sites(db: Path) -> None:
 def rename(db: Path, old: str, new: str) -> None:
     """Rename a site, so that the next crawl does not replace it."""
     from index.store.database import changing
-    from index.store.sites import check_name, choose_site, rename_site
+    from index.store.sites import check_name, rename_site, site_with_whole_name
 
     with changing(db) as database:
-        site = choose_site(database, check_name(old))
+        site = site_with_whole_name(database, old)
         rename_site(site, check_name(new))
-    click.echo(safe(f"Renamed {site.name} to {new}"))
+    echo(safe(f"Renamed {site.name} to {new}"))
 
 
 @click.command()
 @options.database
 @click.argument("name")
 def forget(db: Path, name: str) -> None:
-    """Remove a site and all its rows."""
+    """Remove the site with this whole NAME, and all that was stored of it."""
     from index.ingest import pipeline
 
-    click.echo(safe(f"Forgot {pipeline.forget(db, name)}"))
+    echo(safe(f"Forgot {pipeline.forget(db, name)}"))
 
 
 COMMANDS = [sites, rename, forget]

@@ -15,7 +15,7 @@ def path(text: str) -> Path:
 
 database = click.argument("db", type=path)
 site = click.option(
-    "--site", metavar="NAME", help="Any unique part of a site's name, if DB has several."
+    "--site", metavar="NAME", help="A site's name or a part of it, if DB has several."
 )
 exclude = click.option(
     "--exclude",
@@ -29,7 +29,6 @@ document_format = click.option(
 max_document_mb = click.option(
     "--max-document-mb",
     type=click.IntRange(min=1),
-    default=64,
     metavar="N",
     help="Largest document, after decompression (64).",
 )

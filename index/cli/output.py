@@ -1,31 +1,34 @@
-"""Prints an answer as a table, JSON or CSV. Notes go to stderr, so that the data stays clean."""
+"""Everything that a command prints goes through here."""
 
-import csv
-import io
-import json
-import sys
+from typing import TYPE_CHECKING
 
 import click
 
-from index.analysis.questions.answers import Answer
-from index.text.terminal import safe, spreadsheet_cell, table
+from index.text.terminal import safe, without_ci_commands
+
+if TYPE_CHECKING:
+    from index.store.read import StoredSite
+
+INCOMPLETE = 3  # the exit status
 
 
-def print_answer(answer: Answer, form: str, limit: int | None) -> None:
-    shown = answer._replace(rows=answer.rows[:limit])
-    if form == "json":
-        click.echo(json.dumps(shown.records(), indent=2))
-    elif form == "csv":
-        text = io.StringIO()
-        csv.writer(text).writerows(
-            [shown.columns, *(map(spreadsheet_cell, row) for row in shown.rows)]
-        )
-        click.echo(text.getvalue().encode(), nl=False)
-    elif shown.rows:
-        click.echo(table(*shown.for_people(), wrap=sys.stdout.isatty()))
-    else:
-        click.echo(answer.when_empty)
-    if len(shown.rows) < len(answer.rows):
-        click.echo(f"The first {limit:,} of {len(answer.rows):,} rows.", err=True)
-    for note in answer.notes:
-        click.echo(safe(note), err=True)
+def echo(text: str) -> None:
+    click.echo(without_ci_commands(text))
+
+
+def note(message: str) -> None:
+    """One line on stderr, so that the data on stdout stays clean."""
+    click.echo(without_ci_commands(safe(message)), err=True)
+
+
+def warn(message: str) -> None:
+    note(f"Warning: {message}")
+
+
+def exit_with_verdict(has_failed: bool, *sites: "StoredSite") -> None:
+    """A command that judges a site does not pass if it could not see all of the site."""
+    incomplete = [site.name for site in sites if not site.about.complete]
+    for name in incomplete:
+        warn(f"the crawl of {name} is incomplete, so this may be wrong; crawl it again")
+    if has_failed or incomplete:
+        raise click.exceptions.Exit(1 if has_failed else INCOMPLETE)

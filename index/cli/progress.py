@@ -28,16 +28,11 @@ def show_progress() -> Iterator[Progress]:
     task = bar.add_task("Finding the site", total=None)
 
     def update(done: int, known: int) -> None:
-        if not known:
-            bar.start()  # not sooner, as its thread would keep the crawl from forking workers
-            return
         stage = "Reading" if done < known else "Saving"
         bar.update(task, description=stage, completed=done, total=known)
 
-    try:
+    with bar:
         yield update
-    finally:
-        bar.stop()
 
 
 def _plain_lines() -> Progress:
@@ -45,8 +40,6 @@ def _plain_lines() -> Progress:
 
     def update(done: int, known: int) -> None:
         nonlocal due
-        if not known:
-            return
         if done == known:
             print("Read everything; saving", file=sys.stderr)
         elif time.monotonic() >= due:

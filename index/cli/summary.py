@@ -4,9 +4,7 @@ import os
 import shlex
 from pathlib import Path
 
-import click
-
-from index.cli.warn import warn
+from index.cli.output import echo, warn
 from index.domain.coverage import Fact, Problem, Status
 from index.store.database import reading
 from index.store.read import StoredSite
@@ -24,11 +22,11 @@ def print_summary(path: Path, name: str) -> bool:
             "select kind, count(*), min(message) from problems where site_id = ? group by kind",
             [site.id],
         ).fetchall()
-        click.echo(table((), _heading(site, path)))
-        click.echo("\n" + table((), _facts(site), indent="  ") + "\n")
+        echo(table((), _heading(site, path)))
+        echo("\n" + table((), _facts(site), indent="  ") + "\n")
         listed = ", ".join(f"{kind}: {count:,}" for kind, count, _ in problems)
         found = f"{listed} (see the problems table)" if problems else "none"
-        click.echo(table((), [("Problems", found), *_next_steps(path, name, len(all_sites(db)))]))
+        echo(table((), [("Problems", found), *_next_steps(path, name, len(all_sites(db)))]))
     for kind, count, message in problems:
         if warning := _warning(kind, count, message):
             warn(warning)
@@ -75,7 +73,8 @@ def _warning(kind: str, count: int, message: str) -> str | None:
         Problem.OLD_VERSION: message,
         Problem.NOT_UNDERSTOOD: f"{count:,} of the pages were not fully understood ({message})",
         Problem.UNREADABLE: f"{count:,} of the documents could not be read ({message})",
-        Problem.STALE_COPY: f"cached copies stand in for {count:,} of the documents ({message})",
+        Problem.STALE_COPY: f"the crawl is incomplete: older copies stand in for {count:,} of the "
+        f"documents ({message}){again}",
         Problem.UNAVAILABLE: f"the crawl is incomplete: {count:,} of the documents could not be "
         f"fetched ({message}){again}",
     }

@@ -5,6 +5,8 @@ from pathlib import Path
 import click
 
 from index.cli import options
+from index.cli.output import echo, exit_with_verdict
+from index.domain.errors import Error
 
 
 @click.command()
@@ -26,14 +28,14 @@ def compat(
     """Say what an upgrade from the site OLD to the site NEW breaks."""
     from index.analysis.compare.compat import compat, is_as_bad_as
     from index.store.database import reading
-    from index.store.sites import choose_site
+    from index.store.sites import choose_two_sites
     from index.text.upgrade import render_comparison
 
     with reading(db) as database:
-        comparison = compat(choose_site(database, old), choose_site(database, new), exclude)
-    click.echo(render_comparison(comparison, format_))
-    if fail_on and is_as_bad_as(comparison, fail_on):
-        raise click.exceptions.Exit(1)
+        before, after = choose_two_sites(database, old, new)
+        comparison = compat(before, after, exclude)
+    echo(render_comparison(comparison, format_))
+    exit_with_verdict(fail_on is not None and is_as_bad_as(comparison, fail_on), before, after)
 
 
 @click.command()
@@ -55,21 +57,28 @@ def check(
 ) -> None:
     """Check a site's includes against the RULES in a TOML file."""
     from index.analysis.architecture import outcome
+    from index.analysis.architecture.repository import repository_paths
     from index.analysis.architecture.rules import read_rules
     from index.analysis.architecture.violations import Checker
     from index.store.database import reading
     from index.store.sites import choose_site
 
     with reading(db) as database:
-        checker = Checker(choose_site(database, site))
+        chosen = choose_site(database, site)
+        checker = Checker(chosen)
         violations = checker.check(read_rules(rules))
+        paths = [file.label for file in chosen.files.values() if file.origin != "external"]
     if write_baseline:
+        if not chosen.about.complete:
+            raise Error(f"the crawl of {chosen.name} is incomplete, so no baseline was written")
         outcome.write_baseline(write_baseline, violations)
     accepted = outcome.read_baseline(file) if (file := write_baseline or baseline) else set()
-    text, has_failed = outcome.render_outcome(violations, accepted, checker.notes, format_)
-    click.echo(text)
-    if has_failed:
-        raise click.exceptions.Exit(1)
+    result = outcome.Outcome(violations, accepted, checker.notes)
+    if format_ == "github":  # the one output that is meant to hold commands
+        click.echo(result.annotations(repository_paths(paths)))
+    else:
+        echo(result.json() if format_ == "json" else result.text())
+    exit_with_verdict(bool(result.new), chosen)
 
 
 COMMANDS = [compat, check]

@@ -59,7 +59,10 @@ class Problem(StrEnum):
     STALE_COPY = "stale copy"
     DISAGREEMENT = "disagreement"
     DOUBTFUL = "doubtful"
-    NOT_CACHED = "not cached"
     LEFTOVER = "leftover"
     NOT_UNDERSTOOD = "not understood"
     OLD_VERSION = "old version"
+
+
+INCOMPLETE = (Problem.UNAVAILABLE, Problem.STALE_COPY)  # either makes `sites.complete` 0
+LOSSES = (Problem.DEAD_LINK, Problem.UNREADABLE, Problem.UNAVAILABLE)  # the document gave nothing

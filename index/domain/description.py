@@ -1,7 +1,8 @@
 """What an author wrote about a thing: as a small tree, and as the texts made from that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from itertools import groupby
 
 import msgspec
 from msgspec import Struct, field
@@ -74,6 +75,13 @@ class Element(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False
             if not isinstance(element := waiting.pop(), str):
                 yield element
                 waiting += element.children[::-1]
+
+
+def join_texts(parts: Iterable[Element | str]) -> Iterator[Element | str]:
+    """Makes one text of each run of texts."""
+    for is_text, run in groupby(parts, lambda part: isinstance(part, str)):
+        found = list(run)
+        yield from ["".join(map(str, found))] if is_text else found
 
 
 Blocks = tuple[Element, ...]

@@ -4,13 +4,32 @@ import fnmatch
 import re
 from collections.abc import Callable, Iterable
 
+from index.domain.errors import Error
+
+_ANY_DIRECTORIES = "/**/"
+_MOST = 6  # of those in one glob, since each doubles the number of patterns
+
+
+def clean_glob(glob: str) -> str:
+    if glob.count("**/") > _MOST:
+        raise Error(f"'{glob}' has more than {_MOST} of `**/`; write a simpler glob")
+    return glob.strip().replace("\\", "/").removeprefix("./").strip("/ ")
+
+
+def _expanded(glob: str) -> list[str]:
+    """`*` already crosses directories, so all that `**/` adds is that it may match none."""
+    head, found, tail = glob.partition(_ANY_DIRECTORIES)
+    if not found:
+        return [glob]
+    return [head + middle + rest for middle in ("", "/*") for rest in _expanded(f"/{tail}")]
+
 
 def matcher(globs: Iterable[str]) -> Callable[[str], bool]:
-    cleaned = (glob.strip().replace("\\", "/").removeprefix("./").strip("/ ") for glob in globs)
     patterns = [
-        fnmatch.translate(f"*/{glob.replace('[^', '[!')}{ending}")
-        for glob in filter(None, cleaned)
+        fnmatch.translate(pattern)
+        for glob in filter(None, map(clean_glob, globs))
         for ending in ("", "/*")
+        for pattern in _expanded(f"*/{glob.replace('[^', '[!')}{ending}")
     ]
     pattern = re.compile("|".join(patterns) or "(?!)")
     return lambda path: bool(pattern.match(f"/{path}"))

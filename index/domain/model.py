@@ -24,6 +24,8 @@ class SiteRow(Struct, frozen=True, kw_only=True, gc=False):
     page_extension: str | None = None
     complete: bool = True
     location: str | None = None
+    address: str | None = None
+    options: str | None = None
 
 
 class ArtifactRow(Struct, frozen=True, kw_only=True, gc=False):

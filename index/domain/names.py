@@ -9,6 +9,7 @@ from index.domain.target import Target
 SUBDIR = r"d[0-9a-f]/d[0-9a-f]{2}/"
 DIRECTORY_PAGE = re.compile(r"dir_[0-9a-f]{32}")
 RELATION_PAGE = re.compile(r"dir_\d{6}_\d{6}")
+NUMBERED_PAGE = re.compile(rf"(?:{SUBDIR})?a\d{{5,}}")  # with SHORT_NAMES
 MEMBER_ANCHOR = re.compile(r"g?a[0-9a-f]{32}")
 CLASS_KEYWORDS = (
     *("class", "struct", "union", "interface", "enum", "protocol", "category", "exception"),

@@ -1,51 +1,96 @@
-"""Writes an export into a folder, without touching anything that it did not write."""
+"""Writes an export into a folder, and never destroys what a person has put or changed there."""
 
-import json
-from collections.abc import Iterable, Iterator
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
+
+import msgspec
 
 from index.domain.errors import Error
 
 MANIFEST = ".doxygen-to-sqlite.json"
 
 
+class _Manifest(msgspec.Struct):
+    format: str
+    files: dict[str, str]  # each one's SHA-256
+
+
 class Folder:
-    """All names are checked before the first is written. The last export's others are removed."""
+    """Holds the files of an export until all are written."""
 
-    def __init__(self, path: Path, names: Iterable[str]) -> None:
-        self._root, names = path.resolve(), set(names)
-        if path.exists() and not path.is_dir():
-            raise Error(f"{path} is a file; this format needs a folder")
-        earlier = self._earlier()
-        for name in (MANIFEST, *names, *earlier):
-            file = self._root / name
-            if file.resolve() != file or not file.is_relative_to(self._root) or ".." in file.parts:
-                raise Error(f"{name} would lead out of {path}, so nothing was written")
-            if name in names and name not in earlier and file.exists():
-                raise Error(
-                    f"{path / name} is not from an export; move it, or choose another folder"
-                )
-        for name in earlier - names:
-            (self._root / name).unlink(missing_ok=True)
-        self.write(MANIFEST, json.dumps(sorted(names), indent=0))
+    def __init__(self, staging: Path) -> None:
+        self._staging = staging
+        self.names: list[str] = []
 
-    def _earlier(self) -> set[str]:
-        manifest = self._root / MANIFEST
-        try:
-            return set(map(str, json.loads(manifest.read_bytes()))) if manifest.exists() else set()
-        except (ValueError, TypeError):
-            raise Error(
-                f"{manifest} is damaged; choose another folder, or empty this one"
-            ) from None
-
-    @contextmanager
-    def open(self, name: str) -> Iterator[IO[str]]:
-        (self._root / name).parent.mkdir(parents=True, exist_ok=True)
-        with (self._root / name).open("w", encoding="utf-8", errors="replace", newline="") as file:
-            yield file
+    def open(self, name: str) -> IO[str]:
+        file = _inside(self._staging, name)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        self.names.append(name)
+        return file.open("x", encoding="utf-8", errors="replace", newline="")
 
     def write(self, name: str, text: str) -> None:
         with self.open(name) as file:
             file.write(text)
+
+
+@contextmanager
+def export_folder(path: Path, format_: str, force: bool = False) -> Iterator[Folder]:
+    """The new files take the place of the last export's when the block ends well."""
+    if path.exists() and not path.is_dir():
+        raise Error(f"{path} is a file; this format needs a folder")
+    root = path.resolve()
+    earlier = _earlier_files(root, format_, force)
+    nearest = next(place for place in (root, *root.parents) if place.exists())  # on the same disk
+    with tempfile.TemporaryDirectory(prefix=".export-", dir=nearest) as temporary:
+        staging = Path(temporary)
+        yield (folder := Folder(staging))
+        files = {name: _digest(staging / name) for name in sorted(folder.names)}
+        for name in sorted(files.keys() | earlier.keys()):
+            file = _inside(root, name)
+            if (
+                file.exists()
+                and not force
+                and _digest(file) not in (files.get(name), earlier.get(name))
+            ):
+                cause = (
+                    "was edited after the export" if name in earlier else "is not from an export"
+                )
+                raise Error(f"{path / name} {cause}; move it, or replace it with --force")
+        folder.write(
+            MANIFEST, msgspec.json.format(msgspec.json.encode(_Manifest(format_, files))).decode()
+        )
+        for name in earlier.keys() - files.keys():
+            (root / name).unlink(missing_ok=True)
+        for name in folder.names:
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            os.replace(staging / name, root / name)
+
+
+def _earlier_files(root: Path, format_: str, force: bool) -> dict[str, str]:
+    file = _inside(root, MANIFEST)
+    if not file.exists():
+        return {}
+    try:
+        manifest = msgspec.json.decode(file.read_bytes(), type=_Manifest)
+    except msgspec.DecodeError:
+        return {}  # then no file is known to be ours, and none is replaced or removed
+    if manifest.format != format_ and not force:
+        raise Error(f"{root} holds an export as {manifest.format}; choose another folder")
+    return manifest.files
+
+
+def _inside(root: Path, name: str) -> Path:
+    file = root / name
+    if file.resolve() != file or not file.is_relative_to(root) or ".." in file.parts:
+        raise Error(f"{name} would lead out of the folder, so nothing was written")
+    return file
+
+
+def _digest(file: Path) -> str:
+    with file.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()

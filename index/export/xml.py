@@ -32,8 +32,8 @@ def add(parent: Node, tag: str, text: str | None = None, /, **attributes: str | 
 def append_text(parent: Node, text: str) -> None:
     if not text:
         return
-    if len(parent):
-        parent[-1].tail = (parent[-1].tail or "") + legal(text)
+    if (last := next(reversed(parent), None)) is not None:  # `len` would count every child
+        last.tail = (last.tail or "") + legal(text)
     else:
         parent.text = (parent.text or "") + legal(text)
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Container, Iterable
 
 from crawler.documents import Document, Request, Tree
-from crawler.errors import FetchError, Missing, NotCached
+from crawler.errors import FetchError, Missing
 from crawler.pacing import duration
 from crawler.settings import Settings
 from crawler.walk import Walk
@@ -19,7 +19,7 @@ from index.parse import TAGS_PER_MEGABYTE
 from index.parse.links import roots_of
 from index.resolve.corpus import Corpus, Failure
 
-Progress = Callable[[int, int], None]  # documents done, and known so far: none at the start
+Progress = Callable[[int, int], None]  # documents done, and known so far
 
 LARGE_SITE = 500  # documents known; below this, spawning workers costs more than it saves
 _WATCHED = ("index", "annotated", "files")  # read again at the end, to notice a new deployment
@@ -58,24 +58,6 @@ async def collect(
             Failure(name + tree.extension, Kind.INDEX, problem, message) for name in sorted(names)
         ]
     return corpus
-
-
-def _is_new_in_format_2(request: Request) -> bool:
-    """Whether a cache may lack it, and yet hold all that the release which filled it read."""
-    kinds = (
-        Kind.GUIDE,
-        Kind.EXAMPLE,
-        Kind.CONCEPT,
-        Kind.MODULE,
-        Kind.MEMBER_PAGE,
-        Kind.MEMBER_LIST,
-    )
-    is_guess = request.guessed and request.kind == Kind.LISTING
-    return (
-        request.kind in kinds
-        or is_guess
-        or stem_of(request.path) in ("pages", "examples", "concepts")
-    )
 
 
 class Collector:
@@ -122,7 +104,7 @@ class Collector:
     async def read(self, document: Document) -> Iterable[Request]:
         request = document.request
         if len(self._walk.asked) > LARGE_SITE:
-            self._workers.spawn()
+            self._workers.start()
         outstanding = len(self._walk.asked) - self._walk.finished
         artifact = await self._parser.parse(document, outstanding)
         self._artifacts.append(artifact)
@@ -153,8 +135,6 @@ class Collector:
         problem: Problem | None = Problem.UNAVAILABLE
         if isinstance(error, Missing):
             problem = None if request.guessed or is_dot else Problem.DEAD_LINK
-        elif isinstance(error, NotCached) and _is_new_in_format_2(request):
-            problem = Problem.NOT_CACHED
         self._failures.append(Failure(request.path, Kind(request.kind), problem, str(error)))
 
     async def _look(self, request: Request) -> Document | None:

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import AsyncExitStack, closing
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -13,57 +14,64 @@ from crawler.errors import CrawlError
 from crawler.settings import Settings
 from crawler.site import open_site
 from index.domain.errors import Error
-from index.domain.model import Model
+from index.domain.model import Model, SiteRow
+from index.ingest.carry_over import carry_over, delisted_pages
 from index.ingest.collect import Progress, collect
 from index.ingest.loose import check_spoils_nothing, corpus_of, read_files
-from index.ingest.receipt import is_unchanged, manner_of, receipt_for
-from index.ingest.replacing import check_is_no_worse, check_source, other_project
+from index.ingest.options import Options, address_to_store
+from index.ingest.receipt import is_unchanged, receipt_for, settings_fingerprint
+from index.ingest.replacing import check_is_no_worse, check_is_same_project, check_source
 from index.ingest.workers import Workers
 from index.resolve import resolve
-from index.store.database import changing, check_can_fill, is_current, is_older, reading, writing
+from index.store.checksums import is_as_written
+from index.store.database import changing, check_can_fill, compact, has_sites, reading, writing
 from index.store.loose import keep_files, kept_files
-from index.store.read import StoredSite
 from index.store.receipts import confirm_site, keep_receipt, kept_receipt, other_roots
-from index.store.sites import check_name, choose_site, forget_site, site_named
+from index.store.sites import (
+    all_sites,
+    check_name,
+    forget_site,
+    site_named,
+    site_with_whole_name,
+)
 from index.store.write import write_site
 
 
 def crawl(
     database: Path,
     site: str,
+    given: Options,
     settings: Settings,
     progress: Progress,
     *,
     name: str | None = None,
-    calls: bool = False,
     force: bool = False,
 ) -> str:
     """Returns the site's name."""
     name = None if name is None else check_name(name)
     check_can_fill(database)
+    stored = _stored_sites(database)
 
     async def run(workers: Workers) -> str:
-        progress(0, 0)
-        async with open_site(site, Path(f"{database}.cache"), settings) as tree:
-            own_name, manner = name or tree.name, manner_of(tree, settings, calls)
-            kept = None if force or settings.offline else _receipt(database, own_name)
-            if await is_unchanged(tree, settings, kept, manner, progress):
-                with writing(database) as db:
-                    confirm_site(db, own_name)
-                return own_name
-            corpus = await collect(tree, settings, calls, progress, workers)
-            workers.close()
-            receipt, model = receipt_for(corpus, manner), resolve(corpus)
-            del corpus  # frees its memory for the write
-            model.site = replace(model.site, location=tree.location)
-            _check_is_not_empty(model, tree)
-            roots = await _save(database, own_name, model, receipt, force, settings)
-            if receipt and not settings.offline:  # else an old copy may still be needed
-                tree.prune(roots)
+        address, cache = address_to_store(site), Path(f"{database}.cache")
+        # Without --name, the site's name is known only once it is found, which needs its options.
+        same = (known for known, (about, _) in stored.items() if about and about.address == address)
+        options = given.after(stored.get(name or next(same, ""), _NEW).about, address)
+        async with AsyncExitStack() as stack:
+            tree = await stack.enter_async_context(
+                open_site(site, cache, options.applied_to(settings))
+            )
+            own_name = name or tree.name
+            old = stored.get(own_name, _NEW)
+            if (meant := given.after(old.about, address)) != options:
+                await stack.aclose()
+                opened = open_site(site, cache, meant.applied_to(settings))
+                tree = await stack.enter_async_context(opened)
+            job = _Job(database, own_name, address, meant, meant.applied_to(settings), force)
+            await job.run(tree, old.receipt, progress, workers)
             return own_name
 
     try:
-        # Before any thread, socket or file that a fork would copy.
         with closing(Workers()) as workers:
             if not _is_in_event_loop():
                 return asyncio.run(run(workers))
@@ -90,52 +98,95 @@ def _check_is_not_empty(model: Model, tree: Tree) -> None:
         raise Error(f"found no class, file or namespace in {tree.url or tree.name} ({cause})")
 
 
-def _receipt(database: Path, name: str) -> bytes | None:
-    if not is_current(database):
-        return None
+class _Stored(NamedTuple):
+    about: SiteRow | None
+    receipt: bytes | None
+
+
+_NEW = _Stored(None, None)
+
+
+def _stored_sites(database: Path) -> dict[str, _Stored]:
+    if not has_sites(database):
+        return {}
     with reading(database) as db:
-        return kept_receipt(db, name)
+        return {site.name: _Stored(site.about, kept_receipt(db, site.id)) for site in all_sites(db)}
 
 
-async def _save(
-    database: Path, name: str, model: Model, receipt: bytes | None, force: bool, settings: Settings
-) -> list[str]:
-    """Writes the site, and returns the other sites' addresses.
+class _Job(NamedTuple):
+    """The crawl of a site that has been found."""
 
-    Each pause lets a Ctrl-C that came meanwhile stop the commit.
-    """
-    await asyncio.sleep(0)
-    if is_older(database):
-        with reading(database) as db:
-            _check_may_replace(site_named(db, name), model, force)
-    with writing(database) as db:
-        old = site_named(db, name)
-        _check_may_replace(old, model, force)
-        warning = old and other_project(old, model)
-        keep_receipt(db, write_site(db, name, "crawl", model), receipt)
-        roots = other_roots(db, name)
+    database: Path
+    name: str
+    address: str
+    options: Options
+    settings: Settings
+    force: bool
+
+    async def run(
+        self, tree: Tree, last_receipt: bytes | None, progress: Progress, workers: Workers
+    ) -> None:
+        settings, calls = self.settings, bool(self.options.calls)
+        fingerprint = settings_fingerprint(tree, settings, calls)
+        if (
+            not (self.force or settings.offline)
+            and await is_unchanged(tree, settings, last_receipt, fingerprint, progress)
+            and self._confirm()
+        ):
+            return
+        corpus = await collect(tree, settings, calls, progress, workers)
+        workers.close()
+        receipt, model = receipt_for(corpus, fingerprint), resolve(corpus)
+        delisted = delisted_pages(corpus)
+        del corpus  # frees its memory for the write
+        model.site = replace(
+            model.site, location=tree.location, address=self.address, options=self.options.as_json()
+        )
+        _check_is_not_empty(model, tree)
+        roots = await self._save(model, receipt, delisted)
+        if (
+            receipt and model.site.complete and not settings.offline
+        ):  # else old copies may be needed
+            tree.prune(roots)
+
+    def _confirm(self) -> bool:
+        """Notes that the stored rows still hold. False if somebody has edited them."""
+        with writing(self.database) as db:
+            old = site_named(db, self.name)
+            if not old or not is_as_written(db, old.id):
+                return False
+            confirm_site(db, self.name, self.address, self.options.as_json())
+            return True
+
+    async def _save(self, model: Model, receipt: bytes | None, delisted: set[str]) -> list[str]:
+        """Writes the site, and returns the other sites' addresses.
+
+        Each pause lets a Ctrl-C that came meanwhile stop the commit.
+        """
         await asyncio.sleep(0)
-    if warning:
-        settings.warn(warning)
-    return roots
+        with writing(self.database) as db:
+            old = site_named(db, self.name)
+            check_source(old, "crawl")
+            if old and not self.force:
+                check_is_same_project(old, model)
+                check_is_no_worse(old, model, self.settings.offline)
+                carry_over(old, model, delisted)
+            site_id = write_site(db, self.name, "crawl", model)
+            keep_receipt(db, site_id, receipt if model.site.complete else None)
+            await asyncio.sleep(0)
+            return other_roots(db, self.name)
 
 
-def forget(database: Path, part: str) -> str:
-    """Removes a site, and what only it used of the cache. Returns its name."""
+def forget(database: Path, name: str) -> str:
+    """Removes every trace of a site from the database and its cache. Returns its name."""
     with changing(database) as db:
-        site = choose_site(db, check_name(part))
+        site = site_with_whole_name(db, name)
         roots = other_roots(db, site.name)
         forget_site(site)
-    if site.about.url and not site.about.location:
-        with closing(Cache(Path(f"{database}.cache"), site.about.url)) as cache:
-            cache.prune(site.about.url, roots, keep_used=False)
+    with closing(Cache(Path(f"{database}.cache"))) as cache:
+        cache.keep_only(roots, None if site.about.location else site.about.url)
+    compact(database)
     return site.name
-
-
-def _check_may_replace(old: StoredSite | None, model: Model, force: bool) -> None:
-    check_source(old, "crawl")
-    if old and not force:
-        check_is_no_worse(old, model)
 
 
 def load(database: Path, files: Iterable[Path], settings: Settings, name: str = "loose") -> str:

@@ -1,29 +1,44 @@
 """What a crawl read, and with what. If all of it is the same again, so are the rows."""
 
+import hashlib
+from functools import cache
+from pathlib import Path
+
 import msgspec
+import selectolax
+from lxml import etree
 from msgspec import Struct
 
 from crawler.documents import Document, Request, Tree
 from crawler.errors import FetchError, Missing
 from crawler.settings import Settings
 from crawler.walk import Walk
-from index import __version__
 from index.domain.coverage import Problem
 from index.ingest.collect import Progress
 from index.resolve.corpus import Corpus
 
 
 class Receipt(Struct, frozen=True):
-    manner: str
+    fingerprint: str
     documents: list[tuple[str, str, str | None]]  # path, kind and SHA-256; None if it was missing
 
 
-def manner_of(tree: Tree, settings: Settings, with_calls: bool) -> str:
+def settings_fingerprint(tree: Tree, settings: Settings, with_calls: bool) -> str:
+    """All that decides the rows, apart from the documents themselves."""
     limits = settings.max_document_mb, settings.max_documents
-    return repr((__version__, tree.url, tree.location, with_calls, settings.lean, limits))
+    return repr((_code_digest(), tree.url, tree.location, with_calls, settings.lean, limits))
 
 
-def receipt_for(corpus: Corpus, manner: str) -> bytes | None:
+@cache
+def _code_digest() -> str:
+    """Of our source and the parsers' versions. Our version number can stay while they change."""
+    digest = hashlib.sha256(f"{selectolax.__version__} {etree.LXML_VERSION}".encode())
+    for file in sorted(Path(__file__).parent.parent.rglob("*.py")):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()
+
+
+def receipt_for(corpus: Corpus, fingerprint: str) -> bytes | None:
     """None unless the site answered for every document, and all are from one run of Doxygen."""
     if any(failure.problem not in (None, Problem.DEAD_LINK) for failure in corpus.failures):
         return None
@@ -32,7 +47,7 @@ def receipt_for(corpus: Corpus, manner: str) -> bytes | None:
         *((failure.path, str(failure.kind), None) for failure in corpus.failures),
     ]
     documents.sort(key=lambda document: document[1] != "index")  # the likeliest to have changed
-    return msgspec.msgpack.encode(Receipt(manner, documents))
+    return msgspec.msgpack.encode(Receipt(fingerprint, documents))
 
 
 class _Changed(Exception):
@@ -57,11 +72,11 @@ class _Comparer:
 
 
 async def is_unchanged(
-    tree: Tree, settings: Settings, packed: bytes | None, manner: str, progress: Progress
+    tree: Tree, settings: Settings, packed: bytes | None, fingerprint: str, progress: Progress
 ) -> bool:
     """Stops at the first difference. The crawl that follows has those answers in the cache."""
     receipt = msgspec.msgpack.decode(packed, type=Receipt) if packed else None
-    if not receipt or receipt.manner != manner:
+    if not receipt or receipt.fingerprint != fingerprint:
         return False
     walk = Walk(tree.source, 2 * settings.concurrency, settings.max_documents)
     requests = (Request(path, kind, guessed=not digest) for path, kind, digest in receipt.documents)

@@ -5,9 +5,11 @@ from collections import Counter
 from index.domain.coverage import Fact, Problem, Status
 from index.domain.errors import Error
 from index.domain.model import Id, Model, Tables
+from index.ingest.carry_over import lost_documents
 from index.store.read import StoredSite
 
 _FEW = 5
+_SHARED, _SHARED_IF_RENAMED = 0.1, 0.5  # the least part of their names that two releases share
 _LOSSES: dict[str, str] = {
     Problem.UNREADABLE: "become unreadable",
     Problem.DEAD_LINK: "gone, though the site still links to them",
@@ -19,11 +21,13 @@ def check_source(old: StoredSite | None, source: str) -> None:
         raise Error(f"the site '{old.name}' was made by `{old.source}`; choose another with --name")
 
 
-def check_is_no_worse(old: StoredSite, model: Model) -> None:
+def check_is_no_worse(old: StoredSite, model: Model, is_offline: bool) -> None:
     advice = "crawl in the database was kept; try again later, or replace it with --force"
-    if old.about.complete and not model.site.complete:
-        first = next(row for row in model.problems.values() if row.kind == Problem.UNAVAILABLE)
-        cause = f"{first.path}: {first.message}"
+    # Offline, a document that no crawl ever fetched is no loss.
+    problems = lost_documents(old, model) if is_offline else model.problems.values()
+    unfetched = [row for row in problems if row.kind == Problem.UNAVAILABLE]
+    if old.about.complete and unfetched:
+        cause = f"{unfetched[0].path}: {unfetched[0].message}"
         raise Error(f"some documents could not be fetched ({cause}), so the complete {advice}")
     if loss := _lost_documents(old, model) or _lost_rows(old, model):
         raise Error(f"{loss}, so the {advice}")
@@ -34,9 +38,8 @@ def _lost_documents(old: StoredSite, model: Model) -> str | None:
 
     A site that is half copied or half deployed would take rows, and users' links, with it.
     """
-    bad = {row.path for row in old.problems.values() if row.kind == Problem.UNREADABLE}
-    kinds = {row.path: row.kind for row in old.artifacts.values() if row.path not in bad}
-    newly = [row for row in model.problems.values() if row.kind in _LOSSES and row.path in kinds]
+    kinds = {row.path: row.kind for row in old.artifacts.values()}
+    newly = [row for row in lost_documents(old, model) if row.kind in _LOSSES]
     lost, had = Counter(kinds[row.path] for row in newly), Counter(kinds.values())
     if len(newly) > _FEW or any(count > max(1, had[kind] / 2) for kind, count in lost.items()):
         first = newly[0]
@@ -61,15 +64,17 @@ def _lost_rows(old: StoredSite, model: Model) -> str | None:
     return None
 
 
-def other_project(old: StoredSite, model: Model) -> str | None:
-    """A warning, if the name is being taken from what seems to be another project."""
-    was, now = old.about.project, model.site.project
-    if was and now and was.casefold() != now.casefold():
-        return f"'{old.name}' held the project {was}, which {now} has now replaced"
-    names = _names(old)
-    if names and names.isdisjoint(_names(model)):
-        return f"'{old.name}' held a project with no class or file in common; it is now replaced"
-    return None
+def check_is_same_project(old: StoredSite, model: Model) -> None:
+    """Goes by the names of classes and files, since a project's own name can hold its version."""
+    was, now = old.about.project or "", model.site.project or ""
+    before, after = _names(old), _names(model)
+    enough = _SHARED_IF_RENAMED if was.casefold() != now.casefold() else _SHARED
+    if len(before & after) < enough * min(len(before), len(after)):
+        raise Error(
+            f"the site '{old.name}' holds another project ({was or 'unnamed'}, which has few "
+            f"classes or files in common with {now or 'this one'}); choose another --name, or "
+            "replace it with --force"
+        )
 
 
 def _names(site: Tables[Id]) -> set[str]:

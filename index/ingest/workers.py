@@ -5,11 +5,10 @@ import gc
 import multiprocessing
 import os
 import signal
-import sys
 import threading
-import time
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import suppress
+from multiprocessing.connection import Connection
 
 from crawler.documents import Document
 from index.domain.errors import Error
@@ -20,7 +19,6 @@ from index.parse.links import NO_ROOTS, Roots
 BATCH = 24  # documents; one at a time, the hand-over would cost more than the parsing
 _PATIENCE = 0.02  # seconds that a document waits for its batch to fill
 _MAX_WORKERS = 4  # beyond this the main process is the bottleneck, and each costs memory
-_THREADS = "/proc/self/task"  # forking is safe only with one, and Python does not know them all
 _LARGE_BODY = 2**20  # parsed at once, so that such bodies never pile up
 
 
@@ -44,46 +42,42 @@ def _parse_batch(documents: list[Document], max_tags: int, roots: Roots) -> list
     return [parse_document(document, max_tags, roots) for document in documents]
 
 
-def _start_worker(parent: int) -> None:
+def _start_worker(lifeline: Connection) -> None:
     """Sets a worker up to leave one Ctrl-C to its parent, and to end when the parent does."""
 
     def follow_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        with suppress(OSError):
+            lifeline.poll(None)  # nothing is ever sent: it ends when the parent's end closes
         os._exit(1)
 
     # A second one can cut the parent's shutdown short, which would then wait for us for ever.
     signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, signal.SIG_DFL))
     threading.Thread(target=follow_parent, daemon=True).start()
-    gc.freeze()  # what a fork copied is for the parent to finalise
     gc.set_threshold(2_000_000)
 
 
 class Workers:
-    """Forked at once where that is safe, as it costs next to nothing. Else they must be spawned."""
+    """Starts them only when asked, as that takes a third of a second, which a large site repays."""
 
     def __init__(self) -> None:
         self.count = worker_count()
         self.pool: Executor | None = None
         self._started: Future[list[Artifact]] | None = None
-        with suppress(OSError, NotImplementedError):  # a sandbox may lack /proc, or semaphores
-            if self.count and sys.platform == "linux" and len(os.listdir(_THREADS)) == 1:
-                fork = multiprocessing.get_context("fork")
-                self._start(ProcessPoolExecutor(self.count, fork, _start_worker, (os.getpid(),)))
 
-    def spawn(self) -> None:
-        """Takes a third of a second, which only a large site repays."""
-        if self.count and not self.pool:
-            # Unlike multiprocessing, it does not run the user's script again in each worker.
-            import loky
+    def start(self) -> None:
+        if not self.count or self.pool:
+            return
+        # Unlike multiprocessing, it does not run the user's script again in each worker.
+        import loky
 
-            setup = {"initializer": _start_worker, "initargs": [os.getpid()]}
-            self._start(loky.ProcessPoolExecutor(self.count, **setup))
-
-    def _start(self, pool: Executor) -> None:
-        for _ in range(self.count):
-            self._started = pool.submit(_parse_batch, [], 0, NO_ROOTS)
-        self.pool = pool
+        try:
+            self._lifeline = multiprocessing.Pipe(duplex=False)
+            setup = {"initializer": _start_worker, "initargs": self._lifeline[:1]}
+            pool: Executor = loky.ProcessPoolExecutor(self.count, **setup)
+        except (OSError, NotImplementedError):  # a sandbox may have no semaphores
+            self.count = 0
+            return
+        self.pool, self._started = pool, pool.submit(_parse_batch, [], 0, NO_ROOTS)
 
     @property
     def are_ready(self) -> bool:

@@ -29,5 +29,10 @@ def paged(lines: Iterable[str], page: int, head: str = "", notes: Sequence[str] 
 
 def row_line(row: Iterable[Any]) -> str:
     """With tabs between the cells, and `-` for NULL."""
-    cells = ("-" if value is None else safe(value) for value in row)
-    return "\t".join(c if len(c) <= _WIDEST_CELL else f"{c[:_WIDEST_CELL]}… [cut]" for c in cells)
+    return "\t".join("-" if value is None else _cell(value) for value in row)
+
+
+def _cell(value: object) -> str:
+    """Cuts before it escapes, which can make a text several times as long."""
+    text = safe(value[: _WIDEST_CELL + 1] if isinstance(value, str | bytes) else value)
+    return text if len(text) <= _WIDEST_CELL else f"{text[:_WIDEST_CELL]}… [cut]"

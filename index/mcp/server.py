@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 
 from mcp.server.mcpserver import MCPServer
@@ -19,11 +18,11 @@ from index.analysis.questions.catalog import all_questions
 from index.domain.coverage import Status
 from index.domain.errors import Error
 from index.mcp.paging import paged, row_line
+from index.mcp.sql import SECONDS, run_sql
 from index.store.database import reading
-from index.store.guarded import SECONDS, guarded
 from index.store.read import StoredSite
 from index.store.schema import schema_sql
-from index.store.sites import all_sites, choose_site
+from index.store.sites import all_sites, choose_site, choose_two_sites
 from index.text.manual import render_manual
 from index.text.upgrade import limits, summary
 
@@ -61,11 +60,8 @@ class Tools:
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with reading(self._path) as db:
-                yield db
-        except Error as error:
-            raise ToolError(str(error).replace("--site", "`site`")) from None
+        with _as_tool_error(), reading(self._path) as db:
+            yield db
 
     def sites(self, site: str | None = None, page: int = 1) -> str:
         """Lists the libraries, and what each one's site does not show."""
@@ -100,7 +96,7 @@ class Tools:
     def compat(self, old: str, new: str, exclude: list[str] | None = None, page: int = 1) -> str:
         """What an upgrade from the site `old` to the site `new` breaks, worst first."""
         with self._reading() as db:
-            found = compat(choose_site(db, old), choose_site(db, new), exclude or [])
+            found = compat(*choose_two_sites(db, old, new), exclude or [])
             lines = (
                 row_line(
                     [c.verdict + "?" * c.uncertain, c.kind, c.name, c.old, c.new, c.replacement]
@@ -111,14 +107,16 @@ class Tools:
             return paged(lines, page, head, limits(found))
 
     def sql(self, query: str, site: str | None = None, page: int = 1) -> str:
-        with self._reading() as db:
-            sites = [choose_site(db, site)] if site else all_sites(db)
-            values = {"site": sites[0].name, "site_id": sites[0].id} if len(sites) == 1 else {}
-            note = "An empty table may be one that the site does not show: see `completeness`."
-            with guarded(db):
-                rows = db.execute(query, values)
-                head, first = row_line(c[0] for c in rows.description or ()), rows.fetchmany(1)
-                return paged(map(row_line, chain(first, rows)), page, head, [] if first else [note])
+        with _as_tool_error():
+            return run_sql(self._path, query, site, page)
+
+
+@contextmanager
+def _as_tool_error() -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        raise ToolError(str(error).replace("--site", "`site`")) from None
 
 
 def _describe(site: StoredSite) -> Iterator[str]:

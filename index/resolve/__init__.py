@@ -3,9 +3,7 @@
 from urllib.parse import quote
 
 from index.domain import quirks
-from index.domain.coverage import Fact as Fact
-from index.domain.coverage import Problem
-from index.domain.coverage import Status as Status
+from index.domain.coverage import INCOMPLETE, Problem
 from index.domain.facts import Graph
 from index.domain.model import ArtifactRow, Model, SiteRow
 from index.resolve.api_coverage import resolve_api_coverage
@@ -50,7 +48,7 @@ def resolve(corpus: Corpus) -> Model:
     resolve_subjects(corpus, model, members)
     coverage = Coverage(corpus, model, members)
     coverage.resolve(unexplained_counts)
-    resolve_api_coverage(corpus, model, members, coverage)
+    resolve_api_coverage(model, members, coverage)
     add_metrics(model)
     return model
 
@@ -63,7 +61,7 @@ def _site(corpus: Corpus) -> SiteRow:
         version=most_common(banner.version for banner in banners),
         doxygen_version=corpus.doxygen_version,
         page_extension=corpus.extension,
-        complete=not any(failure.problem == Problem.UNAVAILABLE for failure in corpus.failures),
+        complete=not any(failure.problem in INCOMPLETE for failure in corpus.failures),
     )
 
 

@@ -1,18 +1,15 @@
 """Says how much of the documentation and of the declarations the site gave us, and why."""
 
-from index.domain.coverage import Fact, Problem, Status
+from index.domain.coverage import Fact, Status
 from index.domain.declaration import NOT_VIRTUAL
 from index.domain.facts import Kind
-from index.domain.model import CoverageRow, Model
-from index.resolve.corpus import Corpus
+from index.domain.model import Model
 from index.resolve.coverage import Coverage
 from index.resolve.members.rows import Members
 from index.text.terminal import count
 
 
-def resolve_api_coverage(
-    corpus: Corpus, model: Model, members: Members, coverage: Coverage
-) -> None:
+def resolve_api_coverage(model: Model, members: Members, coverage: Coverage) -> None:
     rows = [row for row in model.members.values() if not row.enum_id]
     blockless = [key for key, member in members.sources.items() if member.declared_as is None]
     partly = model.coverage[Fact.MEMBERS].status == Status.PARTIAL and "not all members are known"
@@ -111,26 +108,10 @@ def resolve_api_coverage(
         unread,
         lost and f"{count(lost, 'link')} could not be placed",
     )
-    for fact, found, indexes, kinds in (
-        (Fact.GUIDES, model.guides, ("pages", "examples"), (Kind.GUIDE, Kind.EXAMPLE)),
-        (Fact.CONCEPTS, model.concepts, ("concepts",), (Kind.CONCEPT,)),
-        (Fact.MODULES, model.modules, (), (Kind.MODULE,)),
+    for fact, found, kinds in (
+        (Fact.GUIDES, model.guides, (Kind.GUIDE, Kind.EXAMPLE)),
+        (Fact.CONCEPTS, model.concepts, (Kind.CONCEPT,)),
+        (Fact.MODULES, model.modules, (Kind.MODULE,)),
     ):
-        paths = {f"{name}{corpus.extension}" for name in indexes}
-        if any(
-            f.problem == Problem.NOT_CACHED and (f.path in paths or f.kind in kinds)
-            for f in corpus.failures
-        ):
-            reason = "the cache lacks their pages; crawl again without --offline"
-            status = Status.PARTIAL if found else Status.UNKNOWN
-            model.coverage[fact.value] = CoverageRow(
-                fact=fact.value, status=status.value, reason=reason
-            )
-        else:
-            say(
-                fact,
-                found,
-                "the site lists none",
-                "all that the site lists",
-                coverage.lost_pages(*kinds),
-            )
+        gap = coverage.lost_pages(*kinds)
+        say(fact, found, "the site lists none", "all that the site lists", gap)

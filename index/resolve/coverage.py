@@ -25,7 +25,7 @@ class Coverage:
         self._corpus, self._model = corpus, model
         self._lost: dict[Kind, list[str]] = defaultdict(list)
         for failure in corpus.failures:
-            if failure.problem in (Problem.DEAD_LINK, Problem.UNAVAILABLE, Problem.NOT_CACHED):
+            if failure.problem in (Problem.DEAD_LINK, Problem.UNAVAILABLE):
                 self._lost[failure.kind].append(failure.path)
         for artifact in corpus.artifacts:
             if artifact.problem:

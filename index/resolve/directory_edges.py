@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from index.domain.coverage import Problem
 from index.domain.facts import Kind, Relation
-from index.domain.model import DirectoryEdgeRow, DirectoryIncludeRow, Model, key_of
+from index.domain.model import DirectoryEdgeRow, Model, key_of
 from index.domain.names import file_refid
 from index.resolve.corpus import Corpus
 
@@ -19,12 +19,6 @@ def resolve_directory_edges(corpus: Corpus, model: Model) -> int:
         if kept.count != edge.count:
             message = f"{_named(edge, model)} is {edge.count} here, but {kept.count} in "
             model.report(edge.artifact_id, Problem.DISAGREEMENT, message + kept.artifact_id)
-    pairs = {(row.file_id, row.included_id) for row in model.includes.values() if row.included_id}
-    homes = Counter((model.files[a].directory_id, model.files[b].directory_id) for a, b in pairs)
-    for (source, target), count in sorted(homes.items(), key=str):
-        if source and target:
-            row = DirectoryIncludeRow(source_id=source, target_id=target, count=count)
-            model.directory_includes[key_of(source, target)] = row
     return 0 if corpus.is_loose else _check_counts(model)
 
 

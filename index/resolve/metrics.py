@@ -1,11 +1,13 @@
-"""Works out closure sizes, layers and cycles before a site is stored."""
+"""Works out directory counts, closure sizes, layers and cycles before a site is stored."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from index.domain.graph import Digraph
 from index.domain.model import (
     CycleMemberRow,
     CycleRow,
+    DirectoryIncludeRow,
     DirectoryMetricsRow,
     DirectoryRow,
     FileMetricsRow,
@@ -19,6 +21,8 @@ Pairs = set[tuple[str, str]]
 
 
 def add_metrics(model: Model) -> None:
+    model.directory_includes, model.file_metrics, model.directory_metrics = {}, {}, {}
+    model.cycles, model.cycle_members = {}, {}
     if not model.includes:
         return  # a zero would stand for unknown
     rows = [row for row in model.includes.values() if row.included_id]
@@ -37,7 +41,11 @@ def add_metrics(model: Model) -> None:
             pulls_in=pulls_in[key],
             pulled_in_by=pulled_in_by[key],
         )
-    directories = Digraph(sorted(model.directories), sorted(_lift(pairs, model)))
+    counts = _lift(pairs, model)
+    for (source, target), count in sorted(counts.items()):
+        row = DirectoryIncludeRow(source_id=source, target_id=target, count=count)
+        model.directory_includes[key_of(source, target)] = row
+    directories = Digraph(sorted(model.directories), sorted(counts))
     dependants, layers = directories.reversed(), directories.layers()
     for key in sorted(model.directories):
         fan_in, fan_out = len(dependants.successors(key)), len(directories.successors(key))
@@ -49,12 +57,13 @@ def add_metrics(model: Model) -> None:
             layer=layers[key],
         )
     _add_cycles(model, "file", model.files, files, certain)
-    _add_cycles(model, "directory", model.directories, directories, _lift(certain, model))
+    _add_cycles(model, "directory", model.directories, directories, set(_lift(certain, model)))
 
 
-def _lift(pairs: Pairs, model: Model) -> Pairs:
+def _lift(pairs: Pairs, model: Model) -> Counter[tuple[str, str]]:
+    """Pairs of files as pairs of their directories."""
     homes = ((model.files[a].directory_id, model.files[b].directory_id) for a, b in pairs)
-    return {(source, target) for source, target in homes if source and target}
+    return Counter((source, target) for source, target in homes if source and target)
 
 
 def _add_cycles(

@@ -108,7 +108,9 @@ def _namings(corpus: Corpus) -> Iterator[Naming]:
             else:
                 unnamed.append(Naming(kind, own, (page.title,)))
     # A label may lack its scope or be an alias: the subject's is best, and then the longest.
-    labels = sorted(_mentions(corpus), key=lambda m: (m[0], -len(m[2].label), m[2].label))
+    labels = sorted(
+        _mentions(corpus), key=lambda m: (m[0], -len(m[2].label), m[2].label, m[2].key, m[1])
+    )
     for _, kind, link in labels:
         if link.target and not corpus.is_gone(link.target.page):
             yield Naming(kind, link.target, (_primary(link.label, link.target),))

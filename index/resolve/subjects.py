@@ -13,7 +13,7 @@ from index.domain.target import Link, Target
 from index.resolve.corpus import Corpus
 from index.resolve.members.rows import Members
 from index.text.describe import PARAMETER, address_of, describe
-from index.text.prose import destination
+from index.text.markdown import destination
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 

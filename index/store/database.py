@@ -7,7 +7,9 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from index.domain.errors import Error
+from index.store.foreign_keys import enforce_foreign_keys
 from index.store.migrations import EMPTY, bring_up_to_date, format_of, latest_format
+from index.store.schema import with_utils
 
 _LOCK_WAIT = 60
 
@@ -48,26 +50,27 @@ def check_can_read(path: Path) -> None:
 
 
 def _migrated_copy(db: sqlite3.Connection, format_: int) -> sqlite3.Connection:
-    """Reading must not write, so an older file is migrated in memory."""
-    copy = sqlite3.connect(":memory:", isolation_level=None)
+    """Reading must not write, so an older file is migrated in a nameless temporary one."""
+    copy = sqlite3.connect("", isolation_level=None)
     db.backup(copy)
-    bring_up_to_date(copy, format_)
+    copy.execute("begin")
+    bring_up_to_date(copy, format_, is_copy=True)
+    copy.commit()
     copy.execute("pragma query_only = on")
     return copy
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
-    """One transaction, which counts only if the block ends well. A migration goes before it."""
+    """One transaction, migration included, which counts only if the block ends well."""
     with _connected(path) as db:
         # A spill saves memory, but takes the exclusive lock early. Only a new file has no readers.
         db.execute(f"pragma cache_spill = {'off' if path.stat().st_size else 'on'}")
         db.execute("pragma page_size = 16384")  # only a new file takes it; it writes faster
-        _migrate(db, path)
-        db.execute("pragma foreign_keys = on")
+        enforce_foreign_keys(db)
         db.execute("begin immediate")
         db.execute("pragma defer_foreign_keys = on")
-        bring_up_to_date(db, _format(db, path))  # all that is left is to fill an empty file
+        bring_up_to_date(db, _format(db, path))
         yield db
         try:
             db.commit()
@@ -79,13 +82,15 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
             ) from None
 
 
-def is_older(path: Path) -> bool:
-    """Whether writing would migrate it. A command that may refuse should look before it does."""
-    return EMPTY < _format_of_file(path) < latest_format()
+def compact(path: Path) -> None:
+    """Writes the file anew, so that no deleted text is left in its free pages or its log."""
+    with _connected(path) as db:
+        with_utils(db).vacuum()
+        db.execute("pragma wal_checkpoint(truncate)")
 
 
-def is_current(path: Path) -> bool:
-    return _format_of_file(path) == latest_format()
+def has_sites(path: Path) -> bool:
+    return _format_of_file(path) != EMPTY
 
 
 def _format_of_file(path: Path) -> int:
@@ -93,15 +98,6 @@ def _format_of_file(path: Path) -> int:
         return EMPTY
     with _connected(path) as db:
         return _format(db, path)
-
-
-def _migrate(db: sqlite3.Connection, path: Path) -> None:
-    """In a transaction of its own, since foreign keys cannot be switched inside one."""
-    if EMPTY < _format(db, path) < latest_format():
-        db.execute("pragma foreign_keys = off")
-        db.execute("begin immediate")
-        bring_up_to_date(db, _format(db, path))  # read again, now that we hold the lock
-        db.commit()
 
 
 def changing(path: Path) -> AbstractContextManager[sqlite3.Connection]:
@@ -121,7 +117,9 @@ def _connected(path: Path) -> Iterator[sqlite3.Connection]:
     if path.is_dir():
         raise Error(f"{path} is a folder; DB comes first, and names a database file")
     try:
-        with closing(sqlite3.connect(path.absolute(), _LOCK_WAIT, isolation_level=None)) as db:
+        with closing(
+            sqlite3.connect(path.absolute(), timeout=_LOCK_WAIT, isolation_level=None)
+        ) as db:
             yield db
     except sqlite3.DatabaseError as error:
         raise Error(_explain(error, path)) from None
@@ -147,6 +145,11 @@ def _explain(error: sqlite3.DatabaseError, path: Path) -> str:
             return f"cannot write {path} ({error}), so it is unchanged; is the disk full?"
         case sqlite3.SQLITE_CORRUPT:
             return f"{path} is damaged ({error}); restore it, or crawl into a new file"
+    if "foreign key mismatch" in str(error):
+        return (
+            f"a foreign key of yours names a column that is not unique ({error}), so nothing was "
+            "changed; make it point at id"
+        )
     if "trigram" in str(error) or "fts5" in str(error):
         return f"this Python has SQLite {sqlite3.sqlite_version}; we need 3.35 or later, with FTS5"
     return f"cannot use {path}: {error}"

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from msgspec.structs import replace
+
 from index.domain.coverage import Fact, Status
 from index.domain.languages import Language, language_of, usual_language
-from index.domain.model import CoverageRow, SiteRow, Tables
+from index.domain.model import CoverageRow, Model, SiteRow, Tables
 from index.domain.names import split_scope
 from index.store.tables import TABLES, table_of
 
@@ -67,6 +69,21 @@ class StoredSite(Tables[int]):
         sql = f"select {names} from {table.name} where {' and '.join(conditions)} order by id"
         build = table.build
         return {row[-1]: build(row) for row in self.db.execute(sql, values)}
+
+    def as_model(self) -> Model:
+        """The whole site with keys in place of ids, as it was before it was stored."""
+        sql = "select id, key from {} where site_id = ?"
+        keys = {t.name: dict(self.db.execute(sql.format(t.name), [self.id])) for t in TABLES}
+        model = Model(self.about)
+        for table in TABLES:
+            getattr(model, table.attribute).update(
+                (
+                    keys[table.name][row_id],
+                    replace(row, **{c: keys[name][id_] for c, name, id_ in table.references(row)}),
+                )
+                for row_id, row in self.where(table.record).items()
+            )
+        return model
 
     def read_ahead(self, record: type, column: str, ids: Iterable[int]) -> None:
         """Makes `where` free for each of these ids, until the next call for that column."""

@@ -8,9 +8,9 @@ def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def kept_receipt(db: sqlite3.Connection, name: str) -> bytes | None:
-    sql = "select receipt from _receipts join sites on sites.id = site_id where name = ?"
-    return next((receipt for (receipt,) in db.execute(sql, [name]).fetchall()), None)
+def kept_receipt(db: sqlite3.Connection, site_id: int) -> bytes | None:
+    sql = "select receipt from _receipts where site_id = ?"
+    return next((receipt for (receipt,) in db.execute(sql, [site_id]).fetchall()), None)
 
 
 def keep_receipt(db: sqlite3.Connection, site_id: int, receipt: bytes | None) -> None:
@@ -19,8 +19,9 @@ def keep_receipt(db: sqlite3.Connection, site_id: int, receipt: bytes | None) ->
         db.execute("insert into _receipts values (?, ?)", [site_id, receipt])
 
 
-def confirm_site(db: sqlite3.Connection, name: str) -> None:
-    db.execute("update sites set crawled_at = ? where name = ?", [now(), name])
+def confirm_site(db: sqlite3.Connection, name: str, address: str, options: str) -> None:
+    sql = "update sites set crawled_at = ?, address = ?, options = ? where name = ?"
+    db.execute(sql, [now(), address, options, name])
 
 
 def other_roots(db: sqlite3.Connection, name: str) -> list[str]:

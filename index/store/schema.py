@@ -4,6 +4,10 @@ import sqlite3
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import sqlite_utils
 
 APPLICATION_ID = 0x446F7879  # "Doxy"
 
@@ -13,6 +17,13 @@ def schema_sql() -> str:
     package = Path(__file__).parent.parent
     shipped = package / "schema.sql"
     return (shipped if shipped.exists() else package.parent / "schema.sql").read_text("utf-8")
+
+
+def with_utils(db: sqlite3.Connection) -> "sqlite_utils.Database":
+    """The connection in sqlite-utils, whose import takes too long for every command to pay."""
+    import sqlite_utils
+
+    return sqlite_utils.Database(db, recursive_triggers=False, execute_plugins=False)
 
 
 def statements(script: str) -> Iterator[str]:

@@ -1,28 +1,24 @@
-"""Keeps the search indexes in step with one site's rows, and leaves other sites' alone."""
+"""Keeps the search indexes in step with one site's rows."""
 
 import sqlite3
 
-from index.store.tables import Table
+from index.store.schema import with_utils
+from index.store.tables import TABLES
 
 
-def unindex(db: sqlite3.Connection, table: Table, site_id: int) -> None:
-    """Call it before the rows change: FTS5 needs their old text to find their entries."""
-    if not table.searched:
-        return
-    index, columns = f"{table.name}_fts", ", ".join(table.searched)
-    others = f"select 1 from {table.name} where site_id < ?1 or site_id > ?1 limit 1"
-    if not db.execute(others, [site_id]).fetchall():
-        db.execute(f"insert into {index}({index}) values ('delete-all')")
-        return
-    db.execute(
-        f"insert into {index}({index}, rowid, {columns})"
-        f" select 'delete', id, {columns} from {table.name} where site_id = ? order by id",
-        [site_id],
-    )
+def unindex(db: sqlite3.Connection, site_id: int) -> None:
+    """Call it before the rows change. FTS5 needs their text as it was when they were indexed."""
+    for table in (table for table in TABLES if table.searched):
+        index, columns = f"{table.name}_fts", ", ".join(table.searched)
+        db.execute(
+            f"insert into {index}({index}, rowid, {columns})"
+            f" select 'delete', id, {columns} from {table.name} where site_id = ? order by id",
+            [site_id],
+        )
 
 
-def reindex(db: sqlite3.Connection, table: Table, site_id: int) -> None:
-    if table.searched:
+def index_site(db: sqlite3.Connection, site_id: int) -> None:
+    for table in (table for table in TABLES if table.searched):
         columns = ", ".join(table.searched)
         # In order of id, or FTS5 starts a new segment at every step back.
         rows = f"select id from {table.name} where site_id = ?"
@@ -31,3 +27,9 @@ def reindex(db: sqlite3.Connection, table: Table, site_id: int) -> None:
             f" select id, {columns} from {table.name} where id in ({rows})",
             [site_id],
         )
+
+
+def rebuild_indexes(db: sqlite3.Connection) -> None:
+    """Indexes every site anew, whatever state the indexes were in. No old word is left in them."""
+    for table in (table for table in TABLES if table.searched):
+        with_utils(db).table(f"{table.name}_fts").rebuild_fts()

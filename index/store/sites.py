@@ -1,11 +1,12 @@
 """Finds, renames and removes the sites in a database."""
 
+import re
 import sqlite3
 
 from index.domain.errors import Error
 from index.store.bridges import rebuild_bridges
 from index.store.read import StoredSite
-from index.store.search import unindex
+from index.store.search import rebuild_indexes
 from index.store.tables import TABLES
 
 
@@ -25,15 +26,15 @@ def site_named(db: sqlite3.Connection, name: str) -> StoredSite | None:
 
 
 def choose_site(db: sqlite3.Connection, part: str | None) -> StoredSite:
-    """By its name or any unique part of it. With no name, the only one."""
+    """By its name, a part of it, or its project's name. With no name, the only one."""
     sites = all_sites(db)
     if not sites:
         raise Error("the database holds no site; add one with `crawl` or `load`")
-    wanted = (part or "").strip().rpartition("://")[2].rstrip("/")
+    wanted = _without_scheme(part or "")
     matches = (
-        [site for site in sites if site.name == part]
-        or [site for site in sites if wanted in site.name]
-        or [site for site in sites if wanted.lower() == (site.about.project or "").lower()]
+        [site for site in sites if part is None or site.name in (part, wanted)]
+        or [site for site in sites if wanted and _has_part(site.name, wanted)]
+        or [site for site in sites if wanted.lower() == (site.about.project or "?").lower()]
     )
     if len(matches) == 1:
         return matches[0]
@@ -45,6 +46,31 @@ def choose_site(db: sqlite3.Connection, part: str | None) -> StoredSite:
     raise Error(f"no site matches '{part}'; there are: {names}")
 
 
+def _without_scheme(typed: str) -> str:
+    return typed.strip().rpartition("://")[2].rstrip("/")
+
+
+def _has_part(name: str, part: str) -> bool:
+    """`1.1` is a part of `v1.1` and of `1.1/html`, but not of `1.10`, `1.1.2` or `11.1`."""
+    start = r"(?<![0-9])(?<![0-9]\.)" if part[0].isdigit() else ""
+    return bool(re.search(rf"{start}{re.escape(part)}(?![^\W_]|\.[0-9])", name))
+
+
+def choose_two_sites(db: sqlite3.Connection, old: str, new: str) -> tuple[StoredSite, StoredSite]:
+    before, after = choose_site(db, old), choose_site(db, new)
+    if before.id == after.id:
+        raise Error(f"'{old}' and '{new}' are both the site {before.name}; give two sites")
+    return before, after
+
+
+def site_with_whole_name(db: sqlite3.Connection, name: str) -> StoredSite:
+    """For a command that changes a site, where a guess could cost the wrong one."""
+    if site := site_named(db, check_name(name)) or site_named(db, _without_scheme(name)):
+        return site
+    names = ", ".join(site.name for site in all_sites(db)) or "none"
+    raise Error(f"no site is named '{name}'; give the whole name. There are: {names}")
+
+
 def rename_site(site: StoredSite, name: str) -> None:
     if site_named(site.db, name):
         raise Error(f"there is already a site named '{name}'; forget it, or choose another name")
@@ -52,9 +78,9 @@ def rename_site(site: StoredSite, name: str) -> None:
 
 
 def forget_site(site: StoredSite) -> None:
-    for table in TABLES:
-        unindex(site.db, table, site.id)
-    for name in (*(table.name for table in reversed(TABLES)), "_loose_files", "_receipts"):
+    private = "_loose_files", "_receipts", "_checksums"
+    for name in (*(table.name for table in reversed(TABLES)), *private):
         site.db.execute(f'delete from "{name}" where site_id = ?', [site.id])
     site.db.execute("delete from sites where id = ?", [site.id])
+    rebuild_indexes(site.db)
     rebuild_bridges(site.db)

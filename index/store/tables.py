@@ -28,6 +28,12 @@ class Table:
         sql = 'select "from", "table" from pragma_foreign_key_list(?)'
         return dict(blank_database().execute(sql, [self.name]))
 
+    def references(self, row: Any) -> Iterator[tuple[str, str, Any]]:
+        """Each column of the record that points at a row, that row's table, and its id or key."""
+        for column, table in self.targets.items():
+            if column != "site_id" and (target := getattr(row, column)) is not None:
+                yield column, table, target
+
     @cached_property
     def searched(self) -> list[str]:
         """The columns of its search index, if it has one."""
@@ -91,6 +97,9 @@ def _builder(record: type[Struct], columns: list[str]) -> Callable[[Sequence[Any
 
 
 TABLES = [Table(name, get_args(rows)[1]) for name, rows in Tables.__annotations__.items()]
+# Their rows are worked out from the other tables, or describe one crawl.
+COMPUTED = """problems coverage directory_includes file_metrics directory_metrics cycles
+    cycle_members""".split()
 _BY_RECORD = {table.record: table for table in TABLES}
 
 

@@ -9,8 +9,11 @@ from msgspec.structs import asdict
 
 from index.domain.model import Model
 from index.store.bridges import rebuild_bridges
+from index.store.checksums import is_as_written, keep_checksum
+from index.store.identity import follow_moved_pages
 from index.store.receipts import now
-from index.store.search import reindex, unindex
+from index.store.search import index_site, rebuild_indexes, unindex
+from index.store.sites import site_named
 from index.store.tables import TABLES, Table
 
 Ids = dict[str | None, int | None]  # by key
@@ -35,19 +38,28 @@ class Allocation(NamedTuple):
 
 def write_site(db: sqlite3.Connection, name: str, source: str, model: Model) -> int:
     """Returns the site's id."""
+    old = site_named(db, name)
+    can_unindex = not old or is_as_written(db, old.id)
+    if old and can_unindex:
+        unindex(db, old.id)
+    if old:
+        follow_moved_pages(old, model)
     site_id = _write_site_row(db, name, source, model)
     # All ids come first, as a row can point at any table, its own and later ones too.
     plans = {t.name: _allocate(db, t, site_id, getattr(model, t.attribute)) for t in TABLES}
     targets = {name for table in TABLES for name in table.targets.values()}
     ids = {name: plan.ids() for name, plan in plans.items() if name in targets}
     for table in TABLES:
-        unindex(db, table, site_id)
         _write_table(db, table, site_id, getattr(model, table.attribute), plans[table.name], ids)
     for table in reversed(TABLES):
         gone = plans[table.name].gone
         db.executemany(f'delete from "{table.name}" where id = ?', [(id_,) for id_ in gone])
-        reindex(db, table, site_id)
+    if can_unindex:
+        index_site(db, site_id)
+    else:
+        rebuild_indexes(db)
     rebuild_bridges(db)
+    keep_checksum(db, site_id)
     return site_id
 
 

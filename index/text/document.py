@@ -1,13 +1,12 @@
 """A report or a diff as titled tables, written as text, Markdown or JSON."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from index.text.markdown import escape
-from index.text.terminal import safe, table
+from index.text.markdown import literal
+from index.text.terminal import json_text, safe, table
 
 _WIDEST_CELL = 100
 
@@ -27,7 +26,7 @@ def render(title: str, about: dict[str, Any], sections: Sequence[Section], forma
     if format_ == "json":
         return _json(about, sections)
     if format_ == "markdown":
-        return "\n\n".join([f"# {escape(title)}", *(b for s in sections for b in _markdown(s))])
+        return "\n\n".join([f"# {literal(title)}", *(b for s in sections for b in _markdown(s))])
     return "\n\n".join([safe(title), *map(_text, sections)])
 
 
@@ -39,7 +38,7 @@ def _json(about: dict[str, Any], sections: Sequence[Section]) -> str:
         records = [dict(zip(section.columns, row, strict=True)) for row in section.rows]
         document[section.key] = records if section.is_known else None
         notes |= {section.key: list(section.notes)} if section.notes else {}
-    return json.dumps(document | {"notes": notes}, indent=2)
+    return json_text(document | {"notes": notes})
 
 
 def _shortened(section: Section) -> list[list[Any]]:
@@ -69,12 +68,12 @@ def _text(section: Section) -> str:
 
 
 def _markdown(section: Section) -> list[str]:
-    blocks = [f"## {section.title}", *map(escape, section.notes)]
+    blocks = [f"## {section.title}", *map(literal, section.notes)]
     if section.arrows:
         blocks.append(_mermaid(section.arrows))
     if section.rows:
         rows = [section.columns, *_shortened(section)]
-        lines = [f"| {' | '.join(map(escape, row))} |" for row in rows]
+        lines = [f"| {' | '.join(map(literal, row))} |" for row in rows]
         blocks.append("\n".join([lines[0], "|" + " --- |" * len(section.columns), *lines[1:]]))
     elif section.is_known:
         blocks.append("None found." if section.notes else "None.")

@@ -1,6 +1,5 @@
 """Writes a manual page as text, Markdown or JSON."""
 
-import json
 import textwrap
 from collections.abc import Callable
 from typing import Any
@@ -11,20 +10,20 @@ import msgspec
 from index.domain.manual import Entry, Item, Listing, Manual
 from index.domain.names import split_scope, tidy
 from index.text.describe import address_of
+from index.text.markdown import code_block, code_span, destination, literal
 from index.text.plain_prose import PlainText
-from index.text.prose import Markdown, code_span, destination, escape, fenced
-from index.text.terminal import safe
+from index.text.portable_prose import Portable
+from index.text.terminal import json_text, safe
 
 _PLACES = ("files", "directories", "guides", "groups")
 
 
 def render_manual(manual: Manual, format_: str, width: int = 100) -> str:
     if format_ == "json":
-        return json.dumps(as_record(manual), indent=2)
+        return json_text(as_record(manual))
     if format_ == "markdown":
         pages = [_web_markdown(manual, entry) for entry in manual.entries]
-        text = "\n\n".join([*pages, *map(escape, manual.notes)])
-        return "\n".join(map(safe, text.expandtabs(4).split("\n")))
+        return "\n\n".join([*pages, *map(literal, manual.notes)])
     pages = [_text(entry, manual.site, width) for entry in manual.entries]
     return "\n\n\n".join([*pages, *filter(None, ["\n".join(map(safe, manual.notes))])])
 
@@ -101,7 +100,7 @@ def web_address(root: str | None, address: str) -> str | None:
 
 def _web_markdown(manual: Manual, entry: Entry) -> str:
     root, extension = manual.roots[entry.site]
-    prose = Markdown(
+    prose = Portable(
         lambda target: web_address(root, address_of(target, extension)),
         lambda address: web_address(root, address),
         top_level=2,
@@ -113,7 +112,7 @@ def _web_markdown(manual: Manual, entry: Entry) -> str:
 class MarkdownPage:
     """The parts of an entry, as blocks. `locate` gives the address of an item's page."""
 
-    def __init__(self, site: str, prose: Markdown, locate: Callable[[Item], str | None]) -> None:
+    def __init__(self, site: str, prose: Portable, locate: Callable[[Item], str | None]) -> None:
         self._site, self._prose, self._locate = site, prose, locate
 
     def heading(self, entry: Entry, level: int) -> str:
@@ -124,16 +123,15 @@ class MarkdownPage:
         )
 
     def body(self, entry: Entry, with_facts: bool = True) -> list[str]:
-        facts = [f"- {label}: {code_span(tidy(value))}" for label, value in _facts(entry)]
+        facts = [f"{label}: {code_span(tidy(value))}" for label, value in _facts(entry)]
         if entry.url:
-            facts.append(f"- [Its page]({destination(entry.url)})")
+            facts.append(f"[Its page]({destination(entry.url)})")
         blocks = [
-            fenced(entry.signature) if entry.signature else "",
+            code_block(entry.signature) if entry.signature else "",
             self._prose.blocks(entry.blocks)
             or self._prose.paragraph(self._prose.escape(entry.brief or "")),
-            # With a marker of its own, so that it does not join a list above it.
-            "\n".join("+" + fact[1:] for fact in facts if with_facts),
-            *map(self._prose.escape, entry.notes),
+            "  \n".join(facts) if with_facts else "",
+            *map(literal, entry.notes),
         ]
         return list(filter(None, blocks))
 
@@ -153,5 +151,5 @@ class MarkdownPage:
         ]
 
     def link(self, item: Item, label: str) -> str:
-        text = self._prose.escape(label) if item.table in ("guides", "groups") else code_span(label)
+        text = literal(label) if item.table in ("guides", "groups") else code_span(label)
         return self._prose.link(text, self._locate(item), "")

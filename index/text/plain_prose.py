@@ -14,8 +14,8 @@ class PlainText(Markdown):
     def escape(self, text: str) -> str:
         return safe(text)
 
-    def joined(self, text: str, piece: str) -> str:
-        return text + piece
+    def before(self, text: str, following: str) -> str:
+        return text
 
     def paragraph(self, text: str) -> str:
         whole_words = {"break_long_words": False, "break_on_hyphens": False}

@@ -1,18 +1,17 @@
-"""Writes a description's tree as CommonMark, or as plain text."""
+"""Writes a description's tree as CommonMark. Subclasses write other dialects, and plain text."""
 
 import re
 import textwrap
-from collections.abc import Callable, Sequence
-from urllib.parse import quote
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
 
 from index.domain.description import Element, Tag
 from index.domain.target import Target
+from index.text import markdown
 
 Inline = Sequence[Element | str]
 
-# Not `_` inside a word, nor `&` that starts no entity. A pattern that starts with a set is quick.
-_SYNTAX = re.compile(r"[\\`*\[\]<$~_&](?<![^\W_]_(?=[^\W_]))(?<!&(?!#?\w+;))")
-_BLOCK_SYNTAX = re.compile(r"[-+#>=|:]|\d+[.)](?= |$)")
 _MARKS = {Tag.EMPHASIS: "*", Tag.STRONG: "**", Tag.STRUCK: "~~"}
 _SIGNS = {Tag.SUPERSCRIPT: "^", Tag.SUBSCRIPT: "_"}
 _LISTS = (Tag.LIST, Tag.NUMBERED_LIST)
@@ -22,37 +21,10 @@ _LINKS = (Tag.REFERENCE, Tag.LINK)
 _STYLED = (*_MARKS, Tag.CODE)
 
 
-def destination(address: str) -> str:
-    return quote(address, safe="/:#?&=%@+,;!$'*~")
-
-
-def _fence(code: str, shortest: str) -> str:
-    """A run of backticks that is longer than any in the code."""
-    return max(re.findall(f"{shortest}+", code), key=len) + "`" if shortest in code else shortest
-
-
-def fenced(code: str, language: str = "") -> str:
-    fence = _fence(code, "```")
-    return f"{fence}{language}\n{code}\n{fence}"
-
-
-def code_span(code: str) -> str:
-    fence = _fence(code, "`")
-    pad = " " * (code[0] == "`" or code[-1] == "`") if code else " "
-    return f"{fence}{pad}{code}{pad}{fence}"
-
-
-def escape(text: str) -> str:
-    return _SYNTAX.sub(_escaped, text)
-
-
-def _escaped(found: re.Match[str]) -> str:
-    """With a backslash before its last character."""
-    return f"{found[0][:-1]}\\{found[0][-1]}"
-
-
 class Markdown:
     """`locate` gives the address of a place in the site, or None to leave its text unlinked."""
+
+    is_portable = False
 
     def __init__(
         self,
@@ -61,18 +33,25 @@ class Markdown:
         top_level: int = 1,
     ) -> None:
         self._locate, self._outside, self._top_level = locate, outside, top_level
+        self.nesting = 0  # the number of lists and quotes round what is being written
 
     def blocks(self, blocks: Sequence[Element]) -> str:
-        texts, last, alternate = [], None, False
+        texts: list[str] = []
+        last, alternate = None, False
         for block in blocks:
-            # Two lists in a row would run together, unless their markers differ.
-            alternate = (
-                not alternate and block.tag in _BULLETED and last is not None and _has_bullets(last)
-            )
+            would_merge = last is not None and _would_merge(last, block)
+            # Two lists in a row stay apart if their markers differ, but not in Python-Markdown.
+            alternate = would_merge and not alternate and not self.is_portable
             if text := self._block(block, alternate):
-                texts.append(text)
+                texts += ["<!-- -->", text] if would_merge and self.is_portable else [text]
                 last = block
         return "\n\n".join(texts)
+
+    @contextmanager
+    def _nested(self) -> Iterator[None]:
+        self.nesting += 1
+        yield
+        self.nesting -= 1
 
     def _block(self, block: Element, alternate: bool) -> str:
         if block.tag in _PARAGRAPHS:
@@ -92,7 +71,8 @@ class Markdown:
             case Tag.DISPLAYED_FORMULA:
                 return self.code_block(block.text, "math")
             case Tag.QUOTE:
-                return textwrap.indent(self.blocks(block.elements), "> ", lambda _: True)
+                with self._nested():
+                    return textwrap.indent(self.blocks(block.elements), "> ", lambda _: True)
             case Tag.RULE:
                 return "___"
             case Tag.SECTION:
@@ -104,14 +84,20 @@ class Markdown:
 
     def _list(self, block: Element, alternate: bool) -> str:
         bullet, dot = "*)" if alternate else "-."
-        items = [self._item(item.elements) for item in block.elements]
-        markers = (
-            f"{bullet} " if block.tag == Tag.LIST else f"{n}{dot} "
-            for n in range(1, len(items) + 1)
+        return self._items(
+            (
+                f"{bullet} " if block.tag == Tag.LIST else f"{number}{dot} ",
+                self._item(item.elements),
+            )
+            for number, item in enumerate(block.elements, 1)
         )
-        return ("\n\n" if any("\n\n" in item for item in items) else "\n").join(
-            map(self.hanging, markers, items)
-        )
+
+    def _items(self, lazy_items: Iterable[tuple[str, str]]) -> str:
+        """Each is a marker and a text."""
+        with self._nested():
+            items = list(lazy_items)
+        is_loose = any("\n\n" in text for _, text in items)
+        return ("\n\n" if is_loose else "\n").join(self.hanging(*item) for item in items)
 
     def _item(self, blocks: list[Element]) -> str:
         if (
@@ -140,23 +126,21 @@ class Markdown:
                 )
             if part.tag != Tag.TITLE:
                 entries[-1][1].extend(part.elements)
-        return "\n".join(self.hanging(marker, self._labelled(*entry)) for entry in entries)
+        return self._items((marker, self._labelled(*entry)) for entry in entries)
 
     def _section(self, section: Element) -> str:
         title, *body = section.elements
         label = [Element(Tag.STRONG, (f"{title.text}:",))] if title.text else []
         if not body or body[0].tag != Tag.FIELD:
             return self._labelled(label, body)
-        fields = (self.hanging("- ", self._field(field)) for field in body)
-        return "\n\n".join(filter(None, (self.inline(label), "\n".join(fields))))
+        fields = self._items(("- ", self._field(field)) for field in body)
+        return "\n\n".join(filter(None, (self.inline(label), fields)))
 
     def _field(self, field: Element) -> str:
         names = [part for part in field.elements if part.tag == Tag.NAME]
-        label: list[Element | str] = []
-        for name in names:
-            label += [", "] * bool(label) + [Element(Tag.CODE, name.children)]
+        label = [part for name in names for part in (", ", Element(Tag.CODE, name.children))][1:]
         blocks = field.elements[len(names) :]
-        ending = (f" ({field.value})" if field.value else "") + ":" * bool(blocks and label)
+        ending = (f" ({field.value})" if field.value else "") + (":" if blocks and label else "")
         return self._labelled([*label, ending], blocks)
 
     def _table(self, table: Element) -> str:
@@ -185,20 +169,30 @@ class Markdown:
         if len(parts) == 1 and isinstance(parts[0], str):
             return self.escape(parts[0])
         parts = _merged(parts)
-        pieces = [self.escape(p) if isinstance(p, str) else self._span(p) for p in parts]
-        text = ""
-        for number, part in enumerate(parts):
-            piece = pieces[number]
-            if not isinstance(part, str) and part.tag in _MARKS:
-                around = (
-                    text[-1:] or before,
-                    "".join(pieces[number + 1 :]).lstrip("*~")[:1] or after,
-                )
-                if part.elements:  # a mark inside it has the same neighbours
-                    piece = self.inline(part.children, *around)
-                piece = self.marked(_MARKS[part.tag], piece, *around)
-            text = self.joined(text, piece) if text else piece
-        return text
+        pieces: list[str] = []
+        for part, following in zip(parts, [*parts[1:], after], strict=False):
+            if isinstance(part, str):
+                piece = self.escape(part)
+            elif part.tag in _MARKS:
+                around = pieces[-1][-1] if pieces else before, self._first_character(following)
+                piece = self.marked(_MARKS[part.tag], self.inline(part.children, *around), *around)
+            else:
+                piece = self._span(part)
+            self._append(pieces, piece)
+        return "".join(pieces)
+
+    def _append(self, pieces: list[str], piece: str) -> None:
+        if piece and pieces:
+            pieces[-1] = self.before(pieces[-1], piece)
+        if piece:
+            pieces.append(piece)
+
+    def _first_character(self, part: Element | str) -> str:
+        """As far as it matters to a mark before it: a letter or a digit can keep that open."""
+        while isinstance(part, Element):
+            is_plain = part.tag in _MARKS or (part.tag in _LINKS and not self._address(part))
+            part = part.children[0] if is_plain and part.children else "("
+        return part[:1].strip("*~")
 
     def _span(self, span: Element) -> str:
         match span.tag:
@@ -219,16 +213,19 @@ class Markdown:
 
     def _code(self, parts: Inline) -> str:
         """Links cannot stand inside code, so code goes inside each link."""
-        text = plain = ""
-        for part in parts:
-            if isinstance(part, str):
-                plain += part
-            elif part.tag in _LINKS and self._address(part):
-                label = " ".join(_around(part.text, self.code).split())
-                text, plain = text + _around(plain, self.code) + self._link(part, label), ""
-            else:
-                plain += part.text
-        return text + _around(plain, self.code)
+        pieces: list[str] = []
+        for is_link, run in groupby(parts, self._is_link):
+            if not is_link:
+                text = "".join(part if isinstance(part, str) else part.text for part in run)
+                self._append(pieces, _around(text, self.code))
+                continue
+            for link in (part for part in run if isinstance(part, Element)):
+                label = " ".join(_around(link.text, self.code).split())
+                self._append(pieces, self._link(link, label))
+        return "".join(pieces)
+
+    def _is_link(self, part: Element | str) -> bool:
+        return isinstance(part, Element) and part.tag in _LINKS and bool(self._address(part))
 
     def _link(self, link: Element, label: str) -> str:
         return self.link(label, self._address(link), link.text)
@@ -239,22 +236,23 @@ class Markdown:
     # What differs between Markdown and plain text.
 
     def escape(self, text: str) -> str:
-        return escape(text)
+        return markdown.escape(text, self.is_portable)
 
     def hanging(self, marker: str, text: str) -> str:
         if "\n" in text:
             text = textwrap.indent(text, " " * len(marker))[len(marker) :]
         return (marker + text).rstrip()
 
-    def joined(self, text: str, piece: str) -> str:
-        if text.endswith("!") and piece.startswith("["):  # which would make it an image
-            return f"{text[:-1]}\\!{piece}"
+    def before(self, text: str, following: str) -> str:
+        """The text, changed so that it does not combine with what follows."""
+        if text.endswith("!") and following.startswith("["):  # which would make it an image
+            return f"{text[:-1]}\\!"
         # Two code spans would share their backticks.
-        return text + " " * (text.endswith("`") and piece.startswith("`")) + piece
+        return f"{text} " if text.endswith("`") and following.startswith("`") else text
 
     def paragraph(self, text: str) -> str:
         lines = filter(None, map(str.strip, text.split("\n")))
-        return "  \n".join(map(_unlike_a_block, lines))
+        return "  \n".join(markdown.escape_line_start(line, self.is_portable) for line in lines)
 
     def heading(self, level: int, title: str) -> str:
         return f"{'#' * level} " + re.sub(r"#$", r"\\#", title)
@@ -279,20 +277,21 @@ class Markdown:
         )
 
     def code(self, text: str) -> str:
-        return code_span(text)
+        return markdown.code_span(text, self.is_portable)
 
     def code_block(self, code: str, language: str) -> str:
-        return fenced(code, language)
+        return markdown.code_block(code, language, self.is_portable)
 
     def formula(self, tex: str) -> str:
-        return f"${code_span(tex)}$"
+        return f"${self.code(tex)}$"
 
     def link(self, text: str, address: str | None, raw: str) -> str:
-        linked = f"[{text}]({destination(address)})" if address and text else text
-        return " " * raw.startswith(" ") + linked + " " * (raw.endswith(" ") and bool(text))
+        linked = f"[{text}]({markdown.destination(address)})" if address and text else text
+        opening = " " if raw.startswith(" ") else ""
+        return opening + linked + (" " if raw.endswith(" ") and text else "")
 
     def image(self, text: str, address: str | None) -> str:
-        return f"![{text}]({destination(address)})" if address else text
+        return f"![{text}]({markdown.destination(address)})" if address else text
 
     def table(self, header: list[str], rows: list[list[str]]) -> str:
         lines = (header, ["---"] * len(header), *rows)
@@ -301,16 +300,14 @@ class Markdown:
         )
 
 
-def _unlike_a_block(line: str) -> str:
-    found = _BLOCK_SYNTAX.match(line)
-    return _escaped(found) + line[found.end() :] if found else line
-
-
-def _has_bullets(block: Element) -> bool:
-    """Whether its Markdown ends in a list."""
-    if block.tag == Tag.SECTION:
-        return block.elements[-1].tag == Tag.FIELD or _has_bullets(block.elements[-1])
-    return block.tag in _BULLETED
+def _would_merge(last: Element, block: Element) -> bool:
+    """Whether the block would be read as more of the list or the quote that the last ends in."""
+    if last.tag == Tag.SECTION:
+        return _would_merge(last.elements[-1], block)
+    if block.tag == Tag.SECTION:  # with no title, it starts with its body
+        title, *body = block.elements
+        return not title.text and bool(body) and _would_merge(last, body[0])
+    return {last.tag, block.tag} <= {*_BULLETED, Tag.FIELD} or last.tag == block.tag == Tag.QUOTE
 
 
 def _around(text: str, wrap: Callable[[str], str]) -> str:
@@ -329,16 +326,13 @@ def _unlinked(parts: Inline) -> Inline:
 def _merged(parts: Inline) -> Inline:
     """Joins neighbouring texts, and neighbouring spans of one style."""
     merged: list[Element | str] = []
-    for part in parts:
-        last = merged[-1] if merged else None
-        if isinstance(part, str) and isinstance(last, str):
-            merged[-1] = last + part
-        elif (
-            isinstance(part, Element)
-            and isinstance(last, Element)
-            and part.tag == last.tag in _STYLED
-        ):
-            merged[-1] = Element(part.tag, last.children + part.children)
-        elif isinstance(part, str) or part.tag != Tag.ANCHOR:
-            merged.append(part)
+    shown = (part for part in parts if isinstance(part, str) or part.tag != Tag.ANCHOR)
+    for tag, run in groupby(shown, lambda part: None if isinstance(part, str) else part.tag):
+        if tag is None:
+            merged.append("".join(map(str, run)))
+        elif tag in _STYLED:
+            spans = (part for part in run if isinstance(part, Element))
+            merged.append(Element(tag, tuple(child for span in spans for child in span.children)))
+        else:
+            merged += run
     return merged

@@ -1,16 +1,32 @@
 """Plain text for people: safe characters, counted nouns and aligned columns."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 
 # Control characters, and those that reorder the text around them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# GitHub Actions obeys a line of a job's log that starts with `::error::`, say, or has `##[error]`.
+_CI_COMMAND = re.compile(
+    r"^[^\S\n]*(?=::(?:error|warning|notice|debug|group|endgroup|echo|\w+-[\w-]+)(?:::| .*::))"
+    r"|(?<=##)(?=\[)",
+    re.I | re.M,
+)
 _WRAP_AT = 60
 
 
 def safe(value: object) -> str:
     """Escapes what would let a site's text move the cursor, or start a line of its own."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(value))
+
+
+def without_ci_commands(text: str) -> str:
+    return _CI_COMMAND.sub(r"\g<0>\\", text) if "::" in text or "##" in text else text
+
+
+def json_text(value: object) -> str:
+    """Indented, and with nothing that `without_ci_commands` would have to change."""
+    return json.dumps(value, indent=2).replace("##[", "##\\u005b")
 
 
 def count(number: int, noun: str) -> str:

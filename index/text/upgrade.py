@@ -1,6 +1,5 @@
 """Writes a comparison as a migration guide, or as JSON."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -8,9 +7,8 @@ from itertools import groupby
 import msgspec
 
 from index.domain.verdicts import Change, Comparison, Verdict
-from index.text.markdown import escape
-from index.text.prose import code_span, destination
-from index.text.terminal import safe
+from index.text.markdown import code_span, destination, literal
+from index.text.terminal import json_text, safe
 
 TITLES = {
     Verdict.SOURCE: "May stop compiling",
@@ -24,9 +22,9 @@ _WIDEST = 300
 
 def render_comparison(comparison: Comparison, format_: str) -> str:
     if format_ == "json":
-        return json.dumps(msgspec.to_builtins(comparison), indent=2)
+        return json_text(msgspec.to_builtins(comparison))
     is_markdown = format_ == "markdown"
-    text = escape if is_markdown else safe
+    text = literal if is_markdown else safe
     lines = [
         "# " * is_markdown + text(f"From {comparison.old} to {comparison.new}"),
         "",
@@ -37,7 +35,7 @@ def render_comparison(comparison: Comparison, format_: str) -> str:
         for (kind, why), alike in groupby(changes, lambda change: (change.kind, change.why)):
             lines += [
                 "",
-                f"**{kind.capitalize()}.** {escape(why)}\n"
+                f"**{kind.capitalize()}.** {literal(why)}\n"
                 if is_markdown
                 else f"{kind.capitalize()}: {why}",
             ]
@@ -82,8 +80,8 @@ def _text(change: Change) -> Iterator[str]:
 
 
 def _markdown(change: Change) -> Iterator[str]:
-    yield f"- {code_span(safe(change.name))}" + " (uncertain)" * change.uncertain
+    yield f"- {code_span(change.name)}" + " (uncertain)" * change.uncertain
     for label, text, url in _sides(change):
-        yield f"  - {f'[{label}]({destination(url)})' if url else label} {code_span(safe(text))}"
+        yield f"  - {f'[{label}]({destination(url)})' if url else label} {code_span(text)}"
     if change.replacement:
-        yield f"  - use {code_span(safe(change.replacement))}"
+        yield f"  - use {code_span(change.replacement)}"

@@ -1,4 +1,9 @@
+import os
+import random
 import shutil
+import subprocess
+import sys
+import tarfile
 import zipfile
 
 import pytest
@@ -66,3 +71,32 @@ def test_a_base_url_gives_links(packed, site, db, typed):
 def test_a_base_url_that_makes_no_sense_is_refused(site, host, db):
     assert "http(s)" in refusal("crawl", db, site(SMALL), "--base-url", "javascript://x")
     assert "folder or an archive" in refusal("crawl", db, host.tree, "--base-url", "example.org")
+
+
+def test_no_flipped_bit_in_a_tar_gz_goes_unnoticed(packed, db):
+    archive = packed("gztar")
+    whole, dice = archive.read_bytes(), random.Random(0)
+    for _ in range(12):
+        body = bytearray(whole)
+        body[dice.randrange(100, len(body))] ^= 1 << dice.randrange(8)
+        archive.write_bytes(body)
+        assert "is it whole?" in refusal("crawl", db, archive) and not db.exists()
+
+
+def test_a_tar_that_ends_between_two_files_is_refused(packed, db):
+    with tarfile.open(archive := packed("tar")) as opened:
+        os.truncate(archive, opened.getmembers()[-3].offset)
+    assert "is it whole?" in refusal("crawl", db, archive)
+
+
+def test_a_hard_link_in_a_tar_is_read(packed, crawled, db):
+    os.link(packed.top / "my docs/html/structring.html", packed.top / "a.bin")
+    with tarfile.open(archive := packed("gztar")) as opened:
+        assert any(member.islnk() and "structring" in member.name for member in opened)
+    assert facts(crawl(db, archive, calls=True)) == facts(crawled(SMALL))
+
+
+def test_a_python_without_lzma_can_crawl(site, db):
+    script = "import sys; sys.modules['_lzma'] = None; from index.cli import main; main()"
+    subprocess.run([sys.executable, "-c", script, "crawl", db, site(SMALL)], check=True)
+    assert len(column(db, "select name from classes")) > 3

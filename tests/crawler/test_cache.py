@@ -1,7 +1,11 @@
+import os
 import random
 import signal
 import sqlite3
+import threading
 from contextlib import closing
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -12,10 +16,8 @@ from tests.support import (
     SMALL,
     column,
     crawl,
-    drop_lines,
     edit,
     facts,
-    rows,
     run,
     start,
     wait_until,
@@ -38,7 +40,7 @@ def test_last_modified_serves_where_there_is_no_etag(host, db):
 
     def by_date(request):
         if request.headers["If-Modified-Since"] == date:
-            request.reply(304)
+            request.reply(304, Last_Modified=date)
         else:
             request.reply(200, request.file(), Last_Modified=date)
 
@@ -111,20 +113,17 @@ def test_an_interrupted_crawl_carries_on(serve, site, crawled, db, how):
     host.forget()
     host.fault = lambda request: False
     assert facts(crawl(db, host.landing, calls=True)) == facts(crawled(CPP))
-    assert len(fetched & {hit.name for hit in host.hits}) <= 0.05 * len(fetched)
+    assert len(fetched & set(host.answered(200))) <= 0.05 * len(fetched)
 
 
-@pytest.mark.parametrize(
-    "reply",
-    [(500, b""), (403, b""), (200, b"<html><body>Are you human?</body></html>"), (200, b"")],
-)
-def test_a_bad_day_removes_no_facts(host, db, reply):
-    expected = facts(crawl(db, host.tree), without=["problems"])
+@pytest.mark.parametrize("reply", [(500, b""), (200, b"")])
+def test_a_bad_day_removes_no_facts_and_leaves_the_site_incomplete(host, db, reply):
+    expected = facts(crawl(db, host.tree), without=["problems", "coverage"])
     host.fail([PAGE, "files.html"], lambda request: request.reply(*reply))
     for _ in range(2):
-        assert facts(crawl(db, host.tree), without=["problems"]) == expected
+        assert facts(crawl(db, host.tree), without=["problems", "coverage"]) == expected
     assert column(db, "select kind from problems") == ["stale copy"] * 2
-    assert column(db, "select complete from sites") == [1]
+    assert column(db, "select complete from sites") == [0]
 
 
 def test_with_no_copy_the_rest_is_loaded_and_a_rerun_completes_it(host, db, crawled):
@@ -147,11 +146,39 @@ def test_an_incomplete_crawl_replaces_a_complete_one_only_by_force(host, db):
     assert column(db, "select complete from sites") == [0]
 
 
-def test_a_page_that_is_gone_takes_its_facts(host, db):
-    crawl(db, host.tree)
-    (host.folder / "unionword.html").unlink()
-    run("crawl", db, host.tree)
-    assert rows(db, "select path, kind from problems") == [("unionword.html", "dead link")]
-    assert column(db, "select name from members where name = 'whole'") == []
-    drop_lines(host.folder / "annotated.html", "unionword.html")
-    assert "word" not in column(crawl(db, host.tree), "select name from classes")
+@pytest.mark.parametrize(
+    "reply", [(401, b""), (403, b""), (500, b""), (200, b"<html>Log in</html>")]
+)
+def test_an_expired_login_never_gives_the_cached_site(host, db, reply):
+    before = crawl(db, host.tree, name="old").read_bytes()
+    host.fault = lambda request: not request.reply(*reply)
+    with pytest.raises(Error):
+        crawl(db, host.tree, name="new")
+    assert db.read_bytes() == before
+
+
+def test_a_rollback_is_seen_on_a_host_that_goes_by_dates(copy_of, db):
+    page = copy_of(SMALL) / PAGE
+    handler = partial(SimpleHTTPRequestHandler, directory=page.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        for old, new, date in (("Next write.", "2.0", 2e8), (">2.0", ">1.0", 1e8)):
+            edit(page, old, new)
+            os.utime(page, (date, date))
+            crawl(db, f"127.0.0.1:{server.server_port}")
+            assert column(db, "select brief from members where name = 'head'") == [new[-3:]]
+        server.shutdown()
+
+
+def test_a_resumed_crawl_does_not_mix_two_deployments(host, db):
+    host.fault = lambda request: (
+        request.name.endswith(".svg") and not request.reply(429, Retry_After=3600)
+    )
+    with pytest.raises(Error, match="come back"):
+        crawl(db, host.tree, concurrency=1)
+    assert host.asked(PAGE)
+    host.fault = lambda request: False
+    edit(host.folder / PAGE, "Next write.", "Next slot.")
+    assert column(crawl(db, host.tree), "select brief from members where name = 'head'") == [
+        "Next slot."
+    ]

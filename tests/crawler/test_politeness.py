@@ -231,3 +231,17 @@ def test_the_time_for_the_documents_found_is_announced(serve, site, db, monkeypa
     monkeypatch.setattr(collect, "_LONG_CRAWL", 0.01)
     said = run("crawl", db, serve(site(CPP)).tree, "--delay", 0.001).stderr
     assert said.count("documents known so far will take") == 1
+
+
+def test_a_retry_after_that_no_calendar_holds(host, db):
+    date = "Wed, 21 Oct 99999999999 07:28:00 GMT"
+    host.fail(PAGE, lambda request: request.reply(429, Retry_After=date), times=1)
+    assert column(crawl(db, host.tree), "select complete from sites") == [1]
+
+
+def test_the_systems_exceptions_to_its_proxy_are_obeyed(host, serve, db, monkeypatch):
+    proxy = serve(host.folder)
+    monkeypatch.setattr("crawler.proxies.getproxies", lambda: {"http": proxy.origin})
+    monkeypatch.setattr("crawler.proxies.proxy_bypass", lambda name: name in host.origin)
+    crawl(db, host.tree)
+    assert host.hits and not proxy.hits

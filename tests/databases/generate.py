@@ -1,4 +1,6 @@
-"""Has a released commit write the database that later releases must open: `make old-databases`.
+"""Has a released commit write the database that later releases must open.
+
+Run `make old-databases ARGS=2` once, when format 2 is released.
 
 The archive holds `old.db` and its cache. Its site `paint` was crawled over loopback, and `loose`
 was loaded. A user has then added things of their own.
@@ -16,7 +18,7 @@ from tests.host import Host
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
-RELEASES = {1: "e291ff5"}
+RELEASES = {1: "e291ff5", 2: "a6dcad5"}
 SITE = "api-1.13.2-all"
 USERS_OWN = """
 create table notes (
@@ -61,6 +63,6 @@ def generate(number, work):
 
 
 if __name__ == "__main__":
-    for number in RELEASES:
+    for number in map(int, sys.argv[1:]):
         with tempfile.TemporaryDirectory() as work:
             generate(number, Path(work))

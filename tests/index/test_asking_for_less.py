@@ -96,7 +96,7 @@ def test_only_a_change_is_read_again(copy_of, serve, db, resolved, monkeypatch):
     assert facts(crawl(db, url)) != before and len(resolved) == 2
     crawl(db, url, calls=True)
     crawl(db, url, calls=True, force=True)
-    monkeypatch.setattr("index.ingest.receipt.__version__", "99")
+    monkeypatch.setattr("index.ingest.receipt._code_digest", lambda: "another parser")
     crawl(db, url, calls=True)
     assert len(resolved) == 5
 
@@ -115,7 +115,7 @@ def test_the_cache_keeps_only_what_a_site_uses(site, serve, db):
 
     first, second = serve(site(CPP)).tree, serve(site(CPP)).tree
     crawl(crawl(db, second, name="second", calls=True), first, name="first", calls=True)
-    expected = facts(crawl(db, first, name="first"))
+    expected = facts(crawl(db, first, name="first", calls=False))
     assert {url.startswith(second) for url in cached() if "cgraph" in url} == {True}
     assert facts(crawl(db, first, name="first", offline=True)) == expected
     run("forget", db, "second")

@@ -139,7 +139,7 @@ def test_calls_are_never_called_complete(site, db):
     assert re.search(
         r"calls +\d+ +partial: .*too many nodes", run("crawl", db, site(CPP), "--calls").stdout
     )
-    assert "--calls" in run("crawl", db, site(CPP)).stdout
+    assert "--calls" in run("crawl", db, site(CPP), "--no-calls").stdout
 
 
 @pytest.mark.parametrize("flags", [[], ["--calls"]])

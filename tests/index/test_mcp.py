@@ -51,7 +51,8 @@ def test_each_tool_answers(session):
 def test_several_sites_need_a_choice(session, site, db):
     crawl(db, site("python-1.9.7-defaults"), name="shop")
     vague, chosen = session(("show", {"name": "Item"}), ("show", {"name": "Item", "site": "shop"}))
-    [same] = session(("compat", {"old": "shop", "new": "shop"}))
+    crawl(db, site("python-1.9.7-defaults"), name="again")
+    [same] = session(("compat", {"old": "shop", "new": "again"}))
     assert same.startswith("No change was found") and "rules for Python" in same
     assert "choose one with `site`" in vague and "def total(self" in chosen
 
@@ -76,10 +77,11 @@ def test_sql_only_reads_and_only_for_a_while(session, db, tmp_path):
                 f"vacuum into '{tmp_path}/other.db'",
                 "select 1; delete from members",
                 "select zeroblob(900000000) || 'a'",
-                COUNTING.format("count(*)"),
+                "select " + ", ".join(f"hex(zeroblob(4900000 + {n}))" for n in range(100)),
+                "select instr(hex(zeroblob(2000000)), hex(zeroblob(1000000)) || '1')",
             )
         )
     )
     assert all(text.startswith("!") and "the query failed" in text for text in refused), refused
-    assert "more than 3 seconds" in refused[-1]
+    assert "more than 3 seconds" in refused[-1] and "more than 200 MB" in refused[-2]
     assert db.read_bytes() == before and list(tmp_path.glob("other*")) == []

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.host import TREE
-from tests.support import CPP, SMALL, column, crawl, drop_lines, edit, facts, rows, run
+from tests.support import API, CPP, SMALL, column, crawl, drop_lines, edit, facts, rows, run
 
 
 def with_notes(db):
@@ -34,17 +34,58 @@ def test_a_site_that_we_can_no_longer_read_changes_nothing(copy_of, db):
     assert db.read_bytes() == before
 
 
-def test_a_site_that_really_shrank_replaces_the_old_one(site, crawled, db):
-    crawl(db, site(CPP), name="latest")
-    result = run("crawl", db, site(SMALL), "--name", "latest", "--calls")
+def test_another_project_replaces_a_site_only_by_force(site, crawled, db):
+    before = with_notes(crawl(db, site(CPP), name="latest"))
+    assert "another project" in run("crawl", db, site(SMALL), "--name", "latest", status=1).stderr
+    assert db.read_bytes() == before
+    run("crawl", db, site(SMALL), "--name", "latest", "--calls", "--force")
     assert facts(db) == facts(crawled(SMALL))
-    assert "held the project cpp, which c has now replaced" in result.stderr
-    assert "Warning" not in run("crawl", db, site(SMALL), "--name", "latest").stderr
 
 
-def test_another_project_of_the_same_name_is_warned_of(site, db):
+def test_a_project_is_known_by_its_classes_and_files_and_not_by_its_name(site, db):
     rows(crawl(db, site("java-1.18.0-svg"), name="x"), "update sites set project = 'c'")
-    assert "no class or file in common" in run("crawl", db, site(SMALL), "--name", "x").stderr
+    assert "another project" in run("crawl", db, site(SMALL), "--name", "x", status=1).stderr
+    assert column(crawl(db, site("java-1.18.0-svg"), name="x"), "select project from sites") == [
+        "java"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "page"),
+    [
+        (SMALL, "structring.html"),
+        (SMALL, "ring_8h.html"),
+        (CPP, "classgeo_1_1Holder.html"),
+        (CPP, "namespacegeo.html"),
+        (API, "classpaint_1_1Medium.html"),
+        (API, "sheet_8h.html"),
+    ],
+)
+@pytest.mark.parametrize("content", [None, ""])
+def test_a_page_that_is_missing_for_one_crawl_keeps_its_rows(copy_of, db, name, page, content):
+    page = copy_of(name) / page
+    with_notes(crawl(db, page.parent))
+    bookkeeping = ["problems", "coverage", "artifacts"]
+    before, notes = facts(db, bookkeeping), rows(db, "select * from notes")
+    away = page.rename(page.with_suffix(".away"))
+    if content is not None:
+        page.write_text(content)
+    for _ in range(2):
+        assert "incomplete" in run("crawl", db, page.parent, status=3).stderr
+        assert facts(db, bookkeeping) == before and rows(db, "select * from notes") == notes
+        assert column(db, "select path from problems where kind = 'stale copy'") == [page.name]
+    away.replace(page)
+    run("crawl", db, page.parent)
+    assert facts(db, bookkeeping) == before and rows(db, "select * from notes") == notes
+
+
+def test_force_accepts_the_loss_and_the_link_is_then_merely_dead(host, db):
+    crawl(db, host.tree)
+    (host.folder / "unionword.html").unlink()
+    for flags in (["--force"], []):
+        run("crawl", db, host.tree, *flags)
+        assert rows(db, "select path, kind from problems") == [("unionword.html", "dead link")]
+        assert column(db, "select name from members where name = 'whole'") == []
 
 
 def redeploy(tree):

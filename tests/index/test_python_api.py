@@ -11,13 +11,12 @@ from index.cli import main
 from tests.support import API, CPP, SMALL, facts, run
 
 UNGUARDED = """
-import sys, threading, time, doxygen_to_sqlite
+import sys, doxygen_to_sqlite
 from index.ingest import collect, workers
 
-spawn = workers.Workers.spawn
-workers.Workers.spawn = lambda self: (spawn(self), self._started.result())
+start = workers.Workers.start
+workers.Workers.start = lambda self: (start(self), self._started.result())
 collect.LARGE_SITE, workers.worker_count = 0, lambda: 2
-threading.Thread(target=time.sleep, args=[60], daemon=True).start()  # so that none is forked
 print("once")
 doxygen_to_sqlite.crawl(*sys.argv[1:], calls=True)
 """
@@ -25,7 +24,10 @@ doxygen_to_sqlite.crawl(*sys.argv[1:], calls=True)
 
 def test_crawl_has_every_option_of_the_command():
     offered = set(inspect.signature(doxygen_to_sqlite.crawl).parameters)
-    assert offered - {"database"} == {p.name for p in main.commands["crawl"].params} - {"db"}
+    assert offered - {"database"} == {p.name for p in main.commands["crawl"].params} - {
+        "db",
+        "no_base_url",
+    }
     assert all(getattr(doxygen_to_sqlite, name) is getattr(api, name) for name in api.__all__)
 
 

@@ -9,33 +9,27 @@ import pytest
 
 from tests.support import CPP, crawl, facts, wait_until
 
-# A thread rules forking out, and only a large site has workers spawned.
+# Only a large site has workers started.
 WITH_WORKERS = """
-import atexit, sys, threading, time
+import atexit
 from index.cli import main
 from index.ingest import collect, workers
 
 collect.LARGE_SITE, workers.worker_count = 0, lambda: 2
-if sys.argv.pop(1) == "spawned":
-    threading.Thread(target=time.sleep, args=[600], daemon=True).start()
-
-start, send, sent = workers.Workers._start, workers.Parser._send, []
-workers.Workers._start = lambda self, pool: (start(self, pool), self._started.result())
+start, send, sent = workers.Workers.start, workers.Parser._send, []
+workers.Workers.start = lambda self: (start(self), self._started.result())
 workers.Parser._send = lambda self, batch, full: sent.append(batch) or send(self, batch, full)
-atexit.register(lambda: print(sum(map(len, sent)), "loky" in sys.modules))
+atexit.register(lambda: print(sum(map(len, sent))))
 main()
 """
-WAYS = ["spawned", *["forked"] * (sys.platform == "linux")]
 
 
-@pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("over_http", [False, True])
-def test_workers_give_the_same_rows(serve, site, crawled, db, way, over_http):
+def test_workers_give_the_same_rows(serve, site, crawled, db, over_http):
     address = serve(site(CPP)).tree if over_http else site(CPP)
-    command = [sys.executable, "-c", WITH_WORKERS, way, "crawl", db, address, "--calls"]
-    *_, sent, is_spawned = subprocess.check_output(command, text=True).split()
-    assert facts(db) == facts(crawled(CPP))
-    assert int(sent) > 100 and is_spawned == str(way == "spawned")
+    command = [sys.executable, "-c", WITH_WORKERS, "crawl", db, address, "--calls"]
+    sent = subprocess.check_output(command, text=True).split()[-1]
+    assert facts(db) == facts(crawled(CPP)) and int(sent) > 100
 
 
 def test_a_process_that_may_have_no_children_can_crawl(site, crawled, db):
@@ -53,11 +47,10 @@ def is_running(pid):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("signal", [2, 9, 15])
-@pytest.mark.parametrize("way", WAYS)
-def test_workers_end_when_the_crawl_does(serve, site, db, signal, way):
+def test_workers_end_when_the_crawl_does(serve, site, db, signal):
     host = serve(site(CPP))
     host.fault = lambda request: len(host.hits) > 60 and not request.hang()
-    command = [sys.executable, "-c", WITH_WORKERS, way, "crawl", db, host.tree]
+    command = [sys.executable, "-c", WITH_WORKERS, "crawl", db, host.tree]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
     wait_until(lambda: len(host.hits) > 60)
     children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
@@ -71,11 +64,13 @@ def test_workers_end_when_the_crawl_does(serve, site, db, signal, way):
 def test_a_worker_outlives_one_interrupt_but_not_two(serve, site, db):
     host = serve(site(CPP))
     host.fault = lambda request: len(host.hits) > 60 and not request.hang()
-    command = [sys.executable, "-c", WITH_WORKERS, "forked", "crawl", db, host.tree]
+    command = [sys.executable, "-c", WITH_WORKERS, "crawl", db, host.tree]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         try:
             wait_until(lambda: len(host.hits) > 60)
-            worker = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()[0]
+            children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+            worker = next(c for c in children if "Loky" in Path(f"/proc/{c}/cmdline").read_text())
+            wait_until(lambda: len(os.listdir(f"/proc/{worker}/task")) > 1)  # it is set up
             status = Path(f"/proc/{worker}/status")
             before = re.search("SigCgt:.*", status.read_text())[0]
             os.kill(int(worker), 2)

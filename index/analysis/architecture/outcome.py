@@ -1,14 +1,13 @@
 """Sets violations against a baseline, and writes what is left."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
 
 from index.analysis.architecture.violations import Violation
 from index.domain.errors import Error
-from index.text.terminal import count, safe
+from index.text.terminal import count, json_text, safe
 
 _HEADER = "# Accepted violations: rule, file and included file, with tabs between."
 
@@ -33,22 +32,35 @@ def write_baseline(path: Path, violations: Sequence[Violation]) -> None:
     path.write_bytes("".join(f"{line}\n" for line in lines).encode())
 
 
-def render_outcome(
-    violations: Sequence[Violation], baseline: set[str], notes: Sequence[str], format_: str
-) -> tuple[str, bool]:
-    """The text, and whether there is a violation that the baseline does not accept."""
-    new = [violation for violation in violations if _line(violation) not in baseline]
-    accepted, fixed = len(violations) - len(new), sorted(baseline - set(map(_line, violations)))
-    if format_ == "json":
-        whole = {"violations": new, "accepted": accepted, "fixed": fixed, "notes": notes}
-        return json.dumps(msgspec.to_builtins(whole), indent=2), bool(new)
-    summary = count(len(new), "violation") if new else "No violation"
-    summary += f"; the baseline accepts {accepted:,} more" * bool(accepted)
-    summary += f"; {len(fixed):,} in the baseline are gone" * bool(fixed)
-    is_github = format_ == "github"
-    lines = [*(map(_annotation, new) if is_github else _text(new)), f"{summary}."]
-    lines += (f"::warning::{_data(note)}" if is_github else safe(note) for note in notes)
-    return "\n".join(lines), bool(new)
+class Outcome:
+    def __init__(
+        self, violations: Sequence[Violation], baseline: set[str], notes: Sequence[str]
+    ) -> None:
+        self.new = [violation for violation in violations if _line(violation) not in baseline]
+        self._accepted = len(violations) - len(self.new)
+        self._fixed = sorted(baseline - set(map(_line, violations)))
+        self._notes = notes
+
+    def json(self) -> str:
+        whole = {"violations": self.new, "accepted": self._accepted, "fixed": self._fixed}
+        return json_text(msgspec.to_builtins(whole | {"notes": self._notes}))
+
+    def text(self) -> str:
+        return "\n".join([*_text(self.new), self._summary(), *map(safe, self._notes)])
+
+    def annotations(self, repository_paths: Mapping[str, str]) -> str:
+        """Commands for GitHub Actions, which shows each violation beside its file."""
+        errors = (_annotation(v, repository_paths.get(v.file, v.file)) for v in self.new)
+        warnings = (f"::warning::{_data(note)}" for note in self._notes)
+        return "\n".join([*errors, self._summary(), *warnings])
+
+    def _summary(self) -> str:
+        parts = [count(len(self.new), "violation") if self.new else "No violation"]
+        if self._accepted:
+            parts.append(f"the baseline accepts {self._accepted:,} more")
+        if self._fixed:
+            parts.append(f"{len(self._fixed):,} in the baseline are gone")
+        return "; ".join(parts) + "."
 
 
 def _story(violation: Violation) -> str:
@@ -68,10 +80,9 @@ def _data(text: str) -> str:
     return safe(text).replace("%", "%25")
 
 
-def _annotation(violation: Violation) -> str:
+def _annotation(violation: Violation, path: str) -> str:
     file, title = (
-        _data(text).replace(":", "%3A").replace(",", "%2C")
-        for text in (violation.file, violation.rule)
+        _data(text).replace(":", "%3A").replace(",", "%2C") for text in (path, violation.rule)
     )
     message = _data(f"{_story(violation)} ({violation.evidence[0]})")
     return f"::error file={file},title={title}::{message}"

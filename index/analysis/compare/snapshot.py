@@ -1,7 +1,6 @@
 """One site's facts by name and path, so that another site's can be laid over them."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from index.domain.model import (
     MemberRow,
 )
 from index.domain.names import bare_name, last_part, split_scope, squeeze, stem_of
+from index.domain.paths import differing_prefixes, prefixes_of
 from index.domain.quirks import Quirk
 from index.store.read import StoredSite
 
@@ -191,24 +191,11 @@ def align(old: Snapshot, new: Snapshot) -> None:
     if is_vague or not all(any("/" in path for path in paths) for paths in sides):
         old.prefix = new.prefix = None
         return
-    tails: dict[str, list[str]] = defaultdict(list)
-    for path in sides[1]:
-        for prefix in _prefixes(path):
-            tails[path[len(prefix) :]].append(prefix)
-    votes = Counter(
-        (prefix, other)
-        for path in sides[0]
-        for prefix in _prefixes(path)
-        for other in tails.get(path[len(prefix) :], ())
-    )
-    shared = [set.intersection(*(set(_prefixes(path)) for path in paths)) for paths in sides]
+    votes = differing_prefixes(*sides)
+    shared = [set.intersection(*(set(prefixes_of(path)) for path in paths)) for paths in sides]
     # Unless one side has it on every path, a prefix is a directory that really moved.
     eligible = [pair for pair in votes if pair[0] in shared[0] or pair[1] in shared[1]]
     best = max(
         eligible, key=lambda pair: (votes[pair], -len("".join(pair)), pair), default=("", "")
     )
     old.prefix, new.prefix = best
-
-
-def _prefixes(path: str) -> Iterable[str]:
-    return ["", *(path[: slash.end()] for slash in re.finditer("/", path))]

@@ -13,7 +13,7 @@ from index.analysis.questions.catalog import Question, all_questions, expand, qu
 from index.analysis.questions.readings import Reading
 from index.domain.coverage import Fact, Status
 from index.domain.errors import Error
-from index.domain.globs import matcher
+from index.domain.globs import clean_glob, matcher
 from index.domain.names import last_part, split_arguments, split_scope, tidy
 from index.store.read import StoredSite
 
@@ -169,7 +169,7 @@ def _unseen_subject(site: StoredSite, question: Question, values: dict[str, str]
 
 
 def exclusions(globs: Sequence[str]) -> str:
-    return json.dumps([glob.strip().replace("\\", "/") for glob in globs]) if globs else ""
+    return json.dumps(list(map(clean_glob, globs))) if globs else ""
 
 
 def find_one(site: StoredSite, parameter: str, typed: str) -> Match:

@@ -1,7 +1,5 @@
 """Rebuilds the XML that Doxygen would have written for a site."""
 
-from pathlib import Path
-
 from index.export.doxygen_xml.compounds import Compounds
 from index.export.doxygen_xml.ids import Ids
 from index.export.folder import Folder
@@ -11,10 +9,8 @@ from index.store.read import StoredSite
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
-def export_xml(site: StoredSite, path: Path) -> int:
-    """Returns the number of files."""
+def export_xml(site: StoredSite, folder: Folder) -> None:
     ids = Ids(site)
-    folder = Folder(path, ["index.xml", *(f"{refid}.xml" for refid in ids.things)])
     about = {"version": site.about.doxygen_version or "1.9.8", _LANGUAGE: "und"}
     index, compounds = new("doxygenindex", **about), Compounds(site, ids)
     for refid, thing in ids.things.items():
@@ -29,4 +25,3 @@ def export_xml(site: StoredSite, path: Path) -> int:
                 listed = add(entry, "member", refid=part.get("id"), kind=part.get("kind", part.tag))
                 add(listed, "name", next(part.iterchildren("name")).text)
     folder.write("index.xml", serialise(index))
-    return len(ids.things) + 1

@@ -1,9 +1,9 @@
 """Writes a description's tree in Doxygen's markup."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 
-from index.domain.description import Blocks, Element, Tag
+from index.domain.description import Blocks, Element, Tag, join_texts
 from index.export.doxygen_xml.ids import Ids
 from index.export.xml import Node, add, append_text, legal
 
@@ -85,7 +85,7 @@ class Prose:
 
     def _terms(self, terms: Node, block: Element) -> None:
         for part in block.elements:
-            if part.tag == Tag.TITLE or not len(terms):
+            if part.tag == Tag.TITLE or part is block.children[0]:
                 term = add(add(terms, "varlistentry"), "term")
                 add(terms, "listitem")
             if part.tag == Tag.TITLE:
@@ -126,7 +126,7 @@ class Prose:
         self.paragraphs(add(item, "parameterdescription"), field.elements[len(names) :])
 
     def _spans(self, parent: Node, holder: Element) -> None:
-        for part in holder.children:
+        for part in join_texts(self._unwrapped(holder)):
             if isinstance(part, str):
                 append_text(parent, part)
             elif part.tag == Tag.FORMULA:
@@ -137,6 +137,14 @@ class Prose:
                 add(parent, "image", type="html", name=part.value, alt=part.text, inline="yes")
             else:
                 self._spans(self._wrapper(parent, part), part)
+
+    def _unwrapped(self, holder: Element) -> Iterator[Element | str]:
+        """Its children, with the text of each link that leads nowhere in place of that link."""
+        for part in holder.children:
+            if isinstance(part, str) or part.tag != Tag.REFERENCE or self._ids.at(part.target):
+                yield part
+            else:
+                yield from self._unwrapped(part)
 
     def _wrapper(self, parent: Node, span: Element) -> Node:
         if span.tag == Tag.LINK:

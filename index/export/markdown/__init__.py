@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
-from pathlib import Path
 
 from index.analysis.caveats import caveats
 from index.analysis.manual.pages import entry_of, read_ahead
@@ -12,21 +11,19 @@ from index.domain.coverage import Fact
 from index.domain.manual import Entry, Item
 from index.domain.names import tidy
 from index.export.folder import Folder
-from index.export.markdown.dialect import Portable
 from index.export.markdown.places import Places, from_page
 from index.store.read import StoredSite
 from index.text.manual import MarkdownPage, web_address
+from index.text.portable_prose import Portable
 
 _ORDER = ("guides", "groups", "modules", "namespaces", "classes", "concepts", "files")
 _NEEDS = (Fact.CLASSES, Fact.MEMBERS, Fact.INHERITANCE, Fact.DESCRIPTIONS)
 _ANCHOR_LINE = re.compile(r'^<a id="\w+"></a>\n\n', re.M)
 
 
-def export_markdown(site: StoredSite, path: Path) -> int:
-    """Returns the number of files."""
+def export_markdown(site: StoredSite, folder: Folder) -> None:
     places = Places(site)
     pages = sorted(places.pages.items(), key=lambda p: (_ORDER.index(p[1].table), _rank(p[1])))
-    folder = Folder(path, ["index.md", "llms.txt", "llms-full.txt", *places.pages])
     writer = _Writer(site, places)
     opening = "\n\n".join(writer.opening())
     folder.write("index.md", "\n\n".join([opening, *writer.contents(pages, "Files")]) + "\n")
@@ -37,7 +34,6 @@ def export_markdown(site: StoredSite, path: Path) -> int:
             text = "\n\n".join(writer.page(name, thing)) + "\n"
             folder.write(name, text)
             everything.write("\n" + writer.from_top(_ANCHOR_LINE.sub("", text)))
-    return len(pages) + 3
 
 
 def _rank(thing: Thing) -> tuple[int, str]:

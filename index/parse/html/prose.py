@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterable
 
-from index.domain.description import Blocks, Element, Tag
+from index.domain.description import Blocks, Element, Tag, join_texts
 from index.domain.names import tidy
 from index.parse.html.markup import Node, anchor_of, children, classes_of, text_of
 from index.parse.links import Links, is_foreign
 
 Inline = list[Element | str]
 
+_SPACES = re.compile("  +")
 _MATHJAX = re.compile(r"\\\((.+?)\\\)")
 _DELIMITERS = re.compile(r"^(?:\\\[|\\\(|\$)\s*|\s*(?:\\\]|\\\)|\$)$")
 _HIDDEN_MAIL = re.compile(r"""location\.href\s*=\s*['"]mai""")
 _SAFE_ADDRESS = re.compile(r"(?:https?|ftp|mailto):|(?![^/?#]*:)", re.I)
+_DEEPEST = 40  # levels of markup. What lies deeper keeps its words, and loses its form
 _STYLES = {
     **dict.fromkeys(("em", "i", "var", "cite", "dfn"), Tag.EMPHASIS),
     **dict.fromkeys(("b", "strong"), Tag.STRONG),
@@ -44,9 +46,15 @@ _SECTION_KINDS = {"user": "paragraph"}
 class ProseReader:
     def __init__(self, links: Links) -> None:
         self._links = links
+        self._depth = 0
 
     def inside(self, node: Node) -> Blocks:
-        return self.blocks(node.iter(include_text=True))
+        if self._depth >= _DEEPEST:
+            return _paragraph([text_of(node)])
+        self._depth += 1
+        blocks = self.blocks(node.iter(include_text=True))
+        self._depth -= 1
+        return blocks
 
     def blocks(self, nodes: Iterable[Node]) -> Blocks:
         found: list[Element] = []
@@ -88,7 +96,7 @@ class ProseReader:
         match tag:
             case "ul" | "ol":
                 items = tuple(
-                    Element(Tag.ITEM, self.inside(item) if item.tag == "li" else self._block(item))
+                    Element(Tag.ITEM, self.inside(item) if item.tag == "li" else self._stray(item))
                     for item in children(node)
                 )
                 return (
@@ -105,6 +113,13 @@ class ProseReader:
             case "hr":
                 return (Element(Tag.RULE),)
         return self.inside(node) if _NOT_PROSE.isdisjoint(classes) else ()
+
+    def _stray(self, node: Node) -> Blocks:
+        """Something in a list that is not in an item, such as another list."""
+        self._depth += 1
+        blocks = self._block(node) if self._depth < _DEEPEST else self.inside(node)
+        self._depth -= 1
+        return blocks
 
     def _table(self, table: Node) -> Blocks:
         captions = [
@@ -166,9 +181,13 @@ class ProseReader:
         return _stripped(self._spans(node))
 
     def _spans(self, node: Node, is_code: bool = False) -> Inline:
+        if self._depth >= _DEEPEST:
+            return [text_of(node)]
         parts: Inline = []
+        self._depth += 1
         for child in node.iter(include_text=True):
             parts += _text(child, is_code) if child.is_text_node else self._inline(child, is_code)
+        self._depth -= 1
         return parts
 
     def _inline(self, node: Node, is_code: bool = False) -> Inline:
@@ -252,12 +271,7 @@ def _stripped(run: Inline) -> tuple[Element | str, ...]:
     """Joins neighbouring texts, and drops spaces and line breaks from both ends."""
     if len(run) == 1 and isinstance(run[0], str):
         return (text,) if (text := run[0].strip()) else ()
-    parts: Inline = []
-    for part in run:
-        if isinstance(part, str) and parts and isinstance(parts[-1], str):
-            parts[-1] = (parts[-1] + part).replace("  ", " ")
-        else:
-            parts.append(part)
+    parts = [_SPACES.sub(" ", p) if isinstance(p, str) else p for p in join_texts(run)]
     for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
         while parts:
             part = parts[end]

@@ -82,7 +82,9 @@ class ClassMembers:
         lenders = set(ancestors)
         if arguments and (primary := self._members.classes.get(name)):
             lenders |= {primary, *self.bases.reached_from(primary)}
-        pages = filter(None, map(self._corpus.pages(Kind.CLASS).get, lenders - {key}))
+        # Ancestors come last, so that they speak for an anchor that both have.
+        ordered = sorted(lenders - {key}, key=lambda refid: refid in ancestors)
+        pages = filter(None, map(self._corpus.pages(Kind.CLASS).get, ordered))
         return {m.anchor: page.refid in ancestors for page in pages for m in page.members}
 
 

@@ -71,7 +71,7 @@ def _directions(
         if count and _english(wording) is None
     }
     # An unlinked name at either end of a sentence runs into its wording.
-    for wording in {wording for _, wording, _ in found} - known.keys():
+    for wording in sorted({wording for _, wording, _ in found} - known.keys()):
         likely = {is_out for usual, is_out in known.items() if _shares_words(usual, wording)}
         known |= {wording: likely.pop()} if len(likely) == 1 and _english(wording) is None else {}
     return known

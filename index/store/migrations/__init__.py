@@ -1,14 +1,19 @@
-"""Tells a database's format, and brings it up to the latest."""
+"""Tells a database's format, and brings it up to the latest.
 
+Each step is literal SQL, and never changes once it is released. A step runs inside a command's
+transaction with foreign keys on, so it may add and update, but must not rebuild a table.
+"""
+
+import re
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Iterator
+from pathlib import Path
 
 from index.domain.errors import Error
-from index.store.migrations import to_format_2
-from index.store.schema import APPLICATION_ID, schema_sql, statements
+from index.store.schema import APPLICATION_ID, schema_sql, statements, with_utils
 
-# Step n takes format n to n + 1. Adding one raises the latest format, which schema.sql is.
-STEPS: list[Callable[[sqlite3.Connection], None]] = [to_format_2.migrate]
+# The first takes format 1 to 2. Adding one raises the latest format, which schema.sql is.
+STEPS = [Path(__file__).with_name(f"to_format_{number}.sql") for number in (2, 3)]
 EMPTY = 0
 _ALWAYS_THERE = {"sites", "artifacts", "coverage", "directory_edges", "_loose_files"}
 
@@ -33,26 +38,34 @@ def format_of(connection: sqlite3.Connection) -> int | None:
     return 1
 
 
-def bring_up_to_date(connection: sqlite3.Connection, format_: int) -> None:
-    """Works inside the caller's transaction.
+def bring_up_to_date(db: sqlite3.Connection, format_: int, is_copy: bool = False) -> None:
+    """Works inside the caller's transaction. In a copy, a user's thing may be moved aside."""
+    for statement in statements(schema_sql()) if format_ == EMPTY else ():
+        db.execute(statement)
+    for step in STEPS[format_ - 1 :] if format_ != EMPTY else ():
+        script = step.read_text("utf-8")
+        for statement in list(_renames_needed(db, script)):
+            if not is_copy:
+                raise Error(
+                    "this release needs a name that you have used in the database, so nothing was "
+                    f"changed; rename yours, for example with: {statement}"
+                )
+            db.execute(statement)
+        with_utils(db).executescript(script)
+    db.execute("delete from _format")
+    db.execute("insert into _format values (?)", [latest_format()])
+    db.execute(f"pragma application_id = {APPLICATION_ID}")
+    db.execute(f"pragma user_version = {latest_format()}")
 
-    Foreign keys must be off, or a step that rebuilds a table would cascade into users' rows.
-    """
-    if format_ == EMPTY:
-        for statement in statements(schema_sql()):
-            connection.execute(statement)
-    elif format_ < latest_format():
-        dangling = _dangling(connection)  # a user's rows may be so already
-        for step in STEPS[format_ - 1 :]:
-            step(connection)
-        if broken := _dangling(connection) - dangling:
-            table = min(broken)[0]
-            raise Error(f"migrating would break rows of {table}, so nothing was changed")
-    connection.execute("delete from _format")
-    connection.execute("insert into _format values (?)", [latest_format()])
-    connection.execute(f"pragma application_id = {APPLICATION_ID}")
-    connection.execute(f"pragma user_version = {latest_format()}")
 
-
-def _dangling(connection: sqlite3.Connection) -> set[tuple[str, int, str]]:
-    return {(row[0], row[1], row[2]) for row in connection.execute("pragma foreign_key_check")}
+def _renames_needed(db: sqlite3.Connection, script: str) -> Iterator[str]:
+    """A statement for each thing of a user's that has a name which the script takes."""
+    taken = set(re.findall(r"^CREATE (?:VIRTUAL )?\w+ (\w+)", script, re.M))
+    for kind, name in db.execute("select type, lower(name) from sqlite_master").fetchall():
+        if name in taken and kind == "table":
+            yield f"alter table {name} rename to my_{name}"
+        elif name in taken and kind != "trigger":
+            yield f"drop {kind} {name} /* once you have made it again under another name */"
+    for table, name in re.findall(r"^ALTER TABLE (\w+) ADD COLUMN (\w+)", script, re.M):
+        if name in map(str.lower, with_utils(db).table(table).columns_dict):
+            yield f"alter table {table} rename column {name} to my_{name}"

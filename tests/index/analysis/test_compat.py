@@ -109,7 +109,6 @@ def test_successors_headers_and_the_command(tmp_path):
     assert "https://x.org/old/a_8h.html#" in text and "https://x.org/new/a_8h.html#" in text
     assert "- use `Make`" in run("compat", db, "old", "new", "--format", "markdown").stdout
     run("compat", db, "old", "new", "--fail-on", "deprecated", "--exclude", "*.h")
-    run("compat", db, "old", "old", "--fail-on", "deprecated")
     assert "n::wipe" not in str(compat(db, "--exclude", "n::*"))
 
 

@@ -131,7 +131,7 @@ def test_datasettes_own_errors_are_answered(client):
 def test_it_stays_open_during_a_crawl_and_unknown_shows_as_unknown(site, db):
     with serving(crawl(db, site(SMALL), name="latest")) as origin:
         assert "c 1.0" in httpx.get(f"{origin}/-/doxygen").text
-        crawl(db, site("cpp-1.18.0-defaults"), name="latest")
+        crawl(db, site("cpp-1.18.0-defaults"), name="latest", force=True)
         [holder] = column(db, "select id from classes where name = 'geo::Holder'")
         section = dom(httpx.get(f"{origin}/-/doxygen/test/class/{holder}")).css_first("#has").text()
     assert "unknown" in section and "does not publish collaborations" in section

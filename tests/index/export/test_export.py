@@ -98,8 +98,10 @@ def test_graphviz_renders_awkward_names_as_they_are(crawled, db):
 
 def test_it_will_not_write_over_the_database(crawled, db):
     shutil.copy(crawled(SMALL), db)
-    assert "database itself" in refusal("export", db, "--format", "dot", "-o", db)
-    assert "No such file" in refusal("export", db, "--format", "dot", "-o", db.parent / "no/x.dot")
+    assert "is a database" in refusal("export", db, "--format", "dot", "-o", db)
+    assert "does not exist" in refusal(
+        "export", db, "--format", "dot", "-o", db.parent / "no/x.dot"
+    )
 
 
 def test_the_tag_file_has_guides_and_namespaces_with_no_page(crawled):

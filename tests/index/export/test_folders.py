@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from sphinx.application import Sphinx
 
 from tests import api_key
-from tests.support import API, CPP, SITES, refusal, rows, run
+from tests.support import API, CPP, SITES, edit, refusal, rows, run, start
 
 APART = "api-1.9.7-german-apart"
 
@@ -143,3 +143,46 @@ def test_an_old_database_is_exported_with_a_warning(old_db, tmp_path, format_):
     done = run("export", old_db, "--site", "paint", "--format", format_, "-o", tmp_path / "out")
     assert "crawl again" in done.stderr
     assert any("Inks one spot." in f.read_text() for f in (tmp_path / "out").rglob("*edium.*"))
+
+
+@pytest.mark.parametrize(("format_", "index"), [("xml", "index.xml"), ("markdown", "index.md")])
+def test_an_edited_file_is_replaced_only_by_force(crawled, tmp_path, format_, index):
+    (export(crawled(API), format_, tmp_path) / index).write_text("mine")
+    command = ("export", crawled(API), "--format", format_, "-o", tmp_path)
+    assert "was edited" in refusal(*command) and (tmp_path / index).read_text() == "mine"
+    run(*command, "--force")
+    assert "paint" in (tmp_path / index).read_text()
+
+
+def test_another_format_does_not_replace_an_export(crawled, tmp_path):
+    before = sorted(export(crawled(API), "markdown", tmp_path).rglob("*"))
+    assert "as markdown" in refusal("export", crawled(API), "--format", "xml", "-o", tmp_path)
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+@pytest.mark.parametrize("format_", ["tagfile", "dot", "graphml"])
+def test_one_file_replaces_only_an_export_as_it_was_written(crawled, tmp_path, format_):
+    file, flags = tmp_path / "out", ("--format", format_, "-o", tmp_path / "out")
+    file.write_text(run("export", crawled(CPP), "--format", format_).stdout)
+    run("export", crawled(API), *flags)
+    edit(file, "sheet", "mine")
+    assert "was edited" in refusal("export", crawled(API), *flags) and "mine" in file.read_text()
+    shutil.copy(crawled(CPP), file)
+    assert "is a database" in refusal("export", crawled(API), *flags, "--force")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
+@pytest.mark.parametrize("format_", ["tagfile", "markdown"])
+def test_a_full_disk_leaves_the_earlier_export_whole(crawled, tmp_path, format_):
+    import resource
+
+    def contents():
+        return {file: file.is_file() and file.read_bytes() for file in tmp_path.rglob("*")}
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))
+
+    flags = ("--format", format_, "-o", tmp_path / "out")
+    run("export", crawled(API), *flags)
+    before, process = contents(), start("export", crawled(CPP), *flags, preexec_fn=limit)
+    assert "too large" in process.communicate()[1] and contents() == before

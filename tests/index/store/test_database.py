@@ -74,10 +74,13 @@ def test_a_key_to_a_later_table_is_stored_as_an_id(site, crawled, db, monkeypatc
     assert_whole(db)
 
 
-def test_a_fact_with_no_coverage_row_is_unknown(crawled, db):
+def test_a_fact_with_no_coverage_row_is_unknown(site, crawled, db):
     rows(shutil.copy(crawled(SMALL), db), "delete from coverage where fact = 'includes'")
     answer = run("query", db, "cycles")
     assert answer.stdout == "Unknown.\n" and "crawl again" in answer.stderr
     report = json.loads(run("report", db, "--format", "json").stdout)
     assert report["cycles"] is None and {"fact": "includes", "count": None} in report["size"]
-    assert json.loads(run("diff", db, SMALL, SMALL, "--format", "json").stdout)["includes"] is None
+    crawl(db, site(SMALL), name="again")
+    assert (
+        json.loads(run("diff", db, SMALL, "again", "--format", "json").stdout)["includes"] is None
+    )

@@ -40,14 +40,14 @@ main()
 @pytest.mark.parametrize("statement", [15, 30, 60])
 def test_killed_while_writing_it_holds_the_old_crawl(site, crawled, db, statement):
     before = Path(shutil.copy(crawled(SMALL), db)).read_bytes()
-    command = ["crawl", db, site(CPP), "--name", SMALL, "--calls"]
+    command = ["crawl", db, site(CPP), "--name", SMALL, "--calls", "--force"]
     done = subprocess.run([sys.executable, "-c", KILLED_AT, str(statement), *command])
     assert done.returncode == -signal.SIGKILL
     assert db.read_bytes() != before and Path(f"{db}-journal").exists()  # it fell inside the write
     assert SMALL in run("sites", db).stdout
     assert_whole(db)
     assert facts(db) == facts(crawled(SMALL))
-    assert facts(crawl(db, site(CPP), name=SMALL, calls=True)) == facts(crawled(CPP))
+    assert facts(crawl(db, site(CPP), name=SMALL, force=True)) == facts(crawled(CPP))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
@@ -59,7 +59,9 @@ def test_on_a_full_disk_it_holds_the_old_crawl(serve, site, crawled, db):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
-    process = start("crawl", db, serve(site(CPP)).tree, "--name", SMALL, preexec_fn=limit)
+    process = start(
+        "crawl", db, serve(site(CPP)).tree, "--name", SMALL, "--force", preexec_fn=limit
+    )
     assert "is the disk full?" in process.communicate()[1].splitlines()[-1]
     assert process.returncode == 1
     assert_whole(db)
@@ -79,7 +81,7 @@ def test_a_reader_sees_the_old_crawl_until_the_new_one_is_whole(site, crawled, d
         monkeypatch.setattr(
             write, "_write_table", lambda *args: seen.add(count()) or write_table(*args)
         )
-        crawl(db, site(CPP), name=SMALL)
+        crawl(db, site(CPP), name=SMALL, force=True)
         assert seen == {(4,)} and count() == (93,)
 
 

@@ -1,5 +1,6 @@
 """A database that a release wrote, with a user's own things in it."""
 
+import hashlib
 import os
 import re
 import signal
@@ -15,6 +16,7 @@ from index.store import migrations
 from tests.support import SMALL, assert_whole, column, crawl, refusal, rows, run
 
 USERS = ("notes", "noted", "my_members_by_kind", "removals", "log_removal")
+EVERY_RELEASE = pytest.mark.parametrize("old_db", [1, 2], indirect=True)
 READING = [
     ["sites"],
     ["query", "search", "wipe", "--site", "paint"],
@@ -45,36 +47,30 @@ def migrate(db):
     run("rename", db, "other", "loose")
 
 
-def rebuild_members(db):
-    """The hardest kind of step: the table that users point at is dropped and made again."""
-    sql = "select sql from sqlite_master where tbl_name = 'members' and sql is not null"
-    table, *dependants = [sql for (sql,) in db.execute(sql)]
-    db.execute("create temp table kept as select * from members")
-    db.execute("drop table members")
-    db.execute(table)
-    db.execute("insert into members select * from kept")
-    for sql in dependants:
-        db.execute(sql)
-
-
 @pytest.fixture
-def next_release(monkeypatch):
-    return lambda step: monkeypatch.setattr(migrations, "STEPS", [*migrations.STEPS, step])
+def next_release(monkeypatch, tmp_path):
+    def add_step(sql):
+        (tmp_path / "step.sql").write_text(sql)
+        monkeypatch.setattr(migrations, "STEPS", [*migrations.STEPS, tmp_path / "step.sql"])
+
+    return add_step
 
 
-@pytest.mark.parametrize("with_a_rebuild", [False, True])
-def test_every_id_and_every_row_of_the_users_is_kept(
-    old_db, tmp_path, next_release, with_a_rebuild
-):
+def test_a_released_step_never_changes():
+    assert hashlib.sha256(migrations.STEPS[0].read_bytes()).hexdigest()[:16] == "efe82437fd962103"
+
+
+@EVERY_RELEASE
+def test_every_id_and_every_row_of_the_users_is_kept(old_db, tmp_path):
     original = tmp_path / "original.db"
     original.write_bytes(old_db.read_bytes())
-    if with_a_rebuild:
-        next_release(rebuild_members)
     migrate(old_db)
     before, after = contents(original), contents(old_db, original)
     assert len(before["notes"]) > 30
     for growing in ("coverage", "sqlite_sequence"):
         assert {row[0] for row in before.pop(growing)} <= {row[0] for row in after.pop(growing)}
+    for private in ("_format", "_receipts"):
+        before.pop(private, None), after.pop(private, None)
     assert after == before
     assert [schema(old_db)[name] for name in USERS] == [schema(original)[name] for name in USERS]
     assert rows(old_db, "select * from noted") == rows(original, "select * from noted")
@@ -86,6 +82,7 @@ def test_every_id_and_every_row_of_the_users_is_kept(
     )
 
 
+@EVERY_RELEASE
 def test_a_migrated_database_has_the_schema_of_a_new_one(old_db, crawled):
     rows(old_db, "alter table classes drop column reviewer")
     migrate(old_db)
@@ -93,19 +90,32 @@ def test_a_migrated_database_has_the_schema_of_a_new_one(old_db, crawled):
     assert ours == schema(crawled(SMALL))
 
 
-@pytest.mark.parametrize(
-    ("statement", "said"), [("oops", "syntax error"), ("delete from members", "would break rows")]
-)
-def test_a_failed_migration_changes_nothing(old_db, next_release, statement, said):
+@EVERY_RELEASE
+def test_a_command_that_fails_does_not_migrate(old_db):
     before = old_db.read_bytes()
-    next_release(lambda db: (db.execute("drop view class_list"), db.execute(statement)))
-    assert said in refusal("rename", old_db, "loose", "other")
+    for command in (["forget", old_db, "nosuch"], ["rename", old_db, "loose", "paint"]):
+        refusal(*command)
     assert old_db.read_bytes() == before
 
 
-def test_a_users_row_that_already_dangles_does_not_stop_it(old_db, next_release):
+@EVERY_RELEASE
+def test_a_users_key_on_a_column_that_is_not_unique(old_db):
+    rows(old_db, "drop table notes")
+    rows(old_db, "create table mine (class references classes(name))")
+    assert "paint" in run("sites", old_db).stdout
+    run("forget", old_db, "paint")
+    assert column(old_db, "select name from sites") == ["loose"]
+
+
+def test_a_failed_migration_changes_nothing(old_db, next_release):
+    before = old_db.read_bytes()
+    next_release("drop view class_list;\noops;")
+    assert "syntax error" in refusal("rename", old_db, "loose", "other")
+    assert old_db.read_bytes() == before
+
+
+def test_a_users_row_that_already_dangles_does_not_stop_it(old_db):
     rows(old_db, "insert into notes (member_id) values (99999)")
-    next_release(rebuild_members)
     migrate(old_db)
     assert column(old_db, "select count(*) from notes where member_id = 99999") == [1]
 
@@ -113,16 +123,15 @@ def test_a_users_row_that_already_dangles_does_not_stop_it(old_db, next_release)
 KILLED_MIDWAY = """
 import os, signal
 from index.cli import main
-from index.store import migrations
+from index.store import sites
 
-def step(db):
-    db.execute("pragma cache_spill = 1")
-    db.execute("pragma cache_size = 1")
-    db.execute("drop table members")
-    db.execute("create table filler as select zeroblob(9000000)")
+def die(site, name):
+    site.db.execute("pragma cache_spill = 1")
+    site.db.execute("pragma cache_size = 1")
+    site.db.execute("create table filler as select zeroblob(9000000)")
     os.kill(os.getpid(), signal.SIGKILL)
 
-migrations.STEPS.append(step)
+sites.rename_site = die
 main()
 """
 
@@ -137,11 +146,9 @@ def test_a_kill_in_the_middle_leaves_the_old_format_whole(old_db):
     assert column(old_db, "pragma user_version") == [1]
 
 
+@EVERY_RELEASE
 @pytest.mark.parametrize("command", READING)
-def test_reading_an_older_format_needs_no_write_permission(
-    old_db, next_release, monkeypatch, command
-):
-    next_release(rebuild_members)
+def test_reading_an_older_format_needs_no_write_permission(old_db, monkeypatch, command):
     before, connect = old_db.read_bytes(), sqlite3.connect
 
     def read_only(path, *args, **options):

@@ -1,3 +1,9 @@
-site AS (  -- by any part of its name; left blank, the one added last
-    SELECT id FROM sites WHERE instr(name, :site) ORDER BY name = :site DESC, id DESC LIMIT 1
+site AS (  -- by its name, or a part that only one has; left blank, the one added last
+    SELECT max(id) AS id FROM (
+        SELECT id, rank() OVER (ORDER BY name != :site) AS place FROM sites
+        WHERE :site IN ('', name) OR (instr(name, :site)  -- 1.1 is no part of 1.10 or of 2.1.1
+            AND substr(name, instr(name, :site) + length(:site)) NOT GLOB '[0-9A-Za-z]*'
+            AND substr(name, instr(name, :site) + length(:site)) NOT GLOB '.[0-9]*'
+            AND NOT (:site GLOB '[0-9]*' AND rtrim(substr(name, 1, instr(name, :site) - 1), '.') GLOB '*[0-9]'))
+    ) WHERE place = 1 GROUP BY place HAVING count(*) = 1 OR :site = ''
 )

@@ -1,4 +1,4 @@
-"""The commands that hand a database on to other programs."""
+"""The commands that give a database to other programs."""
 
 from contextlib import suppress
 from itertools import chain
@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from index.cli import options
+from index.cli.output import note
 from index.domain.errors import Error
-from index.text.terminal import count, safe
+from index.text.terminal import count
 
 
 @click.command()
@@ -34,6 +35,7 @@ from index.text.terminal import count, safe
     metavar="PATH",
     help="A file (stdout). For xml and markdown, a folder.",
 )
+@click.option("--force", is_flag=True, help="Replace files that were edited, or are not ours.")
 def export(
     db: Path,
     format_: str,
@@ -42,9 +44,11 @@ def export(
     depth: int | None,
     site: str | None,
     output: Path | None,
+    force: bool,
 ) -> None:
     """Write Doxygen's XML, Markdown, a tag file or a graph."""
     from index.analysis.caveats import caveats
+    from index.export.file import stamped, write_file
     from index.export.graphs import choose_graph, to_dot, to_graphml
     from index.export.tagfile import TagFile
     from index.store.database import reading
@@ -58,23 +62,21 @@ def export(
     if format_ in ("xml", "markdown"):
         if not output:
             raise click.UsageError(f"--format {format_} writes a folder; name it with -o")
-        _export_folder(db, site, format_, output)
+        _export_folder(db, site, format_, output, force)
         return
     with reading(db) as database:
-        if output and output.exists() and output.samefile(db):
-            raise Error(f"{output} is the database itself; choose another file")
         chosen = choose_site(database, site)
         if format_ == "tagfile":
             text = TagFile(chosen).write()
         else:
             found = choose_graph(chosen, graph or "includes", around, depth)
             text = to_dot(found) if format_ == "dot" else to_graphml(found)
-            for note in chain(*caveats(chosen, [SOURCES[found.name].fact])):
-                click.echo(safe(note), err=True)
+            for caveat in chain(*caveats(chosen, [SOURCES[found.name].fact])):
+                note(caveat)
     if output:
-        output.write_bytes(text.encode())
+        write_file(output, text.encode(), force)
     else:
-        click.echo(text.encode(), nl=False)
+        click.echo(stamped(text.encode()), nl=False)
 
 
 @click.command()
@@ -96,20 +98,23 @@ def serve(db: Path, port: int) -> None:
         serve(db, port, lambda url: click.echo(f"Browse {url}  (Ctrl-C stops it)"))
 
 
-def _export_folder(db: Path, site: str | None, format_: str, folder: Path) -> None:
+def _export_folder(db: Path, site: str | None, format_: str, path: Path, force: bool) -> None:
     from index.analysis.caveats import caveats
     from index.domain.coverage import Fact
     from index.export.doxygen_xml import export_xml
+    from index.export.folder import export_folder
     from index.export.markdown import export_markdown
     from index.store.database import reading
     from index.store.sites import choose_site
 
     with reading(db) as database:
         chosen = choose_site(database, site)
-        written = (export_xml if format_ == "xml" else export_markdown)(chosen, folder)
+        with export_folder(path, format_, force) as folder:
+            (export_xml if format_ == "xml" else export_markdown)(chosen, folder)
+            written = len(folder.names)
         notes = caveats(chosen, [Fact.MEMBERS, Fact.DESCRIPTIONS, Fact.BASE_PROTECTION])
-    for line in (f"Wrote {count(written, 'file')} to {folder}.", *chain(*notes)):
-        click.echo(safe(line), err=True)
+    for line in (f"Wrote {count(written, 'file')} to {path}.", *chain(*notes)):
+        note(line)
 
 
 @click.command()

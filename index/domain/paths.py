@@ -1,0 +1,24 @@
+"""Relates two lists of paths that start from different directories."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+
+def prefixes_of(path: str) -> list[str]:
+    """`a/b/c.h` gives the empty prefix, `a/` and `a/b/`."""
+    return ["", *(path[: slash.end()] for slash in re.finditer("/", path))]
+
+
+def differing_prefixes(ours: Iterable[str], theirs: Iterable[str]) -> Counter[tuple[str, str]]:
+    """For each pair of prefixes, the number of paths that are equal once those are taken off."""
+    tails: dict[str, list[str]] = defaultdict(list)
+    for path in theirs:
+        for prefix in prefixes_of(path):
+            tails[path[len(prefix) :]].append(prefix)
+    return Counter(
+        (prefix, other)
+        for path in ours
+        for prefix in prefixes_of(path)
+        for other in tails.get(path[len(prefix) :], ())
+    )

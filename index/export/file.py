@@ -1,0 +1,44 @@
+"""Writes an export that is one file. Its last line is a checksum, which shows if it was edited."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from index.domain.errors import Error
+
+_SQLITE = b"SQLite format 3\0"
+
+
+def stamped(body: bytes) -> bytes:
+    """For XML or DOT."""
+    stamp = f"doxygen-to-sqlite {hashlib.sha256(body).hexdigest()[:16]}"
+    return body + (f"<!-- {stamp} -->\n" if body.startswith(b"<") else f"// {stamp}\n").encode()
+
+
+def write_file(path: Path, body: bytes, force: bool = False) -> None:
+    """Writes the new file in full before it takes the place of the old one."""
+    if path.exists() and not path.is_file():  # a pipe or a device, where nothing can be lost
+        path.write_bytes(stamped(body))
+        return
+    target = path.resolve()
+    if not target.parent.is_dir():
+        raise Error(f"cannot write {path}: its folder does not exist")
+    if target.exists():
+        _check_may_replace(path, body, force)
+    with tempfile.TemporaryDirectory(prefix=".export-", dir=target.parent) as temporary:
+        new = Path(temporary, target.name)
+        new.write_bytes(stamped(body))
+        if target.exists():
+            shutil.copymode(target, new)
+        os.replace(new, target)
+
+
+def _check_may_replace(path: Path, body: bytes, force: bool) -> None:
+    with path.open("rb") as file:
+        if file.read(len(_SQLITE)) == _SQLITE:
+            raise Error(f"{path} is a database; choose another file")
+    old = b"" if force else path.read_bytes().replace(b"\r\n", b"\n")
+    if old not in (b"", body) and old != stamped(old[: old.rfind(b"\n", 0, -1) + 1]):
+        raise Error(f"{path} was edited, or is not from an export; move it, or give --force")

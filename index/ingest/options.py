@@ -1,0 +1,61 @@
+"""The options that a site remembers, so that the next crawl stores what the last one did."""
+
+import dataclasses
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from crawler.address import origin_of, parse_address, parse_base_url
+from crawler.settings import Settings
+from index.domain.errors import Error
+from index.domain.model import SiteRow
+
+_FINITE = 1e12
+
+
+class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """None means "as before". Headers are not here, because they can hold a credential."""
+
+    calls: bool | None = None
+    lean: bool | None = None
+    base_url: str | None = None  # empty turns it off
+    ignore_robots: bool | None = None
+    concurrency: Annotated[int, Meta(ge=1, le=64)] | None = None
+    delay: Annotated[float, Meta(ge=0, lt=_FINITE)] | None = None
+    max_document_mb: Annotated[int, Meta(ge=1)] | None = None
+    max_documents: Annotated[int, Meta(ge=1)] | None = None
+    timeout: Annotated[float, Meta(gt=0, lt=_FINITE)] | None = None
+
+    def after(self, stored: SiteRow | None, address: str) -> "Options":
+        """These options, and for the rest those of the stored site that suit the address."""
+        try:
+            earlier = msgspec.json.decode((stored and stored.options) or "{}", type=Options)
+        except msgspec.DecodeError as error:
+            raise Error(
+                f"the column sites.options is not valid ({error}); set it to NULL"
+            ) from None
+        values = msgspec.to_builtins(earlier)
+        if "://" in address:
+            values.pop("base_url", None)
+        if stored and origin_of(stored.address or "") != origin_of(address):
+            values.pop("ignore_robots", None)  # one host's permission is not another's
+        values |= msgspec.to_builtins(self)
+        if values.get("base_url"):
+            values["base_url"] = parse_base_url(values["base_url"])  # which drops any login
+        return Options(**{name: value for name, value in values.items() if value})
+
+    def applied_to(self, settings: Settings) -> Settings:
+        values = msgspec.to_builtins(self)
+        values.pop("calls", None)
+        return dataclasses.replace(settings, **values)
+
+    def as_json(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
+def address_to_store(site: str) -> str:
+    """SITE without a login or a query, either of which can be a credential."""
+    address = parse_address(site)
+    return str(address) if isinstance(address, Path) else address.url.partition("?")[0]

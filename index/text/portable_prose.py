@@ -1,0 +1,22 @@
+"""Writes a description's tree as Markdown that CommonMark and MkDocs read alike."""
+
+from index.text import markdown
+from index.text.prose import Markdown
+
+
+class Portable(Markdown):
+    is_portable = True
+
+    def hanging(self, marker: str, text: str) -> str:
+        """Python-Markdown nests by four spaces, and has no empty items."""
+        return super().hanging(marker.ljust(4), text or "&nbsp;")
+
+    def marked(self, mark: str, text: str, before: str, after: str) -> str:
+        if mark == "~~":
+            return f"<del>{text}</del>" if text.strip() else text
+        return super().marked(mark, text, before, after)
+
+    def code_block(self, code: str, language: str) -> str:
+        if self.nesting:
+            return markdown.nested_code_block(code)
+        return super().code_block(code, language)
