@@ -36,8 +36,11 @@ test: .venv/.dev ## Run the tests
 lint: .venv/.dev ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	@# mypy and import-linter find a package by its folder's name, so give them one of links.
+	@rm -rf build/lint && mkdir -p build/lint/doxygen_to_sqlite
+	@ln -s "$(CURDIR)"/index/* "$(CURDIR)"/crawler build/lint/doxygen_to_sqlite
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-logo
+	PYTHONPATH=build/lint $(BIN)/lint-imports --no-logo
 
 bench: .venv/.bench ## Measure speed and memory [SITE=<folder>] [ARGS='--large <folder>']
 	@$(BIN)/python -m benchmarks $${SITE:+--site "$$SITE"} $(ARGS)

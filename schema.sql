@@ -134,8 +134,7 @@ CREATE TABLE members (  -- the owner is its class, else its namespace, else its 
     name TEXT NOT NULL,
     qualified_name TEXT NOT NULL,
     -- function, variable, typedef, enum, enumvalue, define, signal, slot, property or event;
-    -- anonymous enum (its name is empty), friend, related (by \relates), using, or definition (a
-    -- body that a class's page shows but does not list, often a second time; its file owns it)
+    -- anonymous enum (its name is empty), friend, related (by \relates) or using
     kind TEXT NOT NULL,
     protection TEXT,    -- public, protected, private or package
     is_static INTEGER,

@@ -13,6 +13,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
+from benchmarks import growth
 from benchmarks.answers import slowest_page, slowest_question
 from benchmarks.generate import generate
 from benchmarks.measure import (
@@ -24,7 +25,7 @@ from benchmarks.measure import (
     use_two_cores,
 )
 from benchmarks.server import LANDING, TREE
-from index.text.terminal import table
+from doxygen_to_sqlite.text.terminal import table
 from tests.support import ROOT, column, facts
 
 LATENCY, CONNECTIONS = 0.04, 8
@@ -192,6 +193,10 @@ class Bench:
             jobs = [lambda site=site, measure=measure: checked(site, measure) for site in sites]
             self.add(f"Ten times the site, {what}", *medians(self.runs, *jobs), unit, 11, 10)
 
+    def growth(self):
+        for title, jobs in growth.jobs(self.work):
+            self.add(title, *medians(self.runs, *jobs), "s", 20, 10)
+
     def start_up(self):
         jobs = (
             lambda: seconds(PROGRAM, "--help"),
@@ -222,7 +227,9 @@ def main():
     parser.add_argument("--site", type=Path, help="a site folder to serve (a generated one)")
     parser.add_argument("--large", type=Path, help="a large site folder, such as vtk9-doc")
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--only", choices=["http", "large", "scaling", "help"], action="append")
+    parser.add_argument(
+        "--only", choices=["http", "large", "scaling", "growth", "help"], action="append"
+    )
     args = parser.parse_args()
     use_two_cores()
     for package in ("crawler", "index"):  # as an install does, even if Python is told not to
@@ -230,7 +237,7 @@ def main():
     with tempfile.TemporaryDirectory() as work:
         bench, parts = (
             Bench(Path(work), args.runs),
-            args.only or ["http", "large", "scaling", "help"],
+            args.only or ["http", "large", "scaling", "growth", "help"],
         )
         if "http" in parts:
             if not args.site:
@@ -242,6 +249,8 @@ def main():
             bench.from_folder(args.large or Path(work, "large"))
         if "scaling" in parts:
             bench.scaling()
+        if "growth" in parts:
+            bench.growth()
         if "help" in parts:
             bench.start_up()
     print(table(("Work", "Ours", "Compared with", "Result", "Must", "Aim", ""), bench.rows))

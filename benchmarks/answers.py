@@ -7,10 +7,11 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from benchmarks.measure import PROGRAM, medians
-from index.analysis.questions.answers import ask
-from index.analysis.questions.catalog import all_questions
-from index.store.database import reading
-from index.store.sites import choose_site
+from doxygen_to_sqlite.analysis.model import Site
+from doxygen_to_sqlite.analysis.questions.answers import ask
+from doxygen_to_sqlite.analysis.questions.catalog import all_questions
+from doxygen_to_sqlite.store.database import reading
+from doxygen_to_sqlite.store.sites import choose_site
 from tests.support import rows
 
 # The costliest arguments: the most included file, the one that pulls in most, the widest class.
@@ -49,7 +50,7 @@ def slowest_question(db, runs):
             arguments = [values[argument] for argument in question.arguments]
             if not all(arguments):
                 continue
-            job = partial(ask, site, name, arguments)
+            job = partial(ask, Site(site), name, arguments)
             [times[name]] = medians(runs, partial(_timed, job))
     return max(times.items(), key=lambda item: item[1])
 

@@ -7,8 +7,8 @@ from os.path import exists, expanduser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from crawler.errors import CrawlError
-from crawler.recognise import PAGE_EXTENSIONS, root_of
+from doxygen_to_sqlite.crawler.errors import CrawlError
+from doxygen_to_sqlite.crawler.recognise import PAGE_EXTENSIONS, root_of
 
 _HOST = re.compile(r"(?:[^/@\s]+@)?(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[0-9a-f:]+\]|[\w-]+(?=:\d))")
 

@@ -6,8 +6,8 @@ from contextlib import AsyncExitStack
 
 import httpx
 
-from crawler.errors import Unavailable
-from crawler.settings import MEGABYTE, Settings
+from doxygen_to_sqlite.crawler.errors import Unavailable
+from doxygen_to_sqlite.crawler.settings import MEGABYTE, Settings
 
 _LARGE = 4 * MEGABYTE
 

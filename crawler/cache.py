@@ -20,7 +20,7 @@ create table if not exists landings (root text, key blob, primary key (root, key
 """
 
 
-class Entry(NamedTuple):
+class CachedDocument(NamedTuple):
     url: str  # after redirects
     body: bytes | None  # None: the host said that there is no such document
     etag: str | None = None
@@ -95,7 +95,7 @@ class Cache:
         self._flush()
         self._disconnect()
 
-    def get(self, url: str) -> Entry | None:
+    def get(self, url: str) -> CachedDocument | None:
         key = _key(url)
         sql = "select url, etag, modified, body, seal from documents where key = ?"
         if not (row := self._execute(sql, (key,))):
@@ -107,9 +107,9 @@ class Cache:
             body = None if packed is None else zlib.decompress(packed)
         except (zlib.error, TypeError):
             return None
-        return Entry(final, body, etag, modified, key in self._fresh)
+        return CachedDocument(final, body, etag, modified, key in self._fresh)
 
-    def put(self, url: str, entry: Entry) -> None:
+    def put(self, url: str, entry: CachedDocument) -> None:
         packed = None if entry.body is None else zlib.compress(entry.body, 1)
         values = _key(url), entry.url.partition("?")[0], entry.etag, entry.modified, packed
         self._write("replace into documents values (?, ?, ?, ?, ?, ?)", (*values, _seal(*values)))

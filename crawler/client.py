@@ -2,15 +2,15 @@
 
 import asyncio
 
-from crawler.address import Address, origin_of
-from crawler.credentials import Credentials
-from crawler.errors import Missing, Refused, Unavailable, Unreachable
-from crawler.links import follow
-from crawler.pacing import Pacer, duration
-from crawler.retry import Retrier
-from crawler.robots import Robots
-from crawler.settings import Settings
-from crawler.transport import Answer, Transport
+from doxygen_to_sqlite.crawler.address import Address, origin_of
+from doxygen_to_sqlite.crawler.credentials import Credentials
+from doxygen_to_sqlite.crawler.errors import Missing, Refused, Unavailable, Unreachable
+from doxygen_to_sqlite.crawler.links import follow
+from doxygen_to_sqlite.crawler.pacing import Pacer, duration
+from doxygen_to_sqlite.crawler.retry import Retrier
+from doxygen_to_sqlite.crawler.robots import Robots
+from doxygen_to_sqlite.crawler.settings import Settings
+from doxygen_to_sqlite.crawler.transport import Response, Transport
 
 _NOTABLE_DELAY = 1  # seconds
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -35,7 +35,7 @@ class Client:
     async def close(self) -> None:
         await self._transport.close()
 
-    async def get(self, url: str, validators: Validators, within: str) -> tuple[str, Answer]:
+    async def get(self, url: str, validators: Validators, within: str) -> tuple[str, Response]:
         """The final URL and its answer, 200 or 304. Redirects must start with `within`."""
         obey = not self._settings.ignore_robots
         url, answer = await self._follow(url, validators, within, obey_robots=obey)
@@ -48,7 +48,7 @@ class Client:
 
     async def _follow(
         self, url: str, validators: Validators, within: str, *, obey_robots: bool
-    ) -> tuple[str, Answer]:
+    ) -> tuple[str, Response]:
         visited: set[str] = set()
         while url not in visited and len(visited) < _MAX_HOPS:
             visited.add(url)

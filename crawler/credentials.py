@@ -3,8 +3,8 @@
 import base64
 from urllib.parse import urlsplit
 
-from crawler.address import Address, origin_of
-from crawler.netrc import login_for
+from doxygen_to_sqlite.crawler.address import Address, origin_of
+from doxygen_to_sqlite.crawler.netrc import login_for
 
 
 class Credentials:

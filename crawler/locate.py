@@ -5,11 +5,18 @@ import re
 from itertools import product
 from urllib.parse import unquote, urlsplit
 
-from crawler.address import origin_of
-from crawler.documents import Tree
-from crawler.errors import CrawlError, Disallowed, FetchError, Missing, Refused, Unavailable
-from crawler.links import is_page, page_links
-from crawler.recognise import (
+from doxygen_to_sqlite.crawler.address import origin_of
+from doxygen_to_sqlite.crawler.documents import Tree
+from doxygen_to_sqlite.crawler.errors import (
+    CrawlError,
+    Disallowed,
+    FetchError,
+    Missing,
+    Refused,
+    Unavailable,
+)
+from doxygen_to_sqlite.crawler.links import is_page, page_links
+from doxygen_to_sqlite.crawler.recognise import (
     INDEX_NAMES,
     PAGE_EXTENSIONS,
     describe_packed,
@@ -17,7 +24,7 @@ from crawler.recognise import (
     is_doxygen_page,
     root_of,
 )
-from crawler.sources.web import Page, Web, WebSource
+from doxygen_to_sqlite.crawler.sources.web import FetchedPage, Web, WebSource
 
 _LINKS_PER_STEP = (20, 16)
 _LIKELY_SCORE = 1
@@ -28,7 +35,7 @@ class Locator:
     def __init__(self, web: Web) -> None:
         self._web = web
         self._asked: set[str] = set()
-        self._pages: dict[str, Page] = {}
+        self._pages: dict[str, FetchedPage] = {}
         self._elsewhere: dict[str, int] = {}
         self._trees: dict[str, Tree | None] = {}
         self._obstacle: str | None = None
@@ -72,7 +79,7 @@ class Locator:
             "give the address of one of its pages"
         )
 
-    async def _start(self, url: str) -> tuple[Page | None, str | None]:
+    async def _start(self, url: str) -> tuple[FetchedPage | None, str | None]:
         """Fetches the typed address, the only one that may redirect to another host."""
         self._asked.add(url)
         try:
@@ -87,11 +94,13 @@ class Locator:
         self._remember(page)
         return page, None
 
-    def _remember(self, page: Page) -> None:
+    def _remember(self, page: FetchedPage) -> None:
         self._asked.add(page.url)
         self._pages[page.url.partition("?")[0]] = page
 
-    async def _follow_links(self, pages: list[Page], origin: str, budget: int) -> list[Page]:
+    async def _follow_links(
+        self, pages: list[FetchedPage], origin: str, budget: int
+    ) -> list[FetchedPage]:
         scores: dict[str, int] = {}
         for page in pages:
             for link, score in page_links(page.url, page.body).items():
@@ -103,7 +112,7 @@ class Locator:
         best = sorted(scores, key=lambda link: (-scores[link], link))[:budget]
         return [page for page in await asyncio.gather(*map(self._visit, best)) if page]
 
-    async def _visit(self, url: str) -> Page | None:
+    async def _visit(self, url: str) -> FetchedPage | None:
         if url in self._asked:
             return None
         self._asked.add(url)
@@ -130,7 +139,7 @@ class Locator:
                 await self._examine([page])
         self._obstacle = obstacle
 
-    async def _examine(self, pages: list[Page]) -> None:
+    async def _examine(self, pages: list[FetchedPage]) -> None:
         for page in pages:
             path = page.url.partition("?")[0]
             if not is_doxygen_page(page.body):
@@ -145,7 +154,7 @@ class Locator:
                 if self._trees[root]:
                     break
 
-    async def _confirm(self, root: str, page: Page) -> Tree | None:
+    async def _confirm(self, root: str, page: FetchedPage) -> Tree | None:
         """The tree at this root, if there is an index beside the page."""
         source = WebSource(self._web, root)
         extensions = _extensions(page)
@@ -168,7 +177,7 @@ class Locator:
         return None
 
 
-def _extensions(page: Page) -> list[str]:
+def _extensions(page: FetchedPage) -> list[str]:
     """What the tree's pages may end in, likeliest first."""
     named = [ext for ext in PAGE_EXTENSIONS if urlsplit(page.url).path.endswith(ext)]
     hinted = [found.decode() for found in _EXTENSION_IN_PAGE.findall(page.body)]

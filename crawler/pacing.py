@@ -5,7 +5,7 @@ import time
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
-from crawler.errors import CrawlError, Interrupted
+from doxygen_to_sqlite.crawler.errors import CrawlError, Interrupted
 
 LONGEST_WAIT = 300
 

@@ -4,10 +4,10 @@ import asyncio
 import random
 import time
 
-from crawler.errors import Interrupted, Unavailable
-from crawler.pacing import Pacer, retry_after
-from crawler.settings import Settings
-from crawler.transport import Answer, NoAnswer, Transport
+from doxygen_to_sqlite.crawler.errors import Interrupted, Unavailable
+from doxygen_to_sqlite.crawler.pacing import Pacer, retry_after
+from doxygen_to_sqlite.crawler.settings import Settings
+from doxygen_to_sqlite.crawler.transport import NoAnswer, Response, Transport
 
 ATTEMPTS = 7
 _TIMEOUT_COST = 3  # attempts
@@ -33,7 +33,7 @@ class Retrier:
         self._checking = asyncio.Lock()
         self._slots = asyncio.Semaphore(settings.concurrency)
 
-    async def get(self, url: str, headers: dict[str, str]) -> Answer:
+    async def get(self, url: str, headers: dict[str, str]) -> Response:
         """Returns any answer that is not a passing fault."""
         # A URL keeps its slot while it waits, so a failing host is not sent ever more of them.
         async with self._slots:
@@ -41,7 +41,7 @@ class Retrier:
         await asyncio.sleep(0)  # the next request leaves before this answer is worked on
         return answer
 
-    async def _persist(self, url: str, headers: dict[str, str]) -> Answer:
+    async def _persist(self, url: str, headers: dict[str, str]) -> Response:
         spent = 0
         while True:
             pause = self._settings.backoff * 2**spent
@@ -59,7 +59,7 @@ class Retrier:
 
     async def _attempt(
         self, url: str, headers: dict[str, str], pause: float, timeout: float
-    ) -> Answer:
+    ) -> Response:
         answer = await self._transport.exchange(url, headers, timeout)
         if answer.status in (429, 503):
             asked = retry_after(answer.headers.get("retry-after"), answer.headers.get("date"))

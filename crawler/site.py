@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from crawler.address import Address, parse_address, parse_base_url
-from crawler.cache import Cache
-from crawler.documents import Tree
-from crawler.errors import CrawlError
-from crawler.settings import Settings
-from crawler.sources.archive import is_in_archive, open_archive
-from crawler.sources.folder import locate_folder
+from doxygen_to_sqlite.crawler.address import Address, parse_address, parse_base_url
+from doxygen_to_sqlite.crawler.cache import Cache
+from doxygen_to_sqlite.crawler.documents import Tree
+from doxygen_to_sqlite.crawler.errors import CrawlError
+from doxygen_to_sqlite.crawler.settings import Settings
+from doxygen_to_sqlite.crawler.sources.archive import is_in_archive, open_archive
+from doxygen_to_sqlite.crawler.sources.folder import locate_folder
 
 
 @asynccontextmanager
@@ -44,9 +44,9 @@ async def _locate(
     address: Address, cache: Cache, settings: Settings, stack: AsyncExitStack
 ) -> Tree:
     # Imported here: a crawl of a folder should not wait for the HTTP libraries.
-    from crawler.client import Client
-    from crawler.locate import Locator
-    from crawler.sources.web import Web
+    from doxygen_to_sqlite.crawler.client import Client
+    from doxygen_to_sqlite.crawler.locate import Locator
+    from doxygen_to_sqlite.crawler.sources.web import Web
 
     client = None if settings.offline else Client(address, settings)
     if client:

@@ -9,19 +9,19 @@ import aiohttp
 import httpx
 from httpx_aiohttp import AiohttpTransport
 
-from crawler.address import origin_of
-from crawler.body import read_body
-from crawler.credentials import Credentials
-from crawler.errors import CrawlError, Unavailable
-from crawler.pacing import Pacer
-from crawler.proxies import proxy_for
-from crawler.settings import Settings
+from doxygen_to_sqlite.crawler.address import origin_of
+from doxygen_to_sqlite.crawler.body import read_body
+from doxygen_to_sqlite.crawler.credentials import Credentials
+from doxygen_to_sqlite.crawler.errors import CrawlError, Unavailable
+from doxygen_to_sqlite.crawler.pacing import Pacer
+from doxygen_to_sqlite.crawler.proxies import proxy_for
+from doxygen_to_sqlite.crawler.settings import Settings
 
 _SILENCE = 150  # times the backoff
 _LONGEST_HEADER = 300 * 1024  # as in curl; a content security policy can be long
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     status: int
     headers: dict[str, str]  # names in lower case
     body: bytes
@@ -76,7 +76,7 @@ class Transport:
             self._routes[origin] = route
         return self._routes[origin]
 
-    async def exchange(self, url: str, extra: dict[str, str], timeout: float) -> Answer:
+    async def exchange(self, url: str, extra: dict[str, str], timeout: float) -> Response:
         headers = self._headers | self._credentials.headers_for(origin_of(url)) | extra
         try:
             request = httpx.Request("GET", url, headers=headers, extensions=self._extensions)
@@ -91,7 +91,7 @@ class Transport:
         except (httpx.HTTPError, aiohttp.ClientError, OSError, zlib.error, ValueError) as error:
             raise _explain(error) from None
 
-    async def _send(self, route: AiohttpTransport, request: httpx.Request) -> Answer:
+    async def _send(self, route: AiohttpTransport, request: httpx.Request) -> Response:
         response = await route.handle_async_request(request)
         try:
             # Other bodies are read only when short, to keep the connection.
@@ -103,7 +103,7 @@ class Transport:
             elif length.isdecimal() and 0 < int(length) < 65536:
                 async for _ in response.aiter_raw():
                     pass
-            return Answer(response.status_code, headers, body)
+            return Response(response.status_code, headers, body)
         finally:
             await response.aclose()
 

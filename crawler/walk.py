@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Iterable
 from typing import Protocol
 
-from crawler.documents import Document, Request, Source
-from crawler.errors import CrawlError, FetchError
+from doxygen_to_sqlite.crawler.documents import Document, Request, Source
+from doxygen_to_sqlite.crawler.errors import CrawlError, FetchError
 
 
 class Reader(Protocol):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from index.analysis.questions.catalog import questions
-from index.cli import main
-from index.domain.verdicts import Rule
+from doxygen_to_sqlite.analysis.questions.catalog import questions
+from doxygen_to_sqlite.cli import main
+from doxygen_to_sqlite.domain.verdicts import Rule
 from tests.edits import EDITS
 
 HERE = Path(__file__).parent

@@ -1,6 +1,35 @@
-"""Turns a Doxygen site's documents into a SQLite database. `index.api` is the public part."""
+"""Load a published Doxygen site into SQLite, and ask it questions.
 
-__version__ = "0.2.0"
+The names in `__all__` are the Python API. Every module is private, and may change in any release.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.3.0"
+__all__ = ["Database", "Error", "Records", "Site", "UnknownWarning", "crawl", "load", "open"]
+
+if TYPE_CHECKING:
+    from doxygen_to_sqlite.api import (
+        Database,
+        Error,
+        Records,
+        Site,
+        UnknownWarning,
+        crawl,
+        load,
+        open,
+    )
+else:
+
+    def __getattr__(name):
+        """Imports the API on first use, so that a command does not pay for it."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.api"), name)
+
+    def __dir__():
+        return [*__all__, "__version__"]
 
 
 def user_agent() -> str:

@@ -1,4 +1,4 @@
-from index.cli import run
+from doxygen_to_sqlite.cli import run
 
 if __name__ == "__main__":
     run()

@@ -150,7 +150,7 @@ def _contradictions(row, member):
     kind = member.get("kind")
     if row["kind"] in ("friend", "anonymous enum"):  # which the XML spells in many ways
         return {} if kind in row["kind"] else {"kind": (row["kind"], kind)}
-    if row["kind"] in ("related", "using", "definition"):
+    if row["kind"] in ("related", "using"):
         row = row | {"kind": kind}
     expected = {
         "name": member.findtext("name"),

@@ -10,15 +10,15 @@ from collections import defaultdict
 from pathlib import Path
 from unittest.mock import patch
 
-from crawler.address import parse_address
-from crawler.client import Client
-from crawler.errors import FetchError
-from crawler.settings import Settings
-from crawler.transport import Transport
-from index import user_agent
-from index.domain.errors import Error
-from index.ingest import pipeline
-from index.ingest.options import Options
+from doxygen_to_sqlite import user_agent
+from doxygen_to_sqlite.crawler.address import parse_address
+from doxygen_to_sqlite.crawler.client import Client
+from doxygen_to_sqlite.crawler.errors import FetchError
+from doxygen_to_sqlite.crawler.settings import Settings
+from doxygen_to_sqlite.crawler.transport import Transport
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.ingest import pipeline
+from doxygen_to_sqlite.ingest.options import Options
 from tests.support import TABLES, column, facts
 
 SETTINGS = Settings(user_agent=user_agent(), warn=print)

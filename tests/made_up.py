@@ -1,7 +1,7 @@
 """Databases of made-up graphs, written through the real store."""
 
-from index.domain.coverage import Fact
-from index.domain.model import (
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.model import (
     ArtifactRow,
     ClassRow,
     CoverageRow,
@@ -12,11 +12,11 @@ from index.domain.model import (
     Model,
     SiteRow,
 )
-from index.resolve.corpus import Corpus
-from index.resolve.directory_edges import resolve_directory_edges
-from index.resolve.metrics import add_metrics
-from index.store.database import writing
-from index.store.write import write_site
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.directory_edges import resolve_directory_edges
+from doxygen_to_sqlite.resolve.metrics import add_metrics
+from doxygen_to_sqlite.store.database import writing
+from doxygen_to_sqlite.store.write import write_site
 
 
 def path_of(node):

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from crawler.settings import Settings
-from index.cli import main
-from index.ingest import pipeline
-from index.ingest.options import Options
-from index.store import tables
+from doxygen_to_sqlite.cli import main
+from doxygen_to_sqlite.crawler.settings import Settings
+from doxygen_to_sqlite.ingest import pipeline
+from doxygen_to_sqlite.ingest.options import Options
+from doxygen_to_sqlite.store import tables
 
 ROOT = Path(__file__).parent.parent
 SITES = sorted(file.name.removesuffix(".tar.xz") for file in ROOT.glob("tests/sites/*.tar.xz"))
@@ -21,7 +21,7 @@ TABLES = [table.name for table in tables.TABLES]
 API = "api-1.13.2-all"
 CPP = "cpp-1.13.2-both-calls"
 SMALL = "c-1.13.2-svg"
-COMMAND = [sys.executable, "-m", "index"]
+COMMAND = [sys.executable, "-m", "doxygen_to_sqlite"]
 
 
 def crawl(db, site, *, name=None, force=False, **settings):

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from docs.generate import generated
-from index.analysis.questions.catalog import questions
+from doxygen_to_sqlite.analysis.questions.catalog import questions
 from tests.support import API, CPP, ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -8,8 +8,8 @@ import click
 import httpx
 import pytest
 
-from index import api
-from index.cli import main
+import doxygen_to_sqlite as api
+from doxygen_to_sqlite.cli import main
 from tests.browser import serving
 from tests.support import CPP, ROOT, SMALL, column, crawl, run
 

@@ -12,11 +12,16 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from crawler.documents import Document, Request, Tree
-from crawler.errors import CrawlError, FetchError, Missing, Unavailable
-from crawler.recognise import ARCHIVE, INDEX_NAMES, PAGE_EXTENSIONS, describe_packed
-from crawler.settings import MEGABYTE, Settings
-from crawler.sources.folder import extension_of_tree, only_tree
+from doxygen_to_sqlite.crawler.documents import Document, Request, Tree
+from doxygen_to_sqlite.crawler.errors import CrawlError, FetchError, Missing, Unavailable
+from doxygen_to_sqlite.crawler.recognise import (
+    ARCHIVE,
+    INDEX_NAMES,
+    PAGE_EXTENSIONS,
+    describe_packed,
+)
+from doxygen_to_sqlite.crawler.settings import MEGABYTE, Settings
+from doxygen_to_sqlite.crawler.sources.folder import extension_of_tree, only_tree
 
 _READ = (*PAGE_EXTENSIONS, ".dot", ".svg", ".js")
 _DAMAGE: tuple[type[Exception], ...] = (

@@ -5,20 +5,27 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
-from crawler.cache import Cache, Entry
-from crawler.documents import Document, Request
-from crawler.errors import Disallowed, FetchError, Missing, NotCached, Refused, Unavailable
-from crawler.pacing import moment
-from crawler.recognise import can_repeat, is_foreign_page, is_whole
+from doxygen_to_sqlite.crawler.cache import Cache, CachedDocument
+from doxygen_to_sqlite.crawler.documents import Document, Request
+from doxygen_to_sqlite.crawler.errors import (
+    Disallowed,
+    FetchError,
+    Missing,
+    NotCached,
+    Refused,
+    Unavailable,
+)
+from doxygen_to_sqlite.crawler.pacing import moment
+from doxygen_to_sqlite.crawler.recognise import can_repeat, is_foreign_page, is_whole
 
 if TYPE_CHECKING:
-    from crawler.client import Client
+    from doxygen_to_sqlite.crawler.client import Client
 
 
 _WEAK = "W/"
 
 
-class Page(NamedTuple):
+class FetchedPage(NamedTuple):
     url: str
     body: bytes
     stale_because: str | None = None
@@ -30,7 +37,7 @@ def _sendable(validator: str | None) -> str | None:
     return validator if validator and validator.isascii() and validator.isprintable() else None
 
 
-def _conditions(copy: Entry, with_date: bool) -> dict[str, str]:
+def _conditions(copy: CachedDocument, with_date: bool) -> dict[str, str]:
     if copy.etag:
         # Apache adds a suffix to the tag of what it compresses, and then does not recognise it.
         plain = re.sub(r'-(?:gzip|br)"$', '"', copy.etag)
@@ -57,7 +64,7 @@ class Web:
 
     async def get(
         self, url: str, within: str, path: str | None = None, afresh: bool = False
-    ) -> Page:
+    ) -> FetchedPage:
         """With `path`, the answer must look like that document of a Doxygen tree."""
         copy = self._cache.get(url)
         if copy and ((copy.is_fresh and not afresh) or not self._client):
@@ -68,7 +75,7 @@ class Web:
             entry = await self._download(self._client, url, within, path, copy)
             return self._page(entry, path if entry is copy else None)  # a new one is noted already
         except Missing:
-            self._cache.put(url, Entry(url, None))
+            self._cache.put(url, CachedDocument(url, None))
             raise
         except Unavailable as error:
             # A refusal may mean that a login has expired, and says nothing for the old copy.
@@ -77,11 +84,11 @@ class Web:
             return self._page(copy, path)._replace(stale_because=str(error))
 
     def note_absent(self, url: str) -> None:
-        self._cache.put(url, Entry(url, None))
+        self._cache.put(url, CachedDocument(url, None))
 
     async def _download(
-        self, client: "Client", url: str, within: str, path: str | None, copy: Entry | None
-    ) -> Entry:
+        self, client: "Client", url: str, within: str, path: str | None, copy: CachedDocument | None
+    ) -> CachedDocument:
         validators = {copy.url: _conditions(copy, self._confirms_dates)} if copy else {}
         final, answer = await client.get(url, validators, within)
         if copy and answer.status == 304 and not copy.etag:
@@ -98,18 +105,18 @@ class Web:
             if copy and copy.body and not is_whole(path, answer.body) and is_whole(path, copy.body):
                 raise Unavailable("the host sent it empty or cut off")
         etag = _sendable(answer.headers.get("etag"))
-        entry = Entry(final, answer.body, etag, _date_of(answer.headers))
+        entry = CachedDocument(final, answer.body, etag, _date_of(answer.headers))
         self._cache.put(url, entry)
         if final != url and not path:  # so that --offline knows either address
             self._cache.put(final, entry)
         return entry
 
-    def _page(self, entry: Entry, path: str | None) -> Page:
+    def _page(self, entry: CachedDocument, path: str | None) -> FetchedPage:
         if entry.body is None:
             raise Missing("HTTP 404")
         if path:
             self.twin_of(path, entry.body)
-        return Page(
+        return FetchedPage(
             entry.url, entry.body, modified=entry.modified and entry.modified.removeprefix(_WEAK)
         )
 
@@ -138,7 +145,7 @@ class WebSource:
         self._kept: dict[str, Document | FetchError] = {}
         self._refuses_unknown_names: bool | None = None
 
-    def keep(self, path: str, page: Page) -> None:
+    def keep(self, path: str, page: FetchedPage) -> None:
         """Hands over a page that was fetched while looking for the tree."""
         if not is_foreign_page(path, page.body) and not self._web.twin_of(path, page.body):
             self._kept[path] = Document(Request(path, "page"), page.body, modified=page.modified)

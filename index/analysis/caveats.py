@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from index.domain.coverage import Fact, Status
-from index.store.read import StoredSite
+from doxygen_to_sqlite.domain.coverage import Fact, Status
+from doxygen_to_sqlite.store.read import StoredSite
 
 
 def caveats(site: StoredSite, needs: Sequence[Fact]) -> tuple[list[str], list[str]]:

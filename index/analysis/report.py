@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from index.analysis.questions.answers import Answer, ask, exclusions
-from index.analysis.questions.catalog import expand
-from index.domain.coverage import Fact
-from index.store.read import StoredSite
-from index.text.document import Section
+from doxygen_to_sqlite.analysis.model import Site
+from doxygen_to_sqlite.analysis.questions.answers import Answer, ask, exclusions
+from doxygen_to_sqlite.analysis.questions.catalog import expand
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.store.read import StoredSite
+from doxygen_to_sqlite.text.document import ReportSection
 
 _TOP = 10
 _CHILDREN_DRAWN = 6
@@ -29,14 +30,16 @@ SELECT fact, count(*) FROM counted
 WHERE site_id = (SELECT id FROM site) AND coalesce(file_id, 0) NOT IN left_out GROUP BY fact"""
 
 
-def report(site: StoredSite, exclude: Sequence[str]) -> list[Section]:
+def report(site: StoredSite, exclude: Sequence[str]) -> list[ReportSection]:
     def answer(question: str) -> Answer:
-        return ask(site, question, exclude=exclude)
+        return ask(Site(site), question, exclude=exclude)
 
     couplings = _top("strongest_couplings", "Strongest couplings", answer("dependencies"))
     hierarchies = _top("main_hierarchies", "Main hierarchies", answer("hierarchies"))
     return [
-        Section(key="size", title="Size", columns=("fact", "count"), rows=sizes(site, exclude)),
+        ReportSection(
+            key="size", title="Size", columns=("fact", "count"), rows=sizes(site, exclude)
+        ),
         _completeness(site),
         _layers(answer("coupling")),
         replace(couplings, arrows=[(a, b, str(count)) for a, b, count in couplings.rows]),
@@ -47,11 +50,11 @@ def report(site: StoredSite, exclude: Sequence[str]) -> list[Section]:
     ]
 
 
-def _top(key: str, title: str, answer: Answer) -> Section:
+def _top(key: str, title: str, answer: Answer) -> ReportSection:
     """The first rows of a ranking. If there are none, it repeats what is shown only in part."""
     more = [f"The first {_TOP} of {len(answer.rows):,}."] if len(answer.rows) > _TOP else []
     is_known = bool(answer.rows) or not answer.unpublished
-    return Section(
+    return ReportSection(
         key=key,
         title=title,
         columns=answer.columns,
@@ -61,7 +64,7 @@ def _top(key: str, title: str, answer: Answer) -> Section:
     )
 
 
-def _cheapest_cuts(cuts: Answer) -> Section:
+def _cheapest_cuts(cuts: Answer) -> ReportSection:
     """Only whole cuts, since part of one breaks nothing."""
     counts = Counter(cycle for cycle, *_ in cuts.rows)
     shown = [
@@ -88,11 +91,11 @@ def sizes(site: StoredSite, exclude: Sequence[str] = ()) -> list[tuple[str, int 
     return [(f.value, counts.get(f, 0) if site.coverage_of(f).is_shown else None) for f in facts]
 
 
-def _completeness(site: StoredSite) -> Section:
+def _completeness(site: StoredSite) -> ReportSection:
     rows = [(row.fact, row.status, row.reason) for row in map(site.coverage_of, Fact)]
     kinds = Counter(row.kind for row in site.problems.values())
     problems = ", ".join(f"{kind}: {count:,}" for kind, count in sorted(kinds.items()))
-    return Section(
+    return ReportSection(
         key="completeness",
         title="Completeness",
         columns=("fact", "status", "reason"),
@@ -101,7 +104,7 @@ def _completeness(site: StoredSite) -> Section:
     )
 
 
-def _layers(coupling: Answer) -> Section:
+def _layers(coupling: Answer) -> ReportSection:
     layers = defaultdict(list)
     for row in coupling.records():
         layers[row["layer"]].append(row["directory"])
@@ -113,7 +116,7 @@ def _layers(coupling: Answer) -> Section:
         "Each layer includes only from itself and those below it. A directory is its own files."
     ]
     notes = notes if rows else coupling.unpublished + coupling.partial
-    return Section(
+    return ReportSection(
         key="layers",
         title="Layers",
         columns=("layer", "count", "directories"),
@@ -124,7 +127,7 @@ def _layers(coupling: Answer) -> Section:
 
 
 def _children(
-    site: StoredSite, hierarchies: Section, exclude: Sequence[str]
+    site: StoredSite, hierarchies: ReportSection, exclude: Sequence[str]
 ) -> list[tuple[str, str, str]]:
     """The first level of the three largest."""
     sql = expand(

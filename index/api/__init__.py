@@ -1,7 +1,7 @@
-"""The Python API. Every other module is private, and may change in any release."""
+"""What the package offers to Python programs."""
 
-from index.api.fill import crawl, load
-from index.api.read import Database, Records, Site, UnknownWarning, open
-from index.domain.errors import Error
+from doxygen_to_sqlite.api.fill import crawl, load
+from doxygen_to_sqlite.api.read import Database, Records, Site, UnknownWarning, open
+from doxygen_to_sqlite.domain.errors import Error
 
 __all__ = ["Database", "Error", "Records", "Site", "UnknownWarning", "crawl", "load", "open"]

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import msgspec
 
-from crawler.settings import Settings, header_from
-from index import user_agent
-from index.domain.errors import Error
+from doxygen_to_sqlite import user_agent
+from doxygen_to_sqlite.crawler.settings import Settings, header_from
+from doxygen_to_sqlite.domain.errors import Error
 
 AnyPath = str | os.PathLike[str]
 
@@ -36,8 +36,8 @@ def crawl(
 
     An option that is None stays as it was for the site's last crawl. `base_url=""` turns it off.
     """
-    from index.ingest import pipeline
-    from index.ingest.options import Options
+    from doxygen_to_sqlite.ingest import pipeline
+    from doxygen_to_sqlite.ingest.options import Options
 
     given = {
         "calls": calls,
@@ -75,7 +75,7 @@ def load(
     max_document_mb: int = Settings.max_document_mb,
 ) -> str:
     """Does what the `load` command does, silently. Returns the site's name."""
-    from index.ingest import pipeline
+    from doxygen_to_sqlite.ingest import pipeline
 
     paths = [files] if isinstance(files, str | os.PathLike) else files
     settings = Settings(max_document_mb=max_document_mb)

@@ -8,21 +8,24 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
-from index.analysis.caveats import caveats
-from index.analysis.compare.compat import compat
-from index.analysis.manual.pages import manual_of
-from index.analysis.questions.answers import ask
-from index.api.fill import AnyPath
-from index.domain.errors import Error
-from index.export.graphs import to_networkx
-from index.store.database import check_can_read, reading
-from index.store.graphs import SOURCES, read_graph
-from index.store.read import StoredSite
-from index.store.sites import all_sites, choose_site, choose_two_sites
-from index.text.manual import as_record
+from doxygen_to_sqlite.analysis import model
+from doxygen_to_sqlite.analysis.caveats import caveats
+from doxygen_to_sqlite.analysis.compare.compat import compat
+from doxygen_to_sqlite.analysis.manual.pages import manual_of
+from doxygen_to_sqlite.analysis.questions.answers import ask
+from doxygen_to_sqlite.api.fill import AnyPath
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.export.graphs import to_networkx
+from doxygen_to_sqlite.store.database import check_can_read, open_read_only, reading
+from doxygen_to_sqlite.store.graphs import GRAPH_QUERIES, read_graph
+from doxygen_to_sqlite.store.read import StoredSite
+from doxygen_to_sqlite.store.schema import with_utils
+from doxygen_to_sqlite.store.sites import all_sites, choose_site, choose_two_sites
+from doxygen_to_sqlite.text.manual import as_record
 
 if TYPE_CHECKING:
     import networkx
+    import sqlite_utils
 
 
 class UnknownWarning(UserWarning):
@@ -63,7 +66,7 @@ class Site:
     def show(self, name: str) -> dict[str, Any]:
         """What `show --format json` gives."""
         with self._stored() as site:
-            return as_record(manual_of(site, name))
+            return as_record(manual_of(model.Site(site), name))
 
     def search(self, text: str) -> Records:
         return self.ask("search", text)
@@ -79,7 +82,7 @@ class Site:
         """What `query --json` gives."""
         globs = [exclude] if isinstance(exclude, str) else list(exclude)
         with self._stored() as site:
-            answer = ask(site, question, arguments, globs, scope, depth)
+            answer = ask(model.Site(site), question, arguments, globs, scope, depth)
         is_known = bool(answer.rows or not answer.unpublished)
         if not is_known:
             warnings.warn(" ".join(answer.unpublished), UnknownWarning, stacklevel=2)
@@ -94,11 +97,11 @@ class Site:
         self, kind: Literal["includes", "inheritance", "has-a", "directories"] = "includes"
     ) -> "networkx.DiGraph[str]":
         """Its nodes are names. `graph.graph["notes"]` says what the site does not show."""
-        if kind not in SOURCES:
-            raise Error(f"there is no graph '{kind}'; there are: {', '.join(SOURCES)}")
+        if kind not in GRAPH_QUERIES:
+            raise Error(f"there is no graph '{kind}'; there are: {', '.join(GRAPH_QUERIES)}")
         with self._stored() as site:
             graph = to_networkx(read_graph(site, kind))
-            unpublished, partial = caveats(site, [SOURCES[kind].fact])
+            unpublished, partial = caveats(site, [GRAPH_QUERIES[kind].fact])
         if unpublished:
             warnings.warn(" ".join(unpublished), UnknownWarning, stacklevel=2)
         graph.graph["notes"] = unpublished + partial
@@ -128,6 +131,10 @@ class Database:
         """By its name, or a part of it. With no name, the only one."""
         with reading(self.path) as db:
             return Site(self.path, choose_site(db, name))
+
+    def sqlite(self) -> "sqlite_utils.Database":
+        """A connection that can only read, for your own SQL. Close it when you are done."""
+        return with_utils(open_read_only(self.path))
 
     def compat(
         self, old: str, new: str, *, exclude: Iterable[str] = (), allow_incomplete: bool = False

@@ -1,16 +1,18 @@
 """A Datasette plugin, for 0.65 and 1.0. It acts only on databases that are ours."""
 
+from collections.abc import Generator
 from typing import Any
 
 from datasette import hookimpl
+from datasette.utils import await_me_maybe
 
-from index.browse import configure, datasette_pages
-from index.browse.catalog import ROOT, may_view, visible_databases
+from doxygen_to_sqlite.browse import configure, datasette_pages
+from doxygen_to_sqlite.browse.catalog import ROOT, may_view, visible_databases
 
 
 @hookimpl  # type: ignore[untyped-decorator]
 def register_routes() -> list[tuple[str, Any]]:
-    from index.browse.routes import ROUTES
+    from doxygen_to_sqlite.browse.routes import ROUTES
 
     return ROUTES
 
@@ -61,3 +63,16 @@ def render_cell(
 @hookimpl  # type: ignore[untyped-decorator]
 def extra_body_script(datasette: Any, database: str, table: str, view_name: str) -> Any:
     return datasette_pages.table_note(datasette, database, table) if view_name == "table" else ""
+
+
+@hookimpl(wrapper=True)  # type: ignore[untyped-decorator]
+def handle_exception(exception: Exception) -> Generator[None, list[Any], list[Any]]:
+    """With rich installed, 0.65 prints the exception being handled, and fails if there is none."""
+
+    async def while_raised(handler: Any) -> Any:
+        try:
+            raise exception
+        except Exception:
+            return await await_me_maybe(handler)
+
+    return list(map(while_raised, (yield)))

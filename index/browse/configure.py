@@ -6,9 +6,8 @@ from html import escape
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from index.analysis.questions.catalog import Question, questions
-from index.browse.catalog import ROOT, may_view, our_databases
-from index.store.migrations import format_of
+from doxygen_to_sqlite.analysis.questions.catalog import Question, questions
+from doxygen_to_sqlite.browse.catalog import ROOT, may_view, our_databases, serve_migrated_copies
 
 _TABLES: dict[str, dict[str, Any]] = {
     "sites": {"label_column": "name"},
@@ -34,6 +33,7 @@ _metadata: WeakKeyDictionary[Any, dict[str, Any]] = WeakKeyDictionary()
 
 
 async def at_startup(datasette: Any) -> None:
+    serve_migrated_copies(datasette)
     names = list(await our_databases(datasette))
     link = f'<a href="{escape(datasette.urls.path(ROOT))}">Browse these Doxygen sites</a>'
     if not hasattr(datasette, "add_query"):
@@ -71,7 +71,6 @@ async def canned_queries(datasette: Any, database: str) -> dict[str, dict[str, A
     if not db:
         return {}
     gaps = await db.execute("select * from completeness where status != 'complete'")
-    variant = "format-1" if await db.execute_fn(format_of) == 1 else "parts"
     return {
         query_name(question): {
             "sql": question.sql,
@@ -80,7 +79,7 @@ async def canned_queries(datasette: Any, database: str) -> dict[str, dict[str, A
             "params": list(question.parameters),
             "hide_sql": True,
         }
-        for question in questions(variant).values()
+        for question in questions().values()
     }
 
 
@@ -109,7 +108,9 @@ def _description(question: Question, gaps: Any) -> str:
         for site, fact, status, reason in gaps
         if fact in question.needs
     ]
-    naming = ["Give a whole name or its end. The answer covers every match; none gives no rows."]
-    return " ".join(
-        [*naming * bool(question.arguments), "A blank site is the one added last.", *notes]
-    )
+    notes.insert(0, "A blank site is the one added last.")
+    if question.arguments:
+        notes.insert(
+            0, "Give a whole name or its end. The answer covers every match; none gives no rows."
+        )
+    return " ".join(notes)

@@ -7,10 +7,10 @@ from typing import Any
 from datasette.utils import tilde_decode, tilde_encode
 from markupsafe import Markup
 
-from index.analysis.questions.catalog import all_questions
-from index.browse.catalog import ROOT, our_databases
-from index.browse.view import PAGES
-from index.domain.coverage import Fact
+from doxygen_to_sqlite.analysis.questions.catalog import all_questions
+from doxygen_to_sqlite.browse.catalog import ROOT, our_databases
+from doxygen_to_sqlite.browse.view import PAGES
+from doxygen_to_sqlite.domain.coverage import Fact
 
 _QUESTION = re.compile(r"(.*)/([^/]+)/ask-([a-z-]+)(\.csv)?")
 _NAMES = ("name", "title", "qualified_name")
@@ -36,7 +36,7 @@ def with_questions(datasette: Any, app: Any) -> Any:
             and tilde_decode(found[2]) in await our_databases(datasette)
         ):
             path = f"{found[1]}{ROOT}/{found[2]}/ask/0"
-            asked = f"question={found[3]}&{'download=csv&' * bool(found[4])}".encode()
+            asked = f"question={found[3]}&{'download=csv&' if found[4] else ''}".encode()
             query = asked + scope["query_string"]
             scope = scope | {"path": path, "raw_path": path.encode(), "query_string": query}
         await app(scope, receive, send)

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from index.browse.folding import NODE_BUDGET, fold
-from index.browse.view import View
-from index.domain.graph import Digraph
-from index.store.graphs import Edge, Graph
-from index.text.dot import dot_attributes
+from doxygen_to_sqlite.browse.folding import NODE_BUDGET, fold
+from doxygen_to_sqlite.browse.view import View
+from doxygen_to_sqlite.domain.graph import Digraph
+from doxygen_to_sqlite.store.graphs import GraphEdge, SiteGraph
+from doxygen_to_sqlite.text.dot import dot_attributes
 
 _CROSS_EDGES_AT_FIRST = 25  # edges beyond the tree's; these are what make a layout slow
 _CROSS_EDGES_A_CLICK = 40
@@ -69,7 +69,7 @@ class Figure:
 def draw_around(
     view: View,
     figure: Figure,
-    graph: Graph,
+    graph: SiteGraph,
     kind: str,
     centre: int,
     depth: int,
@@ -130,7 +130,7 @@ def _opening(view: View, figure: Figure, name: str) -> str:
     return f"{view.here(open=[*view.arguments.get('open', ()), name])}#{figure.slug}"
 
 
-def _draw_edge(figure: Figure, ends: tuple[int, int], edge: Edge, is_in_tree: bool) -> None:
+def _draw_edge(figure: Figure, ends: tuple[int, int], edge: GraphEdge, is_in_tree: bool) -> None:
     """Draws it; outside the tree, faintly and with no rank, so that a column is a depth."""
     label = edge.members or edge.protection
     if label and len(label) > _LONGEST_LABEL // 2:

@@ -13,24 +13,24 @@ from datasette.utils import tilde_decode, tilde_encode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from index.browse.catalog import ROOT, visible_databases
-from index.browse.layout import lay_out
-from index.browse.pages import (
-    Page,
+from doxygen_to_sqlite.browse.catalog import ROOT, visible_databases
+from doxygen_to_sqlite.browse.layout import lay_out
+from doxygen_to_sqlite.browse.pages import (
+    WebPage,
     ask,
     classes,
     compare,
     directories,
+    entities,
     files,
     matrix,
     overview,
     search,
-    things,
 )
-from index.browse.view import Addresses, NotFound, View
-from index.store.database import reading
+from doxygen_to_sqlite.browse.view import Addresses, NotFound, View
+from doxygen_to_sqlite.store.database import reading
 
-Builder = Callable[[View, int], Page]
+Builder = Callable[[View, int], WebPage]
 
 _HERE = Path(__file__).parent
 _BUILDERS: dict[str, Builder] = {
@@ -45,7 +45,7 @@ _BUILDERS: dict[str, Builder] = {
     "ask": ask.build,
     "compare": compare.build,
     **{
-        kind: things.builder(f"{kind}s")
+        kind: entities.builder(f"{kind}s")
         for kind in ("member", "namespace", "group", "guide", "concept", "module")
     },
 }
@@ -113,12 +113,12 @@ async def static(request: Any) -> Any:
 
 async def _build(
     datasette: Any, request: Any, name: str, builder: Builder, row_id: int
-) -> tuple[View, Page]:
+) -> tuple[View, WebPage]:
     root, tables = datasette.urls.path(ROOT), datasette.urls.database(name)
     query = f"{tables}/-/query" if hasattr(datasette, "add_query") else tables
     addresses = Addresses(str(root), f"{root}/{tilde_encode(name)}", str(tables), str(query))
 
-    def build() -> tuple[View, Page]:
+    def build() -> tuple[View, WebPage]:
         # Our own connection: it sees one state of the file, in the latest format.
         with reading(Path(datasette.get_database(name).path)) as db:
             view = View(db, addresses, parse_qs(request.query_string))
@@ -127,7 +127,7 @@ async def _build(
     return await asyncio.to_thread(build)
 
 
-async def _respond(datasette: Any, request: Any, built: list[tuple[View, Page]]) -> Any:
+async def _respond(datasette: Any, request: Any, built: list[tuple[View, WebPage]]) -> Any:
     figures = [figure for _, page in built for figure in page.figures]
     for figure, svg in zip(
         figures, await asyncio.gather(*(lay_out(f.dot) for f in figures)), strict=True

@@ -5,18 +5,18 @@ import socket
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import pygraphviz  # noqa: F401  # so that its absence is reported now, and not on each graph
+import rich
 import uvicorn
 from datasette import Response
 from datasette.app import Datasette
 from datasette.database import Database
 
-from index.browse.catalog import ROOT
-from index.domain.errors import Error
+from doxygen_to_sqlite.browse.catalog import ROOT
+from doxygen_to_sqlite.domain.errors import Error
 
 _LOOPBACK = "127.0.0.1"
 
@@ -60,8 +60,7 @@ class _App:
 
 def serve(database: Path, port: int, announce: Callable[[str], None]) -> None:
     """Serves until interrupted. It only reads, and shows what a later crawl writes."""
-    # Finding rich installed, 0.65 prints a traceback for every 404, and fails on some.
-    vars(import_module("datasette.handle_exception"))["rich"] = None
+    rich.reconfigure(quiet=True)  # if it is installed, 0.65 prints a traceback for every 404
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:

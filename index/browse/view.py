@@ -9,14 +9,14 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from index.analysis.caveats import caveats
-from index.analysis.questions.catalog import questions
-from index.domain.coverage import Fact
-from index.domain.model import DirectoryRow
-from index.domain.names import split_scope
-from index.store.read import Record, StoredSite
-from index.store.sites import all_sites, choose_site
-from index.store.tables import table_of
+from doxygen_to_sqlite.analysis.caveats import caveats
+from doxygen_to_sqlite.analysis.model import Entity, Site
+from doxygen_to_sqlite.analysis.questions.answers import Answer, ask
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.model import DirectoryRow
+from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+from doxygen_to_sqlite.store.read import StoredSite
+from doxygen_to_sqlite.store.sites import all_sites, choose_site
 
 Row = dict[str, Any]
 
@@ -60,7 +60,7 @@ class Cell:
 
 
 @dataclass
-class Listing:
+class ResultTable:
     slug: str
     title: str
     columns: list[str]
@@ -90,7 +90,8 @@ def web_link(url: str | None) -> str | None:
 
 
 class View:
-    site: StoredSite  # these two are set on entering
+    site: StoredSite  # these three are set on entering
+    model: Site
     other_sites: list[StoredSite]
 
     def __init__(
@@ -113,15 +114,23 @@ class View:
         if not self.db.execute("select 1 from sites where id = ?", [site_id]).fetchall():
             raise NotFound
         self.site = StoredSite(self.db, site_id)
+        self.model = Site(self.site)
         self.other_sites = [site for site in all_sites(self.db) if site.id != site_id]
         return self.site
 
-    def enter(self, record: type[Record], row_id: int) -> Record:
-        """Reads the page's subject, and settles on its site."""
-        sql = f"select site_id from {table_of(record).name} where id = ?"
-        for (site_id,) in self.db.execute(sql, [row_id]).fetchall():
-            return self.enter_site(site_id).where(record, id=row_id)[row_id]
+    def enter(self, table: str, row_id: int) -> Site:
+        """Settles on the site that the page's subject is in."""
+        for (site_id,) in self.db.execute(
+            f"select site_id from {table} where id = ?", [row_id]
+        ).fetchall():
+            self.enter_site(site_id)
+            return self.model
         raise NotFound
+
+    def site_named(self, name: str) -> Site:
+        return self.model.other(
+            next(s.id for s in (self.site, *self.other_sites) if s.name == name)
+        )
 
     def argument(self, name: str) -> str:
         return next(iter(self.arguments.get(name, ())), "")
@@ -161,10 +170,27 @@ class View:
             chain[directory_id], directory_id = row.name, row.parent_id
         return [Cell(name, self.href("directory", id_)) for id_, name in reversed(chain.items())]
 
-    def ask(self, title: str, name: str, most: int = _ROWS_SHOWN, /, **arguments: str) -> Listing:
-        question = questions()[name]
-        values = dict.fromkeys(question.parameters, "") | arguments | {"site": self.site.name}
-        return self.listing(title, question.sql, question.needs, most, None, "", **values)
+    def ask(
+        self, title: str, question: str, *asked: Entity, most: int = _ROWS_SHOWN
+    ) -> ResultTable:
+        return self.answer(title, ask(self.model, question, asked), most)
+
+    def answer(self, title: str, answer: Answer, most: int) -> ResultTable:
+        listing = self.tabulate(title, answer.records(), most)
+        listing.notes = answer.unpublished + answer.partial
+        listing.is_known = bool(answer.rows or not answer.unpublished)
+        if answer.query:
+            listing.sql_href = self.sql_href(answer.query[0], **answer.query[1])
+        if answer.columns[3:5] == ["loop", "members"] and listing.rows:
+            self._link_cycles(listing)
+        return listing
+
+    def _link_cycles(self, listing: ResultTable) -> None:
+        for row in listing.rows:
+            cells = dict(zip(listing.columns, row, strict=True))
+            for column, separator in (("loop", " -> "), ("members", ", ")):
+                names = cells[column].value.split(separator)
+                cells[column].parts = [Cell(n, self.link(cells["kind"].value, n)) for n in names]
 
     def listing(
         self,
@@ -175,7 +201,7 @@ class View:
         link: Callable[[Row], str | None] | None = None,
         linked: str = "name",
         **values: Any,
-    ) -> Listing:
+    ) -> ResultTable:
         """A query as a table. Columns with `_` are hidden; `link` gives `linked` its address."""
         rows = self.rows(sql, **values)
         listing = self.tabulate(title, rows, most, link, linked)
@@ -191,14 +217,13 @@ class View:
         most: int = _ROWS_SHOWN,
         link: Callable[[Row], str | None] | None = None,
         linked: str = "name",
-    ) -> Listing:
+    ) -> ResultTable:
         slug = slug_of(title)
         shown = rows if self.argument("all") == slug else rows[:most]
         columns = [
             name
             for name in (shown[0] if shown else ())
-            if name != "asked"
-            and name[0] != "_"
+            if name[0] != "_"
             and (name in ("file", "protection") or any(r[name] is not None for r in shown))
         ]
         cells = [
@@ -208,7 +233,7 @@ class View:
             ]
             for row in shown
         ]
-        return Listing(slug, title, columns, cells, len(rows), f"{self.here(all=slug)}#{slug}")
+        return ResultTable(slug, title, columns, cells, len(rows), f"{self.here(all=slug)}#{slug}")
 
     def _link_in(self, row: Row, column: str) -> str | None:
         if not row.get("other_site"):

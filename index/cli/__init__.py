@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from crawler.errors import without_secrets
-from index import __version__
-from index.cli import ask, export, fill, manage, verdicts
-from index.domain.errors import Error
-from index.text.terminal import safe, without_ci_commands
+from doxygen_to_sqlite import __version__
+from doxygen_to_sqlite.cli import ask, export, fill, manage, verdicts
+from doxygen_to_sqlite.crawler.errors import without_secrets
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.text.terminal import safe, without_ci_commands
 
 INTERRUPTED = 130
 

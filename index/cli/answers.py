@@ -1,14 +1,12 @@
 """Prints an answer as a table, JSON or CSV."""
 
-import csv
-import io
 import sys
 
 import click
 
-from index.analysis.questions.answers import Answer
-from index.cli.output import echo, note
-from index.text.terminal import json_text, spreadsheet_cell, table, without_ci_commands
+from doxygen_to_sqlite.analysis.questions.answers import Answer
+from doxygen_to_sqlite.cli.output import echo, note
+from doxygen_to_sqlite.text.terminal import csv_text, json_text, table, without_ci_commands
 
 
 def print_answer(answer: Answer, form: str, limit: int | None) -> None:
@@ -16,11 +14,7 @@ def print_answer(answer: Answer, form: str, limit: int | None) -> None:
     if form == "json":
         echo(json_text(shown.records()))
     elif form == "csv":
-        text = io.StringIO()
-        csv.writer(text).writerows(
-            [shown.columns, *(map(spreadsheet_cell, row) for row in shown.rows)]
-        )
-        click.echo(without_ci_commands(text.getvalue()).encode(), nl=False)
+        click.echo(without_ci_commands(csv_text(shown.columns, shown.rows)).encode(), nl=False)
     elif shown.rows:
         echo(table(*shown.for_people(), wrap=sys.stdout.isatty()))
     else:

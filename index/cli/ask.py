@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from index.cli import options
-from index.cli.output import echo, exit_with_verdict, note
-from index.text.terminal import table
+from doxygen_to_sqlite.cli import options
+from doxygen_to_sqlite.cli.output import echo, exit_with_verdict, note
+from doxygen_to_sqlite.text.terminal import table
 
 
 @click.command()
@@ -42,11 +42,12 @@ def query(
     as_sql: bool,
 ) -> None:
     """Answer a ready-made QUESTION, or list them."""
-    from index.analysis.questions.answers import ask, question_named
-    from index.analysis.questions.catalog import all_questions
-    from index.cli.answers import print_answer
-    from index.store.database import reading
-    from index.store.sites import choose_site
+    from doxygen_to_sqlite.analysis.model import Site
+    from doxygen_to_sqlite.analysis.questions.answers import ask, question_named
+    from doxygen_to_sqlite.analysis.questions.catalog import all_questions
+    from doxygen_to_sqlite.cli.answers import print_answer
+    from doxygen_to_sqlite.store.database import reading
+    from doxygen_to_sqlite.store.sites import choose_site
 
     if as_json + as_csv + as_sql > 1:
         raise click.UsageError("give only one of --json, --csv and --sql")
@@ -68,7 +69,9 @@ def query(
     if exclude and "exclude" not in asked.parameters:
         note(f"Note: --exclude applies to rankings, so not to {asked.name}.")
     with reading(db) as database:
-        answer = ask(choose_site(database, site), asked.name, arguments, exclude, scope, depth)
+        answer = ask(
+            Site(choose_site(database, site)), asked.name, arguments, exclude, scope, depth
+        )
     print_answer(answer, "json" if as_json else "csv" if as_csv else "table", limit)
 
 
@@ -79,13 +82,14 @@ def query(
 @options.document_format
 def show(db: Path, name: str, site: str | None, format_: str) -> None:
     """Print the manual page of a class, function, file or anything else."""
-    from index.analysis.manual.pages import manual_of
-    from index.store.database import reading
-    from index.store.sites import choose_site
-    from index.text.manual import render_manual
+    from doxygen_to_sqlite.analysis.manual.pages import manual_of
+    from doxygen_to_sqlite.analysis.model import Site
+    from doxygen_to_sqlite.store.database import reading
+    from doxygen_to_sqlite.store.sites import choose_site
+    from doxygen_to_sqlite.text.manual import render_manual
 
     with reading(db) as database:
-        manual = manual_of(choose_site(database, site), name)
+        manual = manual_of(Site(choose_site(database, site)), name)
     echo(render_manual(manual, format_, min(shutil.get_terminal_size().columns, 100)))
 
 
@@ -96,10 +100,10 @@ def show(db: Path, name: str, site: str | None, format_: str) -> None:
 @options.document_format
 def report(db: Path, site: str | None, exclude: tuple[str, ...], format_: str) -> None:
     """Describe a code base in one page."""
-    from index.analysis.report import report
-    from index.store.database import reading
-    from index.store.sites import choose_site
-    from index.text.document import render
+    from doxygen_to_sqlite.analysis.report import report
+    from doxygen_to_sqlite.store.database import reading
+    from doxygen_to_sqlite.store.sites import choose_site
+    from doxygen_to_sqlite.text.document import render
 
     with reading(db) as database:
         chosen = choose_site(database, site)
@@ -124,16 +128,16 @@ def report(db: Path, site: str | None, exclude: tuple[str, ...], format_: str) -
 @click.option("--exit-code", is_flag=True, help="Exit with 1 if they differ, as git does.")
 def diff(db: Path, old: str, new: str, format_: str, exit_code: bool) -> None:
     """Show what changed between two sites in DB."""
-    from index.analysis.compare.diff import compare
-    from index.analysis.compare.diff_sections import diff_sections
-    from index.analysis.compare.snapshot import Snapshot
-    from index.store.database import reading
-    from index.store.sites import choose_two_sites
-    from index.text.document import render
+    from doxygen_to_sqlite.analysis.compare.diff import compare
+    from doxygen_to_sqlite.analysis.compare.diff_sections import diff_sections
+    from doxygen_to_sqlite.analysis.model import Site
+    from doxygen_to_sqlite.store.database import reading
+    from doxygen_to_sqlite.store.sites import choose_two_sites
+    from doxygen_to_sqlite.text.document import render
 
     with reading(db) as database:
         before, after = choose_two_sites(database, old, new)
-        sections = diff_sections(compare(Snapshot(before), Snapshot(after)), before, after)
+        sections = diff_sections(compare(Site(before), Site(after)), before, after)
     names = {"old": before.name, "new": after.name}
     echo(render(f"From {before.name} to {after.name}", names, sections, format_))
     exit_with_verdict(exit_code and any(section.rows for section in sections), before, after)

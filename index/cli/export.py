@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from index.cli import options
-from index.cli.output import note
-from index.domain.errors import Error
-from index.text.terminal import count
+from doxygen_to_sqlite.cli import options
+from doxygen_to_sqlite.cli.output import note
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.text.terminal import count
 
 
 @click.command()
@@ -47,13 +47,14 @@ def export(
     force: bool,
 ) -> None:
     """Write Doxygen's XML, Markdown, a tag file or a graph."""
-    from index.analysis.caveats import caveats
-    from index.export.file import stamped, write_file
-    from index.export.graphs import choose_graph, to_dot, to_graphml
-    from index.export.tagfile import TagFile
-    from index.store.database import reading
-    from index.store.graphs import SOURCES
-    from index.store.sites import choose_site
+    from doxygen_to_sqlite.analysis.caveats import caveats
+    from doxygen_to_sqlite.analysis.model import Site
+    from doxygen_to_sqlite.export.file import stamped, write_file
+    from doxygen_to_sqlite.export.graphs import choose_graph, to_dot, to_graphml
+    from doxygen_to_sqlite.export.tagfile import TagFile
+    from doxygen_to_sqlite.store.database import reading
+    from doxygen_to_sqlite.store.graphs import GRAPH_QUERIES
+    from doxygen_to_sqlite.store.sites import choose_site
 
     if (format_ not in ("dot", "graphml") and (graph or around)) or (depth and not around):
         raise click.UsageError(
@@ -65,13 +66,13 @@ def export(
         _export_folder(db, site, format_, output, force)
         return
     with reading(db) as database:
-        chosen = choose_site(database, site)
+        chosen = Site(choose_site(database, site))
         if format_ == "tagfile":
             text = TagFile(chosen).write()
         else:
             found = choose_graph(chosen, graph or "includes", around, depth)
             text = to_dot(found) if format_ == "dot" else to_graphml(found)
-            for caveat in chain(*caveats(chosen, [SOURCES[found.name].fact])):
+            for caveat in chain(*caveats(chosen.stored, [GRAPH_QUERIES[found.name].fact])):
                 note(caveat)
     if output:
         write_file(output, text.encode(), force)
@@ -84,11 +85,11 @@ def export(
 @click.option("--port", type=click.IntRange(0, 65535), default=8001, metavar="N", help="(8001)")
 def serve(db: Path, port: int) -> None:
     """Browse DB in Datasette, on this machine only."""
-    from index.store.database import check_can_read
+    from doxygen_to_sqlite.store.database import check_can_read
 
     check_can_read(db)
     try:
-        from index.browse.server import serve
+        from doxygen_to_sqlite.browse.server import serve
     except ModuleNotFoundError as error:
         raise Error(
             f"serve needs the browse extra ({error.name} is missing); run `make serve`, "
@@ -99,20 +100,21 @@ def serve(db: Path, port: int) -> None:
 
 
 def _export_folder(db: Path, site: str | None, format_: str, path: Path, force: bool) -> None:
-    from index.analysis.caveats import caveats
-    from index.domain.coverage import Fact
-    from index.export.doxygen_xml import export_xml
-    from index.export.folder import export_folder
-    from index.export.markdown import export_markdown
-    from index.store.database import reading
-    from index.store.sites import choose_site
+    from doxygen_to_sqlite.analysis.caveats import caveats
+    from doxygen_to_sqlite.analysis.model import Site
+    from doxygen_to_sqlite.domain.coverage import Fact
+    from doxygen_to_sqlite.export.doxygen_xml import export_xml
+    from doxygen_to_sqlite.export.folder import export_folder
+    from doxygen_to_sqlite.export.markdown import export_markdown
+    from doxygen_to_sqlite.store.database import reading
+    from doxygen_to_sqlite.store.sites import choose_site
 
     with reading(db) as database:
-        chosen = choose_site(database, site)
+        chosen = Site(choose_site(database, site))
         with export_folder(path, format_, force) as folder:
             (export_xml if format_ == "xml" else export_markdown)(chosen, folder)
             written = len(folder.names)
-        notes = caveats(chosen, [Fact.MEMBERS, Fact.DESCRIPTIONS, Fact.BASE_PROTECTION])
+        notes = caveats(chosen.stored, [Fact.MEMBERS, Fact.DESCRIPTIONS, Fact.BASE_PROTECTION])
     for line in (f"Wrote {count(written, 'file')} to {path}.", *chain(*notes)):
         note(line)
 
@@ -121,11 +123,11 @@ def _export_folder(db: Path, site: str | None, format_: str, path: Path, force: 
 @options.database
 def mcp(db: Path) -> None:
     """Serve DB to a coding assistant, by MCP over stdio."""
-    from index.store.database import check_can_read
+    from doxygen_to_sqlite.store.database import check_can_read
 
     check_can_read(db)
     try:
-        from index.mcp.server import server_for
+        from doxygen_to_sqlite.mcp.server import server_for
     except ModuleNotFoundError as error:
         raise Error(
             f"mcp needs the mcp extra ({error.name} is missing); "

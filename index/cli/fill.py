@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from index import user_agent
-from index.cli import options
-from index.cli.output import INCOMPLETE, warn
+from doxygen_to_sqlite import user_agent
+from doxygen_to_sqlite.cli import options
+from doxygen_to_sqlite.cli.output import INCOMPLETE, warn
 
 
 def _headers(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> object:
-    from crawler.settings import header_from
+    from doxygen_to_sqlite.crawler.settings import header_from
 
     found = tuple(map(header_from, values))
     if not all(found):
@@ -84,11 +84,11 @@ def crawl(
 
     A site remembers its options, apart from --header, --offline and --force.
     """
-    from crawler.settings import Settings
-    from index.cli.progress import show_progress
-    from index.cli.summary import print_summary
-    from index.ingest import pipeline
-    from index.ingest.options import Options
+    from doxygen_to_sqlite.cli.progress import show_progress
+    from doxygen_to_sqlite.cli.summary import print_summary
+    from doxygen_to_sqlite.crawler.settings import Settings
+    from doxygen_to_sqlite.ingest import pipeline
+    from doxygen_to_sqlite.ingest.options import Options
 
     if no_base_url and remembered["base_url"]:
         raise click.UsageError("give only one of --base-url and --no-base-url")
@@ -107,9 +107,9 @@ def crawl(
 @options.max_document_mb
 def load(db: Path, files: tuple[Path, ...], name: str, max_document_mb: int | None) -> None:
     """Load loose .dot, .svg or page FILES into DB."""
-    from crawler.settings import Settings
-    from index.cli.summary import print_summary
-    from index.ingest import pipeline
+    from doxygen_to_sqlite.cli.summary import print_summary
+    from doxygen_to_sqlite.crawler.settings import Settings
+    from doxygen_to_sqlite.ingest import pipeline
 
     settings = Settings(max_document_mb=max_document_mb or Settings.max_document_mb)
     print_summary(db, pipeline.load(db, files, settings, name))

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import click
 
-from index.cli import options
-from index.cli.output import echo
-from index.text.terminal import safe, table
+from doxygen_to_sqlite.cli import options
+from doxygen_to_sqlite.cli.output import echo
+from doxygen_to_sqlite.text.terminal import safe, table
 
 
 @click.command()
 @options.database
 def sites(db: Path) -> None:
     """List the sites in DB."""
-    from index.store.database import reading
+    from doxygen_to_sqlite.store.database import reading
 
     with reading(db) as database:
         rows = database.execute(
@@ -32,8 +32,8 @@ def sites(db: Path) -> None:
 @click.argument("new")
 def rename(db: Path, old: str, new: str) -> None:
     """Rename a site, so that the next crawl does not replace it."""
-    from index.store.database import changing
-    from index.store.sites import check_name, rename_site, site_with_whole_name
+    from doxygen_to_sqlite.store.database import changing
+    from doxygen_to_sqlite.store.sites import check_name, rename_site, site_with_whole_name
 
     with changing(db) as database:
         site = site_with_whole_name(database, old)
@@ -46,7 +46,7 @@ def rename(db: Path, old: str, new: str) -> None:
 @click.argument("name")
 def forget(db: Path, name: str) -> None:
     """Remove the site with this whole NAME, and all that was stored of it."""
-    from index.ingest import pipeline
+    from doxygen_to_sqlite.ingest import pipeline
 
     echo(safe(f"Forgot {pipeline.forget(db, name)}"))
 

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from index.text.terminal import safe, without_ci_commands
+from doxygen_to_sqlite.text.terminal import safe, without_ci_commands
 
 if TYPE_CHECKING:
-    from index.store.read import StoredSite
+    from doxygen_to_sqlite.store.read import StoredSite
 
 INCOMPLETE = 3  # the exit status
 

@@ -4,12 +4,12 @@ import os
 import shlex
 from pathlib import Path
 
-from index.cli.output import echo, warn
-from index.domain.coverage import Fact, Problem, Status
-from index.store.database import reading
-from index.store.read import StoredSite
-from index.store.sites import all_sites, choose_site
-from index.text.terminal import table
+from doxygen_to_sqlite.cli.output import echo, warn
+from doxygen_to_sqlite.domain.coverage import Fact, Problem, Status
+from doxygen_to_sqlite.store.database import reading
+from doxygen_to_sqlite.store.read import StoredSite
+from doxygen_to_sqlite.store.sites import all_sites, choose_site
+from doxygen_to_sqlite.text.terminal import count, table
 
 _MANY_DEAD_LINKS = 20
 
@@ -24,11 +24,11 @@ def print_summary(path: Path, name: str) -> bool:
         ).fetchall()
         echo(table((), _heading(site, path)))
         echo("\n" + table((), _facts(site), indent="  ") + "\n")
-        listed = ", ".join(f"{kind}: {count:,}" for kind, count, _ in problems)
+        listed = ", ".join(f"{kind}: {number:,}" for kind, number, _ in problems)
         found = f"{listed} (see the problems table)" if problems else "none"
         echo(table((), [("Problems", found), *_next_steps(path, name, len(all_sites(db)))]))
-    for kind, count, message in problems:
-        if warning := _warning(kind, count, message):
+    for kind, number, message in problems:
+        if warning := _warning(kind, number, message):
             warn(warning)
     return site.about.complete
 
@@ -40,7 +40,7 @@ def _heading(site: StoredSite, path: Path) -> list[tuple[str, str]]:
     return [
         ("Site", about.url or site.name),
         ("Project", f"{project}; Doxygen {about.doxygen_version or 'version not shown'}"),
-        ("Read", f"{documents:,} document{'s' * (documents != 1)} into {path}"),
+        ("Read", f"{count(documents, 'document')} into {path}"),
     ]
 
 
@@ -65,17 +65,17 @@ def _next_steps(path: Path, name: str, sites: int) -> list[tuple[str, str]]:
     return [("Next", serve), ("", f"{program} report {db}{chosen}")]
 
 
-def _warning(kind: str, count: int, message: str) -> str | None:
-    if kind == Problem.DEAD_LINK and count >= _MANY_DEAD_LINKS:
-        return f"{count:,} linked documents are missing; is the site only half published?"
+def _warning(kind: str, number: int, message: str) -> str | None:
+    if kind == Problem.DEAD_LINK and number >= _MANY_DEAD_LINKS:
+        return f"{number:,} linked documents are missing; is the site only half published?"
     again = "" if "robots.txt" in message else ". Run the same command to try them again"
     warnings: dict[str, str] = {
         Problem.OLD_VERSION: message,
-        Problem.NOT_UNDERSTOOD: f"{count:,} of the pages were not fully understood ({message})",
-        Problem.UNREADABLE: f"{count:,} of the documents could not be read ({message})",
-        Problem.STALE_COPY: f"the crawl is incomplete: older copies stand in for {count:,} of the "
+        Problem.NOT_UNDERSTOOD: f"{number:,} of the pages were not fully understood ({message})",
+        Problem.UNREADABLE: f"{number:,} of the documents could not be read ({message})",
+        Problem.STALE_COPY: f"the crawl is incomplete: older copies stand in for {number:,} of the "
         f"documents ({message}){again}",
-        Problem.UNAVAILABLE: f"the crawl is incomplete: {count:,} of the documents could not be "
+        Problem.UNAVAILABLE: f"the crawl is incomplete: {number:,} of the documents could not be "
         f"fetched ({message}){again}",
     }
     return warnings.get(kind)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from index.cli import options
-from index.cli.output import echo, exit_with_verdict
-from index.domain.errors import Error
+from doxygen_to_sqlite.cli import options
+from doxygen_to_sqlite.cli.output import echo, exit_with_verdict
+from doxygen_to_sqlite.domain.errors import Error
 
 
 @click.command()
@@ -26,10 +26,10 @@ def compat(
     db: Path, old: str, new: str, format_: str, fail_on: str | None, exclude: tuple[str, ...]
 ) -> None:
     """Say what an upgrade from the site OLD to the site NEW breaks."""
-    from index.analysis.compare.compat import compat, is_as_bad_as
-    from index.store.database import reading
-    from index.store.sites import choose_two_sites
-    from index.text.upgrade import render_comparison
+    from doxygen_to_sqlite.analysis.compare.compat import compat, is_as_bad_as
+    from doxygen_to_sqlite.store.database import reading
+    from doxygen_to_sqlite.store.sites import choose_two_sites
+    from doxygen_to_sqlite.text.upgrade import render_comparison
 
     with reading(db) as database:
         before, after = choose_two_sites(database, old, new)
@@ -56,12 +56,12 @@ def check(
     format_: str,
 ) -> None:
     """Check a site's includes against the RULES in a TOML file."""
-    from index.analysis.architecture import outcome
-    from index.analysis.architecture.repository import repository_paths
-    from index.analysis.architecture.rules import read_rules
-    from index.analysis.architecture.violations import Checker
-    from index.store.database import reading
-    from index.store.sites import choose_site
+    from doxygen_to_sqlite.analysis.architecture import outcome
+    from doxygen_to_sqlite.analysis.architecture.repository import repository_paths
+    from doxygen_to_sqlite.analysis.architecture.rules import read_rules
+    from doxygen_to_sqlite.analysis.architecture.violations import Checker
+    from doxygen_to_sqlite.store.database import reading
+    from doxygen_to_sqlite.store.sites import choose_site
 
     with reading(db) as database:
         chosen = choose_site(database, site)

@@ -9,8 +9,6 @@ PURE, VIRTUAL, NOT_VIRTUAL = "pure virtual", "virtual", "non-virtual"
 CALLABLE_KINDS = ("function", "slot", "signal")
 # These stand in a class's page, but are not its members in the language's sense.
 OUTSIDER_KINDS = ("friend", "related")
-# A block with no row on its class's page. It may repeat a method that has one, so it is no member.
-DEFINITION = "definition"
 ENUM_KINDS = ("enum", "anonymous enum")
 PROTECTIONS = ("public", "protected", "private", "package")
 _HELD_ELSEWHERE = {
@@ -87,7 +85,7 @@ def virtualness_from(labels: Sequence[str] | None, left: str, right: str) -> str
 
 def doxygen_kind(declared: Declaration) -> str:
     """The kind that Doxygen gives it, which has fewer than we do."""
-    if declared.kind not in ("related", "using", DEFINITION):
+    if declared.kind not in ("related", "using"):
         return "enum" if declared.kind in ENUM_KINDS else declared.kind
     if "#define" in declared.marks:
         return "define"

@@ -7,7 +7,7 @@ from itertools import groupby
 import msgspec
 from msgspec import Struct, field
 
-from index.domain.target import Link, Target
+from doxygen_to_sqlite.domain.target import Link, Target
 
 
 class Tag(StrEnum):

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from index.domain.declaration import Declaration
-from index.domain.description import UNDESCRIBED, Blocks, Description
-from index.domain.target import Link, Target
+from doxygen_to_sqlite.domain.declaration import Declaration
+from doxygen_to_sqlite.domain.description import UNDESCRIBED, Blocks, Description
+from doxygen_to_sqlite.domain.target import Link, Target
 
 
 class Kind(StrEnum):
@@ -53,7 +53,7 @@ FILE_GRAPHS = (Kind.INCLUDE_GRAPH, Kind.INCLUDED_BY_GRAPH)
 CALL_GRAPHS = (Kind.CALL_GRAPH, Kind.CALLER_GRAPH)
 
 
-class Entry(Struct, frozen=True, gc=False):
+class IndexEntry(Struct, frozen=True, gc=False):
     """A row of an index tree, or of a list on a page."""
 
     kind: Kind
@@ -84,7 +84,7 @@ class Banner(NamedTuple):
 class Index(Struct, frozen=True, gc=False):
     name: str  # `annotated`, `files`, …
     banner: Banner
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[IndexEntry, ...] = ()
     graphs: tuple[Embed, ...] = ()
     has_graphical_hierarchy: bool = False
     description: Description = UNDESCRIBED  # the front page's text
@@ -123,7 +123,7 @@ class Heading(NamedTuple):
     blocks: Blocks = ()
 
 
-class Member(Struct, frozen=True, gc=False):
+class ParsedMember(Struct, frozen=True, gc=False):
     """A member as one page shows it."""
 
     anchor: str
@@ -136,9 +136,10 @@ class Member(Struct, frozen=True, gc=False):
     type_links: tuple[tuple[str, Link], ...] = ()  # the links in its row, each with its role
     mentions: Mentions = NO_MENTIONS
     declared_as: str | None = None  # its qualified name, from its block; None if it has no block
-    enumerators: tuple["Member", ...] = ()
+    enumerators: tuple["ParsedMember", ...] = ()
     heading: Heading | None = None
     is_scoped: bool = False  # whether it is an `enum class`
+    has_row: bool = True  # False for a method that its class's page shows only as a block
 
 
 FOREIGN = "?"
@@ -181,7 +182,7 @@ class Lineage(NamedTuple):
     ancestors: frozenset[str] = frozenset()  # from "inherited from" headers
 
 
-class Page(Struct, frozen=True, gc=False):
+class ParsedPage(Struct, frozen=True, gc=False):
     refid: str
     kind: Kind
     banner: Banner
@@ -191,9 +192,9 @@ class Page(Struct, frozen=True, gc=False):
     declaration: Declaration | None = None  # of a class or a concept
     line: int | None = None
     include: str | None = None  # how a class's page says to include it
-    entries: tuple[Entry, ...] = ()
-    members: tuple[Member, ...] = ()
-    inline_members: tuple[tuple[str, Member], ...] = ()  # with the anchor of their struct
+    entries: tuple[IndexEntry, ...] = ()
+    members: tuple[ParsedMember, ...] = ()
+    inline_members: tuple[tuple[str, ParsedMember], ...] = ()  # with the anchor of their struct
     inline_descriptions: tuple[tuple[str, Description], ...] = ()  # of those structs
     includes: tuple[Include, ...] = ()
     graphs: tuple[Embed, ...] = ()
@@ -254,7 +255,7 @@ class Graph(Struct, frozen=True, gc=False):
     has_clashing_ids: bool = False
 
 
-Facts = Index | PageList | Page | MemberList | Relation | Graph
+Facts = Index | PageList | ParsedPage | MemberList | Relation | Graph
 
 
 class Artifact(NamedTuple):

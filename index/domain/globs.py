@@ -4,7 +4,7 @@ import fnmatch
 import re
 from collections.abc import Callable, Iterable
 
-from index.domain.errors import Error
+from doxygen_to_sqlite.domain.errors import Error
 
 _ANY_DIRECTORIES = "/**/"
 _MOST = 6  # of those in one glob, since each doubles the number of patterns

@@ -1,12 +1,12 @@
-"""The manual page of a thing: what `show`, the Markdown export and the browser all say of it."""
+"""A manual page, as data. The terminal, Markdown, MCP and the browser only render it."""
 
 from msgspec import Struct
 
-from index.domain.description import Blocks
+from doxygen_to_sqlite.domain.description import Blocks
 
 
 class Item(Struct, frozen=True, kw_only=True):
-    """A thing, as a list names it."""
+    """An entity, as a list names it."""
 
     site: str
     table: str
@@ -18,13 +18,18 @@ class Item(Struct, frozen=True, kw_only=True):
     brief: str | None = None
     deprecated: str | None = None
     url: str | None = None
+    badges: list[str] = []  # such as `deprecated`, where the list does not already say so
 
 
-class Listing(Struct, frozen=True, kw_only=True):
+class ItemList(Struct, frozen=True, kw_only=True):
     title: str
     items: list[Item]
     inherited_from: Item | None = None
-    holds_own: bool = False  # the items are parts of the thing, and not only related to it
+    holds_own: bool = False  # the items are the page's own members, and not only related to it
+
+    @property
+    def shows_declarations(self) -> bool:
+        return self.holds_own or self.inherited_from is not None
 
 
 class Argument(Struct, frozen=True, kw_only=True):
@@ -35,8 +40,19 @@ class Argument(Struct, frozen=True, kw_only=True):
     description: str | None
 
 
-class Entry(Item, frozen=True, kw_only=True):
-    """All that is known of a thing."""
+class PageFact(Struct, frozen=True):
+    """A line such as `Declared in: a.h, b.h`."""
+
+    label: str
+    values: list[tuple[str, Item | None]]  # each text, and what it leads to
+
+    @property
+    def text(self) -> str:
+        return ", ".join(text for text, _ in self.values)
+
+
+class ManualEntry(Item, frozen=True, kw_only=True):
+    """All that is known of an entity."""
 
     description: str | None = None
     returns: str | None = None
@@ -45,16 +61,18 @@ class Entry(Item, frozen=True, kw_only=True):
     files: list[str] = []  # that declare it
     include: str | None = None
     defined_at: str | None = None  # a file and a line
-    lists: list[Listing] = []
+    lists: list[ItemList] = []
     notes: list[str] = []
-    blocks: Blocks = ()  # the description's tree, for writing it in other forms
+    # These two are for renderers. The JSON has the same in the fields above.
+    facts: list[PageFact] = []
+    blocks: Blocks = ()
 
 
 class Manual(Struct, frozen=True, kw_only=True):
-    """The things that share a name, such as a function's overloads."""
+    """The entities that share a name, such as a function's overloads."""
 
     name: str
     site: str
-    entries: list[Entry]
+    entries: list[ManualEntry]
     notes: list[str]
     roots: dict[str, tuple[str | None, str]]  # by site: where its pages lie, and their extension

@@ -9,9 +9,9 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from index.domain.coverage import Problem, Status
-from index.domain.declaration import Declaration, Parameter
-from index.domain.description import UNDESCRIBED, Description, Section
+from doxygen_to_sqlite.domain.coverage import Problem, Status
+from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
+from doxygen_to_sqlite.domain.description import UNDESCRIBED, Description, Section
 
 Id = TypeVar("Id", str, int)
 
@@ -280,7 +280,7 @@ class SubjectRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     tree: str | None = None
 
     @property
-    def thing(self) -> tuple[str, Id]:
+    def described(self) -> tuple[str, Id]:
         """The table and the id of what it stands for."""
         ids = ((table, getattr(self, column)) for table, column in DESCRIBED.items())
         return next(pair for pair in ids if pair[1] is not None)

@@ -2,9 +2,8 @@
 
 import hashlib
 import re
-from functools import lru_cache
 
-from index.domain.target import Target
+from doxygen_to_sqlite.domain.target import Target
 
 SUBDIR = r"d[0-9a-f]/d[0-9a-f]{2}/"
 DIRECTORY_PAGE = re.compile(r"dir_[0-9a-f]{32}")
@@ -94,54 +93,9 @@ def squeeze(text: str) -> str:
     return "".join(text.split())
 
 
-@lru_cache(maxsize=4096)
-def split_arguments(label: str) -> tuple[str, str]:
-    """`a::Box< int >` gives `a::Box` and `< int >`; `Box< T >::Slot` has no arguments."""
-    if not label.endswith(">"):
-        return label, ""
-    depth = parentheses = 0
-    for position in range(len(label) - 1, -1, -1):
-        character = label[position]
-        parentheses += (character == ")") - (character == "(")
-        if not parentheses:
-            depth += (character == ">") - (character == "<")
-        if depth == 0:
-            return label[:position].rstrip(), label[position:]
-    head, bracket, rest = label.partition("<")  # an operator unbalanced the brackets
-    return head.rstrip(), bracket + rest
-
-
-def split_scope(name: str) -> tuple[str, str]:
-    """`a::b< c::d >` gives `a` and `b< c::d >`. Dots separate too, as in Java."""
-    return _split_scope(name) if ":" in name or "." in name else ("", name)
-
-
-@lru_cache(maxsize=4096)
-def _split_scope(name: str) -> tuple[str, str]:
-    operator = re.search(r"\boperator\b", name)
-    depth = 0
-    scope_end = name_start = 0
-    for found in re.finditer(r"[<({\[]|[>)}\]]|::|(?<![.\]])\.(?!\.)", name):
-        if operator and found.start() >= operator.start():
-            break
-        if found[0] in "<({[":
-            depth += 1
-        elif found[0] in ">)}]":
-            depth -= 1
-        elif depth == 0:
-            scope_end, name_start = found.span()
-    return name[:scope_end], name[name_start:]
-
-
-def bare_name(label: str) -> str:
-    """`std::vector< int >` is `vector`."""
-    return split_arguments(split_scope(label)[1])[0]
-
-
-def arguments_in_title(title: str) -> str:
-    """The template arguments in a title, which has translated words on either side."""
-    name, bracket, rest = title.rpartition(">")
-    return "" if rest.startswith(("::", ".")) else split_arguments(name + bracket)[1]
+def plain(name: str) -> str:
+    """The name without spaces and with one separator, as both vary with the version of Doxygen."""
+    return squeeze(name).replace("::", ".")
 
 
 def scoped(name: str) -> str:

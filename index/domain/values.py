@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from index.domain.names import squeeze
+from doxygen_to_sqlite.domain.names import squeeze
 
 Value = int | float | str  # its text, where it cannot be worked out
 

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from index.domain.errors import Error
+from doxygen_to_sqlite.domain.errors import Error
 
 _SQLITE = b"SQLite format 3\0"
 

@@ -10,7 +10,7 @@ from typing import IO
 
 import msgspec
 
-from index.domain.errors import Error
+from doxygen_to_sqlite.domain.errors import Error
 
 MANIFEST = ".doxygen-to-sqlite.json"
 

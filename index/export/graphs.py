@@ -5,32 +5,26 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
-from index.analysis.questions.answers import find_one
-from index.export.xml import Node as Element
-from index.export.xml import add, new, serialise
-from index.store.graphs import Edge, Graph, Node, read_graph
-from index.store.read import StoredSite
-from index.text.dot import dot_attributes
+from doxygen_to_sqlite.analysis.model import Class, Site, lookup
+from doxygen_to_sqlite.export.xml import XmlElement, add, new, serialise
+from doxygen_to_sqlite.store.graphs import GraphEdge, GraphNode, SiteGraph, read_graph
+from doxygen_to_sqlite.text.dot import dot_attributes
 
 if TYPE_CHECKING:
     import networkx
 
 
-def choose_graph(site: StoredSite, name: str, around: str | None, depth: int | None) -> Graph:
-    graph = read_graph(site, name)
-    return graph if around is None else graph.around(_centre(site, name, around), depth)
+def choose_graph(site: Site, name: str, around: str | None, depth: int | None) -> SiteGraph:
+    graph = read_graph(site.stored, name)
+    if around is None:
+        return graph
+    wanted = {"includes": lookup.FILE, "directories": lookup.DIRECTORY}.get(name, lookup.CLASS)
+    [centre] = lookup.find_one(site, around, wanted).entities
+    template_id = centre.row.template_id if isinstance(centre, Class) else None
+    return graph.around(template_id or centre.id, depth)
 
 
-def _centre(site: StoredSite, graph_name: str, name: str) -> int:
-    if graph_name == "includes":
-        return find_one(site, "file", name).id
-    if graph_name == "directories":  # with a slash, it cannot match a file
-        return find_one(site, "source", name.rstrip("/") + "/").id
-    class_id = find_one(site, "class", name).id
-    return site.classes[class_id].template_id or class_id
-
-
-def to_dot(graph: Graph) -> str:
+def to_dot(graph: SiteGraph) -> str:
     lines = [f"digraph {graph.name} {{", "  rankdir=LR;", "  node [shape=box];"]
     for id_, node in graph.nodes.items():
         style = "dashed" if node.origin == "external" else None
@@ -41,7 +35,7 @@ def to_dot(graph: Graph) -> str:
     return "\n".join([*lines, "}\n"])
 
 
-def to_graphml(graph: Graph) -> str:
+def to_graphml(graph: SiteGraph) -> str:
     root = new("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
     for domain, rows in (("node", graph.nodes.values()), ("edge", graph.edges.values())):
         types = {name: type(value) for row in rows for name, value in _data(row).items()}
@@ -60,16 +54,16 @@ def to_graphml(graph: Graph) -> str:
     return serialise(root)
 
 
-def _add_data(element: Element, row: Node | Edge) -> None:
+def _add_data(element: XmlElement, row: GraphNode | GraphEdge) -> None:
     for name, value in _data(row).items():
         add(element, "data", str(value), key=name)
 
 
-def _data(row: Node | Edge) -> dict[str, object]:
+def _data(row: GraphNode | GraphEdge) -> dict[str, object]:
     return {name: value for name, value in asdict(row).items() if value is not None}
 
 
-def to_networkx(graph: Graph) -> "networkx.DiGraph[str]":
+def to_networkx(graph: SiteGraph) -> "networkx.DiGraph[str]":
     """Nodes go by their labels. One that shares its label has its id after it."""
     import networkx
 

@@ -1,91 +1,74 @@
 """A Doxygen tag file, with which another project can link into the site."""
 
-from collections import defaultdict
-
-from index.domain.declaration import DEFINITION, doxygen_kind
-from index.domain.model import MemberRow
-from index.domain.names import scoped, unescaped
-from index.export.xml import Node, add, new, serialise
-from index.store.read import StoredSite
+from doxygen_to_sqlite.analysis.model import Class, Entity, Site
+from doxygen_to_sqlite.domain.declaration import doxygen_kind
+from doxygen_to_sqlite.domain.names import scoped, unescaped
+from doxygen_to_sqlite.export.xml import XmlElement, add, new, serialise
 
 _VIRTUALNESS: dict[str | None, str] = {"virtual": "virtual", "pure virtual": "pure"}
-_UNLINKED = ("using", DEFINITION)
 
 
 class TagFile:
-    def __init__(self, site: StoredSite) -> None:
+    def __init__(self, site: Site) -> None:
         self._site = site
         self._extension = site.about.page_extension or ".html"
         self._root = new("tagfile")
-        self._members: dict[tuple[str, int | None], list[MemberRow[int]]] = defaultdict(list)
-        for member in site.members.values():
-            if member.anchor and member.name and member.declaration.kind not in _UNLINKED:
-                self._members[member.owner].append(member)
 
     def write(self) -> str:
-        for id_, file in self._site.files.items():
-            if file.refid:
-                page = file.refid if file.has_page else f"{file.refid}_source"
-                compound = self._compound("file", file.name, page)
-                add(compound, "path", (file.path or "").removesuffix(file.name))
-                self._add_members(compound, "files", id_)
-        self._add_classes()
-        for id_, namespace in self._site.namespaces.items():
-            members = self._members["namespaces", id_]
+        for file in (file for file in self._site.files if file.refid):
+            page = file.refid if file.row.has_page else f"{file.refid}_source"
+            compound = self._compound("file", file.row.name, page)
+            add(compound, "path", (file.row.path or "").removesuffix(file.row.name))
+            self._add_members(compound, file)
+        for class_ in (class_ for class_ in self._site.classes if class_.refid):
+            self._add_class(class_)
+        for namespace in self._site.namespaces:
             # Doxygen wants a page for each. One that documents its members stands in.
-            if page := namespace.refid or next((member.page for member in members), ""):
+            if page := namespace.refid or next((m.row.page for m in namespace.members), None):
                 compound = self._compound("namespace", scoped(namespace.name), page)
-                self._add_members(compound, "namespaces", id_)
-        for group in self._site.groups.values():
-            name = unescaped(group.refid, "group__")
+                self._add_members(compound, namespace)
+        for group in self._site.groups:
+            name = unescaped(group.row.refid, "group__")
             add(self._compound("group", name, group.refid), "title", group.name)
-        for guide in self._site.guides.values():
-            if guide.kind != "example":
-                name = unescaped(guide.refid)
-                compound = self._compound("page", name, guide.refid)
-                add(compound, "title", guide.title)
+        for guide in (guide for guide in self._site.guides if guide.kind != "example"):
+            add(
+                self._compound("page", unescaped(guide.row.refid), guide.refid), "title", guide.name
+            )
         return serialise(self._root)
 
-    def _add_classes(self) -> None:
-        classes, bases = self._site.classes, defaultdict(list)
-        for edge in self._site.inheritance.values():
-            if not edge.doubtful:
-                bases[edge.derived_id].append(edge)
-        for id_, row in classes.items():
-            if not row.refid:
-                continue
-            compound = self._compound(
-                row.kind if row.kind and row.kind != "module" else "class",
-                scoped(row.name),
-                row.refid,
+    def _add_class(self, class_: Class) -> None:
+        kind = class_.kind if class_.kind and class_.kind != "module" else "class"
+        compound = self._compound(kind, scoped(class_.name), class_.refid)
+        if class_.row.anchor:
+            add(compound, "anchor", class_.row.anchor)
+        for _, base, edge in (link for link in class_.bases if not link.edge.doubtful):
+            virtual = "virtual" if edge.is_virtual else None
+            add(
+                compound, "base", scoped(base.name), protection=edge.protection, virtualness=virtual
             )
-            if row.anchor:
-                add(compound, "anchor", row.anchor)
-            for edge in bases[id_]:
-                virtualness = "virtual" if edge.is_virtual else None
-                name = scoped(classes[edge.base_id].name)
-                add(compound, "base", name, protection=edge.protection, virtualness=virtualness)
-            self._add_members(compound, "classes", id_)
+        self._add_members(compound, class_)
 
-    def _compound(self, kind: str, name: str, page: str) -> Node:
+    def _compound(self, kind: str, name: str, page: str | None) -> XmlElement:
         compound = add(self._root, "compound", kind=kind)
         add(compound, "name", name)
-        add(compound, "filename", page + self._extension)
+        add(compound, "filename", f"{page}{self._extension}")
         return compound
 
-    def _add_members(self, compound: Node, table: str, owner_id: int) -> None:
-        for row in self._members[table, owner_id]:
-            declared = row.declaration
-            member = add(
+    def _add_members(self, compound: XmlElement, owner: Entity) -> None:
+        for member in owner.members:
+            row, declared = member.row, member.declared
+            if not (row.anchor and row.name) or member.kind == "using" or member.owner != owner:
+                continue
+            node = add(
                 compound,
                 "member",
-                kind="enumeration" if declared.kind == "enum" else doxygen_kind(declared),
+                kind="enumeration" if member.kind == "enum" else doxygen_kind(declared),
                 protection=declared.protection,
                 virtualness=_VIRTUALNESS.get(declared.virtualness),
                 static="yes" if declared.is_static else None,
             )
-            add(member, "type", "#define" if declared.kind == "define" else declared.type)
-            add(member, "name", row.name)
-            add(member, "anchorfile", row.page + self._extension)
-            add(member, "anchor", row.anchor)
-            add(member, "arglist", declared.args)
+            add(node, "type", "#define" if member.kind == "define" else declared.type)
+            add(node, "name", row.name)
+            add(node, "anchorfile", row.page + self._extension)
+            add(node, "anchor", row.anchor)
+            add(node, "arglist", declared.args)

@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-Node = etree._Element  # noqa: SLF001  # lxml's documented name for it
+XmlElement = etree._Element  # noqa: SLF001  # lxml's documented name for it
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -14,11 +14,13 @@ def legal(text: str) -> str:
     return text if text.isprintable() else _NOT_XML.sub("\ufffd", text)
 
 
-def new(tag: str, /, **attributes: str) -> Node:
+def new(tag: str, /, **attributes: str) -> XmlElement:
     return etree.Element(tag, {name: legal(value) for name, value in attributes.items()})
 
 
-def add(parent: Node, tag: str, text: str | None = None, /, **attributes: str | None) -> Node:
+def add(
+    parent: XmlElement, tag: str, text: str | None = None, /, **attributes: str | None
+) -> XmlElement:
     """Leaves out an attribute that is unknown."""
     element = etree.SubElement(parent, tag)
     for name, value in attributes.items():
@@ -29,7 +31,7 @@ def add(parent: Node, tag: str, text: str | None = None, /, **attributes: str | 
     return element
 
 
-def append_text(parent: Node, text: str) -> None:
+def append_text(parent: XmlElement, text: str) -> None:
     if not text:
         return
     if (last := next(reversed(parent), None)) is not None:  # `len` would count every child
@@ -38,7 +40,7 @@ def append_text(parent: Node, text: str) -> None:
         parent.text = (parent.text or "") + legal(text)
 
 
-def serialise(root: Node, indented: bool = True) -> str:
+def serialise(root: XmlElement, indented: bool = True) -> str:
     """Indenting would add white space to prose."""
     if indented:
         etree.indent(root)

@@ -7,16 +7,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from index.domain.coverage import LOSSES, Problem, Status
-from index.domain.errors import Error
-from index.domain.facts import Kind
-from index.domain.model import Model, ProblemRow
-from index.domain.names import file_refid, stem_of
-from index.resolve.corpus import Corpus
-from index.resolve.metrics import add_metrics
-from index.store.identity import moved_pages
-from index.store.read import StoredSite
-from index.store.tables import COMPUTED, TABLES, Table
+from doxygen_to_sqlite.domain.coverage import LOSSES, Problem, Status
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.domain.model import Model, ProblemRow
+from doxygen_to_sqlite.domain.names import file_refid, stem_of
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.metrics import add_metrics
+from doxygen_to_sqlite.store.identity import moved_pages
+from doxygen_to_sqlite.store.read import StoredSite
+from doxygen_to_sqlite.store.tables import COMPUTED, TABLES, Table
 
 # Tables whose rows have a page, and the column that names it.
 _PAGE_COLUMNS = {

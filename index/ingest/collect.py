@@ -3,21 +3,21 @@
 import asyncio
 from collections.abc import Callable, Container, Iterable
 
-from crawler.documents import Document, Request, Tree
-from crawler.errors import FetchError, Missing
-from crawler.pacing import duration
-from crawler.settings import Settings
-from crawler.walk import Walk
-from index.domain.coverage import Problem
-from index.domain.errors import Error
-from index.domain.facts import Artifact, Graph, Index, Kind, PageList
-from index.domain.names import stem_of
-from index.ingest import leftovers
-from index.ingest.plan import Plan
-from index.ingest.workers import Parser, Workers
-from index.parse import TAGS_PER_MEGABYTE
-from index.parse.links import roots_of
-from index.resolve.corpus import Corpus, Failure
+from doxygen_to_sqlite.crawler.documents import Document, Request, Tree
+from doxygen_to_sqlite.crawler.errors import FetchError, Missing
+from doxygen_to_sqlite.crawler.pacing import duration
+from doxygen_to_sqlite.crawler.settings import Settings
+from doxygen_to_sqlite.crawler.walk import Walk
+from doxygen_to_sqlite.domain.coverage import Problem
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.facts import Artifact, Graph, Index, Kind, PageList
+from doxygen_to_sqlite.domain.names import stem_of
+from doxygen_to_sqlite.ingest import leftovers
+from doxygen_to_sqlite.ingest.plan import Plan
+from doxygen_to_sqlite.ingest.workers import Parser, Workers
+from doxygen_to_sqlite.parse import TAGS_PER_MEGABYTE
+from doxygen_to_sqlite.parse.links import roots_of
+from doxygen_to_sqlite.resolve.corpus import Corpus, Failure
 
 Progress = Callable[[int, int], None]  # documents done, and known so far
 

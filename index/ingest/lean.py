@@ -4,10 +4,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from index.domain.facts import Artifact, Embed, Entry, Graph, Index, Kind, Page
-from index.domain.graph import Digraph
-from index.domain.names import last_part, squeeze, stem_of
-from index.domain.target import Link
+from doxygen_to_sqlite.domain.facts import (
+    Artifact,
+    Embed,
+    Graph,
+    Index,
+    IndexEntry,
+    Kind,
+    ParsedPage,
+)
+from doxygen_to_sqlite.domain.graph import Digraph
+from doxygen_to_sqlite.domain.names import last_part, squeeze, stem_of
+from doxygen_to_sqlite.domain.target import Link
 
 
 class Lean:
@@ -21,7 +29,7 @@ class Lean:
 
     def note(self, artifact: Artifact) -> None:
         self._bases.note(artifact)
-        if isinstance(artifact.facts, Index | Page):
+        if isinstance(artifact.facts, Index | ParsedPage):
             self._files.note(artifact.facts)
 
     def rounds(self, graphs: list[Embed]) -> Iterator[list[Embed]]:
@@ -38,7 +46,7 @@ class _FileGraphs:
         self._names: set[str] = set()
         self._unlinked: dict[str, set[str]] = {}  # by graph: the names that its page does not link
 
-    def note(self, facts: Index | Page) -> None:
+    def note(self, facts: Index | ParsedPage) -> None:
         if isinstance(facts, Index):
             if facts.name == "files":
                 self._lists_every_file = all(entry.has_page for entry in facts.entries)
@@ -63,7 +71,7 @@ class _Bases:
     """A class's own graph outranks all others, which add only to a class that has none."""
 
     def __init__(self) -> None:
-        self._hierarchy: tuple[Entry, ...] = ()
+        self._hierarchy: tuple[IndexEntry, ...] = ()
         self._owners: dict[str, str] = {}  # the class that each graph belongs to
         self._drawn: dict[str | None, set[str]] = {}  # the bases in a class's own whole graph
 
@@ -71,7 +79,7 @@ class _Bases:
         facts = artifact.facts
         if isinstance(facts, Index) and facts.name == "hierarchy":
             self._hierarchy = facts.entries
-        elif isinstance(facts, Page) and facts.kind == Kind.CLASS:
+        elif isinstance(facts, ParsedPage) and facts.kind == Kind.CLASS:
             self._owners |= {g.stem: facts.refid for g in facts.graphs if not g.anchor}
         elif isinstance(facts, Graph) and not (facts.truncated or facts.has_clashing_ids):
             own = (e for e in facts.edges if e.relation == "base" and e.source == facts.subject)

@@ -6,8 +6,8 @@ the last namespace is deleted, the old `namespaces.html` stays, with the pages t
 
 from collections.abc import Mapping
 
-from index.domain.facts import Index, Kind, Page, PageList
-from index.resolve.corpus import Corpus
+from doxygen_to_sqlite.domain.facts import Index, Kind, PageList, ParsedPage
+from doxygen_to_sqlite.resolve.corpus import Corpus
 
 _EVERY_PAGE = "doxygen_crawl"  # a menu can hide an index, but this list cannot
 
@@ -26,7 +26,7 @@ def _differ(one: Index, other: Index) -> bool:
     return any(len(set(pair) - {None}) == 2 for pair in pairs)
 
 
-def _listed(corpus: Corpus, index: str, kind: Kind) -> dict[str, Page]:
+def _listed(corpus: Corpus, index: str, kind: Kind) -> dict[str, ParsedPage]:
     """The pages that their own index lists. Others may be reached only through leftovers."""
     if index not in corpus.indexes:
         return corpus.pages(kind)

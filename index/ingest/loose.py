@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from crawler.errors import Unavailable
-from crawler.recognise import PAGE_EXTENSIONS, describe_packed
-from crawler.settings import Settings
-from index.domain.errors import Error, NotDoxygen, Unreadable
-from index.domain.facts import Artifact, Index, Kind, Page
-from index.domain.names import SUBDIR, last_part, stem_of, subdir_of
-from index.parse import TAGS_PER_MEGABYTE, parse, read_artifact
-from index.parse.links import NO_ROOTS
-from index.resolve.corpus import Corpus
+from doxygen_to_sqlite.crawler.errors import Unavailable
+from doxygen_to_sqlite.crawler.recognise import PAGE_EXTENSIONS, describe_packed
+from doxygen_to_sqlite.crawler.settings import Settings
+from doxygen_to_sqlite.domain.errors import Error, NotDoxygen, Unreadable
+from doxygen_to_sqlite.domain.facts import Artifact, Index, Kind, ParsedPage
+from doxygen_to_sqlite.domain.names import SUBDIR, last_part, stem_of, subdir_of
+from doxygen_to_sqlite.parse import TAGS_PER_MEGABYTE, parse, read_artifact
+from doxygen_to_sqlite.parse.links import NO_ROOTS
+from doxygen_to_sqlite.resolve.corpus import Corpus
 
 _LINK_FROM_SUBDIR = re.compile(rf'href="\.\./\.\./(?:{SUBDIR}|doxygen\.css|dir_[0-9a-f])'.encode())
 _COPY_NUMBER = re.compile(r" \(\d+\)$")  # a browser adds it to a second download
@@ -89,8 +89,8 @@ def corpus_of(bodies: dict[str, bytes], settings: Settings) -> Corpus:
     for path in sorted(bodies, key=lambda path: (path.endswith((".dot", ".svg")), path)):
         kind = kinds.get(last_part(stem_of(path)), Kind.UNKNOWN)
         artifacts.append(read_artifact(path, kind, bodies[path], max_tags, roots))
-        if isinstance(linked := artifacts[-1].facts, Page | Index):
+        if isinstance(linked := artifacts[-1].facts, ParsedPage | Index):
             roots |= linked.roots
-        if isinstance(page := artifacts[-1].facts, Page):
+        if isinstance(page := artifacts[-1].facts, ParsedPage):
             kinds |= {last_part(embed.stem): embed.kind for embed in page.graphs}
     return Corpus(artifacts)

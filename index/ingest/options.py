@@ -7,10 +7,10 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from crawler.address import origin_of, parse_address, parse_base_url
-from crawler.settings import Settings
-from index.domain.errors import Error
-from index.domain.model import SiteRow
+from doxygen_to_sqlite.crawler.address import origin_of, parse_address, parse_base_url
+from doxygen_to_sqlite.crawler.settings import Settings
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.model import SiteRow
 
 _FINITE = 1e12
 

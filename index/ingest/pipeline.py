@@ -8,33 +8,44 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from crawler.cache import Cache
-from crawler.documents import Tree
-from crawler.errors import CrawlError
-from crawler.settings import Settings
-from crawler.site import open_site
-from index.domain.errors import Error
-from index.domain.model import Model, SiteRow
-from index.ingest.carry_over import carry_over, delisted_pages
-from index.ingest.collect import Progress, collect
-from index.ingest.loose import check_spoils_nothing, corpus_of, read_files
-from index.ingest.options import Options, address_to_store
-from index.ingest.receipt import is_unchanged, receipt_for, settings_fingerprint
-from index.ingest.replacing import check_is_no_worse, check_is_same_project, check_source
-from index.ingest.workers import Workers
-from index.resolve import resolve
-from index.store.checksums import is_as_written
-from index.store.database import changing, check_can_fill, compact, has_sites, reading, writing
-from index.store.loose import keep_files, kept_files
-from index.store.receipts import confirm_site, keep_receipt, kept_receipt, other_roots
-from index.store.sites import (
+from doxygen_to_sqlite.crawler.cache import Cache
+from doxygen_to_sqlite.crawler.documents import Tree
+from doxygen_to_sqlite.crawler.errors import CrawlError
+from doxygen_to_sqlite.crawler.settings import Settings
+from doxygen_to_sqlite.crawler.site import open_site
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.model import Model, SiteRow
+from doxygen_to_sqlite.ingest.carry_over import carry_over, delisted_pages
+from doxygen_to_sqlite.ingest.collect import Progress, collect
+from doxygen_to_sqlite.ingest.loose import check_spoils_nothing, corpus_of, read_files
+from doxygen_to_sqlite.ingest.options import Options, address_to_store
+from doxygen_to_sqlite.ingest.receipt import is_unchanged, receipt_for, settings_fingerprint
+from doxygen_to_sqlite.ingest.replacing import (
+    check_is_no_worse,
+    check_is_same_project,
+    check_source,
+)
+from doxygen_to_sqlite.ingest.workers import Workers
+from doxygen_to_sqlite.resolve import resolve
+from doxygen_to_sqlite.store.checksums import is_as_written
+from doxygen_to_sqlite.store.database import (
+    changing,
+    check_can_fill,
+    compact,
+    has_sites,
+    reading,
+    writing,
+)
+from doxygen_to_sqlite.store.loose import keep_files, kept_files
+from doxygen_to_sqlite.store.receipts import confirm_site, keep_receipt, kept_receipt, other_roots
+from doxygen_to_sqlite.store.sites import (
     all_sites,
     check_name,
     forget_site,
     site_named,
     site_with_whole_name,
 )
-from index.store.write import write_site
+from doxygen_to_sqlite.store.write import write_site
 
 
 def crawl(

@@ -4,22 +4,22 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 
-from crawler.documents import Request
-from index.domain.facts import (
+from doxygen_to_sqlite.crawler.documents import Request
+from doxygen_to_sqlite.domain.facts import (
     CALL_GRAPHS,
     CLASS_GRAPHS,
     FILE_GRAPHS,
     FOREIGN,
     Artifact,
     Embed,
-    Entry,
     Graph,
     Index,
+    IndexEntry,
     Kind,
-    Page,
     PageList,
+    ParsedPage,
 )
-from index.domain.names import (
+from doxygen_to_sqlite.domain.names import (
     DIRECTORY_PAGE,
     RELATION_PAGE,
     file_refid,
@@ -27,8 +27,8 @@ from index.domain.names import (
     is_factless,
     last_part,
 )
-from index.domain.target import Link, Target
-from index.ingest.lean import Lean
+from doxygen_to_sqlite.domain.target import Link, Target
+from doxygen_to_sqlite.ingest.lean import Lean
 
 _INDEXES = (
     "index",
@@ -69,7 +69,7 @@ class Plan:
         self._unlisted: set[str] | None = set()
         self._read: set[str] = set()
         self._covered: set[str] = set()  # pages asked for, and files whose listing was
-        self._entries: set[Entry] = set()
+        self._entries: set[IndexEntry] = set()
         self._mentions: set[tuple[Target, Kind]] = set()
         self._named: set[str] = set()
         self._referred: set[str] = set()  # pages that guides link to
@@ -117,7 +117,7 @@ class Plan:
         if isinstance(facts, PageList):
             self._named.update(facts.pages if artifact.path != "navtreedata.js" else ())
             return [Request(script, Kind.PAGE_LIST, guessed=True) for script in facts.scripts]
-        if isinstance(facts, Page):
+        if isinstance(facts, ParsedPage):
             return self._note_page(facts)
         if isinstance(facts, Graph):
             family = _FAMILIES[artifact.kind]
@@ -128,7 +128,7 @@ class Plan:
                 self._mention(facts.nodes, Kind.CLASS if family == "class" else Kind.FILE)
         return []
 
-    def _note_page(self, page: Page) -> list[Request]:
+    def _note_page(self, page: ParsedPage) -> list[Request]:
         self._covered.add(page.refid)
         if page.kind in (Kind.GUIDE, Kind.EXAMPLE):
             self._referred.update(
@@ -183,7 +183,7 @@ class Plan:
         self._covered.add(stem)
         return is_new
 
-    def _requests_for(self, entries: Iterable[Entry]) -> list[Request]:
+    def _requests_for(self, entries: Iterable[IndexEntry]) -> list[Request]:
         requests = []
         for entry in entries:
             kind, target = entry.kind, entry.link.target

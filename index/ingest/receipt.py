@@ -9,13 +9,13 @@ import selectolax
 from lxml import etree
 from msgspec import Struct
 
-from crawler.documents import Document, Request, Tree
-from crawler.errors import FetchError, Missing
-from crawler.settings import Settings
-from crawler.walk import Walk
-from index.domain.coverage import Problem
-from index.ingest.collect import Progress
-from index.resolve.corpus import Corpus
+from doxygen_to_sqlite.crawler.documents import Document, Request, Tree
+from doxygen_to_sqlite.crawler.errors import FetchError, Missing
+from doxygen_to_sqlite.crawler.settings import Settings
+from doxygen_to_sqlite.crawler.walk import Walk
+from doxygen_to_sqlite.domain.coverage import Problem
+from doxygen_to_sqlite.ingest.collect import Progress
+from doxygen_to_sqlite.resolve.corpus import Corpus
 
 
 class Receipt(Struct, frozen=True):

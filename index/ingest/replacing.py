@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from index.domain.coverage import Fact, Problem, Status
-from index.domain.errors import Error
-from index.domain.model import Id, Model, Tables
-from index.ingest.carry_over import lost_documents
-from index.store.read import StoredSite
+from doxygen_to_sqlite.domain.coverage import Fact, Problem, Status
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.model import Id, Model, Tables
+from doxygen_to_sqlite.ingest.carry_over import lost_documents
+from doxygen_to_sqlite.store.read import StoredSite
 
 _FEW = 5
 _SHARED, _SHARED_IF_RENAMED = 0.1, 0.5  # the least part of their names that two releases share

@@ -10,11 +10,11 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from crawler.documents import Document
-from index.domain.errors import Error
-from index.domain.facts import Artifact, Kind
-from index.parse import read_artifact
-from index.parse.links import NO_ROOTS, Roots
+from doxygen_to_sqlite.crawler.documents import Document
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.facts import Artifact, Kind
+from doxygen_to_sqlite.parse import read_artifact
+from doxygen_to_sqlite.parse.links import NO_ROOTS, Roots
 
 BATCH = 24  # documents; one at a time, the hand-over would cost more than the parsing
 _PATIENCE = 0.02  # seconds that a document waits for its batch to fill

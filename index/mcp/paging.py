@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from index.domain.errors import Error
-from index.text.terminal import safe
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.text.terminal import safe
 
 PAGE = 8000  # characters
 _WIDEST_CELL = 2000
@@ -21,7 +21,8 @@ def paged(lines: Iterable[str], page: int, head: str = "", notes: Sequence[str] 
             ending = [f"[Cut. Ask again with page={page + 1} for more.]"]
             break
         size += len(line) + 1
-        kept += [line] * (number == page)
+        if number == page:
+            kept.append(line)
     if not 1 <= page <= number:
         raise Error(f"there is no page {page}; the last is {number}")
     return "\n".join([*filter(None, [head]), *kept, *ending, *(f"Note: {safe(n)}" for n in notes)])

@@ -10,21 +10,22 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from msgspec.structs import replace
 
-from index import __version__
-from index.analysis.compare.compat import compat
-from index.analysis.manual.pages import manual_of
-from index.analysis.questions import answers
-from index.analysis.questions.catalog import all_questions
-from index.domain.coverage import Status
-from index.domain.errors import Error
-from index.mcp.paging import paged, row_line
-from index.mcp.sql import SECONDS, run_sql
-from index.store.database import reading
-from index.store.read import StoredSite
-from index.store.schema import schema_sql
-from index.store.sites import all_sites, choose_site, choose_two_sites
-from index.text.manual import render_manual
-from index.text.upgrade import limits, summary
+from doxygen_to_sqlite import __version__
+from doxygen_to_sqlite.analysis.compare.compat import compat
+from doxygen_to_sqlite.analysis.manual.pages import manual_of
+from doxygen_to_sqlite.analysis.model import Site
+from doxygen_to_sqlite.analysis.questions import answers
+from doxygen_to_sqlite.analysis.questions.catalog import all_questions
+from doxygen_to_sqlite.domain.coverage import Status
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.mcp.paging import paged, row_line
+from doxygen_to_sqlite.mcp.sql import SECONDS, run_sql
+from doxygen_to_sqlite.store.database import reading
+from doxygen_to_sqlite.store.read import StoredSite
+from doxygen_to_sqlite.store.schema import schema_sql
+from doxygen_to_sqlite.store.sites import all_sites, choose_site, choose_two_sites
+from doxygen_to_sqlite.text.manual import render_manual
+from doxygen_to_sqlite.text.upgrade import limits, summary
 
 SCHEMA = "doxygen://schema"
 _INSTRUCTIONS = """The APIs of libraries, read from their Doxygen sites. Start with `search`, then
@@ -76,7 +77,7 @@ class Tools:
     def show(self, name: str, site: str | None = None, page: int = 1) -> str:
         """The manual page of a class (with what it inherits), function, file or anything else."""
         with self._reading() as db:
-            manual = manual_of(choose_site(db, site), name)
+            manual = manual_of(Site(choose_site(db, site)), name)
             text = render_manual(replace(manual, notes=[]), "text", _WIDE)
             return paged(filter(None, text.split("\n")), page, notes=manual.notes)
 
@@ -88,7 +89,7 @@ class Tools:
         page: int = 1,
     ) -> str:
         with self._reading() as db:
-            answer = answers.ask(choose_site(db, site), question, arguments or [])
+            answer = answers.ask(Site(choose_site(db, site)), question, arguments or [])
             columns, rows = answer.for_people()
             head = f"{len(rows):,} rows\n{row_line(columns)}" if rows else answer.when_empty
             return paged(map(row_line, rows), page, head, answer.notes)
@@ -99,7 +100,14 @@ class Tools:
             found = compat(*choose_two_sites(db, old, new), exclude or [])
             lines = (
                 row_line(
-                    [c.verdict + "?" * c.uncertain, c.kind, c.name, c.old, c.new, c.replacement]
+                    [
+                        f"{c.verdict}?" if c.uncertain else c.verdict,
+                        c.kind,
+                        c.name,
+                        c.old,
+                        c.new,
+                        c.replacement,
+                    ]
                 )
                 for c in found.changes
             )

@@ -2,20 +2,20 @@
 
 import hashlib
 
-from index.domain.errors import Unreadable
-from index.domain.facts import Artifact, Facts, Kind
-from index.domain.names import stem_of
-from index.parse.graphs.dot import draw_dot
-from index.parse.graphs.meaning import interpret
-from index.parse.graphs.svg import draw_svg
-from index.parse.html.includes import read_relation
-from index.parse.html.indexes import read_index
-from index.parse.html.kinds import is_guide, kind_of_graph, kind_of_page
-from index.parse.html.markup import build_dom, check_page, check_tag_count
-from index.parse.html.page_lists import read_page_list
-from index.parse.html.pages import read_member_list, read_page
-from index.parse.html.trim import trim_listing, trim_page
-from index.parse.links import NO_ROOTS, Links, Roots, roots_shown
+from doxygen_to_sqlite.domain.errors import Unreadable
+from doxygen_to_sqlite.domain.facts import Artifact, Facts, Kind
+from doxygen_to_sqlite.domain.names import stem_of
+from doxygen_to_sqlite.parse.graphs.dot import draw_dot
+from doxygen_to_sqlite.parse.graphs.meaning import interpret
+from doxygen_to_sqlite.parse.graphs.svg import draw_svg
+from doxygen_to_sqlite.parse.html.includes import read_relation
+from doxygen_to_sqlite.parse.html.indexes import read_index
+from doxygen_to_sqlite.parse.html.kinds import is_guide, kind_of_graph, kind_of_page
+from doxygen_to_sqlite.parse.html.markup import build_dom, check_page, check_tag_count
+from doxygen_to_sqlite.parse.html.page_lists import read_page_list
+from doxygen_to_sqlite.parse.html.pages import read_member_list, read_page
+from doxygen_to_sqlite.parse.html.trim import trim_listing, trim_page
+from doxygen_to_sqlite.parse.links import NO_ROOTS, Links, Roots, roots_shown
 
 TAGS_PER_MEGABYTE = 12_500
 _DEFAULT_MAX_TAGS = 64 * TAGS_PER_MEGABYTE

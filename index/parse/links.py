@@ -11,9 +11,9 @@ from urllib.parse import unquote, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.recognise import PAGE_EXTENSIONS
-from index.domain.names import SUBDIR, stem_of, tidy
-from index.domain.target import Link, Target
+from doxygen_to_sqlite.crawler.recognise import PAGE_EXTENSIONS
+from doxygen_to_sqlite.domain.names import SUBDIR, stem_of, tidy
+from doxygen_to_sqlite.domain.target import Link, Target
 
 Roots = frozenset[str]
 NO_ROOTS: Roots = frozenset()

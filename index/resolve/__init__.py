@@ -2,29 +2,29 @@
 
 from urllib.parse import quote
 
-from index.domain import quirks
-from index.domain.coverage import INCOMPLETE, Problem
-from index.domain.facts import Graph
-from index.domain.model import ArtifactRow, Model, SiteRow
-from index.resolve.api_coverage import resolve_api_coverage
-from index.resolve.calls import resolve_calls
-from index.resolve.class_finder import ClassFinder
-from index.resolve.class_heads import write_class_heads
-from index.resolve.collaborations import resolve_collaborations
-from index.resolve.corpus import Corpus, most_common
-from index.resolve.coverage import Coverage
-from index.resolve.cpp20 import resolve_concepts, resolve_modules
-from index.resolve.directory_edges import resolve_directory_edges
-from index.resolve.file_finder import FileFinder
-from index.resolve.groups import resolve_groups
-from index.resolve.guides import resolve_guides
-from index.resolve.includes import resolve_includes
-from index.resolve.inheritance import Inheritance
-from index.resolve.layout import resolve_layout
-from index.resolve.members import resolve_members
-from index.resolve.metrics import add_metrics
-from index.resolve.scopes import resolve_scopes
-from index.resolve.subjects import resolve_subjects
+from doxygen_to_sqlite.domain import quirks
+from doxygen_to_sqlite.domain.coverage import INCOMPLETE, Problem
+from doxygen_to_sqlite.domain.facts import Graph
+from doxygen_to_sqlite.domain.model import ArtifactRow, Model, SiteRow
+from doxygen_to_sqlite.resolve.api_coverage import resolve_api_coverage
+from doxygen_to_sqlite.resolve.calls import resolve_calls
+from doxygen_to_sqlite.resolve.class_finder import ClassFinder
+from doxygen_to_sqlite.resolve.class_heads import write_class_heads
+from doxygen_to_sqlite.resolve.collaborations import resolve_collaborations
+from doxygen_to_sqlite.resolve.corpus import Corpus, most_common
+from doxygen_to_sqlite.resolve.coverage import Coverage
+from doxygen_to_sqlite.resolve.cpp20 import resolve_concepts, resolve_modules
+from doxygen_to_sqlite.resolve.directory_edges import resolve_directory_edges
+from doxygen_to_sqlite.resolve.file_finder import FileFinder
+from doxygen_to_sqlite.resolve.groups import resolve_groups
+from doxygen_to_sqlite.resolve.guides import resolve_guides
+from doxygen_to_sqlite.resolve.includes import resolve_includes
+from doxygen_to_sqlite.resolve.inheritance import BaseResolver
+from doxygen_to_sqlite.resolve.layout import resolve_layout
+from doxygen_to_sqlite.resolve.members import resolve_members
+from doxygen_to_sqlite.resolve.metrics import add_metrics
+from doxygen_to_sqlite.resolve.scopes import resolve_scopes
+from doxygen_to_sqlite.resolve.subjects import resolve_subjects
 
 
 def resolve(corpus: Corpus) -> Model:
@@ -36,7 +36,7 @@ def resolve(corpus: Corpus) -> Model:
     resolve_includes(corpus, model, files)
     unexplained_counts = resolve_directory_edges(corpus, model)
     classes = ClassFinder(corpus, model)
-    Inheritance(corpus, model, classes).resolve()
+    BaseResolver(corpus, model, classes).resolve()
     resolve_collaborations(corpus, model, classes)
     members = resolve_members(corpus, model)
     resolve_groups(corpus, model, members)

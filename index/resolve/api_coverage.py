@@ -1,15 +1,15 @@
 """Says how much of the documentation and of the declarations the site gave us, and why."""
 
-from index.domain.coverage import Fact, Status
-from index.domain.declaration import NOT_VIRTUAL
-from index.domain.facts import Kind
-from index.domain.model import Model
-from index.resolve.coverage import Coverage
-from index.resolve.members.rows import Members
-from index.text.terminal import count
+from doxygen_to_sqlite.domain.coverage import Fact, Status
+from doxygen_to_sqlite.domain.declaration import NOT_VIRTUAL
+from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.resolve.coverage import Coverage
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
+from doxygen_to_sqlite.text.terminal import count
 
 
-def resolve_api_coverage(model: Model, members: Members, coverage: Coverage) -> None:
+def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Coverage) -> None:
     rows = [row for row in model.members.values() if not row.enum_id]
     blockless = [key for key, member in members.sources.items() if member.declared_as is None]
     partly = model.coverage[Fact.MEMBERS].status == Status.PARTIAL and "not all members are known"

@@ -1,14 +1,14 @@
 """Joins call and caller graphs."""
 
-from index.domain import quirks
-from index.domain.facts import CALL_GRAPHS
-from index.domain.model import CallRow, Model, key_of
-from index.domain.target import Target
-from index.resolve.corpus import Corpus
-from index.resolve.members.rows import Members
+from doxygen_to_sqlite.domain import quirks
+from doxygen_to_sqlite.domain.facts import CALL_GRAPHS
+from doxygen_to_sqlite.domain.model import CallRow, Model, key_of
+from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
 
 
-def resolve_calls(corpus: Corpus, model: Model, members: Members) -> None:
+def resolve_calls(corpus: Corpus, model: Model, members: MemberRegistry) -> None:
     trust_loops = not corpus.has(quirks.FALSE_RECURSION)
     bodiless = _bodiless(corpus, members) if corpus.graphs(*CALL_GRAPHS) else set()
     for drawn in sorted(corpus.graphs(*CALL_GRAPHS), key=lambda drawn: drawn.rank):
@@ -29,7 +29,7 @@ def resolve_calls(corpus: Corpus, model: Model, members: Members) -> None:
                 )
 
 
-def _bodiless(corpus: Corpus, members: Members) -> set[str | None]:
+def _bodiless(corpus: Corpus, members: MemberRegistry) -> set[str | None]:
     """The members that are only declared, on a site that says where each body is.
 
     Doxygen credits such a member with calls to whatever else is named on its line.

@@ -4,11 +4,16 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from index.domain.facts import CLASS_GRAPHS, Kind
-from index.domain.model import ClassRow, Model
-from index.domain.names import arguments_in_title, bare_name, split_arguments, squeeze
-from index.domain.target import Link
-from index.resolve.corpus import Corpus
+from doxygen_to_sqlite.domain.facts import CLASS_GRAPHS, Kind
+from doxygen_to_sqlite.domain.model import ClassRow, Model
+from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.domain.signatures.splitting import (
+    arguments_in_title,
+    bare_name,
+    split_arguments,
+)
+from doxygen_to_sqlite.domain.target import Link
+from doxygen_to_sqlite.resolve.corpus import Corpus
 
 
 class ClassFinder:

@@ -4,17 +4,20 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from index.domain.facts import Kind
-from index.domain.languages import Language
-from index.domain.model import Model
-from index.domain.names import arguments_in_title, split_scope
-from index.domain.parameters import split_declared
-from index.resolve.corpus import Corpus
-from index.resolve.members.rows import Members
-from index.text.declarations import write_class
+from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.domain.languages import Language
+from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.domain.signatures.splitting import (
+    arguments_in_title,
+    split_declared,
+    split_scope,
+)
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
+from doxygen_to_sqlite.text.declarations import write_class
 
 
-def write_class_heads(corpus: Corpus, model: Model, members: Members) -> None:
+def write_class_heads(corpus: Corpus, model: Model, members: MemberRegistry) -> None:
     bases, pages = defaultdict(list), corpus.pages(Kind.CLASS)
     for edge in sorted(model.inheritance.values(), key=lambda edge: edge.position or 0):
         if not edge.doubtful:

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from index.domain.facts import Kind
-from index.domain.model import CollaborationRow, Model, key_of
-from index.resolve.class_finder import ClassFinder
-from index.resolve.corpus import Corpus
+from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.domain.model import CollaborationRow, Model, key_of
+from doxygen_to_sqlite.resolve.class_finder import ClassFinder
+from doxygen_to_sqlite.resolve.corpus import Corpus
 
 
 def resolve_collaborations(corpus: Corpus, model: Model, classes: ClassFinder) -> None:

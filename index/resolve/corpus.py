@@ -8,12 +8,21 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
-from index.domain import quirks
-from index.domain.coverage import Problem
-from index.domain.facts import Artifact, Embed, Graph, Index, Kind, MemberList, Page, Relation
-from index.domain.graph_names import split_graph_name
-from index.domain.names import last_part, published_stem, stem_of
-from index.domain.target import Link, Target
+from doxygen_to_sqlite.domain import quirks
+from doxygen_to_sqlite.domain.coverage import Problem
+from doxygen_to_sqlite.domain.facts import (
+    Artifact,
+    Embed,
+    Graph,
+    Index,
+    Kind,
+    MemberList,
+    ParsedPage,
+    Relation,
+)
+from doxygen_to_sqlite.domain.graph_names import split_graph_name
+from doxygen_to_sqlite.domain.names import last_part, published_stem, stem_of
+from doxygen_to_sqlite.domain.target import Link, Target
 
 
 class Failure(NamedTuple):
@@ -59,7 +68,7 @@ class Corpus:
         self.member_lists: dict[str, MemberList] = {}
         self.relations: list[Relation] = []
         self.path_of: dict[str, str] = {}  # by stem
-        self._pages: dict[Kind, dict[str, Page]] = {kind: {} for kind in Kind}
+        self._pages: dict[Kind, dict[str, ParsedPage]] = {kind: {} for kind in Kind}
         self._listing_paths: dict[str, str] = {}
         for artifact in self.artifacts:
             self._file_away(artifact)
@@ -75,7 +84,7 @@ class Corpus:
             self.path_of[stem_of(artifact.path)] = artifact.path
         if isinstance(facts, Index):
             self.indexes[facts.name] = facts
-        elif isinstance(facts, Page):
+        elif isinstance(facts, ParsedPage):
             self._pages[facts.kind][facts.refid] = facts
             if facts.kind == Kind.LISTING:
                 self._listing_paths[facts.refid] = artifact.path
@@ -84,14 +93,14 @@ class Corpus:
         elif isinstance(facts, Relation):
             self.relations.append(facts)
 
-    def pages(self, kind: Kind) -> dict[str, Page]:
+    def pages(self, kind: Kind) -> dict[str, ParsedPage]:
         return self._pages[kind]
 
-    def all_pages(self) -> Iterator[Page]:
+    def all_pages(self) -> Iterator[ParsedPage]:
         for pages in self._pages.values():
             yield from pages.values()
 
-    def evidence(self, page: Page) -> str:
+    def evidence(self, page: ParsedPage) -> str:
         return (self._listing_paths if page.kind == Kind.LISTING else self.path_of)[page.refid]
 
     def is_gone(self, stem: str) -> bool:

@@ -3,15 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Sized
 
-from index.domain import quirks
-from index.domain.coverage import Fact, Problem, Status
-from index.domain.facts import CALL_GRAPHS, FILE_GRAPHS, Kind
-from index.domain.model import CoverageRow, Model
-from index.domain.names import bare_name, file_refid, stem_of
-from index.resolve.corpus import Corpus
-from index.resolve.cross_check import cross_check
-from index.resolve.members.rows import Members
-from index.text.terminal import count
+from doxygen_to_sqlite.domain import quirks
+from doxygen_to_sqlite.domain.coverage import Fact, Problem, Status
+from doxygen_to_sqlite.domain.facts import CALL_GRAPHS, FILE_GRAPHS, Kind
+from doxygen_to_sqlite.domain.model import CoverageRow, Model
+from doxygen_to_sqlite.domain.names import file_refid, stem_of
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.cross_check import cross_check
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
+from doxygen_to_sqlite.text.terminal import count
 
 _PAGES = (Kind.CLASS, Kind.NAMESPACE, Kind.FILE, Kind.GROUP)
 _MAIN_PAGES = (Kind.CLASS, Kind.FILE)
@@ -21,7 +22,7 @@ _NO_CALLS = "the site has no call graphs"
 
 
 class Coverage:
-    def __init__(self, corpus: Corpus, model: Model, members: Members) -> None:
+    def __init__(self, corpus: Corpus, model: Model, members: MemberRegistry) -> None:
         self._corpus, self._model = corpus, model
         self._lost: dict[Kind, list[str]] = defaultdict(list)
         for failure in corpus.failures:

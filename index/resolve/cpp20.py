@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from index.domain.facts import Kind, Page
-from index.domain.model import ConceptRow, Model, ModuleRow
-from index.domain.names import split_scope
-from index.domain.target import Target
-from index.resolve.corpus import Corpus
-from index.resolve.file_finder import FileFinder
-from index.resolve.members.rows import Members
-from index.text.declarations import write_template
-from index.text.describe import describe_brief
+from doxygen_to_sqlite.domain.facts import Kind, ParsedPage
+from doxygen_to_sqlite.domain.model import ConceptRow, Model, ModuleRow
+from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.file_finder import FileFinder
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
+from doxygen_to_sqlite.text.declarations import write_template
+from doxygen_to_sqlite.text.describe import describe_brief
 
 
 def resolve_concepts(corpus: Corpus, model: Model, finder: FileFinder) -> None:
@@ -39,7 +39,7 @@ def resolve_concepts(corpus: Corpus, model: Model, finder: FileFinder) -> None:
         )
 
 
-def resolve_modules(corpus: Corpus, model: Model, members: Members) -> None:
+def resolve_modules(corpus: Corpus, model: Model, members: MemberRegistry) -> None:
     for refid, name, brief, page in _named(corpus, Kind.MODULE, "modules", "."):
         description = page.description | describe_brief(brief) if page else describe_brief(brief)
         model.modules[refid] = ModuleRow(
@@ -55,7 +55,7 @@ def resolve_modules(corpus: Corpus, model: Model, members: Members) -> None:
 
 def _named(
     corpus: Corpus, kind: Kind, index: str, separator: str
-) -> Iterator[tuple[str, str, str | None, Page | None]]:
+) -> Iterator[tuple[str, str, str | None, ParsedPage | None]]:
     """Each one's refid, its name, the brief in its index, and its page."""
     pages, names = dict(corpus.pages(kind)), list[str]()
     for entry in corpus.indexes[index].entries if index in corpus.indexes else ():

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from index.domain.coverage import Fact, Problem
-from index.domain.facts import Kind
-from index.domain.model import Model
-from index.resolve.corpus import Corpus
-from index.text.terminal import count
+from doxygen_to_sqlite.domain.coverage import Fact, Problem
+from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.text.terminal import count
 
 _INDEXED = {
     "annotated": (Fact.CLASSES,),

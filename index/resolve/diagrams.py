@@ -4,11 +4,11 @@ A map lists ancestors from the nearest row upwards, then descendants. It leaves 
 every class without a page, so an empty row is ambiguous. Where it stays so, we claim nothing.
 """
 
-from index.domain.facts import Box, Page
-from index.domain.target import Link
+from doxygen_to_sqlite.domain.facts import Box, ParsedPage
+from doxygen_to_sqlite.domain.target import Link
 
 
-def direct_bases(page: Page, pages: dict[str, Page]) -> list[Link]:
+def direct_bases(page: ParsedPage, pages: dict[str, ParsedPage]) -> list[Link]:
     return [
         box.link
         for box in _nearest_ancestors(page, pages)
@@ -16,7 +16,7 @@ def direct_bases(page: Page, pages: dict[str, Page]) -> list[Link]:
     ]
 
 
-def _nearest_ancestors(page: Page, pages: dict[str, Page]) -> list[Box]:
+def _nearest_ancestors(page: ParsedPage, pages: dict[str, ParsedPage]) -> list[Box]:
     boxes = page.lineage.diagram
     if not boxes:
         return []
@@ -36,37 +36,37 @@ def _nearest_ancestors(page: Page, pages: dict[str, Page]) -> list[Box]:
     return nearest if any(_is_below(page, other) for other in others) else []
 
 
-def _rows(page: Page) -> list[int]:
+def _rows(page: ParsedPage) -> list[int]:
     return list(dict.fromkeys(box.row for box in page.lineage.diagram or ()))
 
 
-def _row_of(page: Page, within: Page) -> int | None:
+def _row_of(page: ParsedPage, within: ParsedPage) -> int | None:
     boxes = within.lineage.diagram or ()
     return min((box.row for box in boxes if box.link.key == page.refid), default=None)
 
 
-def _certain_ancestor_rows(page: Page) -> int:
+def _certain_ancestor_rows(page: ParsedPage) -> int:
     """Rows up to this one are surely ancestors; -1 if none is."""
     rows = _rows(page)
     return rows[0] if rows and (rows[0] == 0 or min(rows) < rows[0]) else -1
 
 
-def _is_above(page: Page, within: Page) -> bool:
+def _is_above(page: ParsedPage, within: ParsedPage) -> bool:
     row = _row_of(page, within)
     return row is not None and row <= _certain_ancestor_rows(within)
 
 
-def _is_below(page: Page, within: Page) -> bool:
+def _is_below(page: ParsedPage, within: ParsedPage) -> bool:
     row = _row_of(page, within)
     return row is not None and 0 <= _certain_ancestor_rows(within) < row
 
 
-def _has_gap_below(page: Page, first: Page) -> bool:
+def _has_gap_below(page: ParsedPage, first: ParsedPage) -> bool:
     rows = _rows(page)
     return len(rows) > 1 and rows[1] > rows[0] + 1 and _row_of(first, page) == rows[0]
 
 
-def _has_class_between(page: Page, box: Box, base: Page | None) -> bool:
+def _has_class_between(page: ParsedPage, box: Box, base: ParsedPage | None) -> bool:
     """In the base's own diagram, a direct child is one row down, or stacked under a sibling."""
     if not base or box.link.label.endswith(">"):  # a template's diagram is not its instance's
         return False

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from index.domain.coverage import Problem
-from index.domain.facts import Kind, Relation
-from index.domain.model import DirectoryEdgeRow, Model, key_of
-from index.domain.names import file_refid
-from index.resolve.corpus import Corpus
+from doxygen_to_sqlite.domain.coverage import Problem
+from doxygen_to_sqlite.domain.facts import Kind, Relation
+from doxygen_to_sqlite.domain.model import DirectoryEdgeRow, Model, key_of
+from doxygen_to_sqlite.domain.names import file_refid
+from doxygen_to_sqlite.resolve.corpus import Corpus
 
 
 def resolve_directory_edges(corpus: Corpus, model: Model) -> int:

@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections import defaultdict
 
-from index.domain.facts import Include
-from index.domain.model import FileRow, Model
-from index.domain.names import file_refid, last_part
-from index.domain.target import Link
+from doxygen_to_sqlite.domain.facts import Include
+from doxygen_to_sqlite.domain.model import FileRow, Model
+from doxygen_to_sqlite.domain.names import file_refid, last_part
+from doxygen_to_sqlite.domain.target import Link
 
 # A project's own time.h does not make <time.h> its own.
 _SYSTEM_HEADER = re.compile(

@@ -2,15 +2,15 @@
 
 from collections.abc import Container
 
-from index.domain.facts import Kind
-from index.domain.model import GroupItemRow, GroupRow, Model, key_of
-from index.domain.target import Target
-from index.resolve.corpus import Corpus
-from index.resolve.members.rows import Members
-from index.text.describe import describe_brief
+from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.domain.model import GroupItemRow, GroupRow, Model, key_of
+from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
+from doxygen_to_sqlite.text.describe import describe_brief
 
 
-def resolve_groups(corpus: Corpus, model: Model, members: Members) -> None:
+def resolve_groups(corpus: Corpus, model: Model, members: MemberRegistry) -> None:
     pages = corpus.pages(Kind.GROUP)
     for name in ("topics", "modules"):
         entries = corpus.indexes[name].entries if name in corpus.indexes else ()

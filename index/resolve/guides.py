@@ -1,8 +1,8 @@
 """Works out the main page, the related pages and the examples, and which is part of which."""
 
-from index.domain.facts import Kind
-from index.domain.model import GuideRow, Model
-from index.resolve.corpus import Corpus
+from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.domain.model import GuideRow, Model
+from doxygen_to_sqlite.resolve.corpus import Corpus
 
 
 def resolve_guides(corpus: Corpus, model: Model) -> None:

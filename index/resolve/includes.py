@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from index.domain.coverage import Problem
-from index.domain.facts import FILE_GRAPHS, FOREIGN, Include, Kind, Page, Relation
-from index.domain.model import IncludeRow, Model, key_of
-from index.domain.names import last_part
-from index.domain.target import Link
-from index.resolve.corpus import Corpus
-from index.resolve.directory_edges import relation_target
-from index.resolve.file_finder import FileFinder
+from doxygen_to_sqlite.domain.coverage import Problem
+from doxygen_to_sqlite.domain.facts import FILE_GRAPHS, FOREIGN, Include, Kind, ParsedPage, Relation
+from doxygen_to_sqlite.domain.model import IncludeRow, Model, key_of
+from doxygen_to_sqlite.domain.names import last_part
+from doxygen_to_sqlite.domain.target import Link
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.directory_edges import relation_target
+from doxygen_to_sqlite.resolve.file_finder import FileFinder
 
 Shown = dict[str, dict[str, str]]  # includer, included, evidence
 
@@ -45,7 +45,7 @@ def resolve_includes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
 
 
 def _listed(
-    page: Page, evidence: str, drawn: dict[str, str], model: Model, finder: FileFinder
+    page: ParsedPage, evidence: str, drawn: dict[str, str], model: Model, finder: FileFinder
 ) -> list[IncludeRow[str]]:
     linked = {finder.linked(include.file) for include in page.includes}
     unclaimed = [key for key in drawn if key not in linked and not key.startswith("<")]

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from index.domain import quirks
-from index.domain.coverage import Problem
-from index.domain.facts import CLASS_GRAPHS, Kind, Page, Sentence
-from index.domain.model import InheritanceRow, Model, key_of
-from index.domain.names import is_generic, split_arguments, squeeze
-from index.resolve.class_finder import ClassFinder
-from index.resolve.corpus import Corpus, Drawn
-from index.resolve.diagrams import direct_bases
+from doxygen_to_sqlite.domain import quirks
+from doxygen_to_sqlite.domain.coverage import Problem
+from doxygen_to_sqlite.domain.facts import CLASS_GRAPHS, Kind, ParsedPage, Sentence
+from doxygen_to_sqlite.domain.model import InheritanceRow, Model, key_of
+from doxygen_to_sqlite.domain.names import is_generic, squeeze
+from doxygen_to_sqlite.domain.signatures.splitting import split_arguments
+from doxygen_to_sqlite.resolve.class_finder import ClassFinder
+from doxygen_to_sqlite.resolve.corpus import Corpus, Drawn
+from doxygen_to_sqlite.resolve.diagrams import direct_bases
 
 # Best first. Each kind of graph takes two ranks, for DOT and for SVG.
 _OWN_GRAPH, _OTHER_GRAPH, _HIERARCHY_GRAPH, _HIERARCHY, _OWN_TEXT, _OTHER_TEXT, _DIAGRAM = (
@@ -28,7 +29,7 @@ class Claim(NamedTuple):
     is_virtual: bool | None = None
 
 
-class Inheritance:
+class BaseResolver:
     def __init__(self, corpus: Corpus, model: Model, classes: ClassFinder) -> None:
         self._corpus, self._model, self._classes = corpus, model, classes
         self._pages = corpus.pages(Kind.CLASS)
@@ -105,7 +106,7 @@ class Inheritance:
                         Claim(_HIERARCHY, self._corpus.path_of["hierarchy"], keys[entry.parent]),
                     )
 
-    def _read_sentences(self, page: Page, is_english: bool) -> None:
+    def _read_sentences(self, page: ParsedPage, is_english: bool) -> None:
         path, brief = self._corpus.evidence(page), self._model.classes[page.refid].description.brief
         for sentence in page.lineage.sentences:
             is_brief = brief and sentence.text.rstrip(".") == brief.rstrip(".")
@@ -120,7 +121,7 @@ class Inheritance:
                 else:
                     self._claim(other, Claim(_OTHER_TEXT, path, page.refid, protection, is_virtual))
 
-    def _lists_known_children(self, page: Page, sentence: Sentence) -> bool:
+    def _lists_known_children(self, page: ParsedPage, sentence: Sentence) -> bool:
         """Whether a translated line lists known children, whose protection it then gives."""
         return all(
             link.key in self._model.classes

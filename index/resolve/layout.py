@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from index.domain.description import UNDESCRIBED, Description
-from index.domain.facts import FILE_GRAPHS, FOREIGN, Entry, Kind, Page
-from index.domain.model import DirectoryRow, FileRow, Model
-from index.domain.names import DIRECTORY_PAGE, file_refid, last_part
-from index.domain.target import Link, Target
-from index.resolve.corpus import UNNAMED, Corpus
-from index.text.describe import describe_brief
+from doxygen_to_sqlite.domain.description import UNDESCRIBED, Description
+from doxygen_to_sqlite.domain.facts import FILE_GRAPHS, FOREIGN, IndexEntry, Kind, ParsedPage
+from doxygen_to_sqlite.domain.model import DirectoryRow, FileRow, Model
+from doxygen_to_sqlite.domain.names import DIRECTORY_PAGE, file_refid, last_part
+from doxygen_to_sqlite.domain.target import Link, Target
+from doxygen_to_sqlite.resolve.corpus import UNNAMED, Corpus
+from doxygen_to_sqlite.text.describe import describe_brief
 
 
 class Sighting(NamedTuple):
@@ -101,7 +101,7 @@ def _sightings(corpus: Corpus) -> Iterator[Sighting]:
             yield sighting
 
 
-def _from_index(entries: Sequence[Entry]) -> Iterator[Sighting]:
+def _from_index(entries: Sequence[IndexEntry]) -> Iterator[Sighting]:
     paths: list[str] = []
     for entry in entries:
         name = entry.link.label
@@ -118,7 +118,7 @@ def _from_index(entries: Sequence[Entry]) -> Iterator[Sighting]:
             )
 
 
-def _from_crumbs(page: Page) -> Iterator[Sighting]:
+def _from_crumbs(page: ParsedPage) -> Iterator[Sighting]:
     crumbs = list(page.crumbs)
     name = last_part(crumbs.pop().label if _ends_with_itself(page) else page.file_name)
     parent, path = None, ""
@@ -132,7 +132,7 @@ def _from_crumbs(page: Page) -> Iterator[Sighting]:
     )
 
 
-def _ends_with_itself(page: Page) -> bool:
+def _ends_with_itself(page: ParsedPage) -> bool:
     """Whether the last breadcrumb is the page itself, as it is with the tree view."""
     if not page.crumbs:
         return False

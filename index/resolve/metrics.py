@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from index.domain.graph import Digraph
-from index.domain.model import (
+from doxygen_to_sqlite.domain.graph import Digraph
+from doxygen_to_sqlite.domain.model import (
     CycleMemberRow,
     CycleRow,
     DirectoryIncludeRow,
@@ -15,7 +15,7 @@ from index.domain.model import (
     Model,
     key_of,
 )
-from index.domain.names import has_includes
+from doxygen_to_sqlite.domain.names import has_includes
 
 Pairs = set[tuple[str, str]]
 

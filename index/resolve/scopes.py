@@ -7,22 +7,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from index.domain.coverage import Problem
-from index.domain.description import UNDESCRIBED, Description
-from index.domain.facts import CLASS_GRAPHS, Entry, Kind, Page
-from index.domain.model import ClassRow, Model, NamespaceRow
-from index.domain.names import (
-    CLASS_KEYWORDS,
-    is_generic,
-    keyword_of,
-    split_arguments,
-    split_scope,
-    squeeze,
-)
-from index.domain.target import Link, Target
-from index.resolve.corpus import UNNAMED, Corpus, most_common
-from index.resolve.file_finder import FileFinder
-from index.text.describe import describe_brief
+from doxygen_to_sqlite.domain.coverage import Problem
+from doxygen_to_sqlite.domain.description import UNDESCRIBED, Description
+from doxygen_to_sqlite.domain.facts import CLASS_GRAPHS, IndexEntry, Kind, ParsedPage
+from doxygen_to_sqlite.domain.model import ClassRow, Model, NamespaceRow
+from doxygen_to_sqlite.domain.names import CLASS_KEYWORDS, is_generic, keyword_of, squeeze
+from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
+from doxygen_to_sqlite.domain.target import Link, Target
+from doxygen_to_sqlite.resolve.corpus import UNNAMED, Corpus, most_common
+from doxygen_to_sqlite.resolve.file_finder import FileFinder
+from doxygen_to_sqlite.text.describe import describe_brief
 
 _SEPARATORS = ("::", ".", "\\")
 _ENGLISH_TITLE = re.compile(
@@ -41,7 +35,7 @@ class Naming(NamedTuple):
 
 def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
     shown = corpus.pages(Kind.CLASS) | corpus.pages(Kind.NAMESPACE)
-    pages: dict[Target | None, Page] = {Target(refid): page for refid, page in shown.items()}
+    pages: dict[Target | None, ParsedPage] = {Target(refid): page for refid, page in shown.items()}
     namings: dict[tuple[Target | None, tuple[str, ...]], Naming] = {}
     for naming in _namings(corpus):
         namings.setdefault((naming.target, () if naming.target else naming.parts), naming)
@@ -117,7 +111,7 @@ def _namings(corpus: Corpus) -> Iterator[Naming]:
     yield from unnamed
 
 
-def _from_index(entries: Sequence[Entry]) -> Iterator[Naming]:
+def _from_index(entries: Sequence[IndexEntry]) -> Iterator[Naming]:
     chains: list[tuple[str, ...]] = []
     for entry in entries:
         above = () if entry.parent is None else chains[entry.parent]
@@ -153,7 +147,7 @@ def _primary(label: str, target: Target) -> str:
     return label if is_special or is_generic(target.key) else split_arguments(label)[0]
 
 
-def _whole_name(cut: str, page: Page) -> str:
+def _whole_name(cut: str, page: ParsedPage) -> str:
     """A specialisation's name from its title, for when the index has cut it short."""
     start = page.title.find(cut.partition("<")[0] + "<")
     nested = re.match(r".*>(::\w+)*", page.title[start:]) if start >= 0 else None
@@ -173,7 +167,7 @@ def _shorten_generics(model: Model) -> None:
             )
 
 
-def _separator(naming: Naming, page: Page | None) -> str | None:
+def _separator(naming: Naming, page: ParsedPage | None) -> str | None:
     """What joins the parts of a name, such as a dot in Java. Only the title shows it."""
     if not page or len(naming.parts) < 2:
         return None
@@ -181,7 +175,7 @@ def _separator(naming: Naming, page: Page | None) -> str | None:
     return next((separator for separator in _SEPARATORS if separator + last in title), None)
 
 
-def _keyword_in_title(page: Page | None) -> str | None:
+def _keyword_in_title(page: ParsedPage | None) -> str | None:
     english = _ENGLISH_TITLE.fullmatch(page.title) if page else None
     word = (english[2] or "").lower().replace("type", "struct") if english else None
     return (
@@ -190,7 +184,7 @@ def _keyword_in_title(page: Page | None) -> str | None:
 
 
 def _declaring_file(
-    target: Target, page: Page | None, corpus: Corpus, finder: FileFinder
+    target: Target, page: ParsedPage | None, corpus: Corpus, finder: FileFinder
 ) -> str | None:
     if page and page.declared_in:
         return finder.of_project(page.declared_in)

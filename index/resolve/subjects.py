@@ -5,20 +5,27 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from index.domain.declaration import Parameter
-from index.domain.description import Description
-from index.domain.model import DESCRIBED, HeadingRow, LinkRow, Model, SectionRow, SubjectRow
-from index.domain.names import MEMBER_ANCHOR, file_refid
-from index.domain.target import Link, Target
-from index.resolve.corpus import Corpus
-from index.resolve.members.rows import Members
-from index.text.describe import PARAMETER, address_of, describe
-from index.text.markdown import destination
+from doxygen_to_sqlite.domain.declaration import Parameter
+from doxygen_to_sqlite.domain.description import Description
+from doxygen_to_sqlite.domain.model import (
+    DESCRIBED,
+    HeadingRow,
+    LinkRow,
+    Model,
+    SectionRow,
+    SubjectRow,
+)
+from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR, file_refid
+from doxygen_to_sqlite.domain.target import Link, Target
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
+from doxygen_to_sqlite.text.describe import PARAMETER, address_of, describe
+from doxygen_to_sqlite.text.markdown import destination
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
-def resolve_subjects(corpus: Corpus, model: Model, members: Members) -> None:
+def resolve_subjects(corpus: Corpus, model: Model, members: MemberRegistry) -> None:
     words_of = cache(_name_words)
     for table, key, row, kind, name in _things(model):
         description = row.description
@@ -97,7 +104,7 @@ def _things(model: Model) -> Iterator[tuple[str, str, Any, str, str]]:
 
 
 class _Targets:
-    def __init__(self, corpus: Corpus, model: Model, members: Members) -> None:
+    def __init__(self, corpus: Corpus, model: Model, members: MemberRegistry) -> None:
         self._model, self._members = model, members
         self._extension = corpus.extension or ".html"
         self._found: dict[Target, tuple[str, str | None]] = {}

@@ -4,10 +4,10 @@ import sqlite3
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
-from index.domain.model import DESCRIBED, SiteRow
-from index.domain.names import file_refid
-from index.domain.target import Target
-from index.store.read import StoredSite
+from doxygen_to_sqlite.domain.model import DESCRIBED, SiteRow
+from doxygen_to_sqlite.domain.names import file_refid
+from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.store.read import StoredSite
 
 
 def roots_of(about: SiteRow) -> list[str]:
@@ -70,21 +70,19 @@ def _row_at(site: StoredSite, target: Target, table: str) -> int | None:
     return next((row_id for (row_id,) in site.db.execute(sql, [site.id, key])), None)
 
 
-def across(site: StoredSite, table: str, row_id: int) -> tuple[StoredSite, int] | None:
-    """The site and the row that an external class or file stands for."""
-    column = DESCRIBED[table]
-    sql = f"select target_site_id, target_id from _bridges where {column} = ?"
-    rows = site.db.execute(sql, [row_id]).fetchall()
-    return (StoredSite(site.db, rows[0][0]), rows[0][1]) if rows else None
+def across(site: StoredSite, table: str, row_id: int) -> tuple[int, int] | None:
+    """The ids of the site and the row that an external class or file stands for."""
+    sql = f"select target_site_id, target_id from _bridges where {DESCRIBED[table]} = ?"
+    return next(iter(site.db.execute(sql, [row_id]).fetchall()), None)
 
 
-def linking_to(site: StoredSite, class_id: int) -> list[tuple[StoredSite, int]]:
-    """The external classes of other sites that stand for this one."""
+def linking_to(site: StoredSite, class_id: int) -> list[tuple[int, int]]:
+    """The external classes that stand for this one, each as the ids of its site and its row."""
     sql = "select site_id, class_id from _bridges where target_id = ? and class_id is not null"
-    return [(StoredSite(site.db, s), c) for s, c in site.db.execute(sql, [class_id]).fetchall()]
+    return site.db.execute(sql, [class_id]).fetchall()
 
 
-def thing_at(site: StoredSite, target: Target) -> tuple[str, int] | None:
+def row_shown_at(site: StoredSite, target: Target) -> tuple[str, int] | None:
     """The table and the id of what a site shows at a place."""
     for table in ("members", "classes", "files"):
         key = file_refid(target.page) if table == "files" else target.key

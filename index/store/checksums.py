@@ -3,8 +3,8 @@
 import hashlib
 import sqlite3
 
-from index.domain.model import SiteRow
-from index.store.tables import TABLES
+from doxygen_to_sqlite.domain.model import SiteRow
+from doxygen_to_sqlite.store.tables import TABLES
 
 _IDS_AT_ONCE = 2048
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
-from index.domain.errors import Error
-from index.store.foreign_keys import enforce_foreign_keys
-from index.store.migrations import EMPTY, bring_up_to_date, format_of, latest_format
-from index.store.schema import with_utils
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.store.foreign_keys import enforce_foreign_keys
+from doxygen_to_sqlite.store.migrations import EMPTY, bring_up_to_date, format_of, latest_format
+from doxygen_to_sqlite.store.schema import with_utils
 
 _LOCK_WAIT = 60
 
@@ -41,6 +41,16 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
         with closing(_migrated_copy(db, format_)) as copy:
             db.rollback()
             yield copy
+
+
+def open_read_only(path: Path) -> sqlite3.Connection:
+    """A connection for the caller to keep. It holds no lock, so that a crawl can still write."""
+    check_can_read(path)
+    db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=_LOCK_WAIT)
+    if (format_ := _format(db, path)) == latest_format():
+        return db
+    with closing(db):
+        return _migrated_copy(db, format_)
 
 
 def check_can_read(path: Path) -> None:
@@ -91,6 +101,14 @@ def compact(path: Path) -> None:
 
 def has_sites(path: Path) -> bool:
     return _format_of_file(path) != EMPTY
+
+
+def is_older(path: Path) -> bool:
+    """False also for a file that is not ours."""
+    try:
+        return EMPTY < _format_of_file(path) < latest_format()
+    except Error:
+        return False
 
 
 def _format_of_file(path: Path) -> int:

@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from index.domain.coverage import Fact
-from index.domain.graph import Digraph
-from index.store.read import StoredSite
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.graph import Digraph
+from doxygen_to_sqlite.store.read import StoredSite
 
 
-class Node(Struct, frozen=True, kw_only=True):
+class GraphNode(Struct, frozen=True, kw_only=True):
     label: str
     origin: str | None = None
     url: str | None = None
 
 
-class Edge(Struct, frozen=True, kw_only=True):
+class GraphEdge(Struct, frozen=True, kw_only=True):
     """Each kind of graph sets the fields that it has."""
 
     inferred: int | None = None
@@ -30,12 +30,12 @@ class Edge(Struct, frozen=True, kw_only=True):
         return "dashed" if self.inferred or self.from_listing else None
 
 
-class Graph(Struct, frozen=True, kw_only=True):
+class SiteGraph(Struct, frozen=True, kw_only=True):
     name: str
-    nodes: dict[int, Node]
-    edges: dict[tuple[int, int], Edge]
+    nodes: dict[int, GraphNode]
+    edges: dict[tuple[int, int], GraphEdge]
 
-    def around(self, centre: int, depth: int | None) -> "Graph":
+    def around(self, centre: int, depth: int | None) -> "SiteGraph":
         """What the node leads to and what leads to it, each within `depth` steps."""
         graph = Digraph(self.nodes, self.edges)
         kept = {
@@ -43,14 +43,14 @@ class Graph(Struct, frozen=True, kw_only=True):
             *graph.reached_from(centre, depth),
             *graph.reversed().reached_from(centre, depth),
         }
-        return Graph(
+        return SiteGraph(
             name=self.name,
             nodes={id_: node for id_, node in self.nodes.items() if id_ in kept},
             edges={ends: edge for ends, edge in self.edges.items() if kept.issuperset(ends)},
         )
 
 
-class Source(NamedTuple):
+class GraphQuery(NamedTuple):
     fact: Fact
     nodes: str  # an id, then fields of Node
     edges: str  # two ids, then fields of Edge
@@ -59,14 +59,14 @@ class Source(NamedTuple):
 _CLASSES = (
     "select id, name as label, origin, url from classes where site_id = ? and origin != 'instance'"
 )
-SOURCES = {
-    "includes": Source(
+GRAPH_QUERIES = {
+    "includes": GraphQuery(
         Fact.INCLUDES,
         "select id, coalesce(path, name) as label, origin, url from files where site_id = ?",
         """select file_id, included_id, min(inferred) as inferred, min(from_listing) as from_listing
         from includes where site_id = ? and included_id is not null group by 1, 2""",
     ),
-    "inheritance": Source(
+    "inheritance": GraphQuery(
         Fact.INHERITANCE,
         _CLASSES,
         # An instance's own bases depend on its arguments, so they are not its template's.
@@ -75,14 +75,14 @@ SOURCES = {
         from inheritance i join classes b on b.id = base_id join classes d on d.id = derived_id
         where i.site_id = ? and d.origin != 'instance' group by 1, 2""",
     ),
-    "has-a": Source(
+    "has-a": GraphQuery(
         Fact.COLLABORATIONS,
         _CLASSES,
         """select owner_id, coalesce(t.template_id, t.id), group_concat(member, ', ') as members
         from collaborations c join classes t on t.id = target_id join classes o on o.id = owner_id
         where c.site_id = ? and o.origin != 'instance' group by 1, 2""",
     ),
-    "directories": Source(
+    "directories": GraphQuery(
         Fact.INCLUDES,
         "select id, coalesce(path, name) as label, url from directories where site_id = ?",
         """select source_id, target_id, count
@@ -91,11 +91,11 @@ SOURCES = {
 }
 
 
-def read_graph(site: StoredSite, name: str) -> Graph:
-    rows = site.db.execute(SOURCES[name].nodes, [site.id])
+def read_graph(site: StoredSite, name: str) -> SiteGraph:
+    rows = site.db.execute(GRAPH_QUERIES[name].nodes, [site.id])
     fields = [column[0] for column in rows.description[1:]]
-    nodes = {id_: Node(**dict(zip(fields, rest, strict=True))) for id_, *rest in rows}
-    rows = site.db.execute(SOURCES[name].edges, [site.id])
+    nodes = {id_: GraphNode(**dict(zip(fields, rest, strict=True))) for id_, *rest in rows}
+    rows = site.db.execute(GRAPH_QUERIES[name].edges, [site.id])
     fields = [column[0] for column in rows.description[2:]]
-    edges = {(a, b): Edge(**dict(zip(fields, rest, strict=True))) for a, b, *rest in rows}
-    return Graph(name=name, nodes=nodes, edges=edges)
+    edges = {(a, b): GraphEdge(**dict(zip(fields, rest, strict=True))) for a, b, *rest in rows}
+    return SiteGraph(name=name, nodes=nodes, edges=edges)

@@ -8,19 +8,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from index.domain.model import Id, Model, Tables
-from index.domain.names import NUMBERED_PAGE
-from index.store.read import StoredSite
-from index.store.tables import TABLES
+from doxygen_to_sqlite.domain.model import Id, Model, Tables
+from doxygen_to_sqlite.domain.names import NUMBERED_PAGE
+from doxygen_to_sqlite.store.read import StoredSite
+from doxygen_to_sqlite.store.tables import TABLES
 
 _KEY_PART = re.compile(r"[^\t# ]+")
 _GONE = "\x01"  # starts a part that no key of a new row has
 
 # A page's name, and ways to recognise what it documents, the strictest first.
-Page = tuple[str, tuple[object, object]]
+_KnownPage = tuple[str, tuple[object, object]]
 
 
-def _pages(site: Tables[Id]) -> Iterator[Page]:
+def _pages(site: Tables[Id]) -> Iterator[_KnownPage]:
     for class_ in site.classes.values():
         if class_.refid and class_.origin == "site":
             header = site.files[class_.file_id].name if class_.file_id else None

@@ -2,17 +2,17 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
 
-from index.domain.coverage import Fact, Status
-from index.domain.languages import Language, language_of, usual_language
-from index.domain.model import CoverageRow, Model, SiteRow, Tables
-from index.domain.names import split_scope
-from index.store.tables import TABLES, table_of
+from doxygen_to_sqlite.domain.coverage import Fact, Status
+from doxygen_to_sqlite.domain.languages import Language, language_of, usual_language
+from doxygen_to_sqlite.domain.model import CoverageRow, Model, SiteRow, Tables
+from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+from doxygen_to_sqlite.store.tables import TABLES, table_of
 
 Record = TypeVar("Record")
 
@@ -28,7 +28,7 @@ class StoredSite(Tables[int]):
         sql = f"select name, source, crawled_at, {', '.join(fields)} from sites where id = ?"
         name, source, crawled_at, *about = db.execute(sql, [site_id]).fetchall()[0]
         self.db, self.id = db, site_id
-        self._ahead: dict[tuple[type, str], dict[int, dict[int, Any]]] = {}
+        self._ahead: dict[tuple[str, str], dict[int, dict[int, Any]]] = {}
         self.name: str = name
         self.source: str = source
         self.crawled_at: str = crawled_at
@@ -46,25 +46,23 @@ class StoredSite(Tables[int]):
         self, record: type[Record], **wanted: str | int | Iterable[int | None] | None
     ) -> dict[int, Record]:
         """The rows whose columns have these values, or one of several ids."""
+        table = table_of(record)
         if len(wanted) == 1:
             [(column, value)] = wanted.items()
-            if isinstance(value, int) and value in (ahead := self._ahead.get((record, column), {})):
+            ahead = self._ahead.get((table.name, column), {})
+            if isinstance(value, int) and value in ahead:
                 return ahead[value]
-        table = table_of(record)
-        # The plus keeps SQLite from preferring the index of all the site's rows.
+        # A plus keeps SQLite from preferring an index that most rows match.
         conditions, values = ["+site_id = ?" if wanted else "site_id = ?"], list[Any]([self.id])
         for column, value in wanted.items():
-            is_one = value is None or isinstance(value, str | int)
-            # And the index of all the rows that have no value.
-            test = (
-                "is ?"
-                if value is None
-                else "= ?"
-                if is_one
-                else "in (select value from json_each(?))"
-            )
-            conditions.append(f'{"+" * (value is None and len(wanted) > 1)}"{column}" {test}')
-            values.append(value if is_one else json.dumps(list(value)))  # type: ignore[arg-type]
+            if value is None:
+                conditions.append(f"{'+' if len(wanted) > 1 else ''}{column} is null")
+            elif isinstance(value, str | int):
+                conditions.append(f"{column} = ?")
+                values.append(value)
+            else:
+                conditions.append(f"{column} in (select value from json_each(?))")
+                values.append(json.dumps(list(value)))
         names = ", ".join(f'"{name}"' for name in (*table.getters, "id"))
         sql = f"select {names} from {table.name} where {' and '.join(conditions)} order by id"
         build = table.build
@@ -91,23 +89,7 @@ class StoredSite(Tables[int]):
         rows: dict[int, Any] = self.where(record, **{column: list(groups)})
         for row_id, row in rows.items():
             groups[getattr(row, column)][row_id] = row
-        self._ahead[record, column] = groups
-
-    def get(self, record: type[Record], row_id: int | None) -> Record | None:
-        return None if row_id is None else self.where(record, id=row_id).get(row_id)
-
-    def member_homes(self) -> Iterator[tuple[int, list[tuple[str, int | None]], str, str]]:
-        """Each member's id, possible owners, page and anchor, without the bulk of its row."""
-        sql = """select id, class_id, namespace_id, coalesce(file_id,
-            (select min(file_id) from member_files where member_id = members.id)), page, anchor
-            from members where site_id = ? order by id"""
-        for row_id, *owners, page, anchor in self.db.execute(sql, [self.id]):
-            yield (
-                row_id,
-                list(zip(("classes", "namespaces", "files"), owners, strict=True)),
-                page,
-                anchor,
-            )
+        self._ahead[table_of(record).name, column] = groups
 
     def nested_classes(self, name: str) -> list[int]:
         sql = """select id, name from classes where +site_id = ?1 and origin = 'site'

@@ -2,8 +2,8 @@
 
 import sqlite3
 
-from index.store.schema import with_utils
-from index.store.tables import TABLES
+from doxygen_to_sqlite.store.schema import with_utils
+from doxygen_to_sqlite.store.tables import TABLES
 
 
 def unindex(db: sqlite3.Connection, site_id: int) -> None:

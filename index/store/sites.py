@@ -3,11 +3,11 @@
 import re
 import sqlite3
 
-from index.domain.errors import Error
-from index.store.bridges import rebuild_bridges
-from index.store.read import StoredSite
-from index.store.search import rebuild_indexes
-from index.store.tables import TABLES
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.store.bridges import rebuild_bridges
+from doxygen_to_sqlite.store.read import StoredSite
+from doxygen_to_sqlite.store.search import rebuild_indexes
+from doxygen_to_sqlite.store.tables import TABLES
 
 
 def check_name(name: str) -> str:

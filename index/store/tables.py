@@ -7,8 +7,8 @@ from typing import Any, get_args, get_origin
 
 from msgspec import Struct
 
-from index.domain.model import Tables
-from index.store.schema import blank_database
+from doxygen_to_sqlite.domain.model import Tables
+from doxygen_to_sqlite.store.schema import blank_database
 
 
 class Table:

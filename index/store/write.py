@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
-from index.domain.model import Model
-from index.store.bridges import rebuild_bridges
-from index.store.checksums import is_as_written, keep_checksum
-from index.store.identity import follow_moved_pages
-from index.store.receipts import now
-from index.store.search import index_site, rebuild_indexes, unindex
-from index.store.sites import site_named
-from index.store.tables import TABLES, Table
+from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.store.bridges import rebuild_bridges
+from doxygen_to_sqlite.store.checksums import is_as_written, keep_checksum
+from doxygen_to_sqlite.store.identity import follow_moved_pages
+from doxygen_to_sqlite.store.receipts import now
+from doxygen_to_sqlite.store.search import index_site, rebuild_indexes, unindex
+from doxygen_to_sqlite.store.sites import site_named
+from doxygen_to_sqlite.store.tables import TABLES, Table
 
 Ids = dict[str | None, int | None]  # by key
 Columns = dict[str, Iterable[Any]]

@@ -1,10 +1,10 @@
-"""Writes a declaration as it would stand in the source. Nothing else puts one together."""
+"""Writes a declaration as it would stand in the source."""
 
 import re
 from collections.abc import Iterable, Sequence
 
-from index.domain.declaration import NOT_VIRTUAL, PURE, Declaration, Parameter
-from index.domain.languages import Language
+from doxygen_to_sqlite.domain.declaration import NOT_VIRTUAL, PURE, Declaration, Parameter
+from doxygen_to_sqlite.domain.languages import Language
 
 # In the order in which they are written.
 _LEADING = "extern mutable thread_local explicit consteval constinit constexpr".split()
@@ -22,7 +22,9 @@ def write_member(name: str, declared: Declaration, language: Language, in_class:
         return name + _value(declared.value)
     if kind in ("enum", "anonymous enum"):
         is_scoped = "scoped" in marks and language == Language.CPP
-        return _words("enum", "class" * is_scoped, name, declared.type and f": {declared.type}")
+        return _words(
+            "enum", "class" if is_scoped else None, name, declared.type and f": {declared.type}"
+        )
     if language == Language.PYTHON:
         return _python(name, declared)
     if language == Language.FORTRAN and kind == "variable":
@@ -51,8 +53,12 @@ def write_class(
     if language == Language.FORTRAN:
         return _words("type" + "".join(f", extends({base})" for base in names), "::", name)
     if language == Language.CPP and kind in ("class", "struct", "union", None):
-        names = [_words(access, "virtual" * bool(virtual), base) for base, access, virtual in bases]
-        head = _words(write_template(template), kind or "class", name, "final" * ("final" in marks))
+        names = [
+            _words(access, "virtual" if virtual else None, base) for base, access, virtual in bases
+        ]
+        head = _words(
+            write_template(template), kind or "class", name, "final" if "final" in marks else None
+        )
     else:
         generic = f"<{template}>" if template and not name.endswith(">") else ""
         head = _words(
@@ -80,7 +86,7 @@ def _declarator(name: str, declared: Declaration, without: Iterable[str] = ()) -
     if args.startswith("(") and (pointer := _SPLIT_POINTER.fullmatch(type_)):  # from 1.14 or so
         type_, args = pointer[1], f"){args}"
     type_ = type_.strip()
-    return f"{type_}{' ' * (type_[-1:] not in ('', '*', '&', '^'))}{name}{args}"
+    return f"{type_}{'' if type_[-1:] in '*&^' else ' '}{name}{args}"
 
 
 def _cpp(name: str, declared: Declaration) -> str:
@@ -96,10 +102,10 @@ def _cpp(name: str, declared: Declaration) -> str:
     is_override = "override" in marks or "final" in marks
     words = _words(
         head,
-        "friend" * (kind == "friend"),
-        "typedef" * (kind == "typedef" or "typedef" in marks),
-        "static" * bool(declared.is_static),
-        "virtual" * (declared.virtualness not in (None, NOT_VIRTUAL) and not is_override),
+        "friend" if kind == "friend" else None,
+        "typedef" if kind == "typedef" or "typedef" in marks else None,
+        "static" if declared.is_static else None,
+        "virtual" if declared.virtualness not in (None, NOT_VIRTUAL) and not is_override else None,
         *leading,
         _ENDING.sub(r" = \1", declarator) if "=" in declarator else declarator,
         *(mark for mark in marks if mark.startswith(":")),
@@ -121,10 +127,10 @@ def _managed(name: str, declared: Declaration, language: Language, in_class: boo
     accessors = " ".join(f"{word};" for word in _ACCESSORS if word in marks)
     return _words(
         access,
-        "static" * bool(declared.is_static),
-        "virtual" * is_virtual,
+        "static" if declared.is_static else None,
+        "virtual" if is_virtual else None,
         *modifiers,
-        "event" * (declared.kind == "event"),
+        "event" if declared.kind == "event" else None,
         _declarator(name, declared, modifiers),
         accessors and f"{{ {accessors} }}",
     ) + _value(declared.value)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from index.text.markdown import literal
-from index.text.terminal import json_text, safe, table
+from doxygen_to_sqlite.text.markdown import literal
+from doxygen_to_sqlite.text.terminal import json_text, safe, table
 
 _WIDEST_CELL = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class Section:
+class ReportSection:
     key: str  # in JSON, where it is part of what we promise
     title: str
     columns: Sequence[str]
@@ -22,7 +22,9 @@ class Section:
     arrows: Sequence[tuple[str, str, str]] = ()  # from, to and label, for a diagram
 
 
-def render(title: str, about: dict[str, Any], sections: Sequence[Section], format_: str) -> str:
+def render(
+    title: str, about: dict[str, Any], sections: Sequence[ReportSection], format_: str
+) -> str:
     if format_ == "json":
         return _json(about, sections)
     if format_ == "markdown":
@@ -30,7 +32,7 @@ def render(title: str, about: dict[str, Any], sections: Sequence[Section], forma
     return "\n\n".join([safe(title), *map(_text, sections)])
 
 
-def _json(about: dict[str, Any], sections: Sequence[Section]) -> str:
+def _json(about: dict[str, Any], sections: Sequence[ReportSection]) -> str:
     """Writes a section that the site does not publish as null, not as an empty list."""
     document = dict(about)
     notes: dict[str, list[str]] = {}
@@ -41,7 +43,7 @@ def _json(about: dict[str, Any], sections: Sequence[Section]) -> str:
     return json_text(document | {"notes": notes})
 
 
-def _shortened(section: Section) -> list[list[Any]]:
+def _shortened(section: ReportSection) -> list[list[Any]]:
     def cell(value: Any) -> Any:
         if (
             isinstance(value, str)
@@ -57,7 +59,7 @@ def _shortened(section: Section) -> list[list[Any]]:
     return [[cell(value) for value in row] for row in section.rows]
 
 
-def _text(section: Section) -> str:
+def _text(section: ReportSection) -> str:
     lines = [section.title.upper(), *(f"  {safe(note)}" for note in section.notes)]
     if section.rows:
         wrap = "loop" in section.columns  # elsewhere a row stays one line, for grep
@@ -67,7 +69,7 @@ def _text(section: Section) -> str:
     return "\n".join(lines)
 
 
-def _markdown(section: Section) -> list[str]:
+def _markdown(section: ReportSection) -> list[str]:
     blocks = [f"## {section.title}", *map(literal, section.notes)]
     if section.arrows:
         blocks.append(_mermaid(section.arrows))

@@ -1,6 +1,6 @@
 """Quotes text for Graphviz."""
 
-from index.text.terminal import safe
+from doxygen_to_sqlite.text.terminal import safe
 
 
 def dot_string(text: object) -> str:

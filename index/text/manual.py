@@ -7,13 +7,14 @@ from urllib.parse import urljoin, urlsplit
 
 import msgspec
 
-from index.domain.manual import Entry, Item, Listing, Manual
-from index.domain.names import split_scope, tidy
-from index.text.describe import address_of
-from index.text.markdown import code_block, code_span, destination, literal
-from index.text.plain_prose import PlainText
-from index.text.portable_prose import Portable
-from index.text.terminal import json_text, safe
+from doxygen_to_sqlite.domain.manual import Item, ItemList, Manual, ManualEntry
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+from doxygen_to_sqlite.text.describe import address_of
+from doxygen_to_sqlite.text.markdown import code_block, code_span, destination, literal
+from doxygen_to_sqlite.text.plain_prose import PlainText
+from doxygen_to_sqlite.text.portable_prose import Portable
+from doxygen_to_sqlite.text.terminal import json_text, safe
 
 _PLACES = ("files", "directories", "guides", "groups")
 
@@ -32,60 +33,41 @@ def as_record(manual: Manual) -> dict[str, Any]:
     record: dict[str, Any] = msgspec.to_builtins(manual)
     del record["roots"]
     for entry in record["entries"]:
-        del entry["blocks"]
+        del entry["blocks"], entry["facts"]
     return record
-
-
-def _facts(entry: Entry) -> list[tuple[str, str]]:
-    facts = [
-        ("Include", entry.include),
-        ("Declared in", ", ".join(entry.files)),
-        ("Defined at", entry.defined_at),
-    ]
-    return [(label, value) for label, value in facts if value]
-
-
-def _marks(item: Item, site: str, listing: Listing | None = None) -> list[str]:
-    says_access = item.protection not in (None, "public") and not (listing and listing.holds_own)
-    says_site = item.site != site and not (listing and listing.inherited_from)
-    return [
-        *[item.protection or ""] * says_access,
-        *["deprecated"] * (item.deprecated is not None),
-        *[f"in {item.site}"] * says_site,
-    ]
 
 
 def _noted(marks: list[str]) -> str:
     return f" ({', '.join(marks)})" if marks else ""
 
 
-def _label(item: Item, listing: Listing) -> str:
-    """A part of the thing is written as it is declared. Anything else is named."""
-    is_part = listing.holds_own or listing.inherited_from
-    return tidy(item.signature if is_part and item.signature else item.name)
+def _label(item: Item, listing: ItemList) -> str:
+    return tidy(item.signature if listing.shows_declarations and item.signature else item.name)
 
 
-def _title(listing: Listing, site: str) -> str:
+def _title(listing: ItemList, site: str) -> str:
     base = listing.inherited_from
     return listing.title + (f" (in {base.site})" if base and base.site != site else "")
 
 
-def _text(entry: Entry, site: str, width: int) -> str:
+def _text(entry: ManualEntry, site: str, width: int) -> str:
     def indented(text: str) -> str:
         return textwrap.indent(text, "  ")
 
     prose = PlainText(width - 2)
-    blocks = [safe(entry.name + _noted([*filter(None, [entry.kind]), *_marks(entry, site)]))]
+    blocks = [safe(entry.name + _noted([*filter(None, [entry.kind]), *entry.badges]))]
     if entry.signature:
         blocks.append(prose.code_block(entry.signature, ""))
     blocks.append(indented(prose.blocks(entry.blocks) or prose.paragraph(safe(entry.brief or ""))))
-    facts = _facts(entry) + [("Page", entry.url or "")] * bool(entry.url)
-    blocks.append("\n".join(f"  {label}: {safe(value)}" for label, value in facts))
+    facts = [f"{fact.label}: {fact.text}" for fact in entry.facts]
+    if entry.url:
+        facts.append(f"Page: {entry.url}")
+    blocks.append("\n".join(f"  {safe(fact)}" for fact in facts))
     briefs = PlainText(width - 6)
     for listing in entry.lists:
         lines = [safe(_title(listing, site))]
         for item in listing.items:
-            lines.append("  " + safe(_label(item, listing) + _noted(_marks(item, site, listing))))
+            lines.append("  " + safe(_label(item, listing) + _noted(item.badges)))
             if item.brief and listing.holds_own:
                 lines.append(textwrap.indent(briefs.paragraph(safe(item.brief)), " " * 6))
         blocks.append("\n".join(lines))
@@ -98,7 +80,7 @@ def web_address(root: str | None, address: str) -> str | None:
     return found if urlsplit(found).scheme in ("http", "https", "mailto", "ftp", "file") else None
 
 
-def _web_markdown(manual: Manual, entry: Entry) -> str:
+def _web_markdown(manual: Manual, entry: ManualEntry) -> str:
     root, extension = manual.roots[entry.site]
     prose = Portable(
         lambda target: web_address(root, address_of(target, extension)),
@@ -115,15 +97,13 @@ class MarkdownPage:
     def __init__(self, site: str, prose: Portable, locate: Callable[[Item], str | None]) -> None:
         self._site, self._prose, self._locate = site, prose, locate
 
-    def heading(self, entry: Entry, level: int) -> str:
+    def heading(self, entry: ManualEntry, level: int) -> str:
         is_short = level > 1 and entry.table not in _PLACES
         name = (split_scope(entry.name)[1] if is_short else entry.name) or entry.kind or ""
-        return self._prose.heading(
-            level, self._prose.escape(tidy(name) + _noted(_marks(entry, self._site)))
-        )
+        return self._prose.heading(level, self._prose.escape(tidy(name) + _noted(entry.badges)))
 
-    def body(self, entry: Entry, with_facts: bool = True) -> list[str]:
-        facts = [f"{label}: {code_span(tidy(value))}" for label, value in _facts(entry)]
+    def body(self, entry: ManualEntry, with_facts: bool = True) -> list[str]:
+        facts = [f"{fact.label}: {code_span(tidy(fact.text))}" for fact in entry.facts]
         if entry.url:
             facts.append(f"[Its page]({destination(entry.url)})")
         blocks = [
@@ -135,13 +115,13 @@ class MarkdownPage:
         ]
         return list(filter(None, blocks))
 
-    def lists(self, entry: Entry, level: int) -> list[str]:
+    def lists(self, entry: ManualEntry, level: int) -> list[str]:
         return [block for listing in entry.lists for block in self.listing(listing, level)]
 
-    def listing(self, listing: Listing, level: int) -> list[str]:
+    def listing(self, listing: ItemList, level: int) -> list[str]:
         lines = [
             f"- {self.link(item, _label(item, listing))}"
-            + self._prose.escape(_noted(_marks(item, self._site, listing)))
+            + self._prose.escape(_noted(item.badges))
             + (f": {self._prose.escape(tidy(item.brief))}" if item.brief else "")
             for item in listing.items
         ]

@@ -7,7 +7,7 @@ in Python-Markdown, which MkDocs uses. That one knows fewer backslash escapes, s
 import re
 from urllib.parse import quote
 
-from index.text.terminal import safe
+from doxygen_to_sqlite.text.terminal import safe
 
 # Not `_` inside a word, nor `&` that starts no entity. A pattern that starts with a set is quick.
 _INLINE = r"[\\`*\[\]<$~_&](?<![^\W_]_(?=[^\W_]))(?<!&(?!#?\w+;))"

@@ -2,8 +2,8 @@
 
 import textwrap
 
-from index.text.prose import Markdown
-from index.text.terminal import safe, table
+from doxygen_to_sqlite.text.prose import Markdown
+from doxygen_to_sqlite.text.terminal import safe, table
 
 
 class PlainText(Markdown):

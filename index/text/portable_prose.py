@@ -1,7 +1,7 @@
 """Writes a description's tree as Markdown that CommonMark and MkDocs read alike."""
 
-from index.text import markdown
-from index.text.prose import Markdown
+from doxygen_to_sqlite.text import markdown
+from doxygen_to_sqlite.text.prose import Markdown
 
 
 class Portable(Markdown):

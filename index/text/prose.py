@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 
-from index.domain.description import Element, Tag
-from index.domain.target import Target
-from index.text import markdown
+from doxygen_to_sqlite.domain.description import Element, Tag
+from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.text import markdown
 
 Inline = Sequence[Element | str]
 

@@ -1,5 +1,7 @@
 """Plain text for people: safe characters, counted nouns and aligned columns."""
 
+import csv
+import io
 import json
 import re
 from collections.abc import Iterable, Sequence
@@ -58,8 +60,14 @@ def table(
     return "\n".join(indent + line.rstrip() for line in text.splitlines())
 
 
-def spreadsheet_cell(value: object) -> object:
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows([header, *(map(_spreadsheet_cell, row) for row in rows)])
+    return text.getvalue()
+
+
+def _spreadsheet_cell(value: object) -> object:
     """Puts an apostrophe before text that a spreadsheet would run as a formula."""
     if not isinstance(value, str):
         return value
-    return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + safe(value)
+    return f"'{safe(value)}" if value.lstrip().startswith(("=", "+", "-", "@")) else safe(value)

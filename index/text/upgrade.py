@@ -6,9 +6,9 @@ from itertools import groupby
 
 import msgspec
 
-from index.domain.verdicts import Change, Comparison, Verdict
-from index.text.markdown import code_span, destination, literal
-from index.text.terminal import json_text, safe
+from doxygen_to_sqlite.domain.verdicts import Change, Comparison, Verdict
+from doxygen_to_sqlite.text.markdown import code_span, destination, literal
+from doxygen_to_sqlite.text.terminal import json_text, safe
 
 TITLES = {
     Verdict.SOURCE: "May stop compiling",
@@ -26,7 +26,7 @@ def render_comparison(comparison: Comparison, format_: str) -> str:
     is_markdown = format_ == "markdown"
     text = literal if is_markdown else safe
     lines = [
-        "# " * is_markdown + text(f"From {comparison.old} to {comparison.new}"),
+        ("# " if is_markdown else "") + text(f"From {comparison.old} to {comparison.new}"),
         "",
         summary(comparison),
     ]
@@ -56,9 +56,11 @@ def summary(comparison: Comparison) -> str:
 
 def limits(comparison: Comparison) -> list[str]:
     unsure = comparison.cannot_tell
-    examples = ", ".join(unsure[:_EXAMPLES]) + ", … (the JSON has all)" * bool(unsure[_EXAMPLES:])
+    examples = ", ".join(unsure[:_EXAMPLES]) + (
+        ", … (the JSON has all)" if unsure[_EXAMPLES:] else ""
+    )
     note = f"Cannot tell for {len(unsure):,} that only one site shows: {examples}."
-    return [note] * bool(unsure) + comparison.notes
+    return [note, *comparison.notes] if unsure else comparison.notes
 
 
 def _sides(change: Change) -> Iterator[tuple[str, str, str | None]]:
@@ -71,7 +73,7 @@ def _sides(change: Change) -> Iterator[tuple[str, str, str | None]]:
 
 
 def _text(change: Change) -> Iterator[str]:
-    yield f"  {safe(change.name)}" + " (uncertain)" * change.uncertain
+    yield f"  {safe(change.name)}" + (" (uncertain)" if change.uncertain else "")
     for label, text, url in _sides(change):
         if text != change.name or url:
             yield f"    {label}  {safe(text)}" + (f"\n         {safe(url)}" if url else "")
@@ -80,7 +82,7 @@ def _text(change: Change) -> Iterator[str]:
 
 
 def _markdown(change: Change) -> Iterator[str]:
-    yield f"- {code_span(change.name)}" + " (uncertain)" * change.uncertain
+    yield f"- {code_span(change.name)}" + (" (uncertain)" if change.uncertain else "")
     for label, text, url in _sides(change):
         yield f"  - {f'[{label}]({destination(url)})' if url else label} {code_span(text)}"
     if change.replacement:

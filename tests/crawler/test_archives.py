@@ -97,6 +97,8 @@ def test_a_hard_link_in_a_tar_is_read(packed, crawled, db):
 
 
 def test_a_python_without_lzma_can_crawl(site, db):
-    script = "import sys; sys.modules['_lzma'] = None; from index.cli import main; main()"
+    script = (
+        "import sys; sys.modules['_lzma'] = None; from doxygen_to_sqlite.cli import main; main()"
+    )
     subprocess.run([sys.executable, "-c", script, "crawl", db, site(SMALL)], check=True)
     assert len(column(db, "select name from classes")) > 3

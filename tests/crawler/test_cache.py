@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from index.domain.errors import Error
+from doxygen_to_sqlite.domain.errors import Error
 from tests.support import (
     CPP,
     SMALL,

@@ -4,8 +4,8 @@ from itertools import repeat
 
 import pytest
 
-from crawler import retry
-from index.domain.errors import Error
+from doxygen_to_sqlite.crawler import retry
+from doxygen_to_sqlite.domain.errors import Error
 from tests.support import CPP, SMALL, column, crawl, facts, rows
 
 PAGE = "structring.html"

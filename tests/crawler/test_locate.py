@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from index.domain.errors import Error
+from doxygen_to_sqlite.domain.errors import Error
 from tests.host import LANDING, TREE
 from tests.support import CPP, SMALL, column, crawl, facts, refusal, rows
 

@@ -8,8 +8,8 @@ from itertools import pairwise
 import pytest
 import trustme
 
-from index.domain.errors import Error
-from index.ingest import collect
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.ingest import collect
 from tests.host import TREE
 from tests.support import CPP, column, crawl, refusal, rows, run, start
 
@@ -241,7 +241,11 @@ def test_a_retry_after_that_no_calendar_holds(host, db):
 
 def test_the_systems_exceptions_to_its_proxy_are_obeyed(host, serve, db, monkeypatch):
     proxy = serve(host.folder)
-    monkeypatch.setattr("crawler.proxies.getproxies", lambda: {"http": proxy.origin})
-    monkeypatch.setattr("crawler.proxies.proxy_bypass", lambda name: name in host.origin)
+    monkeypatch.setattr(
+        "doxygen_to_sqlite.crawler.proxies.getproxies", lambda: {"http": proxy.origin}
+    )
+    monkeypatch.setattr(
+        "doxygen_to_sqlite.crawler.proxies.proxy_bypass", lambda name: name in host.origin
+    )
     crawl(db, host.tree)
     assert host.hits and not proxy.hits

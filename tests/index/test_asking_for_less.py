@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from index.ingest import pipeline
+from doxygen_to_sqlite.ingest import pipeline
 from tests.support import CPP, SITES, column, crawl, edit, facts, run
 
 EVIDENCE = ["artifacts", "problems"]
@@ -96,7 +96,7 @@ def test_only_a_change_is_read_again(copy_of, serve, db, resolved, monkeypatch):
     assert facts(crawl(db, url)) != before and len(resolved) == 2
     crawl(db, url, calls=True)
     crawl(db, url, calls=True, force=True)
-    monkeypatch.setattr("index.ingest.receipt._code_digest", lambda: "another parser")
+    monkeypatch.setattr("doxygen_to_sqlite.ingest.receipt._code_digest", lambda: "another parser")
     crawl(db, url, calls=True)
     assert len(resolved) == 5
 

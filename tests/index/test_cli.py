@@ -46,6 +46,6 @@ def test_a_sites_text_cannot_drive_the_terminal(copy_of, db):
 
 
 def test_help_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "index", "--help"]
+    command = [sys.executable, "-X", "importtime", "-m", "doxygen_to_sqlite", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert not re.search(r"httpx|sqlite_utils|lxml|selectolax|rich|asyncio", imported)

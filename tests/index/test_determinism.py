@@ -9,7 +9,7 @@ from tests.support import ROOT, SITES
 DIGESTS = """
 import hashlib, sqlite3, sys
 from pathlib import Path
-from index.store.tables import TABLES
+from doxygen_to_sqlite.store.tables import TABLES
 from tests.support import crawl, run
 
 def show(*parts):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from index import api
+import doxygen_to_sqlite as api
 from tests.support import CPP, SMALL, column, facts, refusal, rows, run
 
 FILES = [

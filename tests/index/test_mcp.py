@@ -6,7 +6,7 @@ import shutil
 import pytest
 from mcp import Client, StdioServerParameters
 
-from index.mcp.paging import PAGE
+from doxygen_to_sqlite.mcp.paging import PAGE
 from tests.support import API, COMMAND, crawl
 
 COUNTING = "with recursive n(i) as (select 1 union all select i + 1 from n) select {} from n"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from index.parse.html.declarations import SECTIONS, declare
+from doxygen_to_sqlite.parse.html.declarations import SECTIONS, declare
 from tests.support import column, crawl, drop_lines, rows
 
 MIXED = "mixed-1.18.0-inline-groups"

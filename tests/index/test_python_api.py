@@ -5,14 +5,13 @@ import sys
 
 import pytest
 
-import doxygen_to_sqlite
-from index import api
-from index.cli import main
+import doxygen_to_sqlite as api
+from doxygen_to_sqlite.cli import main
 from tests.support import API, CPP, SMALL, facts, run
 
 UNGUARDED = """
 import sys, doxygen_to_sqlite
-from index.ingest import collect, workers
+from doxygen_to_sqlite.ingest import collect, workers
 
 start = workers.Workers.start
 workers.Workers.start = lambda self: (start(self), self._started.result())
@@ -23,12 +22,11 @@ doxygen_to_sqlite.crawl(*sys.argv[1:], calls=True)
 
 
 def test_crawl_has_every_option_of_the_command():
-    offered = set(inspect.signature(doxygen_to_sqlite.crawl).parameters)
+    offered = set(inspect.signature(api.crawl).parameters)
     assert offered - {"database"} == {p.name for p in main.commands["crawl"].params} - {
         "db",
         "no_base_url",
     }
-    assert all(getattr(doxygen_to_sqlite, name) is getattr(api, name) for name in api.__all__)
 
 
 def test_options_reach_the_host(host, db):

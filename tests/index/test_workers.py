@@ -12,8 +12,8 @@ from tests.support import CPP, crawl, facts, wait_until
 # Only a large site has workers started.
 WITH_WORKERS = """
 import atexit
-from index.cli import main
-from index.ingest import collect, workers
+from doxygen_to_sqlite.cli import main
+from doxygen_to_sqlite.ingest import collect, workers
 
 collect.LARGE_SITE, workers.worker_count = 0, lambda: 2
 start, send, sent = workers.Workers.start, workers.Parser._send, []

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from index.analysis.architecture.feedback import lightest_cut
-from index.domain.graph import Digraph
-from index.store.read import StoredSite
+from doxygen_to_sqlite.analysis.architecture.feedback import lightest_cut
+from doxygen_to_sqlite.domain.graph import Digraph
+from doxygen_to_sqlite.store.read import StoredSite
 
 OWN, SUBTREE = "own", "subtree"
 _OWN_FILES = " (own files)"

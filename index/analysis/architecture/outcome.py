@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
-from index.analysis.architecture.violations import Violation
-from index.domain.errors import Error
-from index.text.terminal import count, json_text, safe
+from doxygen_to_sqlite.analysis.architecture.violations import Violation
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.text.terminal import count, json_text, safe
 
 _HEADER = "# Accepted violations: rule, file and included file, with tabs between."
 
@@ -65,7 +65,7 @@ class Outcome:
 
 def _story(violation: Violation) -> str:
     loop = f", in the loop {' -> '.join(violation.loop)}" if violation.loop else ""
-    return " -> ".join(violation.chain) + loop + " (not certain)" * (not violation.is_certain)
+    return " -> ".join(violation.chain) + loop + ("" if violation.is_certain else " (not certain)")
 
 
 def _text(violations: Sequence[Violation]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
-from index.domain.errors import Error
+from doxygen_to_sqlite.domain.errors import Error
 
 Globs = str | Annotated[list[str], Meta(min_length=1)]
 Parts = Annotated[list[Globs], Meta(min_length=2)]

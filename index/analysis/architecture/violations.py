@@ -5,14 +5,14 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from index.analysis.architecture.rules import Acyclic, Forbidden, Globs, Layers, Rule
-from index.analysis.caveats import caveats
-from index.domain.coverage import Fact
-from index.domain.errors import Error
-from index.domain.globs import matcher
-from index.domain.graph import Digraph
-from index.domain.model import IncludeRow
-from index.store.read import StoredSite
+from doxygen_to_sqlite.analysis.architecture.rules import Acyclic, Forbidden, Globs, Layers, Rule
+from doxygen_to_sqlite.analysis.caveats import caveats
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.globs import matcher
+from doxygen_to_sqlite.domain.graph import Digraph
+from doxygen_to_sqlite.domain.model import IncludeRow
+from doxygen_to_sqlite.store.read import StoredSite
 
 
 class Violation(Struct, frozen=True, kw_only=True):

@@ -4,19 +4,20 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from index.analysis.compare.snapshot import Base, Include
-from index.domain.coverage import Fact
-from index.domain.model import ClassRow, CycleRow, FileRow, MemberRow
+from doxygen_to_sqlite.analysis.compare.snapshot import IncludeLine, NamedBase
+from doxygen_to_sqlite.analysis.model import Class, File, Member
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.model import CycleRow
 
-Thing = TypeVar("Thing")
+Compared = TypeVar("Compared")
 
 
-class Change(Struct, Generic[Thing], frozen=True, kw_only=True):
+class Difference(Struct, Generic[Compared], frozen=True, kw_only=True):
     """With no `old` it was added, and with no `new`, removed."""
 
     name: str
-    old: Thing | None = None
-    new: Thing | None = None
+    old: Compared | None = None
+    new: Compared | None = None
     # What differs, for a thing on both sides: fields of it, or none if it is another altogether.
     fields: tuple[str, ...] = ()
 
@@ -25,24 +26,30 @@ class Change(Struct, Generic[Thing], frozen=True, kw_only=True):
         return "added" if self.old is None else "removed" if self.new is None else "changed"
 
 
-class Changes(Struct, Generic[Thing], frozen=True, kw_only=True):
+class Differences(Struct, Generic[Compared], frozen=True, kw_only=True):
     """Those of one kind of thing."""
 
     fact: Fact
-    sure: list[Change[Thing]] = []
-    unsure: list[Change[Thing]] = []  # the other site may just not show them
+    sure: list[Difference[Compared]] = []
+    unsure: list[Difference[Compared]] = []  # the other site may just not show them
     is_compared: bool = True  # False if a site does not show the fact
 
 
 class Structure(Struct, frozen=True, kw_only=True):
-    classes: Changes[ClassRow[int]]
-    files: Changes[FileRow[int]]
-    bases: Changes[Base]
+    classes: Differences[Class]
+    files: Differences[File]
+    bases: Differences[NamedBase]
 
 
 class Diff(Structure, frozen=True, kw_only=True):
-    moved_classes: Changes[str]  # the header's path
-    members: Changes[MemberRow[int]]
-    includes: Changes[Include]
-    directory_counts: Changes[int]
-    new_cycles: Changes[CycleRow]
+    moved_classes: Differences[str]  # the header's path
+    members: Differences[Member]
+    includes: Differences[IncludeLine]
+    directory_counts: Differences[int]
+    new_cycles: Differences[CycleRow]
+
+
+def differing_fields(before: object, after: object, *fields: str) -> tuple[str, ...]:
+    """The fields that both sides know, and know to differ."""
+    pairs = {field: {getattr(before, field), getattr(after, field)} for field in fields}
+    return tuple(field for field, values in pairs.items() if len(values - {None}) == 2)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from index.analysis.compare.changes import Change, Changes, Diff, Thing
-from index.analysis.compare.snapshot import Base, Include
-from index.domain.coverage import Fact, Status
-from index.domain.model import ClassRow, CycleRow, MemberRow
-from index.store.read import StoredSite
-from index.text.document import Section
+from doxygen_to_sqlite.analysis.compare.changes import Compared, Diff, Difference, Differences
+from doxygen_to_sqlite.analysis.compare.snapshot import IncludeLine, NamedBase
+from doxygen_to_sqlite.analysis.model import Class, Member
+from doxygen_to_sqlite.domain.coverage import Fact, Status
+from doxygen_to_sqlite.domain.model import CycleRow
+from doxygen_to_sqlite.store.read import StoredSite
+from doxygen_to_sqlite.text.document import ReportSection
 
 _EXAMPLES = 3
 _COUNTED_FROM = {
@@ -16,16 +17,16 @@ _COUNTED_FROM = {
 }
 
 
-def diff_sections(diff: Diff, old: StoredSite, new: StoredSite) -> list[Section]:
+def diff_sections(diff: Diff, old: StoredSite, new: StoredSite) -> list[ReportSection]:
     def section(
         key: str,
         title: str,
-        changes: Changes[Thing],
-        detail: Callable[[Change[Thing]], str | None],
+        changes: Differences[Compared],
+        detail: Callable[[Difference[Compared]], str | None],
         notes: list[str] | None = None,
-    ) -> Section:
+    ) -> ReportSection:
         rows = [(change.action, change.name, detail(change)) for change in changes.sure]
-        return Section(
+        return ReportSection(
             key=key,
             title=title,
             columns=("change", "name", "detail"),
@@ -48,7 +49,7 @@ def diff_sections(diff: Diff, old: StoredSite, new: StoredSite) -> list[Section]
     ]
 
 
-def _notes(changes: Changes[Thing], old: StoredSite, new: StoredSite) -> list[str]:
+def _notes(changes: Differences[Compared], old: StoredSite, new: StoredSite) -> list[str]:
     fact, notes = changes.fact, []
     if not changes.is_compared:
         return [
@@ -61,7 +62,7 @@ def _notes(changes: Changes[Thing], old: StoredSite, new: StoredSite) -> list[st
     for action, have, lack in (("added", new, old), ("removed", old, new)):
         if unsure := [change.name for change in changes.unsure if change.action == action]:
             names = sorted(set(unsure))
-            some = ", ".join(names[:_EXAMPLES] + ["…"] * (len(names) > _EXAMPLES))
+            some = ", ".join(names[:_EXAMPLES]) + (", …" if names[_EXAMPLES:] else "")
             notes.append(
                 f"{len(unsure):,} more only in {have.name} ({some}): "
                 f"{lack.name} may just not show them."
@@ -78,40 +79,38 @@ def _fields(before: object, after: object, fields: tuple[str, ...]) -> str:
     return "; ".join(f"{name}: {value(before, name)} -> {value(after, name)}" for name in fields)
 
 
-def _sides(change: Change[Thing]) -> list[Thing]:
+def _sides(change: Difference[Compared]) -> list[Compared]:
     return [side for side in (change.old, change.new) if side is not None]
 
 
-def _old_to_new(change: Change[Thing]) -> str:
+def _old_to_new(change: Difference[Compared]) -> str:
     return f"{change.old or 0} -> {change.new or 0}"
 
 
-def _class(change: Change[ClassRow[int]]) -> str | None:
+def _class(change: Difference[Class]) -> str | None:
     return _fields(change.old, change.new, change.fields) or _sides(change)[0].kind
 
 
-def _member(change: Change[MemberRow[int]]) -> str:
+def _member(change: Difference[Member]) -> str:
     sides = _sides(change)
     written = (
-        " ".join(filter(None, (m.declaration.type, m.name, m.declaration.args))) for m in sides
+        " ".join(filter(None, (m.declared.type, m.short_name, m.declared.args))) for m in sides
     )
-    return _fields(sides[0].declaration, sides[-1].declaration, change.fields) or " -> ".join(
-        written
-    )
+    return _fields(sides[0].declared, sides[-1].declared, change.fields) or " -> ".join(written)
 
 
-def _base(change: Change[Base]) -> str:
+def _base(change: Difference[NamedBase]) -> str:
     sides = _sides(change)
     if change.fields:
         return f"{sides[1].name} {_fields(sides[0].edge, sides[1].edge, change.fields)}"
     return " -> ".join(base.written for base in sides) if sides[1:] else sides[0].name
 
 
-def _include(change: Change[Include]) -> str | None:
+def _include(change: Difference[IncludeLine]) -> str | None:
     [include] = _sides(change)
     return include.spelling or include.target
 
 
-def _cycle(change: Change[CycleRow]) -> str:
+def _cycle(change: Difference[CycleRow]) -> str:
     [cycle] = _sides(change)
     return f"{cycle.size} in a {cycle.kind} cycle"

@@ -1,94 +1,73 @@
-"""Gathers all that is known of a thing."""
+"""Gathers all that is known of an entity."""
 
-from typing import Any
+from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from index.analysis.caveats import caveats
-from index.analysis.manual.inherited import inherited_by
-from index.analysis.manual.lists import RELATIONS, inherited_listing, lists_of
-from index.analysis.manual.names import find
-from index.analysis.manual.things import Thing
-from index.domain import model
-from index.domain.coverage import Fact, Status
-from index.domain.description import Blocks, unpack
-from index.domain.manual import Argument, Entry, Manual
-from index.store.bridges import roots_of
-from index.store.read import StoredSite
+from doxygen_to_sqlite.analysis.caveats import caveats
+from doxygen_to_sqlite.analysis.manual.lists import inherited_list, item_of, lists_of
+from doxygen_to_sqlite.analysis.model import Class, Entity, Guide, Member, Site
+from doxygen_to_sqlite.analysis.model.entity import by_name
+from doxygen_to_sqlite.analysis.model.lookup import find
+from doxygen_to_sqlite.domain.coverage import Fact, Status
+from doxygen_to_sqlite.domain.manual import Argument, Manual, ManualEntry, PageFact
+from doxygen_to_sqlite.store.bridges import roots_of
 
 
-def manual_of(site: StoredSite, name: str) -> Manual:
+def manual_of(site: Site, name: str) -> Manual:
     found, notes = find(site, name)
-    needs = [Fact.MEMBERS] * any(thing.table not in ("members", "guides") for thing in found)
-    needs += [Fact.INHERITANCE] * any(thing.table == "classes" for thing in found)
-    needs += [Fact.DESCRIPTIONS] * (site.coverage_of(Fact.DESCRIPTIONS).status != Status.COMPLETE)
-    unpublished, partial = caveats(site, needs)
+    needs = []
+    if not all(isinstance(entity, Member | Guide) for entity in found):
+        needs.append(Fact.MEMBERS)
+    if any(isinstance(entity, Class) for entity in found):
+        needs.append(Fact.INHERITANCE)
+    if site.stored.coverage_of(Fact.DESCRIPTIONS).status != Status.COMPLETE:
+        needs.append(Fact.DESCRIPTIONS)
+    unpublished, partial = caveats(site.stored, needs)
     return Manual(
         name=found[0].name,
         site=site.name,
-        entries=[entry_of(thing) for thing in found],
+        entries=[entry_of(entity, site) for entity in found],
         notes=notes + unpublished + partial,
         roots={
-            s.name: (next(iter(roots_of(s.about)), None), s.about.page_extension or "")
-            for s in (thing.site for thing in found)
+            home.name: (next(iter(roots_of(home.about)), None), home.about.page_extension or "")
+            for home in (entity.site for entity in found)
         },
     )
 
 
-def entry_of(thing: Thing, with_inherited: bool = True) -> Entry:
-    row, lists, notes = thing.row, lists_of(thing), []
-    if thing.table == "classes" and with_inherited:
-        for family in inherited_by(thing):
-            if family.base.documented.row.origin != "site":
-                notes.append(f"What it inherits from {family.base.written.name} is not known.")
-            elif (listing := inherited_listing(family)).items:
-                lists.append(listing)
-    return Entry(
-        **asdict(thing.item()),
-        description=row.description.text,
-        returns=row.description.returns,
-        include=getattr(row, "include", None),
+def entry_of(entity: Entity, home: Site, with_inherited: bool = True) -> ManualEntry:
+    lists, notes = lists_of(entity), []
+    if isinstance(entity, Class) and with_inherited:
+        for ancestor, members in entity.inherited.by_ancestor():
+            if ancestor.written.documented.origin != "site":
+                notes.append(f"What it inherits from {ancestor.written.name} is not known.")
+            elif (listed := inherited_list(entity, ancestor, members)).items:
+                lists.append(listed)
+    facts = {fact.label: fact for fact in _facts(entity)}
+    return ManualEntry(
+        **asdict(item_of(entity, home)),
+        description=entity.row.description.text,
+        returns=entity.row.description.returns,
+        value=entity.value,
+        parameters=[
+            Argument(**asdict(row.parameter), direction=row.direction, description=row.description)
+            for row in (entity.parameters if isinstance(entity, Member) else ())
+        ],
+        files=sorted(file.name for file in entity.files),
+        include=entity.include,
+        defined_at=facts["Defined at"].text if "Defined at" in facts else None,
         lists=lists,
         notes=notes,
-        blocks=blocks_of(thing),
-        **_declared(thing),
+        facts=list(facts.values()),
+        blocks=entity.blocks,
     )
 
 
-def read_ahead(site: StoredSite, member_ids: list[int]) -> None:
-    """Reads in a few queries what the entries of these members would read in thousands."""
-    for record in (model.SubjectRow, model.ParameterRow, model.MemberFileRow):
-        site.read_ahead(record, "member_id", member_ids)
-    for _, relation, column, _ in RELATIONS:
-        site.read_ahead(relation, column, member_ids)
-
-
-def blocks_of(thing: Thing) -> Blocks:
-    column = model.DESCRIBED.get(thing.table)
-    found = thing.site.where(model.SubjectRow, **{column: thing.id}) if column else {}
-    return unpack(next((subject.tree for subject in found.values()), None))
-
-
-def _declared(thing: Thing) -> dict[str, Any]:
-    site, row = thing.site, thing.row
-    file_ids = [getattr(row, "file_id", None)]
-    defined_in, value, parameters = file_ids[0], getattr(row, "value", None), []
-    if thing.table == "members":
-        defined_in, value = row.definition_file_id, row.declaration.value
-        if not row.class_id:
-            file_ids += [
-                r.file_id for r in site.where(model.MemberFileRow, member_id=thing.id).values()
-            ]
-        rows = site.where(model.ParameterRow, member_id=thing.id).values()
-        parameters = [
-            Argument(**asdict(p.parameter), direction=p.direction, description=p.description)
-            for p in sorted(rows, key=lambda p: p.position)
-        ]
-    files = site.file_labels
-    line = getattr(row, "line", None)
-    return {
-        "value": value,
-        "parameters": parameters,
-        "files": sorted({files[file_id] for file_id in file_ids if file_id}),
-        "defined_at": f"{files[defined_in]}:{line}" if defined_in and line else None,
-    }
+def _facts(entity: Entity) -> Iterator[PageFact]:
+    if entity.include:
+        yield PageFact("Include", [(entity.include, None)])
+    if files := by_name(entity.files):
+        yield PageFact("Declared in", [(file.name, item_of(file, entity.site)) for file in files])
+    if entity.line and (file := entity.defined_in):
+        yield PageFact("Defined at", [(f"{file.name}:{entity.line}", item_of(file, entity.site))])

@@ -1,4 +1,9 @@
-"""Lists the questions, and puts their SQL together for `query`, Datasette and the cookbook."""
+"""Lists the questions, and puts their SQL together.
+
+A question's file starts with a summary and the facts that it needs. In its SQL, `$name` stands for
+a file in `parts`. We look a typed name up ourselves, and give the SQL what we found as `:asked`.
+The SQL that we publish must run without us, so there the `asked_…` parts match the name.
+"""
 
 import re
 from dataclasses import dataclass
@@ -6,16 +11,24 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
-from index.domain.coverage import Fact
+from doxygen_to_sqlite.domain.coverage import Fact
 
 _FOLDER = Path(__file__).parent / "sql"
-_NAMES = (
-    *("includes", "included-by", "why", "cycles", "heavy-headers", "external-headers"),
-    *("coupling", "dependencies", "ancestors", "descendants", "hierarchies", "uses", "used-by"),
-    *("extension-points", "where", "search"),
-)
-_SINCE_FORMAT_2 = ("deprecated", "undocumented", "overrides", "implementations", "usages")
+_NAMES = """includes included-by why cycles heavy-headers external-headers coupling dependencies
+    ancestors descendants hierarchies uses used-by extension-points where search deprecated
+    undocumented overrides implementations usages""".split()
 _ARGUMENTS = ("file", "class", "source", "target", "name", "method", "text")
+
+_GIVEN = """AS MATERIALIZED (
+    SELECT json_extract(value, '$[0]') AS role, json_extract(value, '$[1]') AS kind,
+        json_extract(value, '$[2]') AS id, json_extract(value, '$[3]') AS name
+    FROM json_each(:asked)
+)"""
+_BY_ID = {
+    **{f"asked_{what}": f"asked {_GIVEN}" for what in ("file", "class", "places", "declarations")},
+    "asked_method": f"methods {_GIVEN}",
+}
+_OWN_FILES = {"below": "below AS (SELECT role, id FROM asked WHERE kind = 'directories')"}
 
 
 @dataclass(frozen=True)
@@ -23,7 +36,16 @@ class Question:
     name: str
     summary: str
     needs: tuple[Fact, ...]
-    sql: str
+    template: str
+
+    @property
+    def sql(self) -> str:
+        """As the cookbook and Datasette have it."""
+        return expand(self.template)
+
+    def sql_by_id(self, own_files: bool = False) -> str:
+        """With `own_files`, a directory does not stand for those below it."""
+        return expand(self.template, **_BY_ID, **(_OWN_FILES if own_files else {}))
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -40,32 +62,26 @@ class Question:
 
 
 @cache
-def parts(folder: str = "parts") -> dict[str, str]:
-    """Common table expressions that several questions share, written as `$name` in them."""
-    return {file.stem: file.read_text("utf-8").strip() for file in _FOLDER.glob(f"{folder}/*.sql")}
+def _parts() -> dict[str, str]:
+    return {file.stem: file.read_text("utf-8").strip() for file in _FOLDER.glob("parts/*.sql")}
 
 
-def expand(sql: str, variant: str = "parts") -> str:
-    return Template(sql).substitute(parts(), **parts(variant))
+def expand(sql: str, **replaced_parts: str) -> str:
+    return Template(sql).substitute(_parts(), **replaced_parts)
 
 
 @cache
-def questions(variant: str = "parts") -> dict[str, Question]:
-    """A variant is a folder whose parts replace the usual ones.
-
-    `format-1` is for Datasette, which runs questions on an old file as it is.
-    """
+def questions() -> dict[str, Question]:
     found = {}
-    for name in _NAMES + (() if variant == "format-1" else _SINCE_FORMAT_2):
-        sql = expand((_FOLDER / f"{name}.sql").read_text("utf-8").strip(), variant)
+    for name in _NAMES:
+        sql = (_FOLDER / f"{name}.sql").read_text("utf-8").strip()
         [needs] = re.findall(r"^-- Needs: (.*)", sql, re.M)
-        found[name] = Question(
-            name, sql.splitlines()[0].removeprefix("-- "), tuple(map(Fact, needs.split(", "))), sql
-        )
+        summary = sql.splitlines()[0].removeprefix("-- ")
+        found[name] = Question(name, summary, tuple(map(Fact, needs.split(", "))), sql)
     return found
 
 
 def all_questions() -> dict[str, Question]:
     """With the one that SQL cannot answer."""
     summary = "For each cycle of directories, the fewest includes whose removal breaks it."
-    return questions() | {"cuts": Question("cuts", summary, (Fact.INCLUDES,), sql="")}
+    return questions() | {"cuts": Question("cuts", summary, (Fact.INCLUDES,), template="")}

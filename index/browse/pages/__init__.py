@@ -5,13 +5,13 @@ from typing import Any
 
 from markupsafe import Markup
 
-from index.browse.documentation import Part
-from index.browse.figures import Figure
-from index.browse.view import Cell, Listing
+from doxygen_to_sqlite.browse.documentation import PageSection
+from doxygen_to_sqlite.browse.figures import Figure
+from doxygen_to_sqlite.browse.view import Cell, ResultTable
 
 
 @dataclass
-class Page:
+class WebPage:
     title: str
     kind: str = ""
     brief: str | None = None
@@ -20,12 +20,12 @@ class Page:
     trail: list[Cell] = field(default_factory=list)
     facts: dict[str, Cell] = field(default_factory=dict)
     figures: list[Figure] = field(default_factory=list)
-    listings: list[Listing] = field(default_factory=list)
+    listings: list[ResultTable] = field(default_factory=list)
     signature: Markup | None = None
     text: Markup | str | None = None
-    is_deprecated: bool = False
+    badges: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    parts: list[Part] = field(default_factory=list)
+    parts: list[PageSection] = field(default_factory=list)
     download: tuple[str, str] | None = None  # a file's name and text, to send instead of a page
     template: str = "page.html"
     extra: dict[str, Any] = field(default_factory=dict)

@@ -1,54 +1,49 @@
 """A ready-made question, answered as the command answers it."""
 
-import csv
-import io
+import msgspec
 
-from index.analysis.questions.answers import ask
-from index.analysis.questions.catalog import Question, all_questions
-from index.browse.pages import Page
-from index.browse.view import NotFound, View
-from index.domain.errors import Error
-from index.store.sites import all_sites, choose_site
-from index.text.terminal import spreadsheet_cell
+from doxygen_to_sqlite.analysis.questions.answers import ask
+from doxygen_to_sqlite.analysis.questions.catalog import all_questions
+from doxygen_to_sqlite.browse.pages import WebPage
+from doxygen_to_sqlite.browse.view import NotFound, View
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.store.sites import all_sites, choose_site
+from doxygen_to_sqlite.text.terminal import csv_text
 
 _ROWS_SHOWN = 500
 
 
-def build(view: View, site_id: int) -> Page:
+def build(view: View, site_id: int) -> WebPage:
     """Site 0 is the one that `site` names, or else the one added last."""
     question, sites = all_questions().get(view.argument("question")), all_sites(view.db)
     if not question or not sites:
         raise NotFound
     view.enter_site(site_id or max(site.id for site in sites))
     values = {name: view.argument(name) for name in question.parameters if name != "site"}
-    page = Page(question.name, "question", question.summary, template="ask.html")
+    page = WebPage(question.name, "question", question.summary, template="ask.html")
     page.extra = {"values": values, "error": None}
     try:
         if view.argument("site").strip():
             view.enter_site(choose_site(view.db, view.argument("site")).id)
-        if view.argument("download") == "csv" and question.sql:
-            page.download = f"{question.name}.csv", _csv(view, question, values)
-        elif all(values[name].strip() for name in question.arguments):
-            _answer(view, page, question, values)
+        is_download = view.argument("download") == "csv"
+        if is_download or all(values[name].strip() for name in question.arguments):
+            answer = ask(
+                view.model, question.name, [values[n] for n in question.arguments], _globs(values)
+            )
+            page.listings = [view.answer("Answer", answer, _ROWS_SHOWN)]
+            page.listings[0].notes = answer.notes
+            page.extra["csv"] = view.here(download="csv")
+            if is_download:
+                page.download = f"{question.name}.csv", csv_text(answer.columns, answer.rows)
     except Error as error:
         page.extra["error"] = str(error)
     return page
 
 
-def _answer(view: View, page: Page, question: Question, values: dict[str, str]) -> None:
-    globs = values.get("exclude", "").strip("[]").replace('"', "").split(",")
-    answer = ask(view.site, question.name, [values[n] for n in question.arguments], globs)
-    listing = view.tabulate("Answer", answer.records(), _ROWS_SHOWN)
-    listing.notes, listing.is_known = answer.notes, bool(answer.rows or not answer.unpublished)
-    if question.sql:
-        listing.sql_href = view.sql_href(question.sql, **values, site=view.site.name)
-        page.extra["csv"] = view.here(download="csv")
-    page.listings = [listing]
-
-
-def _csv(view: View, question: Question, values: dict[str, str]) -> str:
-    """Every row of the canned query, which Datasette would cut short."""
-    rows, text = view.db.execute(question.sql, values | {"site": view.site.name}), io.StringIO()
-    csv.writer(text).writerow(column[0] for column in rows.description)
-    csv.writer(text).writerows(map(spreadsheet_cell, row) for row in rows)
-    return text.getvalue()
+def _globs(values: dict[str, str]) -> list[str]:
+    """As the canned query takes them: a JSON list, or with commas between."""
+    text = values.get("exclude", "")
+    try:
+        return msgspec.json.decode(text, type=list[str])
+    except msgspec.DecodeError:
+        return [glob for glob in text.split(",") if glob.strip()]

@@ -4,15 +4,12 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from index.analysis.manual.inherited import documented as where_documented
-from index.analysis.manual.things import Thing
-from index.browse.figures import Figure, draw_around
-from index.browse.pages import Page
-from index.browse.pages.things import documented
-from index.browse.view import Cell, Row, View
-from index.domain.coverage import Fact
-from index.domain.model import ClassRow
-from index.store.graphs import Edge, Graph, Node, read_graph
+from doxygen_to_sqlite.browse.figures import Figure, draw_around
+from doxygen_to_sqlite.browse.pages import WebPage
+from doxygen_to_sqlite.browse.pages.entities import documented
+from doxygen_to_sqlite.browse.view import Cell, Row, View
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.store.graphs import GraphEdge, GraphNode, SiteGraph, read_graph
 
 _WHOLE_HIERARCHY = 99
 _USERS = """SELECT u.role, m.qualified_name AS member, m.signature, m.id AS _id
@@ -20,10 +17,9 @@ FROM type_uses u JOIN members m ON m.id = u.member_id
 WHERE u.class_id = :id AND m.class_id IS NOT u.class_id ORDER BY member"""
 
 
-def build(view: View, class_id: int) -> Page:
-    row = view.enter(ClassRow[int], class_id)
-    named = {"class": row.refid if row.refid and not row.anchor else row.name}
-    home = where_documented(Thing(view.site, "classes", class_id, row))
+def build(view: View, class_id: int) -> WebPage:
+    class_ = view.enter("classes", class_id).classes[class_id]
+    row, home = class_.row, class_.documented
     page = documented(view, home, without=("Bases", "Derived classes"))
     if home.id != class_id:
         page.title, page.row, page.kind = row.name, f"classes/{class_id}", f"{row.origin} class"
@@ -35,15 +31,15 @@ def build(view: View, class_id: int) -> Page:
     path = f"{home.row.refid}{home.site.about.page_extension}"
     if not view.rows(read, site=home.site.id, path=path):
         page.notes.append("Its members are unknown: no page of it was read.")
-    ancestors, held = view.ask("Ancestors", "ancestors", **named), view.ask("Has", "uses", **named)
+    ancestors, held = view.ask("Ancestors", "ancestors", class_), view.ask("Has", "uses", class_)
     if row.origin == "external":
         ancestors.mark_unknown_if_empty()
         held.mark_unknown_if_empty()
     page.listings = [
         ancestors,
-        view.ask("Descendants", "descendants", **named),
+        view.ask("Descendants", "descendants", class_),
         held,
-        view.ask("Held by", "used-by", **named),
+        view.ask("Held by", "used-by", class_),
         view.listing(
             "Used by", _USERS, [Fact.TYPE_USES], 20, _to_member(view), "member", id=home.id
         ),
@@ -72,11 +68,15 @@ def _to_member(view: View) -> Callable[[Row], str]:
     return lambda row: view.href("member", row["_id"])
 
 
-def _as_written(view: View) -> Graph:
+def _as_written(view: View) -> SiteGraph:
     """The hierarchy with each instance apart from its template, as its own lists have it."""
     classes, edges = view.site.classes, view.site.inheritance.values()
-    return Graph(
+    return SiteGraph(
         name="inheritance",
-        nodes={row_id: Node(label=row.name, origin=row.origin) for row_id, row in classes.items()},
-        edges={(edge.derived_id, edge.base_id): Edge(protection=edge.protection) for edge in edges},
+        nodes={
+            row_id: GraphNode(label=row.name, origin=row.origin) for row_id, row in classes.items()
+        },
+        edges={
+            (edge.derived_id, edge.base_id): GraphEdge(protection=edge.protection) for edge in edges
+        },
     )

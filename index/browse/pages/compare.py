@@ -2,20 +2,20 @@
 
 from collections import Counter
 
-from index.analysis.compare.compat import compat
-from index.browse.pages import Page
-from index.browse.view import View
-from index.domain.errors import Error
-from index.domain.verdicts import Comparison, Verdict
-from index.text.upgrade import TITLES, limits, summary
+from doxygen_to_sqlite.analysis.compare.compat import compat
+from doxygen_to_sqlite.browse.pages import WebPage
+from doxygen_to_sqlite.browse.view import View
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.verdicts import Comparison, Verdict
+from doxygen_to_sqlite.text.upgrade import TITLES, limits, summary
 
 _MOST = 300
 _latest: dict[object, Comparison] = {}  # so that filtering it is quick
 
 
-def build(view: View, old_id: int) -> Page:
+def build(view: View, old_id: int) -> WebPage:
     old = view.enter_site(old_id)
-    page = Page(
+    page = WebPage(
         "Compare", template="compare.html", extra={"new": None, "filters": [], "changes": []}
     )
     others = {site.id: site for site in view.other_sites}

@@ -1,10 +1,10 @@
 """A directory, and the includes between two directories."""
 
-from index.browse.pages import Page
-from index.browse.pages.files import CERTAINTY
-from index.browse.view import Cell, Row, View, web_link
-from index.domain.coverage import Fact
-from index.domain.model import DirectoryMetricsRow, DirectoryRow
+from doxygen_to_sqlite.browse.pages import WebPage
+from doxygen_to_sqlite.browse.pages.files import CERTAINTY
+from doxygen_to_sqlite.browse.view import Cell, Row, View, web_link
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.model import DirectoryMetricsRow
 
 _BELOW = """{name}(id) AS (
     SELECT 0 + :{name} UNION
@@ -44,8 +44,8 @@ def between_href(view: View, source: tuple[int, bool], target: tuple[int, bool])
     return view.href("includes", source[0], target=target[0], **below)
 
 
-def build(view: View, directory_id: int) -> Page:
-    row = view.enter(DirectoryRow[int], directory_id)
+def build(view: View, directory_id: int) -> WebPage:
+    row = view.enter("directories", directory_id).directories[directory_id].row
     listings = []
     for title, own, other in (
         ("Depends on", "source_id", "target_id"),
@@ -72,7 +72,7 @@ def build(view: View, directory_id: int) -> Page:
             ("Instability, by its own files", metrics.instability),
         )
     }
-    return Page(
+    return WebPage(
         row.name,
         "directory",
         row.description.brief,
@@ -95,10 +95,10 @@ def build(view: View, directory_id: int) -> Page:
     )
 
 
-def build_between(view: View, source_id: int) -> Page:
+def build_between(view: View, source_id: int) -> WebPage:
     target_id = view.number("target", 0)
-    target = view.enter(DirectoryRow[int], target_id)
-    source = view.enter(DirectoryRow[int], source_id)
+    target = view.enter("directories", target_id).directories[target_id].row
+    source = view.enter("directories", source_id).directories[source_id].row
     below: Row = {name: view.number(name, 1) for name in ("source_below", "target_below")}
     names = [row.label for row in (source, target)]
     facts = {
@@ -110,7 +110,7 @@ def build_between(view: View, source_id: int) -> Page:
     listing = view.listing(
         "Includes", _BETWEEN, [Fact.INCLUDES], 500, source=source_id, target=target_id, **below
     )
-    return Page(
+    return WebPage(
         " → ".join(names),
         "includes",
         original=web_link(source.url),

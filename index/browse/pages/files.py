@@ -2,15 +2,13 @@
 
 from collections import Counter
 
-from index.analysis.manual.things import Thing
-from index.browse.figures import Figure, draw_around
-from index.browse.pages import Page
-from index.browse.pages.things import documented
-from index.browse.view import Cell, View
-from index.domain.coverage import Fact
-from index.domain.model import FileRow
-from index.domain.names import last_part
-from index.store.graphs import Graph, read_graph
+from doxygen_to_sqlite.browse.figures import Figure, draw_around
+from doxygen_to_sqlite.browse.pages import WebPage
+from doxygen_to_sqlite.browse.pages.entities import documented
+from doxygen_to_sqlite.browse.view import Cell, View
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.names import last_part
+from doxygen_to_sqlite.store.graphs import SiteGraph, read_graph
 
 _DEEPEST = 9
 _CLASSES = """SELECT name AS class, kind, brief FROM classes
@@ -27,9 +25,9 @@ FROM includes i LEFT JOIN files f ON f.id = i.{{other}} JOIN artifacts a ON a.id
 WHERE i.{{own}} = :id ORDER BY f.origin = 'external', file"""
 
 
-def build(view: View, file_id: int) -> Page:
-    row = view.enter(FileRow[int], file_id)
-    name = row.refid or row.path or f"<{row.name}>"
+def build(view: View, file_id: int) -> WebPage:
+    file = view.enter("files", file_id).files[file_id]
+    row = file.row
     depth = min(max(view.number("depth", 2), 1), _DEEPEST)
     includes = [
         view.listing(
@@ -38,7 +36,7 @@ def build(view: View, file_id: int) -> Page:
             [Fact.INCLUDES],
             id=file_id,
         ),
-        view.ask("Includes, in all", "includes", file=name),
+        view.ask("Includes, in all", "includes", file),
     ]
     includers = [
         view.listing(
@@ -47,13 +45,13 @@ def build(view: View, file_id: int) -> Page:
             [Fact.INCLUDES],
             id=file_id,
         ),
-        view.ask("Included by, in all", "included-by", file=name),
+        view.ask("Included by, in all", "included-by", file),
     ]
     classes = view.listing("Classes", _CLASSES, id=file_id)
     if row.origin != "site":
         for listing in (classes, *includes):
             listing.mark_unknown_if_empty()
-    page = documented(view, Thing(view.site, "files", file_id, row), ("Classes", "Includes"))
+    page = documented(view, file, ("Classes", "Includes"))
     page.title, page.kind = row.name, "file" if row.origin == "site" else f"{row.origin} file"
     page.trail, page.facts = view.trail(row.directory_id), {"Path": Cell(row.path)}
     page.listings = [classes, includes[0], includers[0], includes[1], includers[1]]
@@ -70,7 +68,7 @@ def build(view: View, file_id: int) -> Page:
     return page
 
 
-def _short_names(graph: Graph) -> dict[int, str]:
+def _short_names(graph: SiteGraph) -> dict[int, str]:
     """Each file's name, with its directory's if another file has that name too."""
     uses = Counter(last_part(node.label) for node in graph.nodes.values())
     return {

@@ -5,12 +5,12 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from index.analysis.caveats import caveats
-from index.browse.pages import Page
-from index.browse.pages.directories import between_href
-from index.browse.view import Row, View, is_number, web_link
-from index.domain.coverage import Fact
-from index.domain.graph import Digraph
+from doxygen_to_sqlite.analysis.caveats import caveats
+from doxygen_to_sqlite.browse.pages import WebPage
+from doxygen_to_sqlite.browse.pages.directories import between_href
+from doxygen_to_sqlite.browse.view import Row, View, is_number, web_link
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.graph import Digraph
 
 _SHADES = 5
 COUNTS = """SELECT source_id, target_id, count FROM directory_includes WHERE site_id = :site"""
@@ -24,7 +24,7 @@ GROUP BY 1, 2"""
 
 
 @dataclass
-class Part:
+class MatrixRow:
     """A directory with all that is below it or, once it is opened, just its own files."""
 
     id: int
@@ -38,7 +38,7 @@ class Part:
     directories: list[int] = field(default_factory=list)
 
 
-def partition(view: View, opened: set[int]) -> tuple[list[Part], Counter[tuple[int, int]]]:
+def partition(view: View, opened: set[int]) -> tuple[list[MatrixRow], Counter[tuple[int, int]]]:
     """The parts, lowest layer first, and the includes between them."""
     sql = """select id, parent_id, coalesce(path, name) as path,
         (select count(*) from files where directory_id = d.id) as files
@@ -51,7 +51,7 @@ def partition(view: View, opened: set[int]) -> tuple[list[Part], Counter[tuple[i
     while len(children[top]) == 1 and children[children[top][0]["id"]]:
         top, prefix = children[top][0]["id"], children[top][0]["path"] + "/"
         always.add(top)
-    parts: dict[int, Part] = {}
+    parts: dict[int, MatrixRow] = {}
     owners: dict[int, int] = {}
     pending: list[tuple[Row, int | None]] = [(row, None) for row in children[None]]
     while pending:
@@ -61,7 +61,7 @@ def partition(view: View, opened: set[int]) -> tuple[list[Part], Counter[tuple[i
             parent = row["id"] if is_open else row["parent_id"]
             label, has_children = row["path"].removeprefix(prefix), bool(children[row["id"]])
             owner = row["id"]
-            parts[owner] = Part(
+            parts[owner] = MatrixRow(
                 owner,
                 label,
                 not is_open,
@@ -80,7 +80,7 @@ def partition(view: View, opened: set[int]) -> tuple[list[Part], Counter[tuple[i
     return _ordered(parts, counts), counts
 
 
-def _ordered(parts: dict[int, Part], counts: Counter[tuple[int, int]]) -> list[Part]:
+def _ordered(parts: dict[int, MatrixRow], counts: Counter[tuple[int, int]]) -> list[MatrixRow]:
     graph = Digraph(parts, counts)
     for part, layer in graph.layers().items():
         parts[part].layer = layer
@@ -98,7 +98,7 @@ def _ordered(parts: dict[int, Part], counts: Counter[tuple[int, int]]) -> list[P
     )
 
 
-def _keep_families_together(view: View, parts: list[Part], opened: set[int]) -> None:
+def _keep_families_together(view: View, parts: list[MatrixRow], opened: set[int]) -> None:
     """Puts the parts of an opened directory where it stood, deepest opening first."""
     depths = {directory_id: len(view.trail(directory_id)) for directory_id in opened}
     for depth in sorted(set(depths.values()), reverse=True):
@@ -107,7 +107,7 @@ def _keep_families_together(view: View, parts: list[Part], opened: set[int]) -> 
         parts.sort(key=lambda part: places.get(part.id, 0))
 
 
-def build(view: View, site_id: int) -> Page:
+def build(view: View, site_id: int) -> WebPage:
     site = view.enter_site(site_id)
     opened = {int(text) for text in view.arguments.get("open", ()) if is_number(text)}
     parts, counts = partition(view, opened)
@@ -115,7 +115,7 @@ def build(view: View, site_id: int) -> Page:
     _keep_families_together(view, parts, opened)
     most = max((count for (a, b), count in counts.items() if a != b), default=1)
 
-    def cell(source: Part, target: Part) -> dict[str, object] | None:
+    def cell(source: MatrixRow, target: MatrixRow) -> dict[str, object] | None:
         count = counts.get((source.id, target.id))
         if not count:
             return None
@@ -148,7 +148,7 @@ def build(view: View, site_id: int) -> Page:
         "sql_href": view.sql_href(_CELLS, rows=json.dumps({p.label: p.directories for p in parts})),
         "opened": [(site.directories[id_].label, closing(id_)) for id_ in sorted(opened)],
     }
-    return Page(
+    return WebPage(
         "Dependency matrix",
         brief="Each row includes from the columns. Lower layers come first, "
         "and the parts of an opened directory stay together. Layers are among these rows.",

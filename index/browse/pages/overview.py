@@ -1,31 +1,31 @@
 """A site at a glance."""
 
-from index.analysis.manual.things import things
-from index.analysis.questions.answers import ask
-from index.analysis.questions.catalog import all_questions
-from index.analysis.report import sizes
-from index.browse.documentation import Documentation
-from index.browse.figures import Figure, some_edges
-from index.browse.folding import NODE_BUDGET
-from index.browse.pages import Page
-from index.browse.pages.matrix import partition
-from index.browse.view import Cell, Listing, View, web_link
-from index.domain.manual import Listing as ManualListing
-from index.text.terminal import count
+from doxygen_to_sqlite.analysis.manual.lists import item_of
+from doxygen_to_sqlite.analysis.questions.answers import ask
+from doxygen_to_sqlite.analysis.questions.catalog import all_questions
+from doxygen_to_sqlite.analysis.report import sizes
+from doxygen_to_sqlite.browse.documentation import Documentation
+from doxygen_to_sqlite.browse.figures import Figure, some_edges
+from doxygen_to_sqlite.browse.folding import NODE_BUDGET
+from doxygen_to_sqlite.browse.pages import WebPage
+from doxygen_to_sqlite.browse.pages.matrix import partition
+from doxygen_to_sqlite.browse.view import Cell, ResultTable, View, web_link
+from doxygen_to_sqlite.domain.manual import ItemList
+from doxygen_to_sqlite.text.terminal import count
 
 _TOP = 8
 _COMPLETENESS = "SELECT fact, status, reason FROM completeness WHERE site = :site"
 _PROBLEMS = "SELECT kind, message, path FROM problems WHERE site_id = :id ORDER BY kind, path"
 
 
-def build(view: View, site_id: int) -> Page:
+def build(view: View, site_id: int) -> WebPage:
     site = view.enter_site(site_id)
     view.path = view.href("site", site_id)  # several sites can share the overview
     listings = [
-        _cycles(view),
+        view.ask("Cycles", "cycles", most=_TOP),
         _cuts(view),
-        view.ask("Heaviest headers", "heavy-headers", _TOP),
-        view.ask("Main hierarchies", "hierarchies", _TOP),
+        view.ask("Heaviest headers", "heavy-headers", most=_TOP),
+        view.ask("Main hierarchies", "hierarchies", most=_TOP),
         view.listing("Completeness", _COMPLETENESS, site=site.name),
         view.listing("Problems", _PROBLEMS, most=_TOP, id=site_id),
     ]
@@ -33,11 +33,11 @@ def build(view: View, site_id: int) -> Page:
         listing.notes = [] if listing.rows else listing.notes
     asked = [(q, view.href("ask", site_id, question=q.name)) for q in all_questions().values()]
     starts = [
-        things(site, table, parent_id=None)[:_TOP] for table in ("guides", "groups", "namespaces")
+        [item_of(entity, view.model) for entity in view.model.collection(table) if not entity.owner]
+        for table in ("guides", "groups", "namespaces", "modules")
     ]
-    starts.append(things(site, "modules")[:_TOP])
-    lists = [ManualListing(title="", items=[t.item() for t in found]) for found in starts if found]
-    return Page(
+    lists = [ItemList(title="", items=items[:_TOP]) for items in starts if items]
+    return WebPage(
         " ".join(filter(None, (site.about.project, site.about.version))) or site.name,
         "site",
         original=web_link(site.about.url),
@@ -49,24 +49,14 @@ def build(view: View, site_id: int) -> Page:
         },
         figures=_map(view),
         listings=listings,
-        parts=Documentation(view).parts(lists, {}),
+        parts=list(map(Documentation(view).section, lists)),
         template="overview.html",
         extra={"sizes": sizes(site), "questions": asked},
     )
 
 
-def _cycles(view: View) -> Listing:
-    listing = view.ask("Cycles", "cycles", _TOP)
-    for row in listing.rows:
-        cells = dict(zip(listing.columns, row, strict=True))
-        for column, separator in (("loop", " -> "), ("members", ", ")):
-            names = cells[column].value.split(separator)
-            cells[column].parts = [Cell(n, view.link(cells["kind"].value, n)) for n in names]
-    return listing
-
-
-def _cuts(view: View) -> Listing:
-    answer = ask(view.site, "cuts")
+def _cuts(view: View) -> ResultTable:
+    answer = ask(view.model, "cuts")
     rows = [
         {
             "file": file,

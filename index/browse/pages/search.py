@@ -3,11 +3,11 @@
 import json
 from contextlib import suppress
 
-from index.analysis.manual.names import find
-from index.analysis.questions.catalog import expand
-from index.browse.pages import Page
-from index.browse.view import View, web_link
-from index.domain.errors import Error
+from doxygen_to_sqlite.analysis.model.lookup import find
+from doxygen_to_sqlite.analysis.questions.catalog import expand
+from doxygen_to_sqlite.browse.pages import WebPage
+from doxygen_to_sqlite.browse.view import View, web_link
+from doxygen_to_sqlite.domain.errors import Error
 
 _MOST = 1000
 _SUGGESTED = 10
@@ -29,16 +29,18 @@ def _typed(view: View) -> str:
     return view.argument("q").replace("\0", "").strip()
 
 
-def build(view: View, site_id: int) -> Page:
+def build(view: View, site_id: int) -> WebPage:
     site, text = view.enter_site(site_id), _typed(view)
     if not text:
-        return Page("Search", brief="Type any part of a name, or some words of the documentation.")
+        return WebPage(
+            "Search", brief="Type any part of a name, or some words of the documentation."
+        )
     rows = view.rows(_SQL, site=site.name, text=text)
-    notes = [f"Only the best {_MOST:,} are listed; a longer text narrows them."] * (
-        len(rows) == _MOST
-    )
+    notes = []
+    if len(rows) == _MOST:
+        notes.append(f"Only the best {_MOST:,} are listed; a longer text narrows them.")
     with suppress(Error):
-        inherited, remarks = find(site, text) if "::" in text or "." in text else ([], [])
+        inherited, remarks = find(view.model, text) if "::" in text or "." in text else ([], [])
         if remarks:
             notes += remarks
             rows[:0] = (
@@ -50,18 +52,18 @@ def build(view: View, site_id: int) -> Page:
                     "_type": i.table,
                     "_id": i.id,
                 }
-                for i in (thing.item() for thing in inherited)
+                for i in inherited
             )
     results = view.tabulate(
         "Results", rows, 100, lambda row: view.href_of(row["_type"], row["_id"])
     )
     results.sql_href, results.notes = view.sql_href(_SQL, site=site.name, text=text), notes
-    return Page(
+    return WebPage(
         text, "search", original=web_link(site.about.url), listings=[results], extra={"query": text}
     )
 
 
-def suggest(view: View, site_id: int) -> Page:
+def suggest(view: View, site_id: int) -> WebPage:
     site, text = view.enter_site(site_id), _typed(view)
     names = view.rows(_NAMES, site=site.name, text=text) if len(text) > 2 else []
-    return Page(text, download=("names.json", json.dumps([row["name"] for row in names])))
+    return WebPage(text, download=("names.json", json.dumps([row["name"] for row in names])))

@@ -1,21 +1,21 @@
 """Rebuilds the XML that Doxygen would have written for a site."""
 
-from index.export.doxygen_xml.compounds import Compounds
-from index.export.doxygen_xml.ids import Ids
-from index.export.folder import Folder
-from index.export.xml import add, new, serialise
-from index.store.read import StoredSite
+from doxygen_to_sqlite.analysis.model import Site
+from doxygen_to_sqlite.export.doxygen_xml.compounds import CompoundWriter
+from doxygen_to_sqlite.export.doxygen_xml.ids import Ids
+from doxygen_to_sqlite.export.folder import Folder
+from doxygen_to_sqlite.export.xml import add, new, serialise
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
-def export_xml(site: StoredSite, folder: Folder) -> None:
+def export_xml(site: Site, folder: Folder) -> None:
     ids = Ids(site)
     about = {"version": site.about.doxygen_version or "1.9.8", _LANGUAGE: "und"}
-    index, compounds = new("doxygenindex", **about), Compounds(site, ids)
-    for refid, thing in ids.things.items():
+    index, compounds = new("doxygenindex", **about), CompoundWriter(site, ids)
+    for entity, refid in ids.compounds.items():
         root = new("doxygen", **about)
-        root.append(compound := compounds.write(refid, thing))
+        root.append(compound := compounds.write(entity))
         folder.write(f"{refid}.xml", serialise(root, indented=False))
         entry = add(index, "compound", refid=refid, kind=compound.get("kind"))
         add(entry, "name", compound.findtext("compoundname"))

@@ -1,195 +1,140 @@
 """Writes each compound: what it holds, what it is related to, and its description."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterator
 
-from index.analysis.manual.lists import GROUPED
-from index.analysis.manual.pages import blocks_of
-from index.analysis.manual.things import Thing, things
-from index.domain import model
-from index.domain.declaration import DEFINITION
-from index.domain.names import CLASS_KEYWORDS, scoped, split_scope, unescaped
-from index.export.doxygen_xml.ids import Ids, member_id
-from index.export.doxygen_xml.members import Members, add_location, add_template
-from index.export.doxygen_xml.prose import Prose
-from index.export.xml import Node, add, new
-from index.store.read import StoredSite
+from doxygen_to_sqlite.analysis.model import (
+    Base,
+    Class,
+    Concept,
+    Directory,
+    Entity,
+    File,
+    Group,
+    Guide,
+    Member,
+    Module,
+    Namespace,
+    Site,
+)
+from doxygen_to_sqlite.domain.names import CLASS_KEYWORDS, scoped, unescaped
+from doxygen_to_sqlite.export.doxygen_xml.ids import Ids
+from doxygen_to_sqlite.export.doxygen_xml.members import MemberWriter, add_location, add_template
+from doxygen_to_sqlite.export.doxygen_xml.prose import Prose
+from doxygen_to_sqlite.export.xml import XmlElement, add, new
 
-_KINDS = {"directories": "dir", "guides": "page"}
 _CLASS_KINDS = set(CLASS_KEYWORDS) - {"enum", "service", "singleton"}
 # In the schema's order.
-_INNER = {
-    "modules": "innermodule",
-    "directories": "innerdir",
-    "files": "innerfile",
-    "classes": "innerclass",
-    "concepts": "innerconcept",
-    "namespaces": "innernamespace",
-    "guides": "innerpage",
-    "groups": "innergroup",
-}
-_HOLDERS = {
-    "directory_id": "directories",
-    "file_id": "files",
-    "namespace_id": "namespaces",
-    "module_id": "modules",
+_KINDS: dict[type[Entity], str] = {
+    Module: "module",
+    Directory: "dir",
+    File: "file",
+    Class: "class",
+    Concept: "concept",
+    Namespace: "namespace",
+    Guide: "page",
+    Group: "group",
 }
 
 
-def _kind(thing: Thing) -> str:
-    if thing.table == "classes":
-        return thing.row.kind if thing.row.kind in _CLASS_KINDS else "class"
-    return "example" if thing.kind == "example" else _KINDS.get(thing.table, thing.table[:-1])
+def _kind(compound: Entity) -> str:
+    is_known = compound.kind in (*_CLASS_KINDS, "example")
+    return compound.kind if compound.kind and is_known else _KINDS[type(compound)]
 
 
-def _name(thing: Thing) -> str:
-    match thing.table:
-        case "files":
-            return str(thing.row.name)
-        case "groups":
-            return unescaped(thing.row.refid, "group__")
-        case "guides" if thing.kind != "example":
-            return unescaped(thing.row.refid)
-        case "classes" | "namespaces" | "concepts":
-            return scoped(thing.name)
-    return thing.name
+def _name(compound: Entity) -> str:
+    match compound:
+        case File():
+            return compound.row.name
+        case Group():
+            return unescaped(compound.row.refid, "group__")
+        case Guide() if compound.kind != "example":
+            return unescaped(compound.row.refid)
+        case Class() | Namespace() | Concept():
+            return scoped(compound.name)
+    return compound.name
 
 
-class Compounds:
-    def __init__(self, site: StoredSite, ids: Ids) -> None:
+def _inner(compound: Entity, members: list[Member]) -> Iterator[Entity]:
+    """Doxygen also lists a namespace's nested classes, and the namespaces that a file opens."""
+    parts = compound.parts
+    yield from parts
+    if isinstance(compound, Namespace):
+        yield from compound.site.classes.where(namespace_id=compound.id)
+    if isinstance(compound, File):
+        declared = [
+            part for part in (*members, *parts) if isinstance(part, Member | Class | Concept)
+        ]
+        yield from compound.site.namespaces.among({part.row.namespace_id for part in declared})
+
+
+class CompoundWriter:
+    def __init__(self, site: Site, ids: Ids) -> None:
         self._site, self._ids, self._prose = site, ids, Prose(ids)
-        self._members = Members(site, ids, self._prose)
-        self._inner: dict[str | None, dict[str, None]] = defaultdict(dict)
-        self._definitions: dict[str, list[Thing]] = defaultdict(list)
-        for member in things(site, "members", kind=DEFINITION):
-            self._definitions[member.row.page].append(member)
-        classes = {t.name: refid for refid, t in ids.things.items() if t.table == "classes"}
-        for refid, thing in ids.things.items():
-            holders = [
-                ids.of(t, getattr(thing.row, column, None)) for column, t in _HOLDERS.items()
-            ]
-            if thing.table == "classes":
-                holders.append(classes.get(split_scope(thing.name)[0]))
-            elif thing.table != "groups":
-                holders.append(ids.of(thing.table, getattr(thing.row, "parent_id", None)))
-            for holder in holders:
-                self._inner[holder][refid] = None
-        for item in site.group_items.values():
-            for column, table in GROUPED.items():
-                if inner := ids.of(table, getattr(item, column)):
-                    self._inner[ids.of("groups", item.group_id)][inner] = None
+        self._members = MemberWriter(site, ids, self._prose)
 
-    def write(self, refid: str, thing: Thing) -> Node:
-        row, table = thing.row, thing.table
-        node = new("compounddef", id=refid, kind=_kind(thing))
-        add(node, "compoundname", _name(thing))
+    def write(self, compound: Entity) -> XmlElement:
+        refid, members = self._ids.compounds[compound], compound.members
+        node = new("compounddef", id=refid, kind=_kind(compound))
+        add(node, "compoundname", _name(compound))
         if node.get("kind") in ("group", "page"):
-            add(node, "title", thing.name)
-        if table == "classes":
-            self._class_head(node, thing)
-        elif table == "files":
-            self._includes(node, thing)
-        members = self._members_of(thing)
-        self._add_inner(node, refid, thing)
-        add_template(node, getattr(row, "template_parameters", None))
-        self._members.write(node, members, in_class=table == "classes")
-        if table == "concepts":
-            add(node, "initializer", row.signature)
-        self._prose.describe(node, blocks_of(thing), row.description.brief, refid)
-        if table != "groups":
-            add_location(node, thing, getattr(row, "file_id", None))
-        if table == "classes":
-            _list_members(add(node, "listofallmembers"), thing, members)
+            add(node, "title", compound.name)
+        if isinstance(compound, Class):
+            self._class_head(node, compound)
+        elif isinstance(compound, File):
+            self._includes(node, compound)
+        self._add_inner(node, compound, members)
+        add_template(node, compound.template_parameters)
+        if isinstance(compound, File):  # a namespace's members are written with it
+            members = [member for member in members if not member.row.namespace_id]
+        if not isinstance(compound, Module):
+            self._members.write(node, members, in_class=isinstance(compound, Class))
+        if isinstance(compound, Concept):
+            add(node, "initializer", compound.signature)
+        self._prose.describe(node, compound.blocks, compound.brief, refid)
+        if not isinstance(compound, Group):
+            add_location(node, compound)
+        if isinstance(compound, Class):
+            self._list_members(add(node, "listofallmembers"), compound, members)
         return node
 
-    def _members_of(self, thing: Thing) -> list[Thing]:
-        site = self._site
-        match thing.table:
-            case "classes":
-                return (
-                    things(site, "members", class_id=thing.id) + self._definitions[thing.row.refid]
-                )
-            case "namespaces":
-                return things(site, "members", namespace_id=thing.id, class_id=None)
-            case "files":
-                listed = site.where(model.MemberFileRow, file_id=thing.id).values()
-                own = site.where(model.MemberRow, file_id=thing.id, class_id=None)
-                ids = {*own, *(row.member_id for row in listed)}
-            case "groups":
-                items = site.where(model.GroupItemRow, group_id=thing.id).values()
-                ids = {item.member_id for item in items if item.member_id}
-            case _:
-                return []
-        ids.update(site.where(model.MemberRow, enum_id=ids))
-        found = things(site, "members", id=ids)
-        if thing.table == "groups":
-            return found
-        return [m for m in found if not m.row.namespace_id and m.kind != DEFINITION]
+    def _add_inner(self, node: XmlElement, compound: Entity, members: list[Member]) -> None:
+        inner = list(filter(self._ids.of, dict.fromkeys(_inner(compound, members))))
+        for type_, kind in _KINDS.items():
+            for part in (part for part in inner if isinstance(part, type_)):
+                name = part.name if isinstance(part, Group | Guide) else _name(part)
+                protection = "public" if type_ is Class else None
+                add(node, f"inner{kind}", name, refid=self._ids.of(part), prot=protection)
 
-    def _add_inner(self, node: Node, refid: str, thing: Thing) -> None:
-        inner = dict(self._inner[refid])
-        if thing.table == "files":
-            declared = self._site.where(model.MemberRow, file_id=thing.id, class_id=None).values()
-            rows: list[Any] = [*declared, *(self._ids.things[refid].row for refid in inner)]
-            scopes = (
-                self._ids.of("namespaces", getattr(row, "namespace_id", None)) for row in rows
-            )
-            inner |= dict.fromkeys(filter(None, scopes))
-        for table, tag in _INNER.items():
-            for held in (held for held in inner if self._ids.things[held].table == table):
-                part = self._ids.things[held]
-                name = part.name if table in ("groups", "guides") else _name(part)
-                add(node, tag, name, refid=held, prot="public" if table == "classes" else None)
-
-    def _class_head(self, node: Node, class_: Thing) -> None:
-        site, marks = self._site, (class_.row.specifiers or "").split(", ")
+    def _class_head(self, node: XmlElement, class_: Class) -> None:
         node.attrib.update({"language": class_.language.value, "prot": "public"})
-        node.attrib.update({m: "yes" for m in ("final", "sealed", "abstract") if m in marks})
-        instances = [class_.id, *site.where(model.ClassRow, template_id=class_.id)]
-        for tag, end, edges in (
-            ("basecompoundref", "base_id", site.where(model.InheritanceRow, derived_id=class_.id)),
-            (
-                "derivedcompoundref",
-                "derived_id",
-                site.where(model.InheritanceRow, base_id=instances),
-            ),
-        ):
-            for edge in sorted(edges.values(), key=lambda edge: edge.position or 0):
-                other = site.classes[other_id := getattr(edge, end)]
-                if tag == "basecompoundref" or other.origin == "site":
-                    add(
-                        node,
-                        tag,
-                        other.name,
-                        refid=self._ids.of("classes", other.template_id or other_id),
-                        prot=edge.protection or "public",
-                        virt="virtual" if edge.is_virtual else "non-virtual",
-                    )
-        if include := class_.row.include:
-            file = self._ids.of("files", class_.row.file_id)
-            add(node, "includes", include[1:-1], refid=file, local=_yes(include[0] == '"'))
+        node.attrib.update({m: "yes" for m in ("final", "sealed", "abstract") if m in class_.marks})
+        for link in class_.bases:
+            self._relative(node, "basecompoundref", link.base, link)
+        for link in class_.derived:
+            if link.derived.site is self._site:
+                self._relative(node, "derivedcompoundref", link.derived, link)
+        if include := class_.include:
+            local = "yes" if include[0] == '"' else "no"
+            add(node, "includes", include[1:-1], refid=self._ids.of(class_.file), local=local)
 
-    def _includes(self, node: Node, file: Thing) -> None:
-        site = self._site
-        for row in site.where(model.IncludeRow, file_id=file.id).values():
-            name = row.spelling or site.file_labels.get(row.included_id or 0)
-            refid = None if row.inferred else self._ids.of("files", row.included_id)
+    def _relative(self, node: XmlElement, tag: str, other: Class, link: Base) -> None:
+        refid, protection = self._ids.of(other.documented), link.edge.protection or "public"
+        virtualness = "virtual" if link.edge.is_virtual else "non-virtual"
+        add(node, tag, other.name, refid=refid, prot=protection, virt=virtualness)
+
+    def _includes(self, node: XmlElement, file: File) -> None:
+        for row in file.includes:
+            included = self._site.files.get(row.included_id)
+            name = row.spelling or (included.name if included else None)
+            refid = None if row.inferred else self._ids.of(included)
             add(node, "includes", name, refid=refid, local="no")
-        for row in site.where(model.IncludeRow, included_id=file.id, inferred=0).values():
-            refid = self._ids.of("files", row.file_id)
-            add(node, "includedby", site.file_labels[row.file_id], refid=refid, local="no")
+        for includer in (self._site.files[r.file_id] for r in file.included_by if not r.inferred):
+            add(node, "includedby", includer.name, refid=self._ids.of(includer), local="no")
 
-
-def _yes(condition: bool) -> str:
-    return "yes" if condition else "no"
-
-
-def _list_members(listed: Node, class_: Thing, members: Iterable[Thing]) -> None:
-    scope = scoped(class_.name)
-    for row in (member.row for member in members if member.row.anchor):
-        virtualness = (row.declaration.virtualness or "non-virtual").replace(" ", "-")
-        protection = row.declaration.protection or "public"
-        entry = add(listed, "member", refid=member_id(row), prot=protection, virt=virtualness)
-        add(entry, "scope", scope)
-        add(entry, "name", row.name)
+    def _list_members(self, listed: XmlElement, class_: Class, members: list[Member]) -> None:
+        for member in (member for member in members if member.row.anchor):
+            refid, protection = self._ids.of_member(member), member.protection or "public"
+            virtualness = (member.declared.virtualness or "non-virtual").replace(" ", "-")
+            entry = add(listed, "member", refid=refid, prot=protection, virt=virtualness)
+            add(entry, "scope", scoped(class_.name))
+            add(entry, "name", member.short_name)

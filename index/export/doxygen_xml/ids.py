@@ -2,53 +2,57 @@
 
 import re
 
-from index.analysis.manual.things import RECORDS, Thing
-from index.domain.model import MemberRow
-from index.domain.names import enum_anchor, file_refid, scoped
-from index.domain.target import Target
-from index.store.read import StoredSite
+from doxygen_to_sqlite.analysis.model import Class, Entity, Member, Namespace, Site
+from doxygen_to_sqlite.domain.names import enum_anchor, file_refid, scoped
+from doxygen_to_sqlite.domain.target import Target
 
 _LINE = re.compile(r"l\d{5,}")
 
 
 class Ids:
-    def __init__(self, site: StoredSite) -> None:
-        self.things: dict[str, Thing] = {}
-        self._refids: dict[tuple[str, int | None], str] = {}
-        for table in (table for table in RECORDS if table != "members"):
-            for row_id, row in getattr(site, table).items():
-                thing = Thing(site, table, row_id, row)
-                if (refid := _refid(thing)) and refid not in self.things:
-                    self.things[refid], self._refids[table, row_id] = thing, refid
+    def __init__(self, site: Site) -> None:
+        self.compounds: dict[Entity, str] = {}
+        self._by_page: dict[str, str] = {}
+        taken = {"index"}
+        for compound in site.compounds():
+            if (page := _page_of(compound)) and page not in self._by_page:
+                refid = page
+                while refid.lower() in taken:  # an id names a file, and some disks ignore case
+                    refid += "_"
+                taken.add(refid.lower())
+                self.compounds[compound] = self._by_page[page] = refid
 
-    def of(self, table: str, row_id: int | None) -> str | None:
-        return self._refids.get((table, row_id))
+    def of(self, compound: Entity | None) -> str | None:
+        return self.compounds.get(compound) if compound else None
+
+    def of_member(self, member: Member) -> str:
+        """An enumerator that has no anchor gets the one that Doxygen works out for it."""
+        anchor = member.row.anchor
+        if not anchor and (enum := member.enum):
+            definition = "" if "scoped" in enum.declared.marks else f"@ {member.name}"
+            anchor = enum.row.anchor + enum_anchor(definition, member.short_name)
+        return self.inside(member.row.page, anchor)
+
+    def inside(self, page: str, anchor: str) -> str:
+        return f"{self._by_page.get(page, page)}_1{anchor}"
 
     def at(self, target: Target) -> tuple[str, str] | None:
         """The id that a link leads to, and whether that is a compound or a member."""
         page, anchor = "indexpage" if target.page == "index" else target.page, target.anchor
-        if anchor in self.things:  # a struct shown inside the page
-            return anchor, "compound"
+        if anchor in self._by_page:  # a struct shown inside the page
+            return self._by_page[anchor], "compound"
         if anchor and anchor != "details" and not _LINE.fullmatch(anchor):
-            is_known = page.removesuffix(f"_{anchor}") in self.things
-            return (f"{page}_1{anchor}", "member") if is_known else None
-        found = (refid for refid in (page, file_refid(page)) if refid in self.things)
-        return next(((refid, "compound") for refid in found), None)
+            is_known = page.removesuffix(f"_{anchor}") in self._by_page
+            return (self.inside(page, anchor), "member") if is_known else None
+        refid = self._by_page.get(page) or self._by_page.get(file_refid(page))
+        return (refid, "compound") if refid else None
 
 
-def _refid(thing: Thing) -> str | None:
-    row = thing.row
-    if thing.table == "namespaces" and not row.refid:
-        return "namespace" + re.sub(r"\W", "_1", scoped(row.name).replace("_", "__"))
-    if getattr(row, "origin", "site") != "site":
+def _page_of(compound: Entity) -> str | None:
+    if isinstance(compound, Namespace) and not compound.refid:
+        return "namespace" + re.sub(r"\W", "_1", scoped(compound.name).replace("_", "__"))
+    if compound.origin != "site":
         return None
-    refid = getattr(row, "anchor", None) or row.refid
-    return "indexpage" if refid == "index" else str(refid)
-
-
-def member_id(row: MemberRow[int], enum: MemberRow[int] | None = None) -> str:
-    """An enumerator that has no anchor gets the one that Doxygen works out for it."""
-    if row.anchor or not enum:
-        return f"{row.page}_1{row.anchor}"
-    definition = "" if "scoped" in enum.declaration.marks else f"@ {row.qualified_name}"
-    return f"{row.page}_1{enum.anchor}{enum_anchor(definition, row.name)}"
+    if isinstance(compound, Class) and compound.row.anchor:
+        return compound.row.anchor
+    return "indexpage" if compound.refid == "index" else compound.refid

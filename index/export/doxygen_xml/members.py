@@ -2,26 +2,25 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from index.analysis.manual.lists import RELATIONS
-from index.analysis.manual.pages import blocks_of, read_ahead
-from index.analysis.manual.things import Thing, in_source_order
-from index.domain import model
-from index.domain.declaration import PURE, Declaration, doxygen_kind
-from index.domain.description import unpack
-from index.domain.names import scoped, stem_of
-from index.domain.parameters import parameter_types, split_declared
-from index.domain.quirks import XML_REFERS_TO_GROUPS
-from index.domain.target import Target
-from index.export.doxygen_xml.ids import Ids, member_id
-from index.export.doxygen_xml.prose import Prose
-from index.export.xml import Node, add, append_text, legal
-from index.store.read import StoredSite
+from doxygen_to_sqlite.analysis.model import Directory, Entity, File, Member, Site
+from doxygen_to_sqlite.domain import model
+from doxygen_to_sqlite.domain.declaration import PURE, Declaration, doxygen_kind
+from doxygen_to_sqlite.domain.description import unpack
+from doxygen_to_sqlite.domain.names import scoped, stem_of
+from doxygen_to_sqlite.domain.quirks import XML_REFERS_TO_GROUPS
+from doxygen_to_sqlite.domain.signatures.signature import signature_of
+from doxygen_to_sqlite.domain.signatures.splitting import split_declared
+from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.export.doxygen_xml.ids import Ids
+from doxygen_to_sqlite.export.doxygen_xml.prose import Prose
+from doxygen_to_sqlite.export.xml import XmlElement, add, append_text, legal
+from doxygen_to_sqlite.text.type_links import linked_pieces
 
 _FREE_SECTIONS = {"function": "func", "variable": "var"}
 _CLASS_SECTIONS = {"function": "func", "variable": "attrib", "typedef": "type", "enum": "type"}
@@ -38,15 +37,12 @@ _FLAGS = {
     "read": "readable",
     "write": "writable",
 }
-_RELATIONS = dict(
-    zip(("reimplements", "reimplementedby", "references", "referencedby"), RELATIONS, strict=True)
-)
 _ARRAY = re.compile(r"([^(]*?)\s*((?:\[[^]]*\]\s*)*)")
 _TRAILING_TYPE = re.compile(r"(\([^>]*\)[\w &]*?) ?-> ?(.+?)((?: override| final| ?= ?\w+)*)")
-Links = dict[str, tuple[str, str]]  # by the text that is linked
+LinkedNames = dict[str, tuple[str, str]]  # by the text that is linked
 
 
-def add_template(parent: Node, parameters: str | None) -> None:
+def add_template(parent: XmlElement, parameters: str | None) -> None:
     if parameters is not None:
         listed = add(parent, "templateparamlist")
         for declared, default in split_declared(parameters):
@@ -63,36 +59,32 @@ def _section_of(row: model.MemberRow[int], in_class: bool) -> str:
         return "func" if kind == "slot" else _FREE_SECTIONS.get(kind, kind)
     is_static = declared.is_static and kind in _FREE_SECTIONS
     protection = declared.protection or "public"
-    return f"{protection}-{'static-' * bool(is_static)}{_CLASS_SECTIONS.get(kind, kind)}"
+    return f"{protection}-{'static-' if is_static else ''}{_CLASS_SECTIONS.get(kind, kind)}"
 
 
-class Members:
-    def __init__(self, site: StoredSite, ids: Ids, prose: Prose) -> None:
+class MemberWriter:
+    def __init__(self, site: Site, ids: Ids, prose: Prose) -> None:
         self._site, self._ids, self._prose = site, ids, prose
         self._refers = XML_REFERS_TO_GROUPS.affects(site.about.doxygen_version)
 
-    def write(self, compound: Node, members: list[Thing], in_class: bool) -> None:
-        site, ids = self._site, [member.id for member in members]
-        read_ahead(site, ids)
-        subjects = (site.where(model.SubjectRow, member_id=row_id) for row_id in ids)
-        site.read_ahead(model.LinkRow, "subject_id", (key for found in subjects for key in found))
-        values: dict[int | None, list[Thing]] = defaultdict(list)
-        for member in in_source_order(members):
+    def write(self, compound: XmlElement, members: list[Member], in_class: bool) -> None:
+        self._site.read_ahead(members)
+        values: dict[int | None, list[Member]] = defaultdict(list)
+        for member in members:
             values[member.row.enum_id].append(member)
-        site.read_ahead(model.HeadingRow, "member_id", ids)
-        sections: dict[str, Node] = {}
+        sections: dict[str, XmlElement] = {}
         for member in values[None]:
-            section, row = self._section(compound, sections, member, in_class), member.row
-            if self._refers and row.anchor.startswith("g") and compound.get("kind") != "group":
-                kind = doxygen_kind(row.declaration)
-                add(add(section, "member", refid=member_id(row), kind=kind), "name", row.name)
+            section = self._section(compound, sections, member, in_class)
+            if self._refers and member.row.anchor[:1] == "g" and compound.get("kind") != "group":
+                refid, kind = self._ids.of_member(member), doxygen_kind(member.declared)
+                add(add(section, "member", refid=refid, kind=kind), "name", member.short_name)
             else:
                 self._member(section, member, values[member.id])
 
     def _section(
-        self, compound: Node, sections: dict[str, Node], member: Thing, in_class: bool
-    ) -> Node:
-        heading = next(iter(self._site.where(model.HeadingRow, member_id=member.id).values()), None)
+        self, compound: XmlElement, sections: dict[str, XmlElement], member: Member, in_class: bool
+    ) -> XmlElement:
+        heading = member.heading
         key = f"#{heading.title}" if heading else _section_of(member.row, in_class)
         if key not in sections:
             sections[key] = add(compound, "sectiondef", kind="user-defined" if heading else key)
@@ -102,12 +94,14 @@ class Members:
                     self._prose.paragraphs(add(sections[key], "description"), unpack(heading.tree))
         return sections[key]
 
-    def _member(self, section: Node, member: Thing, values: list[Thing]) -> None:
+    def _member(self, section: XmlElement, member: Member, values: list[Member]) -> None:
         row, declared = member.row, member.row.declaration
         if declared.type == "auto" and (trailing := _TRAILING_TYPE.fullmatch(declared.args or "")):
             declared = replace(declared, type=trailing[2], args=trailing[1] + trailing[3])
         kind, links = doxygen_kind(declared), self._links(member)
-        node = add(section, "memberdef", id=member_id(row), **_attributes(declared, kind))
+        node = add(
+            section, "memberdef", id=self._ids.of_member(member), **_attributes(declared, kind)
+        )
         node.tail = "\n"
         add_template(node, declared.template_parameters)
         if kind != "define":
@@ -120,38 +114,39 @@ class Members:
             add(node, "qualifiedname", row.qualified_name)
         for width in (mark for mark in declared.marks if mark.startswith(":")):
             add(node, "bitfield", width[1:])
-        self._relate(node, member, "reimplements", "reimplementedby")
+        self._relate(node, "reimplements", member.overrides)
+        self._relate(node, "reimplementedby", member.overridden_by)
         self._parameters(node, member, kind, links)
         for value in values:
-            enumerator = add(node, "enumvalue", id=member_id(value.row, row), prot=node.get("prot"))
+            enumerator = add(
+                node, "enumvalue", id=self._ids.of_member(value), prot=node.get("prot")
+            )
             add(enumerator, "name", value.row.name)
             self._end(enumerator, value, "= ")
         if declared.requires:
             add(node, "requiresclause", declared.requires)
         self._end(node, member, "" if kind == "define" else "= ")
         add(node, "inbodydescription")
-        add_location(node, member, row.definition_file_id)
-        self._relate(node, member, "references", "referencedby")
+        add_location(node, member)
+        self._relate(node, "references", member.references)
+        self._relate(node, "referencedby", member.referenced_by)
 
-    def _end(self, node: Node, member: Thing, equals: str) -> None:
+    def _end(self, node: XmlElement, member: Member, equals: str) -> None:
         if value := member.row.declaration.value:
             add(node, "initializer", equals + value)
-        self._prose.describe(node, blocks_of(member), member.row.description.brief, member.row.page)
+        self._prose.describe(node, member.blocks, member.brief, member.row.page)
 
-    def _links(self, member: Thing) -> Links:
+    def _links(self, member: Member) -> LinkedNames:
         links = {}
-        for subject_id in self._site.where(model.SubjectRow, member_id=member.id):
-            for link in self._site.where(model.LinkRow, subject_id=subject_id).values():
-                if link.place != "signature":
-                    continue
-                path, _, anchor = unquote(link.address).partition("#")
-                if to := self._ids.at(Target(stem_of(path), anchor)):
-                    links[link.text] = to
+        for link in member.links("signature"):
+            path, _, anchor = unquote(link.address).partition("#")
+            if to := self._ids.at(Target(stem_of(path), anchor)):
+                links[link.text] = to
         return links
 
-    def _parameters(self, node: Node, member: Thing, kind: str, links: Links) -> None:
-        rows = self._site.where(model.ParameterRow, member_id=member.id).values()
-        for parameter in (row.parameter for row in sorted(rows, key=lambda row: row.position)):
+    def _parameters(self, node: XmlElement, member: Member, kind: str, links: LinkedNames) -> None:
+        rows = member.parameters
+        for parameter in (row.parameter for row in rows):
             element = add(node, "param")
             split = _ARRAY.fullmatch(parameter.type or "")
             type_, array = split.groups() if split else (parameter.type, "")
@@ -170,41 +165,34 @@ class Members:
         elif not rows and kind == "define" and args:
             add(node, "param")
 
-    def _relate(self, node: Node, member: Thing, *tags: str) -> None:
-        for tag in tags:
-            _, record, here, there = _RELATIONS[tag]
-            if not (edges := self._site.where(record, **{here: member.id})):
-                continue
-            ids = [getattr(edge, there) for edge in edges.values()]
-            for other in self._site.where(model.MemberRow, id=ids).values():
-                name = other.name if record is model.OverrideRow else other.qualified_name
-                add(node, tag, name, refid=member_id(other))
+    def _relate(self, node: XmlElement, tag: str, others: list[Member]) -> None:
+        for other in others:
+            name = other.short_name if tag.startswith("reimplement") else other.name
+            add(node, tag, name, refid=self._ids.of_member(other))
 
 
-def add_location(parent: Node, thing: Thing, defined_in: int | None) -> None:
-    files, line = thing.site.file_labels, getattr(thing.row, "line", None)
-    file = thing.name if thing.table in ("files", "directories") else None
-    file = file or files.get(getattr(thing.row, "file_id", None) or defined_in or 0)
-    location = add(parent, "location", bodystart=str(line or ""))
-    location.set("file", legal(file or "") + "/" * (thing.table == "directories"))
-    if line and thing.table != "members":  # a member may be declared elsewhere
-        location.set("line", str(line))
-    elif thing.table == "classes":  # or a template and its specialisation would share one place
-        location.set("line", str(-(thing.row.original_id or thing.id)))
-    if line and defined_in:
-        location.set("bodyfile", legal(files[defined_in]))
+def add_location(parent: XmlElement, entity: Entity) -> None:
+    file = entity if isinstance(entity, File | Directory) else entity.file or entity.defined_in
+    location = add(parent, "location", bodystart=str(entity.line or ""))
+    location.set(
+        "file", legal(file.name if file else "") + ("/" if isinstance(file, Directory) else "")
+    )
+    if entity.line and not isinstance(entity, Member):  # a member may be declared elsewhere
+        location.set("line", str(entity.line))
+    if entity.line and entity.defined_in:
+        location.set("bodyfile", legal(entity.defined_in.name))
 
 
 @lru_cache(maxsize=8192)
 def _attributes(declared: Declaration, kind: str) -> Mapping[str, str | None]:
-    qualifiers = (parameter_types(declared.args) or ("",))[-1] if kind != "define" else ""
+    qualifiers = signature_of(declared).qualifiers if kind != "define" else frozenset()
     return {
         "kind": kind,
         "prot": declared.protection or "public",
         "static": "yes" if declared.is_static else "no",
         "const": "yes" if "const" in qualifiers else None,
         "volatile": "yes" if "volatile" in qualifiers else None,
-        "refqual": {1: "lvalue", 2: "rvalue"}.get(qualifiers.count("&")),
+        "refqual": "lvalue" if "&" in qualifiers else "rvalue" if "&&" in qualifiers else None,
         "virt": "pure-virtual" if declared.virtualness == PURE else declared.virtualness,
         **{_FLAGS[mark]: "yes" for mark in declared.marks if mark in _FLAGS},
     }
@@ -216,21 +204,14 @@ def _definition(row: model.MemberRow[int], kind: str) -> str:
     if "using" in declared.marks:
         return f"using {name} = {declared.type or ''}"
     ending = declared.args if kind in ("typedef", "variable") else None
-    return _joined(["typedef" * (kind == "typedef"), declared.type, name + (ending or "")])
-
-
-def _joined(words: Iterable[str | None]) -> str:
+    words = "typedef" if kind == "typedef" else None, declared.type, name + (ending or "")
     return " ".join(filter(None, words))
 
 
-def _add_linked(parent: Node, tag: str, text: str, links: Links) -> None:
-    names = [name for name in links if name in text]
-    if not names:
-        add(parent, tag, text)
-        return
-    node, longest_first = add(parent, tag), "|".join(map(re.escape, sorted(names, key=len)[::-1]))
-    for number, piece in enumerate(re.split(rf"(?<!\w)({longest_first})(?!\w)", text)):
-        if number % 2:
-            add(node, "ref", piece, refid=links[piece][0], kindref=links[piece][1])
+def _add_linked(parent: XmlElement, tag: str, text: str, links: LinkedNames) -> None:
+    node = add(parent, tag)
+    for piece, to in linked_pieces(text, links):
+        if to:
+            add(node, "ref", piece, refid=to[0], kindref=to[1])
         else:
             append_text(node, piece)

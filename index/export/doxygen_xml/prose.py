@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from index.domain.description import Blocks, Element, Tag, join_texts
-from index.export.doxygen_xml.ids import Ids
-from index.export.xml import Node, add, append_text, legal
+from doxygen_to_sqlite.domain.description import Blocks, Element, Tag, join_texts
+from doxygen_to_sqlite.export.doxygen_xml.ids import Ids
+from doxygen_to_sqlite.export.xml import XmlElement, add, append_text, legal
 
 _SPANS = {
     Tag.EMPHASIS: "emphasis",
@@ -32,7 +32,7 @@ class Prose:
     def __init__(self, ids: Ids) -> None:
         self._ids, self._numbers, self._page = ids, count(1), ""
 
-    def describe(self, parent: Node, blocks: Blocks, brief: str | None, page: str) -> None:
+    def describe(self, parent: XmlElement, blocks: Blocks, brief: str | None, page: str) -> None:
         """`brief` serves where there is no tree, as in a site that an earlier release read."""
         self._page = page
         blocks = blocks or ((Element(Tag.BRIEF, (brief,)),) if brief else ())
@@ -45,17 +45,19 @@ class Prose:
                 continue
             while opened[-1][0] >= int(block.value) or len(opened) > _DEEPEST_SECTION:
                 opened.pop()
-            section = add(opened[-1][1], f"sect{len(opened)}", id=f"{page}_1{block.anchor}")
+            section = add(
+                opened[-1][1], f"sect{len(opened)}", id=self._ids.inside(page, block.anchor)
+            )
             self._spans(add(section, "title"), block)
             opened.append((int(block.value), section))
 
-    def paragraphs(self, parent: Node, blocks: Sequence[Element]) -> None:
+    def paragraphs(self, parent: XmlElement, blocks: Sequence[Element]) -> None:
         for block in blocks:
             paragraph = add(parent, "para")
             paragraph.tail = "\n"
             self._block(paragraph, block)
 
-    def _block(self, parent: Node, block: Element) -> None:
+    def _block(self, parent: XmlElement, block: Element) -> None:
         match block.tag:
             case Tag.HEADING:
                 self._spans(add(parent, "heading", level=block.value), block)
@@ -83,7 +85,7 @@ class Prose:
             case _:
                 self._spans(parent, block)
 
-    def _terms(self, terms: Node, block: Element) -> None:
+    def _terms(self, terms: XmlElement, block: Element) -> None:
         for part in block.elements:
             if part.tag == Tag.TITLE or part is block.children[0]:
                 term = add(add(terms, "varlistentry"), "term")
@@ -93,7 +95,7 @@ class Prose:
             else:
                 self.paragraphs(terms[-1], part.elements)
 
-    def _table(self, parent: Node, rows: list[Element]) -> None:
+    def _table(self, parent: XmlElement, rows: list[Element]) -> None:
         width = max(len(row.children) for row in rows)
         table = add(parent, "table", rows=str(len(rows)), cols=str(width))
         for row in rows:
@@ -102,7 +104,7 @@ class Prose:
                 entry = add(line, "entry", thead="yes" if cell.tag == Tag.HEADER_CELL else "no")
                 self.paragraphs(entry, cell.elements)
 
-    def _section(self, parent: Node, section: Element) -> None:
+    def _section(self, parent: XmlElement, section: Element) -> None:
         kind, (title, *body) = section.value, section.elements
         if body and body[0].tag == Tag.FIELD:
             fields = add(parent, "parameterlist", kind=_FIELD_LISTS[kind])
@@ -118,21 +120,21 @@ class Prose:
                 add(simple, "title", title.text)
             self.paragraphs(simple, body)
 
-    def _field(self, item: Node, field: Element) -> None:
+    def _field(self, item: XmlElement, field: Element) -> None:
         names = [part for part in field.elements if part.tag == Tag.NAME]
         listed = add(item, "parameternamelist")
         for name in names:
             add(listed, "parametername", name.text, direction=field.value)
         self.paragraphs(add(item, "parameterdescription"), field.elements[len(names) :])
 
-    def _spans(self, parent: Node, holder: Element) -> None:
+    def _spans(self, parent: XmlElement, holder: Element) -> None:
         for part in join_texts(self._unwrapped(holder)):
             if isinstance(part, str):
                 append_text(parent, part)
             elif part.tag == Tag.FORMULA:
                 add(parent, "formula", f"${part.text}$", id=str(next(self._numbers)))
             elif part.tag == Tag.ANCHOR:
-                add(parent, "anchor", id=f"{self._page}_1{part.anchor}")
+                add(parent, "anchor", id=self._ids.inside(self._page, part.anchor))
             elif part.tag == Tag.IMAGE:
                 add(parent, "image", type="html", name=part.value, alt=part.text, inline="yes")
             else:
@@ -146,7 +148,7 @@ class Prose:
             else:
                 yield from self._unwrapped(part)
 
-    def _wrapper(self, parent: Node, span: Element) -> Node:
+    def _wrapper(self, parent: XmlElement, span: Element) -> XmlElement:
         if span.tag == Tag.LINK:
             return add(parent, "ulink", url=span.value)
         if span.tag == Tag.REFERENCE and (found := self._ids.at(span.target)):
@@ -154,7 +156,7 @@ class Prose:
         return add(parent, _SPANS[span.tag]) if span.tag in _SPANS else parent
 
 
-def _listing(listing: Node, code: str) -> None:
+def _listing(listing: XmlElement, code: str) -> None:
     for line in code.split("\n"):
         first, *rest = line.split(" ")
         words = add(add(listing, "codeline"), "highlight", first, **{"class": "normal"})

@@ -1,27 +1,27 @@
-"""Writes a site as Markdown: a page for each thing, an index, and the two files of llms.txt."""
+"""Writes a site as Markdown: a page for each entity, an index, and the two files of llms.txt."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from index.analysis.caveats import caveats
-from index.analysis.manual.pages import entry_of, read_ahead
-from index.analysis.manual.things import Thing, in_source_order, things
-from index.domain.coverage import Fact
-from index.domain.manual import Entry, Item
-from index.domain.names import tidy
-from index.export.folder import Folder
-from index.export.markdown.places import Places, from_page
-from index.store.read import StoredSite
-from index.text.manual import MarkdownPage, web_address
-from index.text.portable_prose import Portable
+from doxygen_to_sqlite.analysis.caveats import caveats
+from doxygen_to_sqlite.analysis.manual.pages import entry_of
+from doxygen_to_sqlite.analysis.model import Class, Entity, Guide, Member, Site
+from doxygen_to_sqlite.analysis.model.members import in_source_order
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.manual import Item, ManualEntry
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.export.folder import Folder
+from doxygen_to_sqlite.export.markdown.places import Places, from_page
+from doxygen_to_sqlite.text.manual import MarkdownPage, web_address
+from doxygen_to_sqlite.text.portable_prose import Portable
 
 _ORDER = ("guides", "groups", "modules", "namespaces", "classes", "concepts", "files")
 _NEEDS = (Fact.CLASSES, Fact.MEMBERS, Fact.INHERITANCE, Fact.DESCRIPTIONS)
 _ANCHOR_LINE = re.compile(r'^<a id="\w+"></a>\n\n', re.M)
 
 
-def export_markdown(site: StoredSite, folder: Folder) -> None:
+def export_markdown(site: Site, folder: Folder) -> None:
     places = Places(site)
     pages = sorted(places.pages.items(), key=lambda p: (_ORDER.index(p[1].table), _rank(p[1])))
     writer = _Writer(site, places)
@@ -30,18 +30,18 @@ def export_markdown(site: StoredSite, folder: Folder) -> None:
     folder.write("llms.txt", "\n\n".join([opening, *writer.contents(pages, "Optional")]) + "\n")
     with folder.open("llms-full.txt") as everything:
         everything.write(opening + "\n")
-        for name, thing in pages:
-            text = "\n\n".join(writer.page(name, thing)) + "\n"
+        for name, entity in pages:
+            text = "\n\n".join(writer.page(name, entity)) + "\n"
             folder.write(name, text)
             everything.write("\n" + writer.from_top(_ANCHOR_LINE.sub("", text)))
 
 
-def _rank(thing: Thing) -> tuple[int, str]:
-    return thing.row.position if thing.table == "guides" else 0, thing.name
+def _rank(entity: Entity) -> tuple[int, str]:
+    return entity.row.position if isinstance(entity, Guide) else 0, entity.name
 
 
 class _Writer:
-    def __init__(self, site: StoredSite, places: Places) -> None:
+    def __init__(self, site: Site, places: Places) -> None:
         self._site, self._places = site, places
         self._prose, deeper = (
             Portable(lambda target: from_page(places.at(target)), self._outside, level)
@@ -68,23 +68,23 @@ class _Writer:
         yield f"# {title}"
         source = f" at {escape(about.url)}" if about.url else ""
         yield f"> The API of {title}, rebuilt from its Doxygen site{source}."
-        yield from (escape(note) for notes in caveats(self._site, _NEEDS) for note in notes)
+        yield from (escape(note) for notes in caveats(self._site.stored, _NEEDS) for note in notes)
 
-    def contents(self, pages: list[tuple[str, Thing]], files_title: str) -> Iterator[str]:
+    def contents(self, pages: list[tuple[str, Entity]], files_title: str) -> Iterator[str]:
         escape = self._prose.escape
         for table, listed in groupby(pages, lambda page: page[1].table):
             yield f"## {files_title if table == 'files' else table.title()}"
             yield "\n".join(
-                f"- [{escape(tidy(thing.name)) or name}]({name})"
-                + (f": {escape(tidy(brief))}" if (brief := thing.row.description.brief) else "")
-                for name, thing in listed
+                f"- [{escape(tidy(entity.name)) or name}]({name})"
+                + (f": {escape(tidy(brief))}" if (brief := entity.brief) else "")
+                for name, entity in listed
             )
 
-    def page(self, name: str, thing: Thing) -> Iterator[str]:
-        ids = self._places.members[name]
-        read_ahead(self._site, ids)
-        own = {m.id: m for m in in_source_order(things(self._site, "members", id=ids))}
-        entry = entry_of(thing, with_inherited=False)
+    def page(self, name: str, entity: Entity) -> Iterator[str]:
+        members = in_source_order(self._site.members.among(self._places.members[name]))
+        self._site.read_ahead(members)
+        own = {member.id: member for member in members}
+        entry = entry_of(entity, self._site, with_inherited=False)
         yield self._page.heading(entry, 1)
         yield from self._page.body(entry)
         for listing in entry.lists:
@@ -93,15 +93,15 @@ class _Writer:
                 continue
             yield f"## {listing.title}"
             for item in listing.items:
-                yield from self._member(own.pop(item.id), own, thing)
+                yield from self._member(own.pop(item.id), own, entity)
         if own:
             yield "## In detail"
         while own:
-            yield from self._member(own.pop(next(iter(own))), own, thing)
+            yield from self._member(own.pop(next(iter(own))), own, entity)
 
-    def _member(self, member: Thing, own: dict[int, Thing], page: Thing) -> Iterator[str]:
-        entry = entry_of(member)
-        yield from self._entry(entry, 3, with_facts=page.table != "classes")
+    def _member(self, member: Member, own: dict[int, Member], page: Entity) -> Iterator[str]:
+        entry = entry_of(member, self._site)
+        yield from self._entry(entry, 3, with_facts=not isinstance(page, Class))
         for listing in entry.lists:
             if not listing.holds_own:
                 links = (self._part.link(item, item.name) for item in listing.items)
@@ -110,9 +110,9 @@ class _Writer:
             item for listing in entry.lists if listing.holds_own for item in listing.items
         ):
             if value := own.pop(item.id, None):
-                yield from self._entry(entry_of(value), 4, with_facts=False)
+                yield from self._entry(entry_of(value, self._site), 4, with_facts=False)
 
-    def _entry(self, entry: Entry, level: int, with_facts: bool) -> Iterator[str]:
+    def _entry(self, entry: ManualEntry, level: int, with_facts: bool) -> Iterator[str]:
         anchor = (self._places.of_item(entry) or "").partition("#")[2]
         yield f'<a id="{anchor}"></a>'
         yield self._part.heading(entry, level)

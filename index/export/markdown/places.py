@@ -4,14 +4,12 @@ import hashlib
 import re
 from collections import Counter
 
-from index.analysis.manual.things import RECORDS, Thing
-from index.domain.manual import Item
-from index.domain.names import file_refid
-from index.domain.target import Target
-from index.store.read import StoredSite
+from doxygen_to_sqlite.analysis.model import Class, Directory, Entity, Member, Site
+from doxygen_to_sqlite.domain.manual import Item
+from doxygen_to_sqlite.domain.names import file_refid
+from doxygen_to_sqlite.domain.target import Target
 
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d|index|readme|")
-_PAGELESS = ("external", "instance")
 _LONGEST = 80
 
 
@@ -20,43 +18,46 @@ def _slug(name: str) -> str:
 
 
 class Places:
-    def __init__(self, site: StoredSite) -> None:
+    def __init__(self, site: Site) -> None:
         self._site = site
-        self.pages: dict[str, Thing] = {}
-        self._paths: dict[tuple[str, int | None], str] = {}
-        self._targets: dict[Target, str] = {}
+        self.pages: dict[str, Entity] = {}
         self.members: dict[str, list[int]] = {}  # those that each page documents
-        for table in (table for table in RECORDS if table not in ("members", "directories")):
-            rows = getattr(site, table).items()
-            found = (Thing(site, table, *pair) for pair in rows)
-            self._name([t for t in found if getattr(t.row, "origin", "") not in _PAGELESS])
-        for row_id, owners, page, anchor in site.member_homes():
-            paths = (self._paths.get(owner) for owner in owners)
-            if path := next(filter(None, paths), self._targets.get(Target(page))):
-                self.members[path].append(row_id)
-                self._paths["members", row_id] = (
-                    f"{path}#{anchor if anchor.isalnum() else f'm{row_id}'}"
-                )
-                if anchor:
-                    self._targets.setdefault(Target(page, anchor), self._paths["members", row_id])
+        self._paths: dict[tuple[str, int], str] = {}
+        self._targets: dict[Target, str] = {}
+        compounds = [
+            compound
+            for compound in site.compounds()
+            if not isinstance(compound, Directory)
+            and compound.origin not in ("external", "instance")
+        ]
+        taken = Counter((compound.table, _slug(compound.name)) for compound in compounds)
+        for compound in compounds:
+            self._add_page(compound, taken[compound.table, _slug(compound.name)] > 1)
+        for member in site.members.one_by_one():
+            self._add_member(member)
 
-    def _name(self, found: list[Thing]) -> None:
-        taken = Counter(_slug(thing.name) for thing in found)
-        for thing in found:
-            slug, refid = _slug(thing.name), thing.row.refid
-            target = Target(refid or "", getattr(thing.row, "anchor", None) or "")
-            if taken[slug] > 1 or _RESERVED.fullmatch(slug):
-                identity = f"{thing.name} {target.key}".encode(errors="replace")
-                slug += "-" * bool(slug) + hashlib.sha256(identity).hexdigest()[:10]
-            path = f"{thing.table}/{slug}.md"
-            self.pages[path], self.members[path] = thing, []
-            self._paths[thing.table, thing.id] = self._targets[target] = path
+    def _add_page(self, compound: Entity, is_shared: bool) -> None:
+        anchor = compound.row.anchor if isinstance(compound, Class) else None
+        slug, target = _slug(compound.name), Target(compound.refid or "", anchor or "")
+        if is_shared or _RESERVED.fullmatch(slug):
+            digest = hashlib.sha256(f"{compound.name} {target.key}".encode(errors="replace"))
+            slug = f"{slug}-{digest.hexdigest()[:10]}".lstrip("-")
+        path = f"{compound.table}/{slug}.md"
+        self.pages[path], self.members[path] = compound, []
+        self._paths[compound.table, compound.id] = self._targets[target] = path
 
-    def of(self, table: str, row_id: int) -> str | None:
-        return self._paths.get((table, row_id))
+    def _add_member(self, member: Member) -> None:
+        owner, page, anchor = member.owner, member.row.page, member.row.anchor
+        own_page = self._paths.get((owner.table, owner.id)) if owner else None
+        if path := own_page or self._targets.get(Target(page)):
+            self.members[path].append(member.id)
+            place = f"{path}#{anchor if anchor.isalnum() else f'm{member.id}'}"
+            self._paths[member.table, member.id] = place
+            if anchor:
+                self._targets.setdefault(Target(page, anchor), place)
 
     def of_item(self, item: Item) -> str | None:
-        return self.of(item.table, item.id) if item.site == self._site.name else None
+        return self._paths.get((item.table, item.id)) if item.site == self._site.name else None
 
     def at(self, target: Target) -> str | None:
         """A place in a text that has no anchor here gives the top of its page."""

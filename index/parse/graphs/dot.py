@@ -3,10 +3,10 @@
 import html
 import re
 
-from index.domain.names import tidy
-from index.parse.graphs.dot_syntax import Attributes, Html, read_dot
-from index.parse.graphs.drawing import CUT_BORDERS, Arrow, Drawing, Shape, colour_name
-from index.parse.links import FROM_ROOT
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.parse.graphs.dot_syntax import Attributes, Html, read_dot
+from doxygen_to_sqlite.parse.graphs.drawing import CUT_BORDERS, Arrow, Drawing, Shape, colour_name
+from doxygen_to_sqlite.parse.links import FROM_ROOT
 
 _ESCAPE = re.compile(r"\\(.)", re.S)
 _FIRST_FIELD = re.compile(r"\{((?:[^\\|}]++|\\.)*+)", re.S)

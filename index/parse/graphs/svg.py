@@ -4,10 +4,10 @@ from lxml import etree
 from msgspec import Struct
 from msgspec.structs import replace
 
-from index.domain.errors import NotDoxygen, Unreadable
-from index.domain.target import Target
-from index.parse.graphs.drawing import CUT_BORDERS, Arrow, Drawing, Shape, colour_name
-from index.parse.graphs.svg_marks import (
+from doxygen_to_sqlite.domain.errors import NotDoxygen, Unreadable
+from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.parse.graphs.drawing import CUT_BORDERS, Arrow, Drawing, Shape, colour_name
+from doxygen_to_sqlite.parse.graphs.svg_marks import (
     Element,
     edge_labels,
     is_tip_at_start,
@@ -15,7 +15,7 @@ from index.parse.graphs.svg_marks import (
     painted,
     points,
 )
-from index.parse.links import Links
+from doxygen_to_sqlite.parse.links import Links
 
 _G, _TITLE, _A, _TEXT, *_MARKS = (
     f"{{http://www.w3.org/2000/svg}}{name}"
@@ -30,7 +30,7 @@ _PARSER = etree.XMLParser(
 )
 
 
-class Group(Struct):
+class SvgGroup(Struct):
     """A node, an edge or a cluster."""
 
     name: str
@@ -59,14 +59,14 @@ def draw_svg(body: bytes, links: Links) -> Drawing:
     return Drawing(title, shapes, arrows, lambda: _points_back(edges, arrows))
 
 
-def _points_back(edges: list[Group], arrows: list[Arrow]) -> bool:
+def _points_back(edges: list[SvgGroup], arrows: list[Arrow]) -> bool:
     drawn = (
         g.marks for g, a in zip(edges, arrows, strict=True) if a.tail != a.head and g.marks[1:]
     )
     return next((is_tip_at_start(marks[0], marks[1]) for marks in drawn), False)
 
 
-def _groups(root: Element) -> tuple[str, list[Group]]:
+def _groups(root: Element) -> tuple[str, list[SvgGroup]]:
     """The graph's title, and its parts, each of which starts with its own."""
     titled = (
         t.getparent()
@@ -81,7 +81,7 @@ def _groups(root: Element) -> tuple[str, list[Group]]:
         ):
             raise Unreadable("the SVG has lost the titles that say what its edges join")
         raise NotDoxygen("it is not a graph that Graphviz drew for Doxygen")
-    groups = [group := Group("")]
+    groups = [group := SvgGroup("")]
     for element in graph.iter(_TITLE, _A, _TEXT, *_MARKS):
         tag = element.tag
         if tag == _TEXT:
@@ -93,7 +93,7 @@ def _groups(root: Element) -> tuple[str, list[Group]]:
             if group.texts:
                 group.late_marks.append(element)
         elif (parent := element.getparent()) is not None and parent.getparent() is graph:
-            groups.append(group := Group(_text(element).strip()))
+            groups.append(group := SvgGroup(_text(element).strip()))
     return graph.findtext(_TITLE) or "", groups[1:]
 
 
@@ -101,14 +101,14 @@ def _text(element: Element) -> str:
     return "".join(map(str, element.itertext())) if len(element) else element.text or ""
 
 
-def _target(group: Group, links: Links) -> Target | None:
+def _target(group: SvgGroup, links: Links) -> Target | None:
     for link in reversed(group.links):
         if target := links.target(link.get(_HREF) or link.get("href")):
             return target
     return None
 
 
-def _shape(group: Group, links: Links) -> Shape:
+def _shape(group: SvgGroup, links: Links) -> Shape:
     texts, marks = group.texts, group.marks
     if group.late_marks:  # in a UML box, the name is what stands above the first rule
         top = float(texts[0].get("y", 0))
@@ -120,14 +120,14 @@ def _shape(group: Group, links: Links) -> Shape:
     return Shape(group.name, node_label(map(_text, texts)), _target(group, links), fill, is_cut)
 
 
-def _arrow(group: Group, links: Links) -> Arrow:
+def _arrow(group: SvgGroup, links: Links) -> Arrow:
     tail, _, head = group.name.partition("->")
     colour = colour_name(painted(group.marks[0], "stroke")) if group.marks else None
     lines = [(_text(text), painted(text, "text-anchor") == "middle") for text in group.texts]
     return Arrow(tail, head, colour, edge_labels(lines) if lines else (), _target(group, links))
 
 
-def _nest(shapes: list[Shape], groups: list[Group]) -> list[Shape]:
+def _nest(shapes: list[Shape], groups: list[SvgGroup]) -> list[Shape]:
     """Puts each shape in its cluster. SVG keeps clusters flat, so only geometry tells."""
     corners = [_corners(group) for group in groups]
     clusters = [
@@ -145,7 +145,7 @@ def _nest(shapes: list[Shape], groups: list[Group]) -> list[Shape]:
     ]
 
 
-def _corners(group: Group) -> tuple[float, ...]:
+def _corners(group: SvgGroup) -> tuple[float, ...]:
     spots = (group.marks and points(group.marks[0])) or [
         (float(text.get("x", 0)), float(text.get("y", 0))) for text in group.texts
     ]

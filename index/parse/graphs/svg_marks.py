@@ -7,7 +7,7 @@ from math import dist
 from lxml import etree
 from svg.path import parse_path
 
-from index.domain.names import tidy
+from doxygen_to_sqlite.domain.names import tidy
 
 Element = etree._Element  # noqa: SLF001  # lxml's documented name for it
 
@@ -25,7 +25,7 @@ def edge_labels(lines: list[tuple[str, bool]]) -> tuple[str, ...]:
     Up to 1.13 a centred line ends a name; later, an indented line continues one.
     """
     if any(is_centred for _, is_centred in lines):
-        joined = "".join(line + "\n" * is_centred for line, is_centred in lines)
+        joined = "".join(line + "\n" if is_centred else line for line, is_centred in lines)
     else:
         joined = "\n".join(line for line, _ in lines).replace(f"\n{_CONTINUED_LINE}", "")
     return tuple(filter(None, map(tidy, joined.split("\n"))))

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from index.domain.declaration import (
+from doxygen_to_sqlite.domain.declaration import (
     CALLABLE_KINDS,
     OUTSIDER_KINDS,
     PROTECTIONS,
@@ -12,30 +12,31 @@ from index.domain.declaration import (
     specifiers_from,
     virtualness_from,
 )
-from index.domain.names import tidy
-from index.domain.parameters import split_list
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.domain.signatures.signature import marks_after
+from doxygen_to_sqlite.domain.signatures.splitting import split_value
 
 _KNOWN_BY_SECTION = ("signal", "slot", "property", "event")
 _SPECIFIERS = frozenset(
     """constexpr consteval constinit explicit mutable extern inline thread_local abstract final
     override sealed readonly async""".split()
 )
-_TRAILING = re.compile(r"\bnoexcept\b(?!\(false\))|\b(?:override|final)\b|= ?(?:delete|default)\b")
 _BIT_WIDTH = re.compile(r":([^={]+)")
 _LEADING_WORDS = re.compile(r"(?:(?:virtual|static|typedef|using|#define)(?: |$))*")
 _FUNCTION_POINTER = re.compile(r"\([\w: ]*[*&^] ?(?:const)?\)?$")
-_BRACKET_OR_VALUE = re.compile(r"[()[\]={]|(?<!:):(?!:)")
 _ACCESSORS = re.compile(r"\[(?:get|set|read|write|add|remove|init|pr[io])\w*\b.*")
 
 
-class Section(NamedTuple):
+class SummarySection(NamedTuple):
     kind: str | None = None  # None where only the row can tell
     protection: str | None = None
     is_static: bool = False
 
 
 SECTIONS = {
-    f"{protection[:3]}-{'static-' * static}{what}": Section(kind, protection, static)
+    f"{protection[:3]}-{'static-' if static else ''}{what}": SummarySection(
+        kind, protection, static
+    )
     for protection in PROTECTIONS
     for static in (False, True)
     for what, kind in (
@@ -45,21 +46,21 @@ SECTIONS = {
         ("types", None),
     )
 } | {
-    "friends": Section("friend"),
-    "related": Section("related"),
-    "signals": Section("signal", "public"),
-    "properties": Section("property"),
-    "events": Section("event"),
-    "func-members": Section("function"),
-    "var-members": Section("variable"),
-    "typedef-members": Section("typedef"),
-    "enum-members": Section("enum"),
-    "define-members": Section("define"),
+    "friends": SummarySection("friend"),
+    "related": SummarySection("related"),
+    "signals": SummarySection("signal", "public"),
+    "properties": SummarySection("property"),
+    "events": SummarySection("event"),
+    "func-members": SummarySection("function"),
+    "var-members": SummarySection("variable"),
+    "typedef-members": SummarySection("typedef"),
+    "enum-members": SummarySection("enum"),
+    "define-members": SummarySection("define"),
 }
 
 
 def declare(
-    section: Section,
+    section: SummarySection,
     left: str,
     right: str,
     labels: tuple[str, ...] | None,
@@ -82,12 +83,14 @@ def declare(
     member_type, args, rest = _type_and_args(kind, left, right)
     # An author's group with no heading runs on in the table before it, so labels outrank sections.
     if labels is not None:
-        section = Section(kind, protection_from(labels), "static" in labels)
+        section = SummarySection(kind, protection_from(labels), "static" in labels)
     width = _BIT_WIDTH.match(rest) if kind == "variable" else None
     value = rest[width.end() :].strip() if width else rest
     words = _keywords(kind, left, tidy(right)) + ([f": {width[1].strip()}"] if width else [])
     if outsider and kind in ("typedef", "define", "enum"):
         words.append(kind.replace("define", "#define"))
+    if labels and "noexcept" not in words and "noexcept" in right:  # it is `noexcept(false)`
+        labels = tuple(label for label in labels if label != "noexcept")
     return Declaration(
         kind=outsider or kind,
         protection=None if outsider else section.protection,
@@ -107,17 +110,17 @@ def _keywords(kind: str, left: str, right: str) -> list[str]:
     before = left.split()
     words = [word for word in before if word in _SPECIFIERS]
     if kind in CALLABLE_KINDS and (not right.endswith(")") or "noexcept" in right):
-        after = right[split_list(right, 1)[1] :] if right.startswith("(") else ""
-        words += [word.replace("=", "= ").replace("  ", " ") for word in _TRAILING.findall(after)]
+        words += marks_after(right)
     if kind == "property" and (accessors := _ACCESSORS.search(right)):
         words += re.findall(r"\w[\w ]*", accessors[0])
-    words += ["using"] * (before[:1] == ["using"]) + ["scoped"] * (
-        kind == "enum" and len(before) > 1
-    )
+    if before[:1] == ["using"]:
+        words.append("using")
+    if kind == "enum" and len(before) > 1:
+        words.append("scoped")
     return words
 
 
-def has_strangers(section: Section, rows: list[tuple[str, str]]) -> bool:
+def has_strangers(section: SummarySection, rows: list[tuple[str, str]]) -> bool:
     """Whether a row's text belies its section. A run-on group is last, and mixes sections."""
     if not rows or section.kind not in ("function", "variable"):
         return False
@@ -168,18 +171,5 @@ def _type_and_args(kind: str, left: str, right: str) -> tuple[str | None, str | 
     if kind == "typedef" or kind in CALLABLE_KINDS:
         return member_type or None, right or None, ""
     right = right if kind == "variable" else _ACCESSORS.sub("", right)
-    args = _without_value(right)
-    return member_type or None, args or None, right[len(args) :].strip()
-
-
-def _without_value(right: str) -> str:
-    """Drops an initial value or a bit-field's width. An array's bound can hold the same signs."""
-    depth = 0
-    for found in _BRACKET_OR_VALUE.finditer(right):
-        if found[0] in "([":
-            depth += 1
-        elif found[0] in ")]":
-            depth = max(depth - 1, 0)  # a function pointer's bracket opened before its name
-        elif not depth:
-            return right[: found.start()].rstrip()
-    return right.rstrip()
+    args, value = split_value(right)
+    return member_type or None, args or None, value

@@ -5,24 +5,24 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from index.domain.declaration import Declaration, Parameter
-from index.domain.facts import Member
-from index.domain.names import MEMBER_ANCHOR, tidy
-from index.domain.parameters import parameter_from
-from index.parse.html.embeds import read_pictures
-from index.parse.html.markup import (
+from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
+from doxygen_to_sqlite.domain.facts import ParsedMember
+from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR, tidy
+from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
+from doxygen_to_sqlite.parse.html.embeds import read_pictures
+from doxygen_to_sqlite.parse.html.markup import (
     Dom,
-    Node,
+    HtmlNode,
     anchor_of,
     children,
     classes_of,
     previous_element,
     text_of,
 )
-from index.parse.html.prose import ProseReader, code_of
-from index.parse.html.sentences import Text, read_text
-from index.parse.links import Links
-from index.text.describe import describe
+from doxygen_to_sqlite.parse.html.prose import ProseReader, code_of
+from doxygen_to_sqlite.parse.html.sentences import Text, read_text
+from doxygen_to_sqlite.parse.links import Links
+from doxygen_to_sqlite.text.describe import describe
 
 
 class Detail(Struct, frozen=True, kw_only=True):
@@ -31,13 +31,13 @@ class Detail(Struct, frozen=True, kw_only=True):
     labels: tuple[str, ...] | None = None
     head: str | None = None  # the type and the qualified name
     title: str | None = None  # from 1.8.12
-    proto: Node | None = None  # the part with the declaration
+    proto: HtmlNode | None = None  # the part with the declaration
     parameters: tuple[Parameter, ...] | None = None
     value: str | None = (
         None  # one of several lines, or from 1.14 or so a long `using`, is only here
     )
     text: Text = Text()
-    enumerators: tuple[Member, ...] = ()
+    enumerators: tuple[ParsedMember, ...] = ()
 
     @property
     def is_callable(self) -> bool | None:
@@ -58,9 +58,9 @@ class Details:
     by_anchor: dict[str, Detail] = field(default_factory=dict)
     # A graph's stem, whether it is an SVG, and its member's anchor.
     pictures: list[tuple[str, bool, str]] = field(default_factory=list)
-    inline_members: list[tuple[str, Member]] = field(default_factory=list)
+    inline_members: list[tuple[str, ParsedMember]] = field(default_factory=list)
     # With INLINE_GROUPED_CLASSES, a class's anchor and its tables.
-    inline_classes: list[tuple[str, Node]] = field(default_factory=list)
+    inline_classes: list[tuple[str, HtmlNode]] = field(default_factory=list)
 
 
 def take_details(dom: Dom, links: Links, is_english: bool) -> Details:
@@ -78,7 +78,7 @@ def take_details(dom: Dom, links: Links, is_english: bool) -> Details:
     return details
 
 
-def _lead(block: Node) -> tuple[str | None, str | None]:
+def _lead(block: HtmlNode) -> tuple[str | None, str | None]:
     """The anchor, and from 1.8.12 the title, that come just before a block."""
     before, title = previous_element(block), None
     if before and before.tag == "h2":
@@ -89,11 +89,16 @@ def _lead(block: Node) -> tuple[str | None, str | None]:
 
 
 def _read_block(
-    anchor: str, title: str | None, parts: list[Node], links: Links, is_english: bool, into: Details
+    anchor: str,
+    title: str | None,
+    parts: list[HtmlNode],
+    links: Links,
+    is_english: bool,
+    into: Details,
 ) -> Detail:
     head, body = parts[:2]
     nodes, value = list(body.iter(include_text=True)), None
-    enumerators = list[Member]()
+    enumerators = list[ParsedMember]()
     if any(node.tag != "p" for node in body.iter()):
         nodes, value = _without_value(nodes)
         nodes, enumerators = _take_tables(nodes, anchor, links, into)
@@ -113,10 +118,10 @@ def _read_block(
 
 
 def _take_tables(
-    nodes: list[Node], anchor: str, links: Links, into: Details
-) -> tuple[list[Node], list[Member]]:
+    nodes: list[HtmlNode], anchor: str, links: Links, into: Details
+) -> tuple[list[HtmlNode], list[ParsedMember]]:
     """The prose and the enumerators. Fields and graphs are the page's, so they go `into` it."""
-    prose, enumerators = [], list[Member]()
+    prose, enumerators = [], list[ParsedMember]()
     for node in nodes:
         classes = classes_of(node) if node.tag in ("table", "div") else ()
         if "fieldtable" in classes:
@@ -131,7 +136,7 @@ def _take_tables(
     return prose, enumerators
 
 
-def _without_value(nodes: list[Node]) -> tuple[list[Node], str | None]:
+def _without_value(nodes: list[HtmlNode]) -> tuple[list[HtmlNode], str | None]:
     """Takes off "Initial value:", in any language: bold words, and then code."""
     shown = (
         n for n, node in enumerate(nodes) if not (node.is_empty_text_node or node.is_comment_node)
@@ -147,7 +152,7 @@ def _without_value(nodes: list[Node]) -> tuple[list[Node], str | None]:
     return nodes[second + 1 :], code_of(nodes[second]).strip()
 
 
-def _read_head(head: Node) -> tuple[tuple[str, ...], str, tuple[Parameter, ...] | None]:
+def _read_head(head: HtmlNode) -> tuple[tuple[str, ...], str, tuple[Parameter, ...] | None]:
     """The labels, the text before the parameters, and the parameters if it has a list of them."""
     labels, name, type_ = [], "", ""
     parameters: list[Parameter] | None = None
@@ -188,14 +193,14 @@ def _parameter(type_: str, name: str, text: str) -> Parameter | None:
     )
 
 
-def _enumerator(cell: Node, links: Links) -> Member | None:
+def _enumerator(cell: HtmlNode, links: Links) -> ParsedMember | None:
     mark = cell.css_first("a[id], a[name]")
     anchor = anchor_of(mark) if mark else None
     if not anchor or not cell.parent:
         return None
     cells = children(cell.parent)
     blocks = ProseReader(links).inside(cells[-1]) if cells[1:] else ()
-    return Member(
+    return ParsedMember(
         anchor=anchor,
         name=text_of(cell),
         home="",
@@ -206,7 +211,7 @@ def _enumerator(cell: Node, links: Links) -> Member | None:
     )
 
 
-def _inline_field(type_cell: Node, links: Links) -> Member | None:
+def _inline_field(type_cell: HtmlNode, links: Links) -> ParsedMember | None:
     """A field of a struct that INLINE_SIMPLE_STRUCTS shows as a table in its owner's page."""
     cells = children(type_cell.parent) if type_cell.parent else []
     mark = type_cell.css_first("a[id], a[name]")
@@ -215,7 +220,7 @@ def _inline_field(type_cell: Node, links: Links) -> Member | None:
         return None
     declarator, _, width = text_of(cells[1]).partition(":")
     name, args = re.split(r"(?=[\[(]|$)", declarator, maxsplit=1)
-    return Member(
+    return ParsedMember(
         anchor=anchor,
         name=tidy(name),
         home="",

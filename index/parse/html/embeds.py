@@ -2,11 +2,11 @@
 
 import re
 
-from index.domain.facts import CALL_GRAPHS, Embed, Kind
-from index.domain.graph_names import SUFFIXES, split_graph_name
-from index.domain.names import RELATION_PAGE, last_part, published_stem
-from index.parse.html.markup import Dom, Node
-from index.parse.links import Links
+from doxygen_to_sqlite.domain.facts import CALL_GRAPHS, Embed, Kind
+from doxygen_to_sqlite.domain.graph_names import SUFFIXES, split_graph_name
+from doxygen_to_sqlite.domain.names import RELATION_PAGE, last_part, published_stem
+from doxygen_to_sqlite.parse.html.markup import Dom, HtmlNode
+from doxygen_to_sqlite.parse.links import Links
 
 _KINDS_ON_PAGE = {
     Kind.CLASS: (Kind.SOME_CLASS_GRAPH, Kind.INHERITANCE_GRAPH, Kind.COLLABORATION_GRAPH),
@@ -16,14 +16,14 @@ _KINDS_ON_PAGE = {
 _FAILED_SVG = re.compile(rb'<div class="(?:center|zoom)">\s*<!-- SVG \d+ -->')
 
 
-def picture_of(node: Node, links: Links) -> tuple[str, bool] | None:
+def picture_of(node: HtmlNode, links: Links) -> tuple[str, bool] | None:
     """The stem of an embedded picture, and whether it is an SVG."""
     attributes = node.attributes
     found = links.locate(attributes.get("src") or attributes.get("data") or "")
     return (found[0], found[1] == ".svg") if found else None
 
 
-def read_pictures(dom: Dom | Node, links: Links) -> list[tuple[str, bool]]:
+def read_pictures(dom: Dom | HtmlNode, links: Links) -> list[tuple[str, bool]]:
     """Doxygen's own graphs, which sit in frames that an author's pictures lack."""
     nodes = dom.css(":is(div.center, div.zoom, center) > :is(img, iframe, object)")
     return [picture for node in nodes if (picture := picture_of(node, links))]

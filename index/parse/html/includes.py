@@ -2,12 +2,19 @@
 
 import re
 
-from index.domain.errors import Unreadable
-from index.domain.facts import FOREIGN, Include, Relation
-from index.domain.names import file_refid, tidy
-from index.domain.target import Link
-from index.parse.html.markup import Dom, Node, children, next_element, read_crumbs, text_of
-from index.parse.links import Links
+from doxygen_to_sqlite.domain.errors import Unreadable
+from doxygen_to_sqlite.domain.facts import FOREIGN, Include, Relation
+from doxygen_to_sqlite.domain.names import file_refid, tidy
+from doxygen_to_sqlite.domain.target import Link
+from doxygen_to_sqlite.parse.html.markup import (
+    Dom,
+    HtmlNode,
+    children,
+    next_element,
+    read_crumbs,
+    text_of,
+)
+from doxygen_to_sqlite.parse.links import Links
 
 _DIRECTIVE = re.compile(r'#\s*(?:include(?:_next)?|import)\s*(?:"([^"]+)"|<([^>]+)>)')
 _IMPORT = re.compile(r'import (?:"([^"]+)"|<?([\w.*:/]+)>?);')
@@ -32,7 +39,7 @@ def read_listing(dom: Dom, links: Links) -> tuple[Include, ...]:
     return tuple(found.values())
 
 
-def _include(node: Node, links: Links) -> Include | None:
+def _include(node: HtmlNode, links: Links) -> Include | None:
     text = tidy(node.text())
     found = _DIRECTIVE.match(text) or _IMPORT.fullmatch(text)
     if not found:
@@ -62,5 +69,5 @@ def read_relation(dom: Dom, links: Links) -> Relation:
     return Relation(links.stem, crumbs[-1].page if crumbs else None, tuple(pairs))
 
 
-def _path(cell: Node, links: Links) -> tuple[Link, ...]:
+def _path(cell: HtmlNode, links: Links) -> tuple[Link, ...]:
     return tuple(links.of(part) for part in children(cell)) or (Link(None, text_of(cell)),)

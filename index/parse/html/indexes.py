@@ -4,13 +4,13 @@ import re
 
 from msgspec.structs import replace
 
-from index.domain.facts import Embed, Entry, Index, Kind
-from index.domain.names import DIRECTORY_PAGE, file_refid, is_factless, last_part
-from index.domain.target import Link, Target
-from index.parse.html.embeds import picture_of
-from index.parse.html.markup import (
+from doxygen_to_sqlite.domain.facts import Embed, Index, IndexEntry, Kind
+from doxygen_to_sqlite.domain.names import DIRECTORY_PAGE, file_refid, is_factless, last_part
+from doxygen_to_sqlite.domain.target import Link, Target
+from doxygen_to_sqlite.parse.html.embeds import picture_of
+from doxygen_to_sqlite.parse.html.markup import (
     Dom,
-    Node,
+    HtmlNode,
     children,
     classes_of,
     next_element,
@@ -18,8 +18,8 @@ from index.parse.html.markup import (
     read_title,
     text_of,
 )
-from index.parse.html.texts import read_guide
-from index.parse.links import Links
+from doxygen_to_sqlite.parse.html.texts import read_guide
+from doxygen_to_sqlite.parse.links import Links
 
 _KINDS = {
     "annotated": Kind.CLASS,
@@ -75,7 +75,7 @@ def _menus(dom: Dom, links: Links) -> tuple[str, ...]:
     return tuple(sorted({place[0] for place in found if place and place[0] in _MENUS}))
 
 
-def _missed(dom: Dom, links: Links, entries: list[Entry]) -> tuple[str, ...]:
+def _missed(dom: Dom, links: Links, entries: list[IndexEntry]) -> tuple[str, ...]:
     """The links that are in no entry. They are sought everywhere, in case the theme is new."""
     contents = dom.css_first("div.contents") or dom.body
     if not contents:
@@ -98,9 +98,9 @@ def _is_navigation(page: str) -> bool:
     return page in INDEX_PAGES or is_factless(page)
 
 
-def _tree(dom: Dom, links: Links) -> list[Entry]:
+def _tree(dom: Dom, links: Links) -> list[IndexEntry]:
     """The rows of an index from 1.8.1 on. An id is a path: the parent of row_0_1_ is row_0_."""
-    entries: list[Entry] = []
+    entries: list[IndexEntry] = []
     positions: dict[str, int] = {}
     for row in dom.css("table.directory tr[id^=row_]"):
         cells = children(row)
@@ -112,14 +112,14 @@ def _tree(dom: Dom, links: Links) -> list[Entry]:
     return entries
 
 
-def _old_table(dom: Dom, links: Links) -> list[Entry]:
+def _old_table(dom: Dom, links: Links) -> list[IndexEntry]:
     found = (_entry(cell, next_element(cell), links, None) for cell in dom.css("td.indexkey"))
     return [entry for entry in found if entry]
 
 
-def _old_lists(dom: Dom, links: Links) -> list[Entry]:
+def _old_lists(dom: Dom, links: Links) -> list[IndexEntry]:
     """Before 1.8.1: nested lists, with a sub-list in or after its parent's item."""
-    entries: list[Entry] = []
+    entries: list[IndexEntry] = []
     latest: dict[int, int | None] = {}
     for item in dom.css("div.contents > ul li, div.textblock > ul li, body > ul li"):
         depth, above = 0, item.parent
@@ -131,7 +131,9 @@ def _old_lists(dom: Dom, links: Links) -> list[Entry]:
     return entries
 
 
-def _entry(cell: Node, description: Node | None, links: Links, parent: int | None) -> Entry | None:
+def _entry(
+    cell: HtmlNode, description: HtmlNode | None, links: Links, parent: int | None
+) -> IndexEntry | None:
     kind = _KINDS[links.stem]
     named = listing = None
     icon = ""
@@ -155,20 +157,20 @@ def _entry(cell: Node, description: Node | None, links: Links, parent: int | Non
         kind = Kind.MODULE if icon == "M" or last_part(link.page or "")[:7] == "module_" else kind
     elif icon.isalpha() and icon.isupper() and links.stem not in ("hierarchy", "pages"):
         kind = Kind.NAMESPACE if icon in _NAMESPACE_ICONS else Kind.CLASS
-    return Entry(
+    return IndexEntry(
         kind=Kind.CONCEPT if icon == _CONCEPT_ICON else kind, link=link, parent=parent, brief=brief
     )
 
 
-def file_entry(link: Link, listing: str | None) -> Entry:
+def file_entry(link: Link, listing: str | None) -> IndexEntry:
     """A row that names a file or a directory, with the link to its listing if it has one."""
     if link.target and DIRECTORY_PAGE.fullmatch(link.target.page):
-        return Entry(kind=Kind.DIRECTORY, link=link)
+        return IndexEntry(kind=Kind.DIRECTORY, link=link)
     if listing and link.page in (None, listing):
-        return Entry(
+        return IndexEntry(
             kind=Kind.FILE, link=Link(Target(file_refid(listing)), link.label), has_page=False
         )
-    return Entry(kind=Kind.FILE, link=link, has_page=link.target is not None)
+    return IndexEntry(kind=Kind.FILE, link=link, has_page=link.target is not None)
 
 
 def _hierarchy_graphs(body: bytes, dom: Dom, links: Links) -> tuple[Embed, ...]:

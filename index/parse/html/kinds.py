@@ -2,9 +2,9 @@
 
 import re
 
-from index.domain.facts import Kind
-from index.domain.graph_names import split_graph_name
-from index.domain.names import (
+from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.domain.graph_names import split_graph_name
+from doxygen_to_sqlite.domain.names import (
     DIRECTORY_PAGE,
     FILE_PAGE,
     RELATION_PAGE,
@@ -12,9 +12,9 @@ from index.domain.names import (
     keyword_of,
     last_part,
 )
-from index.domain.target import Target
-from index.parse.html.indexes import INDEX_PAGES
-from index.parse.html.markup import Dom, read_title
+from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.parse.html.indexes import INDEX_PAGES
+from doxygen_to_sqlite.parse.html.markup import Dom, read_title
 
 _ENGLISH_TITLES = (
     (

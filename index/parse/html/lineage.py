@@ -2,12 +2,12 @@
 
 import re
 
-from index.domain.declaration import protection_from
-from index.domain.facts import Box, Relative, Sentence
-from index.domain.names import tidy
-from index.domain.target import Link
-from index.parse.html.markup import Dom, Node, is_more_link
-from index.parse.links import Links
+from doxygen_to_sqlite.domain.declaration import protection_from
+from doxygen_to_sqlite.domain.facts import Box, Relative, Sentence
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.domain.target import Link
+from doxygen_to_sqlite.parse.html.markup import Dom, HtmlNode, is_more_link
+from doxygen_to_sqlite.parse.links import Links
 
 _ROW_HEIGHT = 56
 _OPENINGS = {"Inherits ": True, "Inherited by ": False}
@@ -27,11 +27,11 @@ def read_diagram(dom: Dom, links: Links) -> tuple[Box, ...]:
     return tuple(boxes)
 
 
-def read_sentences(paragraphs: list[Node], links: Links) -> tuple[Sentence, ...]:
+def read_sentences(paragraphs: list[HtmlNode], links: Links) -> tuple[Sentence, ...]:
     return tuple(filter(None, (_sentence(paragraph, links) for paragraph in paragraphs)))
 
 
-def _sentence(paragraph: Node, links: Links) -> Sentence | None:
+def _sentence(paragraph: HtmlNode, links: Links) -> Sentence | None:
     linked: list[Relative] = []
     text = ""
     for node in paragraph.iter(include_text=True):

@@ -4,15 +4,15 @@ import re
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from crawler.recognise import is_doxygen_page, is_whole
-from index.domain.errors import NotDoxygen, Unreadable
-from index.domain.facts import Banner
-from index.domain.names import tidy
-from index.domain.target import Link
-from index.parse.links import Links
+from doxygen_to_sqlite.crawler.recognise import is_doxygen_page, is_whole
+from doxygen_to_sqlite.domain.errors import NotDoxygen, Unreadable
+from doxygen_to_sqlite.domain.facts import Banner
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.domain.target import Link
+from doxygen_to_sqlite.parse.links import Links
 
 Dom = LexborHTMLParser
-Node = LexborNode
+HtmlNode = LexborNode
 
 # The comment and the <meta>, never prose, which can mention any version.
 _VERSION = re.compile(
@@ -67,11 +67,11 @@ def _check_depth(body: bytes) -> None:
             raise Unreadable("the page is nested too deeply")
 
 
-def text_of(node: Node | None) -> str:
+def text_of(node: HtmlNode | None) -> str:
     return tidy(node.text()) if node else ""
 
 
-def next_element(node: Node) -> Node | None:
+def next_element(node: HtmlNode) -> HtmlNode | None:
     """Skips text and comments, as a formatter puts white space between tags."""
     found = node.next
     while found and not found.is_element_node:
@@ -79,22 +79,22 @@ def next_element(node: Node) -> Node | None:
     return found
 
 
-def previous_element(node: Node) -> Node | None:
+def previous_element(node: HtmlNode) -> HtmlNode | None:
     found = node.prev
     while found and not found.is_element_node:
         found = found.prev
     return found
 
 
-def children(node: Node) -> list[Node]:
+def children(node: HtmlNode) -> list[HtmlNode]:
     return [child for child in node.iter() if child.is_element_node]
 
 
-def classes_of(node: Node) -> list[str]:
+def classes_of(node: HtmlNode) -> list[str]:
     return (node.attributes.get("class") or "").split()
 
 
-def anchor_of(node: Node) -> str | None:
+def anchor_of(node: HtmlNode) -> str | None:
     attributes = node.attributes
     return attributes.get("id") or attributes.get("name")
 
@@ -127,14 +127,14 @@ def read_crumbs(dom: Dom, links: Links) -> tuple[Link, ...]:
     return ()
 
 
-def is_more_link(node: Node) -> bool:
+def is_more_link(node: HtmlNode) -> bool:
     """The "More..." after a brief, in any language: the only link there without a class."""
     attributes = node.attributes if node.tag == "a" else {}
     href = attributes.get("href") or ""
     return "class" not in attributes and bool(_MORE.search(href))
 
 
-def without_more(container: Node) -> Node:
+def without_more(container: HtmlNode) -> HtmlNode:
     """Takes the "More..." off the end of a brief."""
     last = container.last_child
     while last and (last.tag == "br" or last.is_comment_node or last.is_empty_text_node):

@@ -1,39 +1,43 @@
-"""Makes a `Member` of a row and its block."""
+"""Makes a `ParsedMember` of a row and its block."""
 
 import re
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from index.domain.declaration import (
-    DEFINITION,
+from doxygen_to_sqlite.domain.declaration import (
     Declaration,
     Parameter,
     protection_from,
     specifiers_from,
     virtualness_from,
 )
-from index.domain.description import Description
-from index.domain.facts import Member
-from index.domain.names import split_scope, squeeze, tidy
-from index.domain.parameters import parameter_from, split_declared
-from index.domain.target import Target
-from index.parse.html.declarations import Section, declare
-from index.parse.html.details import Detail
-from index.parse.html.markup import Node, text_of, without_more
-from index.parse.html.prose import ProseReader
-from index.parse.html.rows import Row
-from index.parse.html.sentences import with_brief
-from index.parse.html.type_links import type_links
-from index.parse.links import Links
-from index.text.describe import describe
+from doxygen_to_sqlite.domain.description import Description
+from doxygen_to_sqlite.domain.facts import ParsedMember
+from doxygen_to_sqlite.domain.names import squeeze, tidy
+from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
+from doxygen_to_sqlite.domain.signatures.splitting import (
+    split_declared,
+    split_scope,
+    split_template,
+)
+from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.parse.html.declarations import SummarySection, declare
+from doxygen_to_sqlite.parse.html.details import Detail
+from doxygen_to_sqlite.parse.html.markup import HtmlNode, text_of, without_more
+from doxygen_to_sqlite.parse.html.prose import ProseReader
+from doxygen_to_sqlite.parse.html.rows import Row
+from doxygen_to_sqlite.parse.html.sentences import with_brief
+from doxygen_to_sqlite.parse.html.type_links import type_links
+from doxygen_to_sqlite.parse.links import Links
+from doxygen_to_sqlite.text.describe import describe
 
-_TEMPLATE = re.compile(r"template\s*<")
-_ANGLE = re.compile(r"->|<<|>=|<=|[<>()]")
 _ENUMERATOR = re.compile(r"[^\W\d][\w:.]*")
 
 
-def read_member(row: Row, section: Section, detail: Detail, links: Links) -> Member | None:
+def read_member(
+    row: Row, section: SummarySection, detail: Detail, links: Links
+) -> ParsedMember | None:
     """None for a row that is not a member."""
     declaration = _declaration(
         section,
@@ -53,7 +57,7 @@ def read_member(row: Row, section: Section, detail: Detail, links: Links) -> Mem
         return None
     if row.hides_static and not declaration.is_static and detail.labels is None:
         declaration = replace(declaration, is_static=None)
-    member = Member(
+    member = ParsedMember(
         anchor=row.anchor,
         name="" if is_unnamed else row.name,
         home=row.home,
@@ -74,7 +78,7 @@ def read_member(row: Row, section: Section, detail: Detail, links: Links) -> Mem
 # A large API repeats itself: VTK has 25,000 declarations among its 105,000 members.
 @lru_cache(maxsize=8192)
 def _declaration(
-    section: Section,
+    section: SummarySection,
     left: str,
     right: str,
     sign: str,
@@ -105,22 +109,24 @@ def _declaration(
     )
 
 
-def member_without_row(anchor: str, detail: Detail, links: Links) -> Member | None:
+def member_without_row(anchor: str, detail: Detail, links: Links) -> ParsedMember | None:
     """A method that has only a block, as a constructor has when its row is hidden."""
     head, name = detail.head or "", (detail.title or "").partition("()")[0].strip("◆ \xa0\n")
     qualified = re.search(rf"(?:[\w:]|<[^<>]*>)*::{re.escape(name)}$", head)
     if not (detail.is_callable and qualified):
         return None
     left = head[: qualified.start()]
-    declaration = declare(Section(), left, detail.args, detail.labels, is_callable=True)
+    declaration = declare(SummarySection(), left, detail.args, detail.labels, is_callable=True)
     if not declaration:
         return None
     parameters = _parameters(declaration, detail.parameters or ())
-    declaration = replace(declaration, kind=DEFINITION, parameters=parameters)
-    return replace(member_of_block(anchor, detail, links), name=name, declaration=declaration)
+    declaration = replace(declaration, parameters=parameters)
+    return replace(
+        member_of_block(anchor, detail, links), name=name, declaration=declaration, has_row=False
+    )
 
 
-def member_of_block(anchor: str, detail: Detail, links: Links) -> Member:
+def member_of_block(anchor: str, detail: Detail, links: Links) -> ParsedMember:
     """What a block says when its row is on another page, as with SEPARATE_MEMBER_PAGES."""
     labels = detail.labels or ()
     declaration = Declaration(
@@ -130,7 +136,7 @@ def member_of_block(anchor: str, detail: Detail, links: Links) -> Member:
         specifiers=specifiers_from(labels, ()),
         parameters=detail.parameters or (),
     )
-    return Member(
+    return ParsedMember(
         anchor=anchor,
         name="",
         home="",
@@ -148,7 +154,7 @@ def member_of_block(anchor: str, detail: Detail, links: Links) -> Member:
 _describe = lru_cache(maxsize=2048)(describe)
 
 
-def _description(brief: Node | None, detail: Detail, links: Links) -> Description:
+def _description(brief: HtmlNode | None, detail: Detail, links: Links) -> Description:
     blocks, words = detail.text.blocks, None
     if brief:
         words = text_of(without_more(brief)) or None
@@ -161,26 +167,6 @@ def _value(shown: str | None, declaration: Declaration) -> str | None:
     if not shown or declaration.kind == "define":
         return shown or None
     return shown.removeprefix("=").strip() or None
-
-
-def split_template(text: str) -> tuple[str | None, str | None]:
-    """What is between the brackets of the last `template<…>`, and its `requires` clause."""
-    text, parameters = tidy(text), None
-    while opening := _TEMPLATE.match(text):
-        depth, parentheses, end = 1, 0, text.rfind(">")
-        for found in _ANGLE.finditer(text, opening.end()):
-            parentheses += (found[0] == "(") - (found[0] == ")")
-            depth += 0 if parentheses else (found[0] == "<") - (found[0] == ">")
-            if not depth:
-                end = found.start()
-                break
-        parameters, text = (
-            text[opening.end() : end].strip(),
-            text[max(end, opening.end()) + 1 :].strip(),
-        )
-    return parameters, text.removeprefix("requires").strip() if text.startswith(
-        "requires"
-    ) else None
 
 
 def _parameters(declaration: Declaration, shown: tuple[Parameter, ...]) -> tuple[Parameter, ...]:
@@ -212,7 +198,9 @@ def _better(own: Parameter, shown: Parameter, declared: str) -> Parameter:
     )
 
 
-def _enumerators(row: Row, enum: Member, detail: Detail, links: Links) -> tuple[Member, ...]:
+def _enumerators(
+    row: Row, enum: ParsedMember, detail: Detail, links: Links
+) -> tuple[ParsedMember, ...]:
     """Those in the row, which has their values, and those in the block, which has their text."""
     linked: dict[str, Target] = {}
     for node in (row.right_cell or row.cell).css("a.el"):
@@ -229,7 +217,7 @@ def _enumerators(row: Row, enum: Member, detail: Detail, links: Links) -> tuple[
     found = {}
     for name, value in _listed_values(tidy(row.right)) or dict.fromkeys(linked).items():
         page, anchor = (to.page, to.anchor) if (to := linked.get(name)) else (None, "")
-        listed = Member(
+        listed = ParsedMember(
             anchor=anchor, name=name, home="" if page == links.stem else page, declaration=plain
         )
         shown = described.get(short := split_scope(name)[1], listed)

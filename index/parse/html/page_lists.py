@@ -2,9 +2,9 @@
 
 import re
 
-from index.domain.facts import PageList
-from index.parse.html.markup import build_dom
-from index.parse.links import Links
+from doxygen_to_sqlite.domain.facts import PageList
+from doxygen_to_sqlite.parse.html.markup import build_dom
+from doxygen_to_sqlite.parse.links import Links
 
 _QUOTED = re.compile(r"""["']([^"'\s]+)["']""")
 _PARTS = re.compile(r"NAVTREEINDEX\s*=\s*\[([^\]]*)")

@@ -5,35 +5,53 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from index.domain import quirks
-from index.domain.errors import Unreadable
-from index.domain.facts import Kind, Lineage, ListedMember, Member, MemberList, Page
-from index.domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR, file_refid, is_c_source, squeeze
-from index.domain.target import Link, Target
-from index.parse.html.details import Details, take_details
-from index.parse.html.embeds import call_graphs, name_graphs, read_pictures, read_relation_links
-from index.parse.html.includes import read_include_list, read_listing
-from index.parse.html.lineage import read_diagram, read_sentences
-from index.parse.html.markup import (
+from doxygen_to_sqlite.domain import quirks
+from doxygen_to_sqlite.domain.errors import Unreadable
+from doxygen_to_sqlite.domain.facts import (
+    Kind,
+    Lineage,
+    ListedMember,
+    MemberList,
+    ParsedMember,
+    ParsedPage,
+)
+from doxygen_to_sqlite.domain.names import (
+    CLASS_KEYWORDS,
+    MEMBER_ANCHOR,
+    file_refid,
+    is_c_source,
+    squeeze,
+)
+from doxygen_to_sqlite.domain.target import Link, Target
+from doxygen_to_sqlite.parse.html.details import Details, take_details
+from doxygen_to_sqlite.parse.html.embeds import (
+    call_graphs,
+    name_graphs,
+    read_pictures,
+    read_relation_links,
+)
+from doxygen_to_sqlite.parse.html.includes import read_include_list, read_listing
+from doxygen_to_sqlite.parse.html.lineage import read_diagram, read_sentences
+from doxygen_to_sqlite.parse.html.markup import (
     Dom,
-    Node,
+    HtmlNode,
     children,
     read_banner,
     read_crumbs,
     read_title,
     text_of,
 )
-from index.parse.html.members import member_of_block, member_without_row
-from index.parse.html.tables import read_tables
-from index.parse.html.texts import (
+from doxygen_to_sqlite.parse.html.members import member_of_block, member_without_row
+from doxygen_to_sqlite.parse.html.tables import read_tables
+from doxygen_to_sqlite.parse.html.texts import (
     class_declaration,
     concept_declaration,
     read_guide,
     read_own_text,
     template_in_blocks,
 )
-from index.parse.links import FROM_ROOT, Links
-from index.text.describe import describe
+from doxygen_to_sqlite.parse.links import FROM_ROOT, Links
+from doxygen_to_sqlite.text.describe import describe
 
 # Sought in the bytes, so that it is found whatever a theme has put around it.
 _MEMBER_MARK = re.compile(rb"""=["']?(g{0,2}a[0-9a-f]{32}(?:a[0-9a-f]{32})?)["'\s>]""")
@@ -43,11 +61,11 @@ _ROW_MARK = re.compile(rb"memitem:(\w+)")
 _MEMBER_LIST_IN_SCRIPT = re.compile(r"""initNavTree\((?:\s*["'][^"']*["']\s*,){2}\s*["']([^"']+)""")
 
 
-def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> Page:
+def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> ParsedPage:
     banner, title = read_banner(body, dom), read_title(dom)
     if not title and kind != Kind.MEMBER_PAGE:
         raise Unreadable("the page has no title")
-    page = Page(
+    page = ParsedPage(
         refid=links.stem, kind=kind, banner=banner, title=title, crumbs=read_crumbs(dom, links)
     )
     if kind == Kind.LISTING:
@@ -138,14 +156,14 @@ def _is_english(body: bytes, title: str) -> bool:
     )
 
 
-def _include(paragraphs: list[Node]) -> str | None:
+def _include(paragraphs: list[HtmlNode]) -> str | None:
     found = (_INCLUDE.fullmatch(text_of(paragraph)) for paragraph in paragraphs[:3])
     return next((line[1] for line in found if line), None)
 
 
 def _inline_class_members(
     details: Details, links: Links, passed_over: set[str]
-) -> list[tuple[str, Member]]:
+) -> list[tuple[str, ParsedMember]]:
     """The members of the classes that INLINE_GROUPED_CLASSES shows inside this page."""
     found = []
     for anchor, block in details.inline_classes:
@@ -180,7 +198,7 @@ def _definition(dom: Dom, links: Links) -> Link | None:
 
 
 def _declaring_file(
-    listed: tuple[Link, ...], definition: Link | None, paragraphs: list[Node], links: Links
+    listed: tuple[Link, ...], definition: Link | None, paragraphs: list[HtmlNode], links: Links
 ) -> Link | None:
     """The class's header. Of several, any may hold a mere forward declaration."""
     by_target = {file.target: file for file in listed}
@@ -197,7 +215,7 @@ def _declaring_file(
     return None
 
 
-def _listed_file(item: Node, links: Links) -> Link:
+def _listed_file(item: HtmlNode, links: Links) -> Link:
     link = item if item.tag == "a" else item.css_first("a[href]")
     target = links.of(link).page if link else None
     return Link(Target(file_refid(target)) if target else None, text_of(item))

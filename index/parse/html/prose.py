@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from index.domain.description import Blocks, Element, Tag, join_texts
-from index.domain.names import tidy
-from index.parse.html.markup import Node, anchor_of, children, classes_of, text_of
-from index.parse.links import Links, is_foreign
+from doxygen_to_sqlite.domain.description import Blocks, Element, Tag, join_texts
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.parse.html.markup import HtmlNode, anchor_of, children, classes_of, text_of
+from doxygen_to_sqlite.parse.links import Links, is_foreign
 
 Inline = list[Element | str]
 
@@ -48,7 +48,7 @@ class ProseReader:
         self._links = links
         self._depth = 0
 
-    def inside(self, node: Node) -> Blocks:
+    def inside(self, node: HtmlNode) -> Blocks:
         if self._depth >= _DEEPEST:
             return _paragraph([text_of(node)])
         self._depth += 1
@@ -56,7 +56,7 @@ class ProseReader:
         self._depth -= 1
         return blocks
 
-    def blocks(self, nodes: Iterable[Node]) -> Blocks:
+    def blocks(self, nodes: Iterable[HtmlNode]) -> Blocks:
         found: list[Element] = []
         run: Inline = []
         for node in nodes:
@@ -72,7 +72,7 @@ class ProseReader:
                 found += self._block(node)
         return (*found, *_paragraph(run)) if run else tuple(found)
 
-    def _block(self, node: Node) -> Blocks:
+    def _block(self, node: HtmlNode) -> Blocks:
         tag = node.tag or ""
         classes = classes_of(node)
         if tag == "p" and not classes:
@@ -114,14 +114,14 @@ class ProseReader:
                 return (Element(Tag.RULE),)
         return self.inside(node) if _NOT_PROSE.isdisjoint(classes) else ()
 
-    def _stray(self, node: Node) -> Blocks:
+    def _stray(self, node: HtmlNode) -> Blocks:
         """Something in a list that is not in an item, such as another list."""
         self._depth += 1
         blocks = self._block(node) if self._depth < _DEEPEST else self.inside(node)
         self._depth -= 1
         return blocks
 
-    def _table(self, table: Node) -> Blocks:
+    def _table(self, table: HtmlNode) -> Blocks:
         captions = [
             block
             for part in children(table)
@@ -139,7 +139,7 @@ class ProseReader:
             rows += [Element(Tag.ROW, tuple(cells))] if cells else []
         return (*captions, *([Element(Tag.TABLE, tuple(rows))] if rows else []))
 
-    def _sections(self, node: Node, classes: list[str]) -> Blocks:
+    def _sections(self, node: HtmlNode, classes: list[str]) -> Blocks:
         parts = children(node)
         kind = next((word for word in classes if word != "section"), None)
         if not kind or not parts or parts[0].tag != "dt" or kind in ("reflist", "citelist"):
@@ -158,7 +158,7 @@ class ProseReader:
         body = (block for part in parts[1:] for block in self.inside(part))
         return (Element(Tag.SECTION, (title, *body), _SECTION_KINDS.get(kind, kind)),)
 
-    def _field(self, row: Node) -> Element | None:
+    def _field(self, row: HtmlNode) -> Element | None:
         *heads, text = children(row) or [row]
         names: list[Element] = []
         direction = ""
@@ -170,17 +170,17 @@ class ProseReader:
                 names += self._names(cell)
         return Element(Tag.FIELD, (*names, *self.inside(text)), direction) if heads else None
 
-    def _names(self, cell: Node) -> list[Element]:
+    def _names(self, cell: HtmlNode) -> list[Element]:
         """Several parameters can share a text. An exception's name can be a link."""
         parts, text = self.line(cell), text_of(cell)
         if "," not in text or "<" in text:
             return [Element(Tag.NAME, parts)] if text else []
         return [Element(Tag.NAME, (name.strip(),)) for name in text.split(",") if name.strip()]
 
-    def line(self, node: Node) -> tuple[Element | str, ...]:
+    def line(self, node: HtmlNode) -> tuple[Element | str, ...]:
         return _stripped(self._spans(node))
 
-    def _spans(self, node: Node, is_code: bool = False) -> Inline:
+    def _spans(self, node: HtmlNode, is_code: bool = False) -> Inline:
         if self._depth >= _DEEPEST:
             return [text_of(node)]
         parts: Inline = []
@@ -190,7 +190,7 @@ class ProseReader:
         self._depth -= 1
         return parts
 
-    def _inline(self, node: Node, is_code: bool = False) -> Inline:
+    def _inline(self, node: HtmlNode, is_code: bool = False) -> Inline:
         tag = node.tag or ""
         if tag == "a":
             return self._link(node, is_code)
@@ -207,7 +207,7 @@ class ProseReader:
             return [" ", *parts, " "]
         return [Element(style, tuple(parts))] if style and parts else parts
 
-    def _link(self, node: Node, is_code: bool) -> Inline:
+    def _link(self, node: HtmlNode, is_code: bool) -> Inline:
         attributes, parts = node.attributes, self._spans(node, is_code)
         href = attributes.get("href")
         if not href:
@@ -221,10 +221,12 @@ class ProseReader:
         if not _SAFE_ADDRESS.match("".join(href.split())):
             return parts
         return [
-            Element(Tag.LINK, tuple(parts), self._links.from_root(href), "tag file" * is_tagged)
+            Element(
+                Tag.LINK, tuple(parts), self._links.from_root(href), "tag file" if is_tagged else ""
+            )
         ]
 
-    def _image(self, node: Node) -> Inline:
+    def _image(self, node: HtmlNode) -> Inline:
         attributes = node.attributes
         text = tidy(attributes.get("alt") or "")
         if (attributes.get("class") or "").startswith("formula"):
@@ -238,7 +240,7 @@ class ProseReader:
         return [Element(Tag.IMAGE, (text,) if text else (), self._links.from_root(address))]
 
 
-def _text(node: Node, is_code: bool) -> Inline:
+def _text(node: HtmlNode, is_code: bool) -> Inline:
     text = tidy(f"[{node.text_content}]")[1:-1].replace("\u200d", "")  # the ends keep their spaces
     if is_code or "\\(" not in text:
         return [text]
@@ -246,7 +248,7 @@ def _text(node: Node, is_code: bool) -> Inline:
     return [Element(Tag.FORMULA, (piece.strip(),)) if n % 2 else piece for n, piece in pieces]
 
 
-def code_of(fragment: Node) -> str:
+def code_of(fragment: HtmlNode) -> str:
     """The text of a code block, without its line numbers and tooltips."""
     for number in fragment.css("span.lineno"):
         after = number.next
@@ -257,7 +259,7 @@ def code_of(fragment: Node) -> str:
     return "\n".join(line.replace("\xa0", " ").rstrip() for line in lines).strip("\n")
 
 
-def _rows(table: Node) -> list[Node]:
+def _rows(table: HtmlNode) -> list[HtmlNode]:
     """Its own rows, and not those of a table inside it."""
     return [row for part in children(table) for row in children(part) if row.tag == "tr"]
 

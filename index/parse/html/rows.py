@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from index.domain.facts import FOREIGN
-from index.domain.names import tidy
-from index.parse.html.markup import Node, anchor_of, next_element, text_of
-from index.parse.links import Links, is_foreign
+from doxygen_to_sqlite.domain.facts import FOREIGN
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.parse.html.markup import HtmlNode, anchor_of, next_element, text_of
+from doxygen_to_sqlite.parse.links import Links, is_foreign
 
 _INDENT = "\xa0" * 3
 _SIGNS = ("-", "+")
@@ -16,9 +16,9 @@ _TYPE_WORDS = frozenset(("enum", "struct", "union", "class", "};"))
 
 
 class Row(Struct, frozen=True, kw_only=True):
-    cell: Node  # the first
-    right_cell: Node | None
-    brief: Node | None
+    cell: HtmlNode  # the first
+    right_cell: HtmlNode | None
+    brief: HtmlNode | None
     template: str | None  # the text of the row above
     anchor: str
     home: str | None  # as in `Member`
@@ -34,12 +34,12 @@ class Row(Struct, frozen=True, kw_only=True):
         return "@" in self.name if self.name else not _TYPE_WORDS.isdisjoint(self.left.split())
 
 
-def row_anchor(cell: Node) -> str:
+def row_anchor(cell: HtmlNode) -> str:
     row_class = cell.parent.attributes.get("class") if cell.parent else None
     return (row_class or "").partition(":")[2].partition(" ")[0]
 
 
-def split_row(cell: Node, brief: Node | None, template: str | None, links: Links) -> Row:
+def split_row(cell: HtmlNode, brief: HtmlNode | None, template: str | None, links: Links) -> Row:
     left, right_cell = cell.text(), next_element(cell)
     named, name, sign = None, "", ""
     right = right_cell.text().lstrip() if right_cell else ""
@@ -78,7 +78,7 @@ def _tidy_keeping_indents(text: str) -> str:
     return "\xa0".join(map(tidy, text.split("\xa0"))) if "\n" in text else text
 
 
-def _place(cell: Node, named: Node | None, links: Links) -> tuple[str, str | None]:
+def _place(cell: HtmlNode, named: HtmlNode | None, links: Links) -> tuple[str, str | None]:
     """The member's anchor, and the page that its name links to."""
     attributes = named.attributes if named else {}
     target = links.target(attributes.get("href"))

@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
-from index.domain.description import Blocks, Element, Tag
-from index.domain.facts import NO_MENTIONS, Mentions
-from index.domain.names import MEMBER_ANCHOR, file_refid, tidy
-from index.domain.target import Link, Target
-from index.parse.html.markup import Node, children, classes_of, text_of
-from index.parse.html.prose import ProseReader
-from index.parse.links import Links
+from doxygen_to_sqlite.domain.description import Blocks, Element, Tag
+from doxygen_to_sqlite.domain.facts import NO_MENTIONS, Mentions
+from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR, file_refid, tidy
+from doxygen_to_sqlite.domain.target import Link, Target
+from doxygen_to_sqlite.parse.html.markup import HtmlNode, children, classes_of, text_of
+from doxygen_to_sqlite.parse.html.prose import ProseReader
+from doxygen_to_sqlite.parse.links import Links
 
 _OVERRIDES = ("Reimplemented from ", "Implements ")
 _OVERRIDDEN = ("Reimplemented in ", "Implemented in ")
@@ -28,7 +28,7 @@ class Text(NamedTuple):
     mentions: Mentions = NO_MENTIONS
 
 
-def read_text(nodes: list[Node], links: Links, may_override: bool, is_english: bool) -> Text:
+def read_text(nodes: list[HtmlNode], links: Links, may_override: bool, is_english: bool) -> Text:
     """Works back from the end. With INLINE_SOURCES, the body follows "Definition at line"."""
     reader = ProseReader(links)
     defined_in = line = None
@@ -87,7 +87,7 @@ def read_text(nodes: list[Node], links: Links, may_override: bool, is_english: b
 
 
 def _definition(
-    paragraph: Node, parts: list[Node], classes: list[str], links: Links
+    paragraph: HtmlNode, parts: list[HtmlNode], classes: list[str], links: Links
 ) -> tuple[str | None, int | None] | None:
     """The file and the line. Before 1.8.13 only its links show what the sentence is."""
     is_marked = "definition" in classes
@@ -104,26 +104,26 @@ def _definition(
     return None
 
 
-def _follows_definition(before: list[Node], links: Links) -> bool:
+def _follows_definition(before: list[HtmlNode], links: Links) -> bool:
     last = next((node for node in reversed(before) if node.is_element_node), None)
     return bool(
         last and last.tag == "p" and _definition(last, children(last), classes_of(last), links)
     )
 
 
-def _only_links(paragraph: Node) -> bool:
+def _only_links(paragraph: HtmlNode) -> bool:
     between = (node.text() for node in paragraph.iter(include_text=True) if node.tag != "a")
     return set(re.findall(r"\w+", " ".join(between))) <= {"References", "Referenced", "by", "and"}
 
 
-def _wording(paragraph: Node) -> str:
+def _wording(paragraph: HtmlNode) -> str:
     """The words before the first name and after the last, which are the same in every sentence."""
     parts = list(paragraph.iter(include_text=True))
     ends = (part.text() if part.is_text_node else "" for part in (parts[0], parts[-1]))
     return "…".join(map(tidy, ends))
 
 
-def _members_named_by_class(parts: list[Node], links: Links) -> list[Target] | None:
+def _members_named_by_class(parts: list[HtmlNode], links: Links) -> list[Target] | None:
     """The members that a sentence links to, if each link reads as a class's name. Else None."""
     targets = []
     for node in parts:

@@ -4,23 +4,23 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from index.domain.facts import Entry, Heading, Kind, Member
-from index.domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR
-from index.parse.html.declarations import SECTIONS, Section, has_strangers
-from index.parse.html.details import NO_DETAIL, Detail
-from index.parse.html.indexes import file_entry
-from index.parse.html.markup import (
+from doxygen_to_sqlite.domain.facts import Heading, IndexEntry, Kind, ParsedMember
+from doxygen_to_sqlite.domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR
+from doxygen_to_sqlite.parse.html.declarations import SECTIONS, SummarySection, has_strangers
+from doxygen_to_sqlite.parse.html.details import NO_DETAIL, Detail
+from doxygen_to_sqlite.parse.html.indexes import file_entry
+from doxygen_to_sqlite.parse.html.markup import (
     Dom,
-    Node,
+    HtmlNode,
     anchor_of,
     next_element,
     previous_element,
     text_of,
 )
-from index.parse.html.members import read_member
-from index.parse.html.prose import ProseReader
-from index.parse.html.rows import close_unnamed_types, row_anchor, split_row
-from index.parse.links import Links
+from doxygen_to_sqlite.parse.html.members import read_member
+from doxygen_to_sqlite.parse.html.prose import ProseReader
+from doxygen_to_sqlite.parse.html.rows import close_unnamed_types, row_anchor, split_row
+from doxygen_to_sqlite.parse.links import Links
 
 _CELLS = (
     "td.memItemLeft, td.memTemplItemLeft, td.memTemplParams, td.mdescRight,"
@@ -38,12 +38,12 @@ _LISTS = {
     "modules": Kind.MODULE,
 }
 _SKIPPED = ("inherited", "exports", "enumval-members")
-_AUTHORS_GROUP = Section()
+_AUTHORS_GROUP = SummarySection()
 # Before 1.7, and in a class shown inside another page, a heading has no anchor.
 ENGLISH_HEADINGS = {
-    f"{'Static ' * static}{word} {words}": f"{word[:3].lower()}-{'static-' * static}{what}"
+    f"{static}{word} {words}": f"{word[:3].lower()}-{infix}{what}"
     for word in ("Public", "Protected", "Private")
-    for static in (False, True)
+    for static, infix in (("", ""), ("Static ", "static-"))
     for words, what in (
         ("Member Functions", "methods"),
         ("Attributes", "attribs"),
@@ -62,26 +62,28 @@ ENGLISH_HEADINGS = {
 }
 
 
-Cells = tuple[Node, Node | None, str | None]  # a row's first cell, its brief and its template
+Cells = tuple[
+    HtmlNode, HtmlNode | None, str | None
+]  # a row's first cell, its brief and its template
 
 
 @dataclass
-class Tables:
-    members: list[Member] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+class SummaryTables:
+    members: list[ParsedMember] = field(default_factory=list)
+    entries: list[IndexEntry] = field(default_factory=list)
     ancestors: set[str] = field(default_factory=set)
     headings: dict[str, Heading] = field(default_factory=dict)  # by a member's anchor
     passed_over: set[str] = field(default_factory=set)  # anchors that are no member's of this page
 
 
 def read_tables(
-    dom: Dom | Node, links: Links, details: dict[str, Detail], is_old: bool, is_class: bool
-) -> Tables:
+    dom: Dom | HtmlNode, links: Links, details: dict[str, Detail], is_old: bool, is_class: bool
+) -> SummaryTables:
     """Reads all the tables. `is_old` says that the details have no labels.
 
     An author's group with no heading runs on in the table before it, whatever that one lists.
     """
-    tables = Tables()
+    tables = SummaryTables()
     details = {} if is_old else details
     if dom.css_first("td.memItemRight span.vhdlchar"):
         return tables  # VHDL's rows follow other rules; the cross-check reports them
@@ -108,7 +110,7 @@ def read_tables(
 
 
 def _runs(
-    dom: Dom | Node, links: Links, is_old: bool, tables: Tables
+    dom: Dom | HtmlNode, links: Links, is_old: bool, tables: SummaryTables
 ) -> list[tuple[str, list[Cells]]]:
     """The rows under each heading."""
     rows: list[Cells] = []
@@ -142,7 +144,7 @@ def _runs(
     return runs
 
 
-def _runs_on(cell: Node, heading: str, details: dict[str, Detail]) -> bool:
+def _runs_on(cell: HtmlNode, heading: str, details: dict[str, Detail]) -> bool:
     """Whether a row under a heading that is not for members is one of the page's own."""
     anchor = row_anchor(cell)
     if not MEMBER_ANCHOR.fullmatch(anchor):
@@ -152,7 +154,7 @@ def _runs_on(cell: Node, heading: str, details: dict[str, Detail]) -> bool:
     return anchor in details or heading in _LISTS or is_defined_here
 
 
-def _heading(node: Node, is_old: bool) -> str:
+def _heading(node: HtmlNode, is_old: bool) -> str:
     mark = node.css_first("a[name], a[id]")
     if mark:
         return anchor_of(mark) or ""
@@ -161,7 +163,7 @@ def _heading(node: Node, is_old: bool) -> str:
     return ENGLISH_HEADINGS.get(text_of(node), "inherited") if is_old else ""
 
 
-def _list_entry(left: Node, kind: Kind, links: Links) -> list[Entry]:
+def _list_entry(left: HtmlNode, kind: Kind, links: Links) -> list[IndexEntry]:
     right = next_element(left)
     named = right.css_first("a.el, a.elRef, b") if right else None
     if not right or not named:
@@ -172,5 +174,7 @@ def _list_entry(left: Node, kind: Kind, links: Links) -> list[Entry]:
         return [file_entry(link, links.of(listing).page if listing else None)]
     word = text_of(left).replace("type", "struct")  # Fortran
     return [
-        Entry(kind=kind, link=link, keyword=word if word in (*CLASS_KEYWORDS, "module") else None)
+        IndexEntry(
+            kind=kind, link=link, keyword=word if word in (*CLASS_KEYWORDS, "module") else None
+        )
     ]

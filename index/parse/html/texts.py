@@ -2,25 +2,28 @@
 
 import re
 
-from index.domain.declaration import Declaration
-from index.domain.description import Description
-from index.domain.facts import Kind
-from index.domain.names import arguments_in_title, tidy
-from index.domain.parameters import split_declared
-from index.parse.html.markup import (
+from doxygen_to_sqlite.domain.declaration import Declaration
+from doxygen_to_sqlite.domain.description import Description
+from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.domain.signatures.splitting import (
+    arguments_in_title,
+    split_declared,
+    split_template,
+)
+from doxygen_to_sqlite.parse.html.markup import (
     Dom,
-    Node,
+    HtmlNode,
     classes_of,
     is_more_link,
     next_element,
     text_of,
     without_more,
 )
-from index.parse.html.members import split_template
-from index.parse.html.prose import ProseReader, code_of
-from index.parse.html.sentences import Text, read_text, with_brief
-from index.parse.links import Links
-from index.text.describe import describe
+from doxygen_to_sqlite.parse.html.prose import ProseReader, code_of
+from doxygen_to_sqlite.parse.html.sentences import Text, read_text, with_brief
+from doxygen_to_sqlite.parse.links import Links
+from doxygen_to_sqlite.text.describe import describe
 
 _ENDS_TEXT = frozenset(("groupheader", "memberdecls"))
 
@@ -41,13 +44,13 @@ def read_own_text(dom: Dom, links: Links, is_english: bool) -> tuple[Description
     return describe(blocks, brief, links.extension, text.aside), text, template
 
 
-def _details_section(dom: Dom) -> list[Node]:
+def _details_section(dom: Dom) -> list[HtmlNode]:
     mark = dom.css_first("a#details, a[name=details], a[name=_details]")
     heading = next_element(mark) if mark else None
     first = next_element(heading) if heading else None
     if first and "textblock" in classes_of(first):
         return list(first.iter(include_text=True))
-    nodes: list[Node] = []  # a group's text has no block around it
+    nodes: list[HtmlNode] = []  # a group's text has no block around it
     node = heading.next if heading and heading.tag == "h2" else None
     while node and not (
         node.is_element_node

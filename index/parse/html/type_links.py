@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from index.domain.declaration import Declaration
-from index.domain.parameters import split_list
-from index.domain.target import Link, Target
-from index.parse.html.markup import Node
-from index.parse.html.rows import Row
-from index.parse.links import Links
+from doxygen_to_sqlite.domain.declaration import Declaration
+from doxygen_to_sqlite.domain.signatures.splitting import split_list
+from doxygen_to_sqlite.domain.target import Link, Target
+from doxygen_to_sqlite.parse.html.markup import HtmlNode
+from doxygen_to_sqlite.parse.html.rows import Row
+from doxygen_to_sqlite.parse.links import Links
 
 _ROLES = {"variable": "holds", "property": "holds", "event": "holds", "typedef": "names"}
 
@@ -40,7 +40,7 @@ def type_links(row: Row, declaration: Declaration, links: Links) -> Iterator[tup
                 yield "names", link
 
 
-def _is_link(node: Node) -> bool:
+def _is_link(node: HtmlNode) -> bool:
     return node.tag == "a" and "href" in node.attributes
 
 

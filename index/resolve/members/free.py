@@ -3,19 +3,20 @@
 from collections import defaultdict
 from functools import cached_property
 
-from index.domain.facts import FOREIGN, Kind, Member, Page
-from index.domain.model import Model, NamespaceRow
-from index.domain.names import enum_anchor, is_c_source, split_arguments, split_scope
-from index.domain.target import Target
-from index.resolve.corpus import Corpus
-from index.resolve.members.rows import Members, home_of, scope_of
+from doxygen_to_sqlite.domain.facts import FOREIGN, Kind, ParsedMember, ParsedPage
+from doxygen_to_sqlite.domain.model import Model, NamespaceRow
+from doxygen_to_sqlite.domain.names import enum_anchor, is_c_source
+from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
+from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry, home_of, scope_of
 
 # By scope and anchor: each file that lists the member, and how it shows it.
-Listings = dict[tuple[str, str], dict[str, Member]]
+Listings = dict[tuple[str, str], dict[str, ParsedMember]]
 
 
 class FreeMembers:
-    def __init__(self, corpus: Corpus, model: Model, members: Members) -> None:
+    def __init__(self, corpus: Corpus, model: Model, members: MemberRegistry) -> None:
         self._corpus, self._model, self._members = corpus, model, members
         # An anchor hashes the full name. An inline namespace's parent lists its members too.
         pages = corpus.pages(Kind.NAMESPACE).values()
@@ -52,7 +53,7 @@ class FreeMembers:
                     listings[scope, member.anchor][page.refid] = member
         return listings
 
-    def _read_namespace(self, page: Page, listings: Listings) -> None:
+    def _read_namespace(self, page: ParsedPage, listings: Listings) -> None:
         scope = self._model.namespaces[page.refid].name
         for member in page.members:
             home = home_of(member, page)
@@ -66,7 +67,7 @@ class FreeMembers:
                 )
                 self._members.declared_in(key, member, list(files))
 
-    def _scope_of_enum(self, enum: Member, page: Page) -> str | None:
+    def _scope_of_enum(self, enum: ParsedMember, page: ParsedPage) -> str | None:
         """The scope of an undocumented enum, which a file page omits. Its anchor proves it."""
         if not enum.name:  # its anchor proves nothing, so the file must have no namespace
             return None if any(entry.kind == Kind.NAMESPACE for entry in page.entries) else ""
@@ -75,7 +76,7 @@ class FreeMembers:
                 return scope
         return None
 
-    def _read_listed(self, scope: str, files: dict[str, Member]) -> None:
+    def _read_listed(self, scope: str, files: dict[str, ParsedMember]) -> None:
         """Members that no namespace page has. A header and its source file list the same one."""
         member = next(iter(files.values()))
         declarer = self._declarer(member, files)
@@ -115,7 +116,7 @@ class FreeMembers:
             else:
                 self._members.declared_in(same, member, [file])
 
-    def _read_group(self, page: Page) -> None:
+    def _read_group(self, page: ParsedPage) -> None:
         """Members whose owner has no page."""
         for member in page.members:
             scope = scope_of(member)
@@ -158,7 +159,7 @@ class FreeMembers:
             self._model.namespaces[f"~{name}"] = NamespaceRow(name=name, parent_id=parent)
         return self._members.namespaces[name]
 
-    def _declarer(self, member: Member, files: dict[str, Member]) -> str | None:
+    def _declarer(self, member: ParsedMember, files: dict[str, ParsedMember]) -> str | None:
         known = self._model.files
         defined_in = self._members.at_home(member).defined_in
         headers = [file for file in files if not is_c_source(known[file].name)]

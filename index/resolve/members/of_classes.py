@@ -2,8 +2,7 @@
 
 from msgspec.structs import replace
 
-from index.domain.declaration import (
-    DEFINITION,
+from doxygen_to_sqlite.domain.declaration import (
     NOT_VIRTUAL,
     OUTSIDER_KINDS,
     Declaration,
@@ -11,17 +10,19 @@ from index.domain.declaration import (
     specifiers_from,
     virtualness_from,
 )
-from index.domain.facts import FOREIGN, Kind, Member, MemberList, Page
-from index.domain.graph import Digraph
-from index.domain.model import Model
-from index.domain.names import split_arguments, squeeze
-from index.domain.target import Target
-from index.resolve.corpus import Corpus
-from index.resolve.members.rows import Members, home_of
+from doxygen_to_sqlite.domain.facts import FOREIGN, Kind, MemberList, ParsedMember, ParsedPage
+from doxygen_to_sqlite.domain.graph import Digraph
+from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.domain.signatures.signature import signature_of
+from doxygen_to_sqlite.domain.signatures.splitting import split_arguments
+from doxygen_to_sqlite.domain.target import Target, key_at
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry, home_of
 
 
 class ClassMembers:
-    def __init__(self, corpus: Corpus, model: Model, members: Members) -> None:
+    def __init__(self, corpus: Corpus, model: Model, members: MemberRegistry) -> None:
         self._corpus, self._model, self._members = corpus, model, members
         pairs = (
             (edge.derived_id, model.classes[edge.base_id].template_id or edge.base_id)
@@ -39,7 +40,7 @@ class ClassMembers:
                     file = self._model.classes[owner].file_id
                     self._members.add(member, page.refid, class_id=owner, file=file)
 
-    def _read_class(self, page: Page) -> None:
+    def _read_class(self, page: ParsedPage) -> None:
         row = self._model.classes[page.refid]
         is_split = sum(file.label.endswith(".cs") for file in page.generated_from) > 1
         borrowed = None
@@ -54,15 +55,17 @@ class ClassMembers:
                     home or member.anchor not in page.anchors or not borrowed[member.anchor]
                 ):
                     continue
-            if member.declaration.kind == DEFINITION:
-                self._members.add_definition(member, page.refid)
+            if not member.has_row and (listed := _listed_twin(member, page)):
+                self._members.aliases[Target(page.refid, member.anchor)] = key_at(
+                    page.refid, listed.anchor
+                )
                 continue
             member = replace(member, declaration=self._settled(member, page.refid))
             # A C# partial class declares its members in several files.
             file = member.defined_in if is_split else row.file_id
             self._members.add(member, page.refid, class_id=page.refid, file=file)
 
-    def _settled(self, member: Member, owner: str) -> Declaration:
+    def _settled(self, member: ParsedMember, owner: str) -> Declaration:
         """The declaration, with what its class and the list of all members add."""
         listed = self._corpus.member_lists.get(owner)
         declaration = _with_labels(member, listed) if listed else member.declaration
@@ -79,16 +82,25 @@ class ClassMembers:
         """The anchors that an ancestor (True) or the primary template (False) lists."""
         name, arguments = split_arguments(self._model.classes[key].name)
         ancestors = set(self.bases.reached_from(key))
-        lenders = set(ancestors)
+        bases_and_primary_template = set(ancestors)
         if arguments and (primary := self._members.classes.get(name)):
-            lenders |= {primary, *self.bases.reached_from(primary)}
+            bases_and_primary_template |= {primary, *self.bases.reached_from(primary)}
         # Ancestors come last, so that they speak for an anchor that both have.
-        ordered = sorted(lenders - {key}, key=lambda refid: refid in ancestors)
+        ordered = sorted(bases_and_primary_template - {key}, key=lambda refid: refid in ancestors)
         pages = filter(None, map(self._corpus.pages(Kind.CLASS).get, ordered))
         return {m.anchor: page.refid in ancestors for page in pages for m in page.members}
 
 
-def _with_labels(member: Member, listed: MemberList) -> Declaration:
+def _listed_twin(block: ParsedMember, page: ParsedPage) -> ParsedMember | None:
+    """The row of a method whose definition Doxygen failed to match, and so shows a second time."""
+    wanted = signature_of(block.declaration).key
+    rows = [m for m in page.members if m.has_row and m.name == block.name and m.anchor]
+    # The definition may spell a type in another way, which is often why Doxygen failed.
+    alike = [m for m in rows if len(signature_of(m.declaration).parameters) == len(wanted.types)]
+    return max(alike, key=lambda m: signature_of(m.declaration).key == wanted, default=None)
+
+
+def _with_labels(member: ParsedMember, listed: MemberList) -> Declaration:
     """Fills in what labels say. Overloads that nothing tells apart count only if they agree."""
     declaration = member.declaration
     if member.declared_as is not None or declaration.kind in OUTSIDER_KINDS:

@@ -5,16 +5,18 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from index.domain.description import Tag, unpack
-from index.domain.facts import NO_MENTIONS
-from index.domain.graph import Digraph
-from index.domain.model import Model, OverrideRow, key_of
-from index.resolve.corpus import Corpus
-from index.resolve.members.rows import Members
-from index.text.describe import describe
+from doxygen_to_sqlite.domain.description import Tag, unpack
+from doxygen_to_sqlite.domain.facts import NO_MENTIONS
+from doxygen_to_sqlite.domain.graph import Digraph
+from doxygen_to_sqlite.domain.model import Model, OverrideRow, key_of
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
+from doxygen_to_sqlite.text.describe import describe
 
 
-def resolve_overrides(corpus: Corpus, model: Model, members: Members, bases: Digraph[str]) -> None:
+def resolve_overrides(
+    corpus: Corpus, model: Model, members: MemberRegistry, bases: Digraph[str]
+) -> None:
     stated: dict[str, set[str]] = defaultdict(set)
     heard: dict[str, list[str]] = defaultdict(list)
 

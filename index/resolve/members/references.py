@@ -3,15 +3,16 @@
 import re
 from collections import Counter, defaultdict
 
-from index.domain.model import Model, ReferenceRow, key_of
-from index.domain.names import file_refid, split_scope, squeeze
-from index.domain.target import Link
-from index.resolve.members.rows import Members
+from doxygen_to_sqlite.domain.model import Model, ReferenceRow, key_of
+from doxygen_to_sqlite.domain.names import file_refid, squeeze
+from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+from doxygen_to_sqlite.domain.target import Link
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
 
 _LINE = re.compile(r"l(\d+)")
 
 
-def resolve_references(model: Model, members: Members) -> int:
+def resolve_references(model: Model, members: MemberRegistry) -> int:
     """Returns how many links could not be placed."""
     sentences = [
         (key, wording, links)
@@ -50,7 +51,7 @@ def _english(wording: str) -> bool | None:
 
 
 def _directions(
-    model: Model, members: Members, found: list[tuple[str, str, list[str | None]]]
+    model: Model, members: MemberRegistry, found: list[tuple[str, str, list[str | None]]]
 ) -> dict[str, bool]:
     """For each wording in another language, whether it means "References".
 
@@ -85,7 +86,7 @@ def _shares_words(usual: str, wording: str) -> bool:
 
 
 class _Finder:
-    def __init__(self, model: Model, members: Members) -> None:
+    def __init__(self, model: Model, members: MemberRegistry) -> None:
         self._model, self._members = model, members
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for key, row in model.members.items():

@@ -6,14 +6,14 @@ from collections import defaultdict
 from msgspec import Struct
 from msgspec.structs import replace
 
-from index.domain.declaration import Declaration, Parameter
-from index.domain.facts import Kind, Member, Page
-from index.domain.languages import Language, language_of, usual_language
-from index.domain.model import MemberFileRow, MemberRow, Model, key_of
-from index.domain.names import bare_name, split_scope
-from index.domain.target import Target, key_at
-from index.resolve.corpus import Corpus
-from index.text.declarations import write_member
+from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
+from doxygen_to_sqlite.domain.facts import Kind, ParsedMember, ParsedPage
+from doxygen_to_sqlite.domain.languages import Language, language_of, usual_language
+from doxygen_to_sqlite.domain.model import MemberFileRow, MemberRow, Model, key_of
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_scope
+from doxygen_to_sqlite.domain.target import Target, key_at
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.text.declarations import write_member
 
 _DOTTED = (Language.PYTHON, Language.JAVA, Language.CSHARP)
 _UNTYPED = (Language.PYTHON, Language.FORTRAN)
@@ -32,15 +32,15 @@ class Place(Struct, frozen=True):
         return self.class_id or self.namespace_id or self.page
 
 
-class Members:
+class MemberRegistry:
     def __init__(self, corpus: Corpus, model: Model) -> None:
         self._corpus, self._model = corpus, model
         self.aliases: dict[Target, str] = {}  # other places that show a member
-        self.sources: dict[str, Member] = {}  # what each row was made from
+        self.sources: dict[str, ParsedMember] = {}  # what each row was made from
         self.unread_references = 0
         self._by_group_anchor: dict[str, str] = {}
         # Each member as its own page shows it, which is where its block is.
-        self._at_home: dict[str, dict[str, Member]] = defaultdict(dict)
+        self._at_home: dict[str, dict[str, ParsedMember]] = defaultdict(dict)
         for page in corpus.all_pages():
             self._at_home[page.refid].update((m.anchor, m) for m in page.members if not m.home)
         groups: dict[str, list[str]] = defaultdict(list)
@@ -78,7 +78,7 @@ class Members:
             or self._by_group_anchor.get(target.anchor)
         )
 
-    def at_home(self, member: Member) -> Member:
+    def at_home(self, member: ParsedMember) -> ParsedMember:
         """The member with what the page that documents it adds to this row."""
         home = self._only_group.get(member.anchor) or member.home
         shown = self._at_home[home].get(member.anchor) if home else None
@@ -114,7 +114,7 @@ class Members:
 
     def add(
         self,
-        member: Member,
+        member: ParsedMember,
         page: str,
         *,
         class_id: str | None = None,
@@ -160,12 +160,7 @@ class Members:
                 )
         return key
 
-    def add_definition(self, member: Member, page: str) -> None:
-        """Its owner is the file that it stands in."""
-        key = self.add(member, page, class_id=page, file=member.defined_in)
-        self._model.members[key] = replace(self._model.members[key], class_id=None)
-
-    def declared_in(self, key: str, member: Member, files: list[str]) -> None:
+    def declared_in(self, key: str, member: ParsedMember, files: list[str]) -> None:
         """Notes that these files list the member too, and so its enumerators."""
         model, scope = self._model, self._model.members[key].namespace_id
         for file in files:
@@ -175,7 +170,7 @@ class Members:
                 if value.anchor and (own := key_at(scope or "", value.anchor)) in model.members:
                     self.aliases[Target(file, value.anchor)] = own
 
-    def _scope_and_name(self, member: Member, place: Place) -> tuple[str, str]:
+    def _scope_and_name(self, member: ParsedMember, place: Place) -> tuple[str, str]:
         scope, name = scope_of(member), split_scope(member.name)[1]
         if not place.class_id:
             return self._model.namespaces[
@@ -190,7 +185,7 @@ class Members:
         return owner, member.name if is_whole else name
 
     def _store(
-        self, key: str, member: Member, place: Place, name: str, qualified_name: str
+        self, key: str, member: ParsedMember, place: Place, name: str, qualified_name: str
     ) -> None:
         declaration, language = member.declaration, self.language_in(place.file)
         if not place.class_id:
@@ -259,15 +254,17 @@ def _with_whole_annotation(variable: Declaration) -> Declaration:
     args = variable.args or ""
     if not args.startswith(("[", "|")) or not args.strip("[]"):
         return variable  # Java's `a[]`
-    return replace(variable, type=f"{variable.type or ''}{' ' * (args[0] == '|')}{args}", args=None)
+    return replace(
+        variable, type=f"{variable.type or ''}{' ' if args[0] == '|' else ''}{args}", args=None
+    )
 
 
-def scope_of(member: Member) -> str:
+def scope_of(member: ParsedMember) -> str:
     """The scope in its name. An anonymous enum's shows in its enumerators' names."""
     return split_scope(member.name or next((value.name for value in member.enumerators), ""))[0]
 
 
-def home_of(member: Member, page: Page) -> str | None:
+def home_of(member: ParsedMember, page: ParsedPage) -> str | None:
     """The page that a row links to; None if it has no link."""
     if member.home is None:
         return None

@@ -1,8 +1,8 @@
 """Fills the tables that hold the parts of signatures: parameters, and the classes used."""
 
-from index.domain.model import Model, ParameterRow, TypeUseRow, key_of
-from index.resolve.members.rows import Members
-from index.text.describe import PARAMETER
+from doxygen_to_sqlite.domain.model import Model, ParameterRow, TypeUseRow, key_of
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
+from doxygen_to_sqlite.text.describe import PARAMETER
 
 
 def resolve_parameters(model: Model) -> None:
@@ -21,7 +21,7 @@ def resolve_parameters(model: Model) -> None:
             )
 
 
-def resolve_type_uses(model: Model, members: Members) -> None:
+def resolve_type_uses(model: Model, members: MemberRegistry) -> None:
     for key, member in members.sources.items():
         for role, link in member.type_links:
             if role != "value" and link.key and link.key in model.classes:

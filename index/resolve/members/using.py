@@ -5,16 +5,19 @@ from itertools import permutations
 
 from msgspec.structs import replace
 
-from index.domain.declaration import OUTSIDER_KINDS
-from index.domain.facts import Kind
-from index.domain.graph import Digraph
-from index.domain.model import Model
-from index.domain.names import bare_name, squeeze
-from index.resolve.corpus import Corpus
-from index.resolve.members.rows import Members
+from doxygen_to_sqlite.domain.declaration import OUTSIDER_KINDS
+from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.domain.graph import Digraph
+from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
 
 
-def resolve_using(corpus: Corpus, model: Model, members: Members, bases: Digraph[str]) -> None:
+def resolve_using(
+    corpus: Corpus, model: Model, members: MemberRegistry, bases: Digraph[str]
+) -> None:
     """A copy keeps its original's anchor, which is a hash of the qualified name."""
     _find_copied_classes(corpus, model)
     sharing: dict[str, list[str]] = defaultdict(list)

@@ -9,8 +9,8 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from index.domain.errors import Error
-from index.store.schema import APPLICATION_ID, schema_sql, statements, with_utils
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.store.schema import APPLICATION_ID, schema_sql, statements, with_utils
 
 # The first takes format 1 to 2. Adding one raises the latest format, which schema.sql is.
 STEPS = [Path(__file__).with_name(f"to_format_{number}.sql") for number in (2, 3)]

@@ -23,3 +23,9 @@ WHERE source = 'crawl';
 UPDATE sites SET complete = 0 WHERE id IN (SELECT site_id FROM problems WHERE kind = 'stale copy');
 
 DELETE FROM _receipts;  -- they have another form now, and only ever spared a crawl some work
+
+-- The kind `definition` is gone: such a method belongs to the class whose page shows it.
+UPDATE members SET kind = 'function', class_id = (
+    SELECT id FROM classes WHERE site_id = members.site_id AND key = members.page
+) WHERE kind = 'definition';
+UPDATE _subjects SET kind = 'function' WHERE kind = 'definition';

@@ -7,11 +7,11 @@ import random
 import networkx as nx
 import pytest
 
-from index.analysis.architecture.feedback import lightest_cut
-from index.domain import model
-from index.resolve.metrics import add_metrics
-from index.store.database import writing
-from index.store.write import write_site
+from doxygen_to_sqlite.analysis.architecture.feedback import lightest_cut
+from doxygen_to_sqlite.domain import model
+from doxygen_to_sqlite.resolve.metrics import add_metrics
+from doxygen_to_sqlite.store.database import writing
+from doxygen_to_sqlite.store.write import write_site
 from tests.support import CPP, refusal, run
 
 FORBIDDEN = 'name = "app, 100%"\ntype = "forbidden"\nfrom = ["app/*"]\nto = ["core/base.h"]\n'

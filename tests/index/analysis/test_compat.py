@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from index.domain.verdicts import Rule, Verdict
+from doxygen_to_sqlite.domain.verdicts import Rule, Verdict
 from tests.edits import EDITS
 from tests.support import API, CPP, crawl, refusal, run
 

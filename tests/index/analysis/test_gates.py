@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from index import api
-from index.analysis.questions.answers import exclusions
-from index.analysis.questions.catalog import expand
-from index.domain.globs import matcher
+import doxygen_to_sqlite as api
+from doxygen_to_sqlite.analysis.questions.answers import exclusions
+from doxygen_to_sqlite.analysis.questions.catalog import expand
+from doxygen_to_sqlite.domain.globs import matcher
 from tests.support import CPP, ROOT, SMALL, crawl, refusal, rows, run
 
 RULE = '[[rule]]\nname = "r"\ntype = "forbidden"\nfrom = "{}"\nto = "{}"'

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from index.analysis.questions.catalog import questions
+from doxygen_to_sqlite.analysis.questions.catalog import questions
 from tests.support import CPP, SMALL, crawl, refusal, rows, run
 
 DEFAULTS = "cpp-1.18.0-defaults"
@@ -57,7 +57,7 @@ def test_ambiguous_and_unknown_names(crawled):
     assert "did you mean geo::Diamond" in refusal("query", db, "ancestors", "diamnod")
     assert "src/net/socket.h" in refusal("query", db, "why", "app", "soket.h")
     assert "mean src/net/util.h" in refusal("query", db, "includes", "/home/me/src/net/util.h")
-    assert "did you mean GEO_CLAMP" in refusal("query", db, "where", "geo_clamp")
+    assert "did you mean GEO_CLAMP" in refusal("query", db, "where", "geo_clump")
     assert "no file named '%'" in refusal("query", db, "includes", "%")
 
 

@@ -2,7 +2,7 @@ import json
 
 from markdown_it import MarkdownIt
 
-from index.text.document import Section, render
+from doxygen_to_sqlite.text.document import ReportSection, render
 from tests.support import CPP, run
 
 
@@ -42,7 +42,11 @@ def test_a_sites_text_stays_text_in_markdown_and_mermaid():
     text = render(
         "t",
         {},
-        [Section(key="s", title="S", columns=["name"], rows=[[nasty]], arrows=[(nasty, "b", "1")])],
+        [
+            ReportSection(
+                key="s", title="S", columns=["name"], rows=[[nasty]], arrows=[(nasty, "b", "1")]
+            )
+        ],
         "markdown",
     )
     tokens = MarkdownIt().enable("table").parse(text)

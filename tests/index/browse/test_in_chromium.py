@@ -30,7 +30,7 @@ def test_from_the_overview_to_a_class_its_base_its_file_and_the_matrix(page):
     page.get_by_role("link", name="geo::Diamond", exact=True).click()
     page.locator("#hierarchy svg a", has_text="geo::Left").click()
     expect(page.locator("h1")).to_contain_text("geo::Left")
-    page.locator(".heading").get_by_role("link", name="src/core/base.h").click()
+    page.locator(".heading").get_by_role("link", name="src/core/base.h", exact=True).click()
     expect(page.locator("#classes")).to_contain_text("geo::Diamond")
     page.get_by_role("link", name="Matrix").click()
     page.get_by_title("net → core", exact=True).click()

@@ -3,6 +3,7 @@ import json
 import re
 import shutil
 import socket
+import subprocess
 import sys
 import xml.etree.ElementTree as ET
 from urllib.parse import urljoin
@@ -14,10 +15,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from index.analysis.questions.catalog import questions
-from index.browse import layout
-from index.browse.folding import fold
-from index.domain.graph import Digraph
+from doxygen_to_sqlite.analysis.questions.catalog import questions
+from doxygen_to_sqlite.browse import layout
+from doxygen_to_sqlite.browse.folding import fold
+from doxygen_to_sqlite.domain.graph import Digraph
 from tests.browser import running, serving
 from tests.made_up import path_of, store_graph
 from tests.support import CPP, SMALL, column, crawl, refusal, rows
@@ -116,9 +117,9 @@ def test_tables_have_labels_links_search_and_questions(client):
         assert len(client.get(f"{TABLES}/{table}.json?_search={text}&_shape=array").json()) == count
     found = client.get(f"{TABLES}/ask-ancestors.json?class=Overlay&site=&_shape=array").json()
     assert [row["class"] for row in found] == ["geo::Layer", "geo::Canvas"]
+    listed = client.get(f"{TABLES}").text
     assert all(
-        f"ask-{name}" in client.get(f"{TABLES}.json").text
-        or client.get(f"{TABLES}/ask-{name}").is_success
+        f"ask-{name}" in listed or client.get(f"{TABLES}/ask-{name}").is_success
         for name in questions()
     )
 
@@ -185,7 +186,7 @@ def test_serve_names_what_is_wrong(crawled, db, monkeypatch):
     assert "does not exist" in refusal("serve", db)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port" in refusal("serve", crawled(SMALL), "--port", taken.getsockname()[1])
-    monkeypatch.delitem(sys.modules, "index.browse.server")
+    monkeypatch.delitem(sys.modules, "doxygen_to_sqlite.browse.server")
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
     assert "pip install '.[browse]'" in refusal("serve", crawled(SMALL))
 
@@ -222,3 +223,20 @@ def test_a_question_is_denied_with_its_tables(crawled, tmp_path):
         ]
         assert "ask-search" not in httpx.get(f"{origin}/shut").text
     assert "ring.h" in answers[0].text and answers[1].status_code in (403, 404)
+
+
+def test_a_questions_page_agrees_with_its_csv(client):
+    asked = {"site": "", "exclude": "*.[hc],[dm]*"}
+    for name in ("cycles", "dependencies", "cuts"):
+        page = dom(client.get(f"{TABLES}/ask-{name}", params=asked))
+        lines = client.get(f"{TABLES}/ask-{name}.csv", params=asked).text.splitlines()
+        assert len(page.css("table.list tbody tr")) == len(lines) - 1, name
+    assert "socket.h" in dom(client.get(f"{TABLES}/ask-cycles")).css_first("td.code div").text()
+    assert client.get(f"{TABLES}/ask-why.csv?source=app&target=util.h").status_code == 400
+    assert client.get(f"{TABLES}/ask-cycles", params={"exclude": '["dmlc'}).status_code == 200
+
+
+def test_plain_datasette_serves_an_older_format_as_a_migrated_copy(old_db):
+    before, address = old_db.read_bytes(), "/old/ask-descendants.json?class=Medium&site=paint"
+    shown = subprocess.check_output([sys.executable, "-m", "datasette", old_db, "--get", address])
+    assert b"paint::Sheet" in shown and old_db.read_bytes() == before

@@ -11,8 +11,8 @@ import pytest
 from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
-from index.browse.folding import fold
-from index.domain.graph import Digraph
+from doxygen_to_sqlite.browse.folding import fold
+from doxygen_to_sqlite.domain.graph import Digraph
 from tests.browser import CHROMIUM, chromium, serving
 from tests.made_up import path_of, store_graph
 from tests.support import API, CPP, column, crawl, rows
@@ -78,12 +78,10 @@ def test_every_link_of_every_page_of_a_site_works(several):
         for link in page.css("a[href]"):
             url = urlsplit(urljoin(address, link.attributes.get("href") or ""))
             target = url.path + f"?{url.query}" * bool(url.query)
-            # One of each of Datasette's own pages is enough.
-            kind = (
-                target
-                if url.path.startswith(PAGES)
-                else re.sub(r"\d+$", "", url.path) + url.query[:300]
-            )
+            # One of each of Datasette's own pages is enough, and one of each sort of search.
+            kind = target
+            if not url.path.startswith(PAGES) or "/search/" in url.path:
+                kind = re.sub(r"\d+$", "", url.path) + re.sub(r"q=.*", "", url.query)[:60]
             if not url.scheme and kind not in seen:
                 seen.add(kind)
                 queue.append(target)

@@ -36,6 +36,29 @@ def test_the_xml_says_what_doxygens_own_does(site, crawled, tmp_path, name):
     assert {kind: ours[kind] for kind in api_key.QUERIES} == {k: truth[k] for k in api_key.QUERIES}
 
 
+@pytest.mark.parametrize("name", [API, CPP])
+def test_the_xml_has_the_attributes_of_doxygens_own(site, crawled, tmp_path, name):
+    def attributes(folder):
+        found = {}
+        for file in folder.glob("*.xml"):
+            for node in ET.parse(file).iterfind(".//memberdef"):
+                flags = "static const explicit mutable constexpr noexcept strong".split()
+                found[node.get("id")] = (
+                    *map(node.get, ("kind", "prot", "refqual")),
+                    {flag for flag in flags if node.get(flag) == "yes"},
+                    node.get("virt") == "pure-virtual",
+                )
+        return found
+
+    ours, truth = (
+        attributes(export(crawled(name), "xml", tmp_path)),
+        attributes(site(name).parent / "xml"),
+    )
+    shared = {key for key in ours.keys() & truth.keys() if truth[key][0] != "friend"}
+    assert len(shared) > 50 and {k: ours[k] for k in shared} == {k: truth[k] for k in shared}
+    assert 'line="-' not in "".join(file.read_text() for file in tmp_path.glob("*.xml"))
+
+
 def test_the_xml_has_doxygens_ids_even_where_a_page_has_no_anchor(site, crawled, tmp_path):
     def members(folder):
         tags = ("memberdef", "enumvalue")

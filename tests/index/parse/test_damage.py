@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from index.domain.errors import Unreadable
-from index.domain.facts import Kind
-from index.parse import parse, read_artifact
-from index.resolve import resolve
-from index.resolve.corpus import Corpus
+from doxygen_to_sqlite.domain.errors import Unreadable
+from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.parse import parse, read_artifact
+from doxygen_to_sqlite.resolve import resolve
+from doxygen_to_sqlite.resolve.corpus import Corpus
 from tests.support import column, crawl
 
 SITE = "cpp-1.18.0-both-uml"

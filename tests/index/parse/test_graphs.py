@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from index.domain.errors import Unreadable
-from index.domain.facts import Kind
-from index.parse import parse
-from index.parse.graphs.dot_syntax import read_dot
-from index.parse.html.kinds import kind_of_graph
+from doxygen_to_sqlite.domain.errors import Unreadable
+from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.parse import parse
+from doxygen_to_sqlite.parse.graphs.dot_syntax import read_dot
+from doxygen_to_sqlite.parse.html.kinds import kind_of_graph
 from tests.support import CPP
 
 BOTH_FORMATS = [CPP, "cpp-1.18.0-both-uml", "plugin-1.13.2-tagfile"]

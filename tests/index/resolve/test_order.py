@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.sources.folder import FolderSource
+from doxygen_to_sqlite.crawler.sources.folder import FolderSource
 from tests.support import CPP, crawl, facts
 
 

@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from index.ingest import pipeline
-from index.store import database, write
-from index.store.sites import choose_site
-from index.store.write import write_site
+from doxygen_to_sqlite.ingest import pipeline
+from doxygen_to_sqlite.store import database, write
+from doxygen_to_sqlite.store.sites import choose_site
+from doxygen_to_sqlite.store.write import write_site
 from tests.support import SMALL, TABLES, assert_whole, column, crawl, facts, refusal, rows, run
 
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from index.store import write
+from doxygen_to_sqlite.store import write
 from tests.support import CPP, SMALL, assert_whole, column, crawl, facts, run, start
 
 # Dies at the nth statement that changes a row, having forced its pages out to the file.
 KILLED_AT = """
 import os, signal, sqlite3, sys
-from index.cli import main
+from doxygen_to_sqlite.cli import main
 
 left, connect = int(sys.argv.pop(1)), sqlite3.connect
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from index.store import migrations
+from doxygen_to_sqlite.store import migrations
 from tests.support import SMALL, assert_whole, column, crawl, refusal, rows, run
 
 USERS = ("notes", "noted", "my_members_by_kind", "removals", "log_removal")
@@ -122,8 +122,8 @@ def test_a_users_row_that_already_dangles_does_not_stop_it(old_db):
 
 KILLED_MIDWAY = """
 import os, signal
-from index.cli import main
-from index.store import sites
+from doxygen_to_sqlite.cli import main
+from doxygen_to_sqlite.store import sites
 
 def die(site, name):
     site.db.execute("pragma cache_spill = 1")

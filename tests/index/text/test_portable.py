@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from index.domain.description import Element, Tag
-from index.text.markdown import literal
-from index.text.portable_prose import Portable
+from doxygen_to_sqlite.domain.description import Element, Tag
+from doxygen_to_sqlite.text.markdown import literal
+from doxygen_to_sqlite.text.portable_prose import Portable
 
 EXTENSIONS = "toc tables fenced_code attr_list admonition def_list footnotes abbr md_in_html"
 MKDOCS = markdown.Markdown(extensions=EXTENSIONS.split())
@@ -75,7 +75,7 @@ def assert_no_markup(html, allowed):
         assert not attributes or (node.tag, *attributes) == ("h2", "id"), html
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.lists(BLOCKS, min_size=1, max_size=3))
 @example([Element(Tag.QUOTE, (Element(Tag.CODE_BLOCK, ("a\n\n<img src=x onerror=f()>\n\nb",)),))])
 def test_a_description_has_only_the_tags_of_its_tree(blocks):

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from index.domain.description import Element, Tag
-from index.text.prose import Markdown
+from doxygen_to_sqlite.domain.description import Element, Tag
+from doxygen_to_sqlite.text.prose import Markdown
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 TEXT = st.text("ab1 .)-+#>=|*_`[]<&;!\\~:(", min_size=1, max_size=8)

@@ -2,28 +2,29 @@
 
 from collections.abc import Sequence
 
-from index.analysis.caveats import caveats
-from index.analysis.compare.compat.classes import (
+from doxygen_to_sqlite.analysis.caveats import caveats
+from doxygen_to_sqlite.analysis.compare.compat.classes import (
     judge_bases,
     judge_head,
     judge_layout,
     judge_virtual_table,
 )
-from index.analysis.compare.compat.common import judge_header
-from index.analysis.compare.compat.data import judge_data
-from index.analysis.compare.compat.functions import judge_functions
-from index.analysis.compare.compat.judge import NATIVE, Judge
-from index.analysis.compare.compat.library import Library, Member, Names, outer
-from index.analysis.compare.compat.successors import successor_of_class
-from index.analysis.compare.diff import compare_structure
-from index.analysis.compare.snapshot import Snapshot, plain
-from index.domain.coverage import Fact
-from index.domain.errors import Error
-from index.domain.globs import matcher
-from index.domain.languages import Language
-from index.domain.names import has_includes, is_c_source, split_arguments, split_scope, squeeze
-from index.domain.verdicts import Comparison, Rule, Verdict
-from index.store.read import StoredSite
+from doxygen_to_sqlite.analysis.compare.compat.common import judge_header
+from doxygen_to_sqlite.analysis.compare.compat.data import judge_data
+from doxygen_to_sqlite.analysis.compare.compat.functions import judge_functions
+from doxygen_to_sqlite.analysis.compare.compat.judge import NATIVE, Judge
+from doxygen_to_sqlite.analysis.compare.diff import compare_structure
+from doxygen_to_sqlite.analysis.compare.library import outer
+from doxygen_to_sqlite.analysis.compare.pairing import Pairing
+from doxygen_to_sqlite.analysis.model import Site
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.globs import matcher
+from doxygen_to_sqlite.domain.languages import Language
+from doxygen_to_sqlite.domain.names import has_includes, is_c_source, squeeze
+from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
+from doxygen_to_sqlite.domain.verdicts import Comparison, Rule, Verdict
+from doxygen_to_sqlite.store.read import StoredSite
 
 _NEEDS = (
     Fact.MEMBERS,
@@ -50,21 +51,17 @@ def compat(old: StoredSite, new: StoredSite, exclude: Sequence[str] = ()) -> Com
     for site in (old, new):
         if not site.coverage_of(Fact.MEMBERS).is_shown:
             raise Error(f"{site.name} shows no members, so nothing can be said of an upgrade")
-    before, after = Snapshot(old), Snapshot(new)
-    diff = compare_structure(before, after)
-    judge = Judge(Library(before), Library(after), matcher(exclude))
-    judge.old.has_templates = judge.new.has_templates = judge.visibility.has_detail
+    pairing = Pairing(Site(old), Site(new), public_only=True)
+    diff, judge = compare_structure(pairing), Judge(pairing, matcher(exclude))
+    added = {file.new.row.name: file.name for file in reversed(diff.files.sure) if file.new}
     for file in diff.files.sure:
         if file.old and has_includes(file.name) and not is_c_source(file.name):
-            moved = [c.name for c in diff.files.sure if c.new and c.new.name == file.old.name]
-            judge.say(Rule.HEADER_REMOVED, file.old, None, replacement=next(iter(moved), None))
-    _judge_classes(judge, {plain(change.name) for change in diff.classes.unsure})
+            judge.say(Rule.HEADER_REMOVED, file.old, None, replacement=added.get(file.old.row.name))
+    _judge_classes(judge)
     judge_bases(judge, diff)
     _judge_concepts(judge)
-    for scope in sorted(judge.old.scopes.keys() | judge.new.scopes.keys()):
-        owners = [scope in side.classes for side in (judge.old, judge.new)]
-        if all(owners) or not any(scope in side.classes for side in (before, after)):
-            _judge_scope(judge, scope, scope)
+    for scope in pairing.shared_scopes():
+        _judge_scope(judge, scope, scope)
     order = list(Rule.__members__)
     changes = sorted(
         judge.changes,
@@ -84,7 +81,7 @@ def compat(old: StoredSite, new: StoredSite, exclude: Sequence[str] = ()) -> Com
     )
 
 
-def _judge_classes(judge: Judge, unsure: set[str]) -> None:
+def _judge_classes(judge: Judge) -> None:
     old, new = judge.old, judge.new
     for key in old.classes.keys() | new.classes.keys():
         was, now = old.classes.get(key), new.classes.get(key)
@@ -92,16 +89,15 @@ def _judge_classes(judge: Judge, unsure: set[str]) -> None:
         assert row
         if was and now:
             judge_head(judge, was, now)
-        elif (
-            key in lacking.snapshot.classes
-            or outer(key) in having.classes.keys() - lacking.classes.keys()
-        ):
+        elif key in lacking.snapshot.classes:
             continue
-        elif key in unsure or not judge.visibility.would_read(lacking, row):
+        elif outer(key) in having.classes and outer(key) not in lacking.classes:
+            continue  # the class round it is the change
+        elif not judge.visibility.would_show_class(lacking, row):
             judge.cannot_tell.add(row.name)
         elif not was:
             judge.say(Rule.ADDED, None, now)
-        elif aliases := [m for m in new.named(*split_scope(key)) if m.kind == "typedef"]:
+        elif aliases := [m for m in new.named(*split_scope(key)) if m.category == "typedef"]:
             target = split_arguments(new.type_of(aliases[0]).name)[0]
             successor = new.classes.get(target)
             rule = Rule.NOW_AN_ALIAS if successor else Rule.TYPE_CHANGED
@@ -117,12 +113,12 @@ def _judge_classes(judge: Judge, unsure: set[str]) -> None:
         elif key.endswith(">") and split_arguments(key)[0] in new.classes:
             judge.say(Rule.TYPE_CHANGED, was, new.classes[split_arguments(key)[0]], uncertain=True)
         else:
-            judge.say(Rule.REMOVED, was, None, replacement=successor_of_class(old, new, key, was))
+            judge.say(Rule.REMOVED, was, None, replacement=judge.successors.of_class(was))
 
 
 def _judge_concepts(judge: Judge) -> None:
-    new = {row.name: row for row in judge.new.site.concepts.values()}
-    for was in judge.old.site.concepts.values():
+    new = {row.name: row for row in judge.new.model.concepts}
+    for was in judge.old.model.concepts:
         if was.name in new and squeeze(was.value or "") != squeeze(new[was.name].value or ""):
             judge.say(Rule.TEMPLATE_CHANGED, was, new[was.name], uncertain=True)
         elif was.name not in new and new:
@@ -132,40 +128,22 @@ def _judge_concepts(judge: Judge) -> None:
 
 
 def _judge_scope(judge: Judge, old_key: str, new_key: str) -> None:
-    old: Names = judge.old.scopes.get(old_key, {})
-    new: Names = judge.new.scopes.get(new_key, {})
-    if old_key != new_key:  # constructors take the class's name
-        renamed = {
-            f"{sign}{split_scope(new_key)[1]}": f"{sign}{split_scope(old_key)[1]}"
-            for sign in ("", "~")
-        }
-        new = {renamed.get(name, name): members for name, members in new.items()}
     is_class, has_changed = old_key in judge.old.classes, False
-    for name in old.keys() | new.keys():
-        before, after = old.get(name, []), new.get(name, [])
+    for group in judge.pairing.namesakes(old_key, new_key):
+        name, before, after = group
         if before and after and not is_class and not before[0].row.class_id:
             judge_header(judge, before[0], after[0])
-        if list(map(_essence, before)) == list(map(_essence, after)) and not _is_counted(before):
+        # An enumerator's value can change although its declaration does not.
+        if group.are_written_alike and not any(member.row.enum_id for member in before):
             continue
         has_changed = True
-        functions = [[m for m in side if m.kind == "function"] for side in (before, after)]
-        data = [[m for m in side if m.kind != "function"] for side in (before, after)]
+        functions, data = group.functions(), group.data()
         judge_functions(judge, *functions)
         if not (data[1] and f"{old_key}.{name}".removeprefix(".") in judge.old.classes):
-            judge_data(judge, data[0], data[1], functions[1])
+            judge_data(judge, *data, functions[1])
     if is_class and has_changed and old_key == new_key:
         judge_layout(judge, old_key)
         judge_virtual_table(judge, old_key)
-
-
-def _essence(member: Member) -> object:
-    row = member.row
-    return row.declaration, row.description.deprecated, row.class_id and row.position
-
-
-def _is_counted(members: list[Member]) -> bool:
-    """Whether a value can change though its declaration does not."""
-    return any(member.row.enum_id for member in members)
 
 
 def _notes(judge: Judge) -> list[str]:
@@ -178,7 +156,7 @@ def _notes(judge: Judge) -> list[str]:
     for library in (judge.old, judge.new):
         site = library.site
         found = [note for group in caveats(site, _NEEDS) for note in group]
-        if language in NATIVE and not judge.visibility.sorts(library)["private"]:
+        if language in NATIVE and not judge.visibility.shows_private(library):
             found.append(
                 "It shows no private members, so a class's layout may have changed unseen."
             )

@@ -3,22 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from index.analysis.compare.changes import Structure
-from index.analysis.compare.compat.common import judge_deprecation, judge_header
-from index.analysis.compare.compat.data import is_same_type
-from index.analysis.compare.compat.judge import ACCESS, Judge
-from index.analysis.compare.compat.library import Library, Member, template_names, template_of
-from index.analysis.compare.compat.signature import Signature
-from index.analysis.compare.compat.templates import template_change
-from index.analysis.compare.snapshot import Base, plain
-from index.domain.coverage import Fact, Status
-from index.domain.declaration import NOT_VIRTUAL, PURE
-from index.domain.model import ClassRow
-from index.domain.parameters import parameter_types
-from index.domain.verdicts import Rule
+from doxygen_to_sqlite.analysis.compare.changes import Structure
+from doxygen_to_sqlite.analysis.compare.compat.common import judge_deprecation, judge_header
+from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
+from doxygen_to_sqlite.analysis.compare.compat.templates import template_change
+from doxygen_to_sqlite.analysis.compare.library import Library, template_of
+from doxygen_to_sqlite.analysis.compare.overloads import Overload
+from doxygen_to_sqlite.analysis.compare.snapshot import NamedBase
+from doxygen_to_sqlite.analysis.model import Class, Member
+from doxygen_to_sqlite.analysis.model.inheritance import ACCESS
+from doxygen_to_sqlite.domain.coverage import Fact, Status
+from doxygen_to_sqlite.domain.declaration import PURE
+from doxygen_to_sqlite.domain.names import plain
+from doxygen_to_sqlite.domain.signatures.parameters import template_names
+from doxygen_to_sqlite.domain.verdicts import Rule
 
 
-def judge_head(judge: Judge, was: ClassRow[int], now: ClassRow[int]) -> None:
+def judge_head(judge: Judge, was: Class, now: Class) -> None:
     judge_deprecation(judge, was, now)
     judge_header(judge, was, now)
     if was.kind != now.kind and {was.kind, now.kind} - {"class", "struct", None}:
@@ -27,7 +28,7 @@ def judge_head(judge: Judge, was: ClassRow[int], now: ClassRow[int]) -> None:
         )
     if not (was.signature and now.signature):
         return  # an earlier release read one of the sites
-    old, new = ({*(row.specifiers or "").split(", ")} for row in (was, now))
+    old, new = was.marks, now.marks
     if {"final", "sealed"} & (old ^ new):
         judge.say(Rule.MADE_FINAL if {"final", "sealed"} & new else Rule.RELAXED, was, now)
     before, after = template_of(was), template_of(now)
@@ -58,13 +59,18 @@ def judge_bases(judge: Judge, diff: Structure) -> None:
             )
 
 
-def _written(base: Base) -> str:
-    words = ("base", base.edge.protection, "virtual" * bool(base.edge.is_virtual), base.written)
+def _written(base: NamedBase) -> str:
+    words = (
+        "base",
+        base.edge.protection,
+        "virtual" if base.edge.is_virtual else None,
+        base.written,
+    )
     return " ".join(filter(None, words))
 
 
 def _base_change(
-    judge: Judge, key: str, old: Base | None, new: Base | None, fields: tuple[str, ...]
+    judge: Judge, key: str, old: NamedBase | None, new: NamedBase | None, fields: tuple[str, ...]
 ) -> tuple[Rule, bool]:
     """The rule, and whether it is uncertain."""
     if old and new:
@@ -87,9 +93,9 @@ def _base_change(
     if not all(base in judge.new.classes for base in fresh):
         return Rule.LAYOUT_CHANGED, True
     family = [m for scope in (key, *judge.new.ancestors(key)) for m in judge.new.members_of(scope)]
-    done = {member.row.name for member in family if member.declared.virtualness != PURE}
-    known = {m.row.name for scope in had for m in judge.old.members_of(scope)}
-    if {m.row.name for m in family if m.scope in fresh} - done - known:
+    done = {member.short_name for member in family if member.declared.virtualness != PURE}
+    known = {m.short_name for scope in had for m in judge.old.members_of(scope)}
+    if {m.short_name for m in family if m.scope in fresh} - done - known:
         return Rule.MADE_ABSTRACT, False
     return (
         Rule.ADDED if all(_is_empty(judge.new, base) for base in fresh) else Rule.LAYOUT_CHANGED
@@ -97,13 +103,13 @@ def _base_change(
 
 
 def _is_empty(library: Library, key: str) -> bool:
-    virtual = (m.declared.virtualness not in (None, NOT_VIRTUAL) for m in library.members_of(key))
+    virtual = (m.is_declared_virtual for m in library.members_of(key))
     return key in library.classes and not _fields(library, key) and not any(virtual)
 
 
 def _fields(library: Library, key: str) -> dict[str, Member]:
     found = (m for m in library.members_of(key) if m.declared.kind == "variable")
-    return {member.row.name: member for member in found if not member.declared.is_static}
+    return {member.short_name: member for member in found if not member.declared.is_static}
 
 
 def judge_layout(judge: Judge, key: str) -> None:
@@ -114,20 +120,22 @@ def judge_layout(judge: Judge, key: str) -> None:
     places = [
         {m.id: (run, n) for run, ms in side.items() for n, m in enumerate(ms)} for side in runs
     ]
+    come_by_place: dict[object, Member] = {places[1].get(m.id, m.id): m for m in come}
     for was in gone:
-        place = places[0].get(was.id)
-        twins = [m for m in come if place and places[1].get(m.id) == place]
-        if twins and is_same_type(judge, was, twins[0]):
-            come.remove(twins[0])  # renamed, which is judged with its name
+        twin = come_by_place.get(place := places[0].get(was.id))
+        if twin and judge.pairing.have_one_type(was, twin):
+            del come_by_place[place]  # renamed, which is judged with its name
         else:
             judge.say(Rule.LAYOUT_CHANGED, was, None)
-    for now in come:
+    for now in come_by_place.values():
         judge.say(Rule.LAYOUT_CHANGED, None, now)
     for name in old.keys() & new.keys():
         was, now = old[name], new[name]
         widths = [[mark for mark in m.declared.marks if mark[0] == ":"] for m in (was, now)]
-        is_retyped = was.declared.protection == "private" and not is_same_type(judge, was, now)
-        if is_retyped or (judge.visibility.has_detail and widths[0] != widths[1]):
+        is_retyped = was.declared.protection == "private" and not judge.pairing.have_one_type(
+            was, now
+        )
+        if is_retyped or (judge.visibility.both_know(Fact.SPECIFIERS) and widths[0] != widths[1]):
             judge.say(Rule.LAYOUT_CHANGED, was, now)
     if judge.old.classes[key].kind != "union":
         _judge_order(judge, key, Rule.LAYOUT_CHANGED, *runs)
@@ -135,10 +143,8 @@ def judge_layout(judge: Judge, key: str) -> None:
 
 def judge_virtual_table(judge: Judge, key: str) -> None:
     def slots(library: Library) -> Iterable[Member]:
-        virtual = (
-            m for m in library.members_of(key) if m.declared.virtualness not in (None, NOT_VIRTUAL)
-        )
-        return (member for member in virtual if Signature(library, member).takes_a_slot)
+        virtual = (m for m in library.members_of(key) if m.is_declared_virtual)
+        return (member for member in virtual if Overload(library, member).takes_a_slot)
 
     runs = (_runs(side, slots(side)) for side in (judge.old, judge.new))
     _judge_order(judge, key, Rule.VIRTUAL_TABLE_CHANGED, *runs)
@@ -152,17 +158,19 @@ def _runs(library: Library, members: Iterable[Member]) -> Runs:
     runs: Runs = defaultdict(list)
     if library.site.coverage_of(Fact.ORDER).status in (Status.COMPLETE, Status.PARTIAL):
         for member in sorted(members, key=lambda member: member.row.position or 0):
-            run = member.declared.protection, member.declared.kind, library.headings.get(member.id)
-            runs[run].append(member)
+            heading = member.heading
+            runs[member.protection, member.kind, heading and heading.title].append(member)
     return runs
 
 
 def _judge_order(judge: Judge, key: str, rule: Rule, before: Runs, after: Runs) -> None:
     def label(member: Member) -> str:
-        types = parameter_types(member.declared.args) if member.kind == "function" else None
-        return member.row.name + (f"({', '.join(types[:-1])}){types[-1]}" if types else "")
+        if member.category != "function":
+            return member.short_name
+        types, qualifiers = member.parsed.key
+        return f"{member.short_name}({', '.join(map(str, types))}){' '.join(sorted(qualifiers))}"
 
-    for run in before.keys() & after.keys():
+    for run in (run for run in before if run in after):
         old, new = (list(map(label, side[run])) for side in (before, after))
         if _is_reordered(old, new):
             detail = (", ".join(old), ", ".join(new))

@@ -2,34 +2,36 @@
 
 import re
 
-from index.analysis.compare.compat.judge import ACCESS, Judge
-from index.analysis.compare.compat.library import MACROS, Library, Member
-from index.analysis.compare.compat.successors import advised, successor_of
-from index.domain.coverage import Fact, Status
-from index.domain.model import ClassRow
-from index.domain.parameters import parameter_types
-from index.domain.quirks import IGNORES_DEPRECATED_ATTRIBUTE
-from index.domain.verdicts import Rule
+from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
+from doxygen_to_sqlite.analysis.compare.compat.successors import advised
+from doxygen_to_sqlite.analysis.compare.library import Library
+from doxygen_to_sqlite.analysis.model import Class, Member
+from doxygen_to_sqlite.analysis.model.inheritance import ACCESS
+from doxygen_to_sqlite.analysis.model.members import MACROS
+from doxygen_to_sqlite.domain.coverage import Fact, Status
+from doxygen_to_sqlite.domain.quirks import IGNORES_DEPRECATED_ATTRIBUTE
+from doxygen_to_sqlite.domain.verdicts import Rule
 
 _MARKED = re.compile("deprecated", re.I)
 
 
-def is_deprecated(thing: Member | ClassRow[int]) -> bool:
-    if isinstance(thing, Member):
-        words = f"{thing.declared.type} {thing.declared.specifiers}"
-        return thing.row.description.deprecated is not None or bool(_MARKED.search(words))
-    return thing.description.deprecated is not None or bool(_MARKED.search(thing.specifiers or ""))
+def is_deprecated(entity: Member | Class) -> bool:
+    """By its text, or by an attribute or a macro in its declaration."""
+    if isinstance(entity, Member):
+        words = f"{entity.declared.type} {entity.declared.specifiers}"
+    else:
+        words = entity.row.specifiers or ""
+    return entity.deprecated is not None or bool(_MARKED.search(words))
 
 
-def judge_deprecation(
-    judge: Judge, was: Member | ClassRow[int], now: Member | ClassRow[int]
-) -> None:
+def judge_deprecation(judge: Judge, was: Member | Class, now: Member | Class) -> None:
     is_known = judge.old.site.coverage_of(Fact.DEPRECATIONS).status != Status.UNKNOWN
     is_blind = [side.snapshot.has(IGNORES_DEPRECATED_ATTRIBUTE) for side in (judge.old, judge.new)]
     is_known &= is_blind != [True, False]
     if is_deprecated(now) and not is_deprecated(was):
-        text = (now.row if isinstance(now, Member) else now).description.deprecated
-        judge.say(Rule.DEPRECATED, was, now, replacement=advised(text), uncertain=not is_known)
+        judge.say(
+            Rule.DEPRECATED, was, now, replacement=advised(now.deprecated), uncertain=not is_known
+        )
 
 
 def judge_common(judge: Judge, was: Member, now: Member) -> None:
@@ -44,7 +46,7 @@ def judge_common(judge: Judge, was: Member, now: Member) -> None:
     judge_deprecation(judge, was, now)
 
 
-def judge_header(judge: Judge, was: Member | ClassRow[int], now: Member | ClassRow[int]) -> None:
+def judge_header(judge: Judge, was: Member | Class, now: Member | Class) -> None:
     old, new = (side.headers_of(thing) for side, thing in ((judge.old, was), (judge.new, now)))
     kept = old & judge.new.snapshot.files.keys()  # a header that is gone is a change of its own
     if (
@@ -69,19 +71,19 @@ def judge_gone(judge: Judge, was: Member) -> None:
     """Nothing of its sort has its name any more, but a macro may."""
     macro = _macro_for(judge.new, was) if was.scope != MACROS and not was.in_class else None
     if not macro:
-        judge.say(Rule.REMOVED, was, None, replacement=successor_of(judge.old, judge.new, was))
+        judge.say(Rule.REMOVED, was, None, replacement=judge.successors.of_member(was))
         return
     named = re.match(r"[\s(:]*([\w:]*)", macro.declared.value or "")
     target = named[1] if named else ""
     calls = [m for home in judge.new.visible(was.scope, target) for m in judge.new.named(*home)]
-    wanted = parameter_types(was.declared.args)
+    is_call = (was.declared.args or "").startswith("(")
     if macro.declared.args:
-        fits = len(wanted or ()) == len(parameter_types(macro.declared.args) or ())
+        fits = is_call and len(was.parsed.parameters) == len(macro.parsed.parameters)
     else:
-        fits = wanted is None or any(parameter_types(m.declared.args) == wanted for m in calls)
+        fits = not is_call or any(call.parsed.key == was.parsed.key for call in calls)
     rule = Rule.NOW_AN_ALIAS if fits else Rule.PARAMETERS_CHANGED
     judge.say(rule, was, macro, replacement=target if calls else None, uncertain=not fits)
 
 
 def _macro_for(library: Library, member: Member) -> Member | None:
-    return next(iter(library.named(MACROS, member.row.name)), None)
+    return next(iter(library.named(MACROS, member.short_name)), None)

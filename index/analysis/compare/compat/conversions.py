@@ -1,9 +1,10 @@
 """Which types stand in for which, by the implicit conversions of C++."""
 
-from index.analysis.compare.compat.library import Library
-from index.analysis.compare.compat.signature import Signature
-from index.analysis.compare.compat.spelling import Type
-from index.domain.names import bare_name
+from doxygen_to_sqlite.analysis.compare.library import Library
+from doxygen_to_sqlite.analysis.compare.overloads import Overload
+from doxygen_to_sqlite.analysis.model.inheritance import ACCESS
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name
+from doxygen_to_sqlite.domain.signatures.types import Type
 
 _TEXT = Type("char", True, ("*",))
 _STRINGS = ("std::string", "std::string_view")
@@ -49,7 +50,7 @@ def _is_same_object(given: Type, wanted: Type, library: Library) -> bool:
 
 def _is_made_from(given: Type, wanted: Type, library: Library) -> bool:
     for member in library.named(wanted.name, bare_name(wanted.name)):
-        made, declared = Signature(library, member), member.declared
+        made, declared = Overload(library, member), member.declared
         if (
             made.required <= 1 <= len(made.types)
             and declared.protection == "public"
@@ -65,3 +66,30 @@ def is_known(type_: Type, library: Library) -> bool:
     bare = Type(type_.name)
     is_declared = type_.name in library.classes or library.enum_named(type_.name)
     return bare.is_number or type_.name in ("void", *_STRINGS) or bool(is_declared)
+
+
+def accepts(now: Overload, was: Overload) -> bool:
+    """Whether every call of the old one is a call of the new one."""
+    is_variadic = bool(now.types) and "..." in now.types[-1].suffix
+    return (
+        now.required <= was.required
+        and (len(now.types) >= len(was.types) or is_variadic)
+        and _objects_fit(was, now)
+        and "= delete" not in now.marks
+        and ACCESS[now.declared.protection] <= ACCESS[was.declared.protection]
+        and all(
+            # What a typedef stands for is judged once, with the typedef.
+            a.type == b.type or converts(given, wanted, now.library)
+            for a, b, given, wanted in zip(
+                was.parameters, now.parameters, was.types, now.types, strict=False
+            )
+        )
+    )
+
+
+def _objects_fit(was: Overload, now: Overload) -> bool:
+    if now.declared.is_static:
+        return True
+    loses_const = "const" in was.qualifiers - now.qualifiers
+    gains = now.qualifiers - was.qualifiers - {"const"}
+    return not loses_const and (not gains or (gains == {"&"} and "const" in now.qualifiers))

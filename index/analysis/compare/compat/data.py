@@ -2,15 +2,18 @@
 
 import re
 
-from index.analysis.compare.compat.common import judge_common, judge_gone
-from index.analysis.compare.compat.conversions import converts
-from index.analysis.compare.compat.judge import Judge
-from index.analysis.compare.compat.library import MACROS, Library, Member
-from index.analysis.compare.compat.spelling import Type, read_type
-from index.domain.languages import Language
-from index.domain.names import squeeze
-from index.domain.values import Value
-from index.domain.verdicts import Rule
+from doxygen_to_sqlite.analysis.compare.compat.common import judge_common, judge_gone
+from doxygen_to_sqlite.analysis.compare.compat.conversions import converts
+from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
+from doxygen_to_sqlite.analysis.compare.library import Library
+from doxygen_to_sqlite.analysis.compare.pairing import counterpart
+from doxygen_to_sqlite.analysis.model import Member
+from doxygen_to_sqlite.analysis.model.members import MACROS
+from doxygen_to_sqlite.domain.languages import Language
+from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.domain.signatures.types import Type, read_type
+from doxygen_to_sqlite.domain.values import Value
+from doxygen_to_sqlite.domain.verdicts import Rule
 
 _GUARD = re.compile(r"\w+_(H|HH|HPP|HXX|INCLUDED)_*", re.I)
 
@@ -24,69 +27,52 @@ def judge_data(
         bodies = [_macro_parts(now) for now in after]
         before = [was for was in before if _macro_parts(was) in bodies] or before
     for was in before:
-        now = min(after, key=lambda now: _distance(was, now), default=None)
-        if now and was.row.enum_id and now.row.enum_id and _is_in_another_enum(judge, was, now):
-            now = None
+        now = counterpart(was, after)
         if was.declared.protection == "private" or _is_guard(was):
             continue
         if now:
             left = [
                 member
                 for member in left
-                if member.kind != now.kind or member.row.enum_id != now.row.enum_id
+                if member.category != now.category or member.row.enum_id != now.row.enum_id
             ]
             _judge_pair(judge, was, now)
         elif judge.is_absent(was, judge.new):
             _judge_lost(judge, was, others)
     for now in left:
         is_new = not _is_guard(now) and now.declared.protection != "private"
-        is_new &= not any(was.kind == now.kind for was in before)
+        is_new &= not any(was.category == now.category for was in before)
         if is_new and judge.is_absent(now, judge.old):
             judge.say(Rule.ADDED, None, now)
-
-
-def _distance(was: Member, now: Member) -> tuple[bool, ...]:
-    """Several files can define one name, and several enums one enumerator."""
-    is_elsewhere = squeeze(was.row.qualified_name) != squeeze(now.row.qualified_name)
-    return (
-        was.kind != now.kind,
-        is_elsewhere,
-        was.declared.value != now.declared.value,
-        was.declared != now.declared,
-        was.row.page != now.row.page,
-    )
 
 
 def _is_guard(member: Member) -> bool:
     return (
         member.scope == MACROS
         and not member.declared.value
-        and bool(_GUARD.fullmatch(member.row.name))
+        and bool(_GUARD.fullmatch(member.short_name))
     )
-
-
-def _is_in_another_enum(judge: Judge, was: Member, now: Member) -> bool:
-    old, new = (
-        judge.old.site.members[was.row.enum_id or 0],
-        judge.new.site.members[now.row.enum_id or 0],
-    )
-    return old.name != new.name and "scoped" in old.declaration.marks + new.declaration.marks
 
 
 def _judge_lost(judge: Judge, was: Member, others: list[Member]) -> None:
-    name, new = was.row.name, judge.new
+    name, new = was.short_name, judge.new
     whole = f"{was.scope}.{name}".removeprefix(".")
-    enum = judge.old.site.members.get(was.row.enum_id or 0)
-    heirs = [m for m in new.inherited(was.scope, name) if m.kind == was.kind]
-    if enum and enum.name and not new.named(was.scope, enum.name) and not new.named(MACROS, name):
+    enum = was.enum
+    heirs = [m for m in new.inherited(was.scope, name) if m.category == was.category]
+    if (
+        enum
+        and enum.short_name
+        and not new.named(was.scope, enum.short_name)
+        and not new.named(MACROS, name)
+    ):
         return  # its enum is gone too, which is the change
-    if was.kind == "typedef" and whole in new.snapshot.classes:
+    if was.category == "typedef" and whole in new.snapshot.classes:
         if judge.old.type_of(was).name != whole:
             judge.say(Rule.TYPE_CHANGED, was, new.snapshot.classes[whole], uncertain=True)
     elif was.scope == MACROS and (free := [m for m in new.anywhere(name) if not m.in_class]):
         _judge_former_macro(judge, was, free[0])
     elif heirs:
-        is_symbol = was.kind == "variable" and was.declared.is_static and not was.declared.value
+        is_symbol = was.category == "variable" and was.declared.is_static and not was.declared.value
         judge.say(Rule.NOW_INHERITED if is_symbol else Rule.RELAXED, was, heirs[0])
         _judge_pair(judge, was, heirs[0])
     elif others:
@@ -96,9 +82,9 @@ def _judge_lost(judge: Judge, was: Member, others: list[Member]) -> None:
 
 
 def _judge_former_macro(judge: Judge, was: Member, now: Member) -> None:
-    is_function = now.kind == "function"
+    is_function = now.category == "function"
     if is_function != bool(was.declared.args) or now.scope:
-        judge.say(Rule.REMOVED, was, now, replacement=now.row.qualified_name)
+        judge.say(Rule.REMOVED, was, now, replacement=now.name)
     elif is_function:
         judge.say(Rule.NOW_AN_ALIAS, was, now)
     else:  # `#if` no longer sees it
@@ -107,7 +93,7 @@ def _judge_former_macro(judge: Judge, was: Member, now: Member) -> None:
 
 def _judge_pair(judge: Judge, was: Member, now: Member) -> None:
     judge_common(judge, was, now)
-    kinds = {was.kind, now.kind}
+    kinds = {was.category, now.category}
     if "using" in (was.declared.kind, now.declared.kind):
         return
     if kinds == {"enum"}:
@@ -122,7 +108,7 @@ def _judge_pair(judge: Judge, was: Member, now: Member) -> None:
     elif kinds == {"typedef"}:
         _judge_type(judge, was, now)
     else:
-        is_alias = was.kind == "enum" and judge.new.enum_named(judge.new.type_of(now).name)
+        is_alias = was.category == "enum" and judge.new.enum_named(judge.new.type_of(now).name)
         judge.say(
             Rule.NOW_AN_ALIAS if is_alias else Rule.TYPE_CHANGED, was, now, uncertain=not is_alias
         )
@@ -141,7 +127,7 @@ def _is_built_in(library: Library, member: Member) -> bool:
 
 def _judge_value(judge: Judge, was: Member, now: Member) -> None:
     old, new = judge.old.value_of(was), judge.new.value_of(now)
-    is_field = was.in_class and was.kind == "variable" and not was.declared.is_static
+    is_field = was.in_class and was.category == "variable" and not was.declared.is_static
     if is_field and (old is None) != (new is None) and judge.is_one_version:
         judge.say(Rule.VALUE_CHANGED, was, now)
     if old is None or new is None or old == new:
@@ -152,10 +138,10 @@ def _judge_value(judge: Judge, was: Member, now: Member) -> None:
         and (isinstance(old, str) or isinstance(new, str))
     ):
         return  # one site shows what its names stand for, and the other does not
-    if judge.old.site.language_in(was.row.file_id) == Language.JAVA and was.row.enum_id:
+    if was.language == Language.JAVA and was.row.enum_id:
         return
     is_sure = _is_literal(old) and _is_literal(new)
-    detail = (f"{was.row.name} = {old}", f"{now.row.name} = {new}")
+    detail = (f"{was.short_name} = {old}", f"{now.short_name} = {new}")
     judge.say(
         Rule.VALUE_CHANGED, was, now, uncertain=not is_sure, detail=detail if is_sure else None
     )
@@ -182,39 +168,15 @@ def _judge_variable(judge: Judge, was: Member, now: Member) -> None:
     _judge_type(judge, was, now)
 
 
-def is_same_type(judge: Judge, was: Member, now: Member) -> bool:
-    if (
-        not (was.declared.type and now.declared.type)
-        or "@" in was.declared.type + now.declared.type
-    ):
-        return True  # the page leaves it out, or it has no name
-    pairs = ((judge.old.type_of(was, way), judge.new.type_of(now, way)) for way in (False, True))
-    is_variable = was.kind != "typedef"
-    return any(
-        a == b or (is_variable and a.reference == b.reference and a.value == b.value)
-        for a, b in pairs
-    )
-
-
 def _judge_type(judge: Judge, was: Member, now: Member) -> None:
-    if (
-        is_same_type(judge, was, now)
-        or judge.old.site.language_in(was.row.file_id) == Language.PYTHON
-    ):
+    if judge.pairing.have_one_type(was, now) or was.language == Language.PYTHON:
         return
     old, new = judge.old.type_of(was), judge.new.type_of(now)
     is_array = old.name == new.name and old.suffix[:1] == new.suffix[:1] == ("[",)
-    if (
-        is_array
-        and len(
-            {
-                judge.old.evaluate(was.scope, "".join(old.suffix[1:-1])),
-                judge.new.evaluate(now.scope, "".join(new.suffix[1:-1])),
-            }
-        )
-        == 1
-    ):
-        return
+    if is_array:
+        was_bound, now_bound = ("".join(type_.suffix[1:-1]) for type_ in (old, new))
+        if judge.old.evaluate(was.scope, was_bound) == judge.new.evaluate(now.scope, now_bound):
+            return
     is_like = is_array or (converts(old, new, judge.new) and converts(new, old, judge.new))
     judge.say(Rule.REPRESENTATION_CHANGED if is_like else Rule.TYPE_CHANGED, was, now)
 

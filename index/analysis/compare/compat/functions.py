@@ -2,96 +2,59 @@
 
 from collections.abc import Iterator
 
-from index.analysis.compare.compat.common import judge_common, judge_gone
-from index.analysis.compare.compat.conversions import converts, is_known
-from index.analysis.compare.compat.judge import ACCESS, Judge
-from index.analysis.compare.compat.library import Library, Member
-from index.analysis.compare.compat.signature import Signature
-from index.analysis.compare.compat.spelling import Type
-from index.analysis.compare.compat.templates import template_change
-from index.domain.declaration import NOT_VIRTUAL, PURE
-from index.domain.languages import Language
-from index.domain.verdicts import Rule
+from doxygen_to_sqlite.analysis.compare.compat.additions import Additions
+from doxygen_to_sqlite.analysis.compare.compat.common import judge_common, judge_gone
+from doxygen_to_sqlite.analysis.compare.compat.conversions import accepts, converts, is_known
+from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
+from doxygen_to_sqlite.analysis.compare.compat.templates import template_change
+from doxygen_to_sqlite.analysis.compare.overloads import Overload
+from doxygen_to_sqlite.analysis.model import Member
+from doxygen_to_sqlite.domain.declaration import NOT_VIRTUAL, PURE
+from doxygen_to_sqlite.domain.languages import Language
+from doxygen_to_sqlite.domain.signatures.types import Type
+from doxygen_to_sqlite.domain.verdicts import Rule
 
 _VOID = Type("void")
+_MOST_TRIED = 50
 
 
 def judge_functions(judge: Judge, before: list[Member], after: list[Member]) -> None:
-    old, new = _overloads(judge.old, before), _overloads(judge.new, after)
-    gone, come = list(old), list(new)
-    for resolves in (False, True):
-        for was in list(gone):
-            same = [now for now in come if now.key(resolves) == was.key(resolves)]
-            # Templates that are told apart only by their results or their constraints.
-            same.sort(key=lambda now: (now.declared != was.declared, now.result() != was.result()))
-            if same:
-                gone.remove(was)
-                come.remove(same[0])
-                _judge_pair(judge, was, same[0])
-    gone = [
-        was for was in gone if len(gone) == len(come) == 1 or judge.is_absent(was.member, judge.new)
-    ]
-    successors = [_judge_lost(judge, was, new, come if len(gone) == 1 else []) for was in gone]
+    old, new, same, gone, come = judge.pairing.overloads(before, after)
+    for was, now in same:
+        _judge_pair(judge, was, now)
+    if not len(gone) == len(come) == 1:
+        gone = [was for was in gone if judge.is_absent(was.member, judge.new)]
+    successors = set()
+    for number, was in enumerate(gone):
+        # Among very many, only the new overloads at about the same place in the list are tried.
+        start = max(number * len(come) // len(gone) - _MOST_TRIED // 2, 0)
+        is_partial = len(new) > _MOST_TRIED
+        tried = (come[start : start + _MOST_TRIED] or new[:_MOST_TRIED]) if is_partial else new
+        successors.add(_judge_lost(judge, was, tried, come if len(gone) == 1 else [], is_partial))
+    additions = Additions(judge, old, new)
     for now in come:
         if now not in successors and judge.is_absent(now.member, judge.old):
-            judge.say(_addition(judge, now, old, new), None, now.member)
-
-
-def _overloads(library: Library, members: list[Member]) -> list[Signature]:
-    """A function that is declared twice, or is also a friend, counts once."""
-    found = [Signature(library, member) for member in members]
-    own = {s.key(True) for s in found if s.declared.kind == "function"} if found[1:] else set()
-    kept = (s for s in found if s.declared.kind == "function" or s.key(True) not in own)
-    return list(
-        {(s.declared.type, s.declared.template_parameters, s.key(False)): s for s in kept}.values()
-    )
-
-
-def accepts(now: Signature, was: Signature) -> bool:
-    """Whether every call of the old one is a call of the new one."""
-    is_variadic = bool(now.types) and "..." in now.types[-1].suffix
-    return (
-        now.required <= was.required
-        and (len(now.types) >= len(was.types) or is_variadic)
-        and _objects_fit(was, now)
-        and "= delete" not in now.marks
-        and ACCESS[now.declared.protection] <= ACCESS[was.declared.protection]
-        and all(
-            # What a typedef stands for is judged once, with the typedef.
-            a.type == b.type or converts(given, wanted, now.library)
-            for a, b, given, wanted in zip(
-                was.parameters, now.parameters, was.types, now.types, strict=False
-            )
-        )
-    )
-
-
-def _objects_fit(was: Signature, now: Signature) -> bool:
-    if now.declared.is_static:
-        return True
-    loses_const = "const" in was.qualifiers - now.qualifiers
-    gains = now.qualifiers - was.qualifiers - {"const"}
-    return not loses_const and (not gains or (gains == {"&"} and "const" in now.qualifiers))
+            judge.say(additions.rule_for(now), None, now.member)
 
 
 def _judge_lost(
-    judge: Judge, was: Signature, new: list[Signature], come: list[Signature]
-) -> Signature | None:
+    judge: Judge, was: Overload, new: list[Overload], come: list[Overload], is_partial: bool
+) -> Overload | None:
     """For an overload that has no twin. Returns the one that took its place."""
     member = was.member
     if "= delete" in was.marks or (was.declared.protection == "private" and not was.is_virtual):
         return None
     fitting = sorted((now for now in new if accepts(now, was)), key=lambda now: now not in come)
-    now = next(iter(fitting or come * (len(come) == 1)), None)
-    above = judge.new.inherited(member.scope, member.row.name) if member.in_class else []
-    heirs = [s for s in (Signature(judge.new, m) for m in above) if accepts(s, was)]
+    now = next(iter(fitting or (come if len(come) == 1 else [])), None)
+    above = judge.new.inherited(member.scope, member.short_name) if member.in_class else []
+    heirs = [s for s in (Overload(judge.new, m) for m in above[:_MOST_TRIED]) if accepts(s, was)]
     is_uncovered = not new or any(now.declared.kind == "using" for now in new)
     if heirs and is_uncovered and (heirs[0].is_virtual or not was.can_be_overridden):
         judge.say(
             Rule.NOW_INHERITED,
             member,
             heirs[0].member,
-            replacement=heirs[0].member.row.qualified_name,
+            replacement=heirs[0].member.name,
         )
         if heirs[0].declared.virtualness == PURE != was.declared.virtualness:
             judge.say(Rule.MADE_ABSTRACT, member, heirs[0].member)
@@ -103,6 +66,8 @@ def _judge_lost(
                 member,
                 None,
             )
+        elif is_partial:
+            judge.say(Rule.REMOVED, member, None, uncertain=True)
         else:
             judge_gone(judge, member)
         return None
@@ -119,7 +84,7 @@ def _judge_lost(
     return now
 
 
-def _judge_pair(judge: Judge, was: Signature, now: Signature, is_twin: bool = True) -> None:
+def _judge_pair(judge: Judge, was: Overload, now: Overload, is_twin: bool = True) -> None:
     if was.declared.protection == "private" and not (was.is_virtual or now.is_virtual):
         return
     judge_common(judge, was.member, now.member)
@@ -136,7 +101,7 @@ def _judge_pair(judge: Judge, was: Signature, now: Signature, is_twin: bool = Tr
             judge.say(rule, was.member, now.member)
 
 
-def _of_defaults(was: Signature, now: Signature) -> Iterator[Rule]:
+def _of_defaults(was: Overload, now: Overload) -> Iterator[Rule]:
     for old, new in zip(was.parameters, now.parameters, strict=False):
         if (
             was.language == Language.PYTHON
@@ -154,9 +119,9 @@ def _of_defaults(was: Signature, now: Signature) -> Iterator[Rule]:
             yield Rule.DEFAULT_CHANGED
 
 
-def _of_result(was: Signature, now: Signature) -> Iterator[Rule]:
+def _of_result(was: Overload, now: Overload) -> Iterator[Rule]:
     old, new = was.result(), now.result()
-    if old == new or was.result(False) == now.result(False) or was.language == Language.PYTHON:
+    if was.has_result_of(now) or was.language == Language.PYTHON:
         return
     is_copied = not old.reference or old.is_read_only
     if old != _VOID and not converts(new, old.value if is_copied else old, now.library):
@@ -170,7 +135,7 @@ def _of_result(was: Signature, now: Signature) -> Iterator[Rule]:
         yield Rule.RELAXED if is_unseen and is_plain else Rule.SIGNATURE_CHANGED
 
 
-def _of_marks(judge: Judge, was: Signature, now: Signature) -> Iterator[Rule]:
+def _of_marks(judge: Judge, was: Overload, now: Overload) -> Iterator[Rule]:
     gained, lost = now.marks - was.marks, was.marks - now.marks
     if None in (was.declared.specifiers, now.declared.specifiers):  # one shows no labels
         gained, lost = (marks - {"explicit", "inline", "constexpr"} for marks in (gained, lost))
@@ -200,7 +165,7 @@ def _of_marks(judge: Judge, was: Signature, now: Signature) -> Iterator[Rule]:
         yield Rule.INLINING_CHANGED
 
 
-def _of_dispatch(was: Signature, now: Signature) -> Iterator[Rule]:
+def _of_dispatch(was: Overload, now: Overload) -> Iterator[Rule]:
     old, new = was.declared, now.declared
     if was.member.in_class and {old.is_static, new.is_static} == {True, False}:
         yield Rule.NO_LONGER_STATIC if old.is_static else Rule.SIGNATURE_CHANGED
@@ -213,70 +178,3 @@ def _of_dispatch(was: Signature, now: Signature) -> Iterator[Rule]:
             yield Rule.OVERRIDES_BROKEN
     elif was.is_virtual != now.is_virtual and None not in (old.virtualness, new.virtualness):
         yield Rule.VIRTUAL_TABLE_CHANGED
-
-
-def _addition(judge: Judge, now: Signature, old: list[Signature], new: list[Signature]) -> Rule:
-    member, is_public = now.member, now.declared.protection == "public"
-    is_usable = is_public and "= delete" not in now.marks
-    if now.declared.virtualness == PURE and not any(
-        s.declared.virtualness == PURE for s in now.overridden
-    ):
-        return Rule.MADE_ABSTRACT
-    if now.language == Language.CPP and (now.copies or now.is_destructor):
-        if now.copies == "&&":
-            can_copy = any(s.copies == "&" for s in new)
-            return Rule.ADDED if can_copy else Rule.CONSTRUCTION_CHANGED
-        if not is_usable:
-            return Rule.DELETED if is_public else Rule.ACCESS_NARROWED
-        is_implicit = "= default" in now.marks and not now.takes_a_slot
-        if not is_implicit and not now.takes_a_slot:
-            return Rule.CALLS_REDIRECTED
-    elif now.is_constructor and not old:
-        plain = [s for s in new if not s.required and s.declared.protection == "public"]
-        if not plain or "= delete" in plain[0].marks:
-            return Rule.CONSTRUCTION_CHANGED
-        if not now.required and "= default" not in now.marks and now.language == Language.CPP:
-            return Rule.CALLS_REDIRECTED
-    if rule := _rivalry(now, old) or (member.in_class and not old and _hiding(judge, now, new)):
-        return rule
-    return (
-        Rule.VIRTUAL_TABLE_CHANGED
-        if now.takes_a_slot and now.language == Language.CPP
-        else Rule.ADDED
-    )
-
-
-def _rivalry(now: Signature, old: list[Signature]) -> Rule | None:
-    """Whether calls with the very types that an old overload declares now fit this one as well."""
-    for was in old if now.language == Language.CPP else ():
-        for count in range(
-            max(was.required, now.required), min(len(was.types), len(now.types)) + 1
-        ):
-            pairs = list(zip(was.types[:count], now.types[:count], strict=True))
-            if any(a.value != b.value or "&&" in (a.reference, b.reference) for a, b in pairs):
-                continue
-            if None not in (was.declared.template_parameters, now.declared.template_parameters):
-                continue  # a constraint may tell them apart
-            references = [(a, b) for a, b in pairs if a != b and a.reference and b.reference]
-            if was.qualifiers == now.qualifiers and not references:
-                is_template = now.declared.template_parameters is not None
-                return None if is_template else Rule.MADE_AMBIGUOUS
-            if was.qualifiers > now.qualifiers or any(a.is_read_only for a, _ in references):
-                return Rule.CALLS_REDIRECTED
-    return None
-
-
-def _hiding(judge: Judge, now: Signature, new: list[Signature]) -> Rule | None:
-    if (
-        now.language != Language.CPP
-        or now.is_constructor
-        or now.copies
-        or now.declared.kind == "using"
-    ):
-        return None
-    above = judge.old.inherited(now.member.scope, now.member.row.name)
-    hidden = [Signature(judge.old, m) for m in above if m.kind == "function"]
-    hidden = [was for was in hidden if was.declared.protection != "private"]
-    if not all(any(accepts(s, was) for s in new) for was in hidden):
-        return Rule.NAME_HIDDEN
-    return Rule.CALLS_REDIRECTED if hidden and not now.overridden else None

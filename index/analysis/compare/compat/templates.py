@@ -1,9 +1,9 @@
 """Judges a change to a list of template parameters."""
 
-from index.analysis.compare.compat.library import template_names
-from index.analysis.compare.compat.spelling import Type, read_type
-from index.domain.parameters import split_declared
-from index.domain.verdicts import Rule
+from doxygen_to_sqlite.domain.signatures.parameters import template_names
+from doxygen_to_sqlite.domain.signatures.splitting import split_declared
+from doxygen_to_sqlite.domain.signatures.types import Type, read_type
+from doxygen_to_sqlite.domain.verdicts import Rule
 
 
 def _parameters(text: str | None) -> list[tuple[str, str | None]]:

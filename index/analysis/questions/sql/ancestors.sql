@@ -4,13 +4,12 @@ WITH RECURSIVE
 $site,
 $asked_class,
 starts AS (SELECT name, json_array(id) AS ids FROM asked),
-$bridges,
 edges AS MATERIALIZED (  -- an instance with no bases of its own has its template's
     SELECT c.id AS source, coalesce(x.target_id, i.base_id) AS target
     FROM classes c JOIN inheritance i ON i.derived_id = iif(
         EXISTS (SELECT 1 FROM inheritance WHERE derived_id = c.id), c.id, c.template_id)
-    LEFT JOIN bridges x ON x.class_id = i.base_id
-    WHERE c.site_id = (SELECT id FROM site) OR EXISTS (SELECT 1 FROM bridges)
+    LEFT JOIN _bridges x ON x.class_id = i.base_id
+    WHERE c.site_id = (SELECT id FROM site) OR EXISTS (SELECT 1 FROM _bridges)
 ),
 $reached
 SELECT asked, t.name AS class, min(depth) AS depth, nullif(c.name, t.name) AS instance,

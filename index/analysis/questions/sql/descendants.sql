@@ -4,7 +4,6 @@ WITH RECURSIVE
 $site,
 $asked_class,
 starts AS (SELECT name, json_array(id) AS ids FROM asked),
-$bridges,
 $children_anywhere,
 $reached
 SELECT asked, t.name AS class, depth, coalesce(f.path, f.name) AS file,

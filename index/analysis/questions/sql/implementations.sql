@@ -2,7 +2,8 @@
 -- Needs: overrides
 WITH RECURSIVE
 $site,
-$asked_method
+$asked_method,
+$overriders
 SELECT asked, c.name AS class, m.qualified_name AS method, m.args, min(depth) AS depth,
     coalesce(f.path, f.name) AS file
 FROM below JOIN members m ON m.id = below.id JOIN classes c ON c.id = m.class_id

@@ -4,10 +4,9 @@ WITH RECURSIVE
 $site,
 $asked_file,
 starts AS (SELECT name, json_array(id) AS ids FROM asked),
-$bridges,
 edges AS NOT MATERIALIZED (
     SELECT i.file_id AS source, coalesce(x.target_id, included_id) AS target
-    FROM includes i LEFT JOIN bridges x ON x.file_id = included_id WHERE included_id IS NOT NULL
+    FROM includes i LEFT JOIN _bridges x ON x.file_id = included_id WHERE included_id IS NOT NULL
 ),
 $reached
 SELECT asked, coalesce(t.path, t.name) AS file, depth, t.origin,

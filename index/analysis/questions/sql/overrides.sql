@@ -3,6 +3,7 @@
 WITH RECURSIVE
 $site,
 $asked_method,
+$overriders,
 above(asked, id, depth) AS (
     SELECT name, id, 0 FROM methods
     UNION SELECT asked, o.overridden_id, depth + 1 FROM above JOIN overrides o ON o.member_id = above.id

@@ -5,7 +5,7 @@ $site,
 $asked_places,
 $below,
 inside AS MATERIALIZED (
-    SELECT role, id FROM asked WHERE kind = 'file'
+    SELECT role, id FROM asked WHERE kind = 'files'
     UNION SELECT role, f.id FROM below b JOIN files f ON f.directory_id = b.id
 ),
 ends AS MATERIALIZED (  -- where one holds the other, a file counts for the smaller

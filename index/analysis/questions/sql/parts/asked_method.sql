@@ -14,10 +14,4 @@ methods AS (  -- the best matches: a whole name, then those that override no oth
             SELECT 1 FROM overrides WHERE member_id = m.id AND overridden_id IN (SELECT id FROM matching)
         )) AS place FROM matching m
     ) WHERE place = 1)
-),
-asked AS (SELECT min(id) AS id, name, NULL AS refid FROM methods GROUP BY name),
-below(asked, id, depth) AS (
-    SELECT name, id, 0 FROM methods
-    UNION SELECT asked, o.member_id, depth + 1 FROM below JOIN overrides o ON o.overridden_id = below.id
-    WHERE depth < 100
 )

@@ -6,10 +6,10 @@ typed AS (  -- as pasted from a shell, from Windows or from an #include line
     )
 ),
 places AS (
-    SELECT 'file' AS kind, id, refid, coalesce(path, name) AS name, origin = 'external' AS is_external
+    SELECT 'files' AS kind, id, refid, coalesce(path, name) AS name, origin = 'external' AS is_external
     FROM files WHERE site_id = (SELECT id FROM site)
     UNION ALL
-    SELECT 'directory', id, refid, coalesce(path, name) || '/', 0
+    SELECT 'directories', id, refid, coalesce(path, name) || '/', 0
     FROM directories WHERE site_id = (SELECT id FROM site)
 ),
 asked AS (  -- the best matches for each end, file or directory

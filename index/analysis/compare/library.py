@@ -3,46 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
 
-from index.analysis.compare.compat.spelling import Lookup, Type, read_type
-from index.analysis.compare.snapshot import Snapshot, plain
-from index.domain.declaration import (
-    DEFINITION,
-    ENUM_KINDS,
-    OUTSIDER_KINDS,
-    Declaration,
-    doxygen_kind,
-)
-from index.domain.graph import Digraph
-from index.domain.model import ClassRow, MemberRow
-from index.domain.names import is_c_source, split_arguments, split_scope, squeeze
-from index.domain.parameters import parameter_from, split_declared
-from index.domain.values import Value, value_of
+from doxygen_to_sqlite.analysis.compare.snapshot import Snapshot
+from doxygen_to_sqlite.analysis.model import Class, Entity, Member
+from doxygen_to_sqlite.analysis.model.members import MACROS
+from doxygen_to_sqlite.domain.declaration import OUTSIDER_KINDS
+from doxygen_to_sqlite.domain.graph import Digraph
+from doxygen_to_sqlite.domain.names import is_c_source, plain, squeeze
+from doxygen_to_sqlite.domain.signatures.parameters import template_names
+from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
+from doxygen_to_sqlite.domain.signatures.types import Lookup, Type, read_type
+from doxygen_to_sqlite.domain.values import Value, value_of
 
 _FEW = 50  # enumerators, of which none may happen to have a value
-MACROS = "#"  # their scope
-
-
-class Member(NamedTuple):
-    id: int
-    row: MemberRow[int]
-    scope: str
-
-    @property
-    def declared(self) -> Declaration:
-        return self.row.declaration
-
-    @property
-    def kind(self) -> str:
-        kind = doxygen_kind(self.declared)
-        return "function" if kind in ("friend", "slot", "signal") else kind
-
-    @property
-    def in_class(self) -> bool:
-        return bool(self.row.class_id) and self.declared.kind not in OUTSIDER_KINDS
-
+_LONGEST_CHAIN = 20  # typedefs or constants that stand for one another
+_LONGEST_TYPE = 2000  # characters. Each typedef in a chain can double a type's length
 
 Names = dict[str, list[Member]]
 
@@ -51,61 +27,41 @@ def outer(scope: str) -> str:
     return split_scope(scope)[0]
 
 
-def template_names(parameters: str | None) -> list[str | None]:
-    found = (parameter_from(f"_ {text}", None).name for text, _ in split_declared(parameters or ""))
-    return list(found)
-
-
-def template_of(row: ClassRow[int] | None) -> str | None:
+def template_of(class_: Class | None) -> str | None:
     """Its parameters. Where the page gives only their names, each has `…` for its sort."""
-    named = re.match(r"template <(….*?)>", row.signature or "") if row else None
-    return named[1] if named else row.template_parameters if row else None
+    named = re.match(r"template <(….*?)>", class_.signature or "") if class_ else None
+    return named[1] if named else class_.template_parameters if class_ else None
 
 
 class Library:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot, self.site = snapshot, snapshot.site
-        site = self.site
-        self._private_files = {n for n, file in site.files.items() if is_c_source(file.name)}
+    def __init__(self, snapshot: Snapshot, public_only: bool) -> None:
+        """`public_only` leaves out what no user can name, such as what a `.cpp` file declares."""
+        self.snapshot, self.site, self.model = snapshot, snapshot.site, snapshot.model
+        self._sources = {f.id for f in self.model.files if public_only and is_c_source(f.row.name)}
         self.classes = {
-            name: row
-            for name, row in snapshot.classes.items()
-            if row.file_id not in self._private_files and not row.original_id and "[" not in name
+            key: class_
+            for key, class_ in snapshot.classes.items()
+            if not public_only
+            or not (class_.file_id in self._sources or class_.row.original_id or "[" in key)
         }
         self.scopes: dict[str, Names] = defaultdict(lambda: defaultdict(list))
         self.enumerators: dict[int, list[Member]] = defaultdict(list)
-        self._class_names = {n: plain(row.name) for n, row in site.classes.items()}
-        self._namespace_names = {n: plain(row.name) for n, row in site.namespaces.items()}
-        for row_id, row in site.members.items():
-            if (scope := self._scope_of(row)) is not None:
-                self._add(Member(row_id, row, scope))
-        self.has_templates = True  # False if either of the two sites lacks them
+        for member in filter(self._can_be_named, self.model.members):
+            if member.row.enum_id:
+                self.enumerators[member.row.enum_id].append(member)
+            if member.short_name:
+                self.scopes[member.scope][squeeze(member.short_name)].append(member)
         self._meanings: dict[tuple[str, str], Type | None] = {}
         self._values: dict[int, Value | None] = {}
+        self._depth = 0  # of typedefs and constants that are being followed
+        self.ancestors = cache(snapshot.hierarchy.reached_from)
 
-    def _scope_of(self, row: MemberRow[int]) -> str | None:
-        """None for what no user of the library can name."""
-        declared = row.declaration
-        is_concept = declared.type == "concept"  # as 1.9.1 shows one
-        if declared.kind == DEFINITION or is_concept or row.file_id in self._private_files:
-            return None
-        if declared.kind == "define" or (
-            declared.kind == "related" and "#define" in declared.marks
-        ):
-            return MACROS
-        if not row.class_id:
-            return self._namespace_names.get(row.namespace_id or 0, "")
-        if declared.kind not in OUTSIDER_KINDS:
-            return self._class_names[row.class_id]
-        if (declared.kind == "friend" and not declared.args) or split_scope(row.name)[0]:
-            return None  # a friend that is a class, or is declared elsewhere
-        return self._namespace_names.get(self.site.classes[row.class_id].namespace_id or 0, "")
-
-    def _add(self, member: Member) -> None:
-        if member.row.enum_id:
-            self.enumerators[member.row.enum_id].append(member)
-        if member.row.name:
-            self.scopes[member.scope][squeeze(member.row.name)].append(member)
+    def _can_be_named(self, member: Member) -> bool:
+        is_concept = member.declared.type == "concept"  # as 1.9.1 shows one
+        is_friend_class = member.kind == "friend" and not member.declared.args
+        is_from_elsewhere = member.kind in OUTSIDER_KINDS and split_scope(member.short_name)[0]
+        is_hidden = member.file_id in self._sources
+        return not (is_concept or is_friend_class or is_from_elsewhere or is_hidden)
 
     def named(self, scope: str, name: str) -> list[Member]:
         return self.scopes.get(scope, {}).get(squeeze(name), [])
@@ -124,17 +80,9 @@ class Library:
     def members_of(self, scope: str) -> Iterator[Member]:
         return (member for found in self.scopes.get(scope, {}).values() for member in found)
 
-    def headers_of(self, thing: Member | ClassRow[int]) -> set[str]:
-        ids = self._headers.get(thing.id, []) if isinstance(thing, Member) else []
-        own = (thing.row if isinstance(thing, Member) else thing).file_id
-        return {self.snapshot.file(n) or "" for n in {own, *ids} - self._private_files if n}
-
-    @cached_property
-    def _headers(self) -> dict[int, list[int]]:
-        found = defaultdict(list)
-        for row in self.site.member_files.values():
-            found[row.member_id].append(row.file_id)
-        return found
+    def headers_of(self, entity: Entity) -> set[str]:
+        ids = {file.id for file in entity.files} - self._sources
+        return {self.snapshot.file(file_id) or "" for file_id in ids}
 
     def pulled_in(self, header: str) -> list[str | None]:
         return self._includes.reached_from(header)
@@ -151,24 +99,15 @@ class Library:
             ),
         )
 
-    @cached_property
-    def headings(self) -> dict[int, str]:
-        return {row.member_id: row.title for row in self.site.headings.values()}
-
     def base_order(self, scope: str) -> list[str]:
         """The direct bases whose places the site shows."""
         placed = [(b.edge.position, name) for name, b in self.snapshot.bases.get(scope, {}).items()]
         return [name for _, name in sorted((n, name) for n, name in placed if n)]
 
-    def ancestors(self, scope: str) -> list[str]:
-        return self.snapshot.hierarchy.reached_from(scope)
-
     def inherited(self, scope: str, name: str) -> list[Member]:
-        """From the nearest base that has the name."""
-        found = (
-            [m for m in self.named(base, name) if m.in_class] for base in self.ancestors(scope)
-        )
-        return next(filter(None, found), [])
+        """What the class would inherit under the name, if it did not declare that itself."""
+        class_ = self.snapshot.classes.get(scope)
+        return class_.inherited.named(name, with_own_hiding=False) if class_ else []
 
     def visible(self, scope: str, name: str) -> Iterator[tuple[str, str]]:
         """Where a name that is written in a scope may be declared, nearest first."""
@@ -182,16 +121,17 @@ class Library:
 
     def lookup(self, member: Member, resolves: bool) -> Lookup:
         """Template parameters go by their places. With `resolves`, typedefs are followed too."""
-        owner = self.site.classes.get(member.row.class_id or 0)
+        owner = member.class_
         places = {
             name: f"{sign}{place}"
             for sign, parameters in (
                 ("$class", template_of(owner)),
-                ("$", member.declared.template_parameters),
+                ("$", member.template_parameters),
             )
-            for place, name in enumerate(template_names(parameters if self.has_templates else None))
+            if parameters
+            for place, name in enumerate(template_names(parameters))
         }
-        scope = self._class_names.get(member.row.class_id or 0, member.scope)
+        scope = owner.key if owner else member.scope
 
         def lookup(name: str) -> Type | None:
             first, sign, rest = name.partition("::")
@@ -202,15 +142,21 @@ class Library:
         return lookup
 
     def meaning(self, scope: str, name: str) -> Type | None:
+        if self._depth > _LONGEST_CHAIN:
+            return None
         if (scope, name) not in self._meanings:
             self._meanings[scope, name] = None  # ends a typedef that names itself
-            self._meanings[scope, name] = self._meaning(scope, name)
+            self._depth += 1
+            found = self._meaning(scope, name)
+            self._depth -= 1
+            if len(str(found)) <= _LONGEST_TYPE:
+                self._meanings[scope, name] = found
         return self._meanings[scope, name]
 
     def _meaning(self, scope: str, name: str) -> Type | None:
         for holder, last in self.visible(scope, name):
             whole = f"{holder}.{last}".removeprefix(".")
-            found = {member.kind: member for member in self.named(holder, last)}
+            found = {member.category: member for member in self.named(holder, last)}
             if whole in self.snapshot.classes or "enum" in found:
                 return Type(whole)
             if "typedef" in found:
@@ -225,7 +171,7 @@ class Library:
         return read_type(text, self.lookup(member, resolves))
 
     def enum_named(self, name: str) -> Member | None:
-        return next((m for m in self.named(*split_scope(name)) if m.kind in ENUM_KINDS), None)
+        return next((m for m in self.named(*split_scope(name)) if m.category == "enum"), None)
 
     def is_derived(self, name: str, base: str) -> bool:
         return split_arguments(base)[0] in self.ancestors(split_arguments(name)[0])
@@ -242,13 +188,17 @@ class Library:
 
     def value_of(self, member: Member) -> Value | None:
         """None if the site does not show it."""
+        if self._depth > _LONGEST_CHAIN:
+            return None
         if member.id not in self._values:
             self._values[member.id] = None
+            self._depth += 1
             text = member.declared.value
             if text is not None:
                 self._values[member.id] = self.evaluate(member.scope, text)
             elif member.row.enum_id and self._shows_enumerators:
                 self._count_on(self.enumerators[member.row.enum_id])
+            self._depth -= 1
         return self._values[member.id]
 
     def _count_on(self, enumerators: list[Member]) -> None:

@@ -1,16 +1,15 @@
-"""Brings the spellings of one C++ type to one form.
-
-Pages show types with their macros unexpanded, which parsers of C++ refuse, so this works on tokens.
-"""
+"""Brings the spellings of one type to one form: `unsigned const` is `const unsigned int`."""
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
-from index.domain.parameters import parameter_from, split_declared, split_list
+from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
+from doxygen_to_sqlite.domain.signatures.splitting import split_declared, split_list
+from doxygen_to_sqlite.domain.signatures.tokens import tokenize
 
-_TOKEN = re.compile(r"\.\.\.|(?:::\s*)?\w+(?:\s*(?:::|\.(?!\.))\s*\w+)*|&&|\S")
+DEEPEST = 40  # levels of template arguments. What lies deeper is compared as it is spelled
+_DECLARATOR = ("*", "&", "&&", "(", "[", "^", "...")
 _ATTRIBUTE = re.compile(r"\[\[.*?\]\]|\b(?:__attribute__|__declspec|\w*DEPRECATED\w*) ?\(.*\)")
 _NOISE = frozenset(
     """struct class union enum typename inline constexpr consteval constinit static virtual extern
@@ -32,11 +31,8 @@ class Type(NamedTuple):
 
     @property
     def is_number(self) -> bool:
-        is_built_in = _BUILT_IN.issuperset(self.name.split()) and self.name not in (
-            "void",
-            "auto",
-            "",
-        )
+        words = set(self.name.split()) - {"void", "auto"}
+        is_built_in = bool(words) and words <= _BUILT_IN
         return not self.suffix and (is_built_in or bool(_NUMBER.fullmatch(self.name)))
 
     @property
@@ -64,67 +60,68 @@ class Type(NamedTuple):
         return self if self.reference else self.value
 
     def __str__(self) -> str:
-        return " ".join(["const"] * self.is_const + [self.name, *self.suffix])
+        return ("const " if self.is_const else "") + " ".join([self.name, *self.suffix])
 
 
 Lookup = Callable[[str], Type | None]  # what a name stands for
 
 
-@lru_cache(maxsize=8192)
-def _tokens(text: str) -> tuple[str, ...]:
-    found = _TOKEN.findall(_ATTRIBUTE.sub("", text))
-    return tuple("".join(token.split()) for token in found if token not in _NOISE)
+def as_written(name: str) -> None:
+    """The lookup that follows no typedef."""
 
 
-def read_type(text: str | None, lookup: Lookup) -> Type:
-    tokens = list(_tokens(text or ""))
+def read_type(text: str | None, lookup: Lookup = as_written, depth: int = 0) -> Type:
+    text = _ATTRIBUTE.sub("", text or "")
+    if depth > DEEPEST:
+        return Type("".join(text.split()))
+    tokens = tokenize(text)
     names: list[str] = []
-    is_const = False
-    while tokens and tokens[0] not in ("*", "&", "&&", "(", "[", "^", "..."):
-        token = tokens.pop(0)
-        if token == "<" and names:
-            arguments = split_declared(_RUN_ON.sub(r"\1 ", _until_closed(tokens)))
-            names[-1] += f"<{','.join(str(read_type(part, lookup)) for part, _ in arguments)}>"
+    suffix: tuple[str, ...] = ()
+    is_const, previous = False, ""
+    for number, token in tokens.outermost():
+        start = tokens.starts[number]
+        if token in _DECLARATOR:
+            suffix = _suffix(text[start:], lookup, depth + 1)
+            break
+        if token == "<" and names and number in tokens.closers:
+            inside = _RUN_ON.sub(r"\1 ", text[start + 1 : tokens.starts[tokens.closers[number]]])
+            arguments = (read_type(part, lookup, depth + 1) for part, _ in split_declared(inside))
+            names[-1] += f"<{','.join(map(str, arguments))}>"
+        elif token in ("::", "."):
+            token = token if names and previous not in (*_NOISE, "const") else ""  # else global
+            names[-1:] = [name + token for name in names[-1:]]
+        elif previous in ("::", "."):
+            names[-1] += token
         elif token == "const":
             is_const = True
-        elif token.startswith("::") and names and names[-1].endswith(">"):
-            names[-1] += token
-        else:
-            names.append(token.removeprefix("::"))
+        elif token not in _NOISE:
+            names.append(token)
+        previous = token
+    return _resolved(names, is_const, suffix, lookup)
+
+
+def _resolved(names: list[str], is_const: bool, suffix: tuple[str, ...], lookup: Lookup) -> Type:
     if len(names) > 1:  # a macro that exports it
         names = [name for name in names if not _MACRO.fullmatch(name)] or names[-1:]
-    suffix = _suffix(tokens, lookup)
     if names and _BUILT_IN.issuperset(names):
-        return Type(_built_in(names), is_const, suffix)
+        kept = [word for word in names if word != "int" and (word != "signed" or "char" in names)]
+        return Type(" ".join(sorted(kept)) or "int", is_const, suffix)
     head, bracket, rest = " ".join(names).partition("<")
     meant = lookup(head) or Type(head)
     if bracket:
         return Type(meant.name + bracket + rest, is_const, suffix)
     if meant.suffix:
-        return meant._replace(suffix=meant.suffix + ("const",) * is_const + suffix)
+        constness = ("const",) if is_const else ()
+        return meant._replace(suffix=meant.suffix + constness + suffix)
     return Type(meant.name, is_const or meant.is_const, suffix)
 
 
-def _until_closed(tokens: list[str]) -> str:
-    inside, depth = [], 1
-    while tokens and (depth := depth + (tokens[0] == "<") - (tokens[0] == ">")):
-        inside.append(tokens.pop(0))
-    del tokens[:1]
-    # A space before a bracket would make it a comparison.
-    return " ".join(inside).replace(" <", "<")
-
-
-def _built_in(words: list[str]) -> str:
-    kept = [word for word in words if word != "int" and (word != "signed" or "char" in words)]
-    return " ".join(sorted(kept)) or "int"
-
-
-def _suffix(tokens: list[str], lookup: Lookup) -> tuple[str, ...]:
+def _suffix(text: str, lookup: Lookup, depth: int) -> tuple[str, ...]:
     """The parameters of a pointer to a function lose their names."""
-    text = " ".join(tokens).replace(" <", "<")
-    if not (pointer := re.match(r"([^(]*\( [^()]*[*&^][^()]*\) )\(", text)):
-        return tuple(tokens)
+    if not (pointer := re.match(r"([^(]*\([^()]*[*&^][^()]*\))\s*\(", text)):
+        return tuple(token for token in tokenize(text).texts if token not in _NOISE)
     items, end = split_list(text, pointer.end())
     types = (parameter_from(text[start:stop], None).type for start, stop, _ in items)
-    inside = (str(read_type(type_, lookup).as_parameter) for type_ in types)
-    return (*pointer[1].split(), "(", *(t for t in inside if t != "void"), *text[end:].split())
+    inside = (str(read_type(type_, lookup, depth).as_parameter) for type_ in types)
+    parameters = (type_ for type_ in inside if type_ != "void")
+    return (*tokenize(pointer[1]).texts, "(", *parameters, *tokenize(text[end:]).texts)

@@ -2,28 +2,30 @@
 
 from typing import NamedTuple
 
-from index.analysis.architecture.directories import OWN, SUBTREE
-from index.domain.errors import Error
+from doxygen_to_sqlite.analysis.architecture.directories import OWN, SUBTREE
+from doxygen_to_sqlite.domain.errors import Error
 
 _GRAPHED = ("cycles", "cuts", "coupling", "dependencies")
 
 
-class Reading(NamedTuple):
+class DirectoryScope(NamedTuple):
     scope: str
-    said: str | None = None
+    note: str | None = None
     is_computed: bool = False  # the stored metrics do not hold it
 
     @staticmethod
-    def of(question: str, scope: str | None, depth: int | None) -> "Reading":
+    def of(question: str, scope: str | None, depth: int | None) -> "DirectoryScope":
         if scope not in (None, OWN, SUBTREE) or (depth is not None and depth < 1):
             raise Error(f"the scope is {OWN} or {SUBTREE}, and the depth is 1 or more")
         if question not in _GRAPHED and (depth or (scope and question != "why")):
             raise Error(f"--depth goes with {', '.join(_GRAPHED)}; --scope, also with why")
         if question not in (*_GRAPHED, "why"):
-            return Reading(OWN)
+            return DirectoryScope(OWN)
         scope = scope or (SUBTREE if question == "why" else OWN)
         words = "its own files" if scope == OWN else "its whole subtree"
-        words += ", set against its siblings" * (scope == SUBTREE and question != "why")
-        words += f", rolled up to depth {depth}" * bool(depth)
+        if scope == SUBTREE and question != "why":
+            words += ", set against its siblings"
+        if depth:
+            words += f", rolled up to depth {depth}"
         is_computed = question in _GRAPHED and bool(depth or scope == SUBTREE or question == "cuts")
-        return Reading(scope, f"A directory is {words} (--scope {scope}).", is_computed)
+        return DirectoryScope(scope, f"A directory is {words} (--scope {scope}).", is_computed)

@@ -1,0 +1,76 @@
+"""The members that were added, removed or changed."""
+
+from collections.abc import Iterator
+
+from doxygen_to_sqlite.analysis.compare.changes import Difference, Differences, differing_fields
+from doxygen_to_sqlite.analysis.compare.overloads import Overload
+from doxygen_to_sqlite.analysis.compare.pairing import Namesakes, Pairing, counterpart
+from doxygen_to_sqlite.analysis.model import Member
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.domain.values import value_of
+
+_Pair = tuple[Member | None, Member | None, bool]  # old, new, and whether they are declared alike
+
+
+def member_changes(pairing: Pairing) -> Differences[Member]:
+    changes = Differences[Member](fact=Fact.MEMBERS)
+    groups = (
+        group for scope in pairing.shared_scopes() for group in pairing.namesakes(scope, scope)
+    )
+    for group in (group for group in groups if not group.are_written_alike):
+        for was, now, is_alike in (*_functions(pairing, group), *_data(pairing, group)):
+            if was and now:
+                fields = _changed_fields(was, now) if is_alike else ()
+                if fields or not is_alike:
+                    changes.sure.append(Difference(name=now.name, old=was, new=now, fields=fields))
+            elif member := was or now:
+                is_sure = pairing.visibility.would_show(pairing.new if was else pairing.old, member)
+                change = Difference(name=member.name, old=was, new=now)
+                (changes.sure if is_sure else changes.unsure).append(change)
+    return changes
+
+
+def _functions(pairing: Pairing, group: Namesakes) -> Iterator[_Pair]:
+    _, _, same, gone, come = pairing.overloads(*group.functions())
+    yield from ((was.member, now.member, _is_alike(was, now)) for was, now in same)
+    if len(gone) == len(come) == 1:
+        yield gone[0].member, come[0].member, False
+        return
+    yield from ((was.member, None, False) for was in gone)
+    yield from ((None, now.member, False) for now in come)
+
+
+def _is_alike(was: Overload, now: Overload) -> bool:
+    """In what an overload's key leaves out."""
+    old, new = (
+        (
+            [squeeze(parameter.default_value or "") for parameter in side.parameters],
+            side.marks & {"noexcept", "= delete"},
+        )
+        for side in (was, now)
+    )
+    return old == new and was.has_result_of(now)
+
+
+def _data(pairing: Pairing, group: Namesakes) -> Iterator[_Pair]:
+    before, after = group.data()
+    pairs = [(was, counterpart(was, after)) for was in before]
+    for was, now in pairs:
+        yield was, now, now is not None and _is_declared_alike(pairing, was, now)
+    known = {(now.category, now.row.enum_id) for _, now in pairs if now}
+    yield from ((None, now, False) for now in after if (now.category, now.row.enum_id) not in known)
+
+
+def _is_declared_alike(pairing: Pairing, was: Member, now: Member) -> bool:
+    if was.category == now.category == "define":
+        return len(was.parsed.parameters) == len(now.parsed.parameters)
+    return was.category == now.category and pairing.have_one_type(was, now)
+
+
+def _changed_fields(was: Member, now: Member) -> tuple[str, ...]:
+    fields = differing_fields(was.declared, now.declared, "protection", "virtualness", "is_static")
+    # Only for plain numbers: versions of Doxygen spell other values in their own ways.
+    values = {value_of(member.value or "?", lambda _: None) for member in (was, now)}
+    is_renumbered = len(values) == 2 and not any(isinstance(value, str) for value in values)
+    return (*fields, "value") if is_renumbered else fields

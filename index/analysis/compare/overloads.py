@@ -1,0 +1,94 @@
+"""A function, with what its library says of its types and of the methods that it overrides."""
+
+from functools import cached_property, lru_cache
+
+from doxygen_to_sqlite.analysis.compare.library import Library
+from doxygen_to_sqlite.analysis.model import Member
+from doxygen_to_sqlite.domain.languages import Language
+from doxygen_to_sqlite.domain.signatures.signature import OverloadKey
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name
+from doxygen_to_sqlite.domain.signatures.types import Type
+
+
+class Overload:
+    def __init__(self, library: Library, member: Member) -> None:
+        self.library, self.member, self.declared = library, member, member.declared
+        self.language, self._signature = member.language, member.parsed
+        self.parameters, self.required = self._signature.parameters, self._signature.required
+        self.qualifiers, self.marks = self._signature.qualifiers, self._signature.marks
+        self.is_constructor = member.in_class and member.short_name == bare_name(member.scope)
+        self.is_destructor = member.short_name.startswith("~")
+        self._keys: dict[bool, OverloadKey] = {}
+
+    def key(self, resolves: bool) -> OverloadKey:
+        """With `resolves`, typedefs are followed."""
+        if resolves not in self._keys:
+            lookup = self.library.lookup(self.member, resolves)
+            self._keys[resolves] = self._signature.key_with(lookup)
+        return self._keys[resolves]
+
+    @property
+    def types(self) -> tuple[Type, ...]:
+        return self.key(resolves=True).types
+
+    def result(self, resolves: bool = True) -> Type:
+        if self.is_constructor or self.is_destructor:  # a macro can stand where the type would
+            return Type("")
+        return self._signature.result(self.library.lookup(self.member, resolves))
+
+    def has_result_of(self, other: "Overload") -> bool:
+        is_spelled_alike = self._signature.result() == other.member.parsed.result()
+        return is_spelled_alike or any(
+            self.result(way) == other.result(way) for way in (False, True)
+        )
+
+    @property
+    def copies(self) -> str | None:
+        """`&` if it copies an object of its class, and `&&` if it moves one."""
+        if not (self.is_constructor or self.member.short_name == "operator=") or self.required != 1:
+            return None
+        source = self.types[0]
+        is_own = bare_name(source.name) == bare_name(self.member.scope) and not source.value.suffix
+        return (source.reference or "&") if is_own else None
+
+    @cached_property
+    def overridden(self) -> list["Overload"]:
+        """The virtual methods of the bases that it overrides."""
+        found = []
+        for base in self.library.ancestors(self.member.scope):
+            name = f"~{bare_name(base)}" if self.is_destructor else self.member.short_name
+            virtuals = _virtuals(self.library, base, name)
+            found += virtuals.get((False, self.key(False))) or virtuals.get(
+                (True, self.key(True)), []
+            )
+        return found
+
+    @property
+    def is_virtual(self) -> bool:
+        return self.member.is_declared_virtual or bool(self.overridden)
+
+    @property
+    def takes_a_slot(self) -> bool:
+        return self.is_virtual and not self.overridden and "override" not in self.marks
+
+    @property
+    def can_be_overridden(self) -> bool:
+        owner = self.member.class_
+        marks = self.marks | (owner.marks if owner else set())
+        is_open = self.language == Language.JAVA and not self.declared.is_static
+        is_open &= not self.is_constructor and self.declared.protection != "private"
+        return (self.is_virtual or is_open) and marks.isdisjoint(("final", "sealed"))
+
+
+@lru_cache(maxsize=64)
+def _virtuals(
+    library: Library, scope: str, name: str
+) -> dict[tuple[bool, OverloadKey], list[Overload]]:
+    """By their keys, both as written and with typedefs followed."""
+    found: dict[tuple[bool, OverloadKey], list[Overload]] = {}
+    for overload in (
+        Overload(library, m) for m in library.named(scope, name) if m.is_declared_virtual
+    ):
+        for resolves in (False, True):
+            found.setdefault((resolves, overload.key(resolves)), []).append(overload)
+    return found

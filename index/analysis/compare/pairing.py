@@ -1,0 +1,142 @@
+"""Pairs what the old site has with what the new one has. Both `diff` and `compat` start here."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from doxygen_to_sqlite.analysis.compare.library import Library
+from doxygen_to_sqlite.analysis.compare.overloads import Overload
+from doxygen_to_sqlite.analysis.compare.snapshot import Snapshot, align
+from doxygen_to_sqlite.analysis.compare.visibility import Visibility
+from doxygen_to_sqlite.analysis.model import Member, Site
+from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.domain.signatures.signature import OverloadKey
+from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+
+# The ways in which two overloads can be the same one, the surest first.
+_KEYS: tuple[Callable[[Overload], OverloadKey], ...] = (
+    lambda overload: overload.key(resolves=False),
+    lambda overload: overload.key(resolves=True),
+    lambda overload: overload.member.parsed.key,  # a site may not show template parameters
+)
+
+
+class Namesakes(NamedTuple):
+    """The members of one name in one scope."""
+
+    name: str
+    before: list[Member]
+    after: list[Member]
+
+    @property
+    def are_written_alike(self) -> bool:
+        return list(map(_comparison_key, self.before)) == list(map(_comparison_key, self.after))
+
+    def functions(self) -> tuple[list[Member], list[Member]]:
+        old, new = ([m for m in side if m.category == "function"] for side in self[1:])
+        return old, new
+
+    def data(self) -> tuple[list[Member], list[Member]]:
+        old, new = ([m for m in side if m.category != "function"] for side in self[1:])
+        return old, new
+
+
+class Overloads(NamedTuple):
+    old: list[Overload]
+    new: list[Overload]
+    same: list[tuple[Overload, Overload]]  # the pairs that have the same parameters
+    gone: list[Overload]
+    come: list[Overload]
+
+
+class Pairing:
+    def __init__(self, old: Site, new: Site, public_only: bool) -> None:
+        before, after = Snapshot(old), Snapshot(new)
+        align(before, after)
+        self.old, self.new = Library(before, public_only), Library(after, public_only)
+        self.visibility = Visibility(self.old, self.new)
+
+    def shared_scopes(self) -> Iterator[str]:
+        """Namespaces, and the classes that both sites have."""
+        sides = self.old, self.new
+        for scope in sorted(self.old.scopes.keys() | self.new.scopes.keys()):
+            is_class = any(scope in side.snapshot.classes for side in sides)
+            if not is_class or all(scope in side.classes for side in sides):
+                yield scope
+
+    def namesakes(self, old_scope: str, new_scope: str) -> Iterator[Namesakes]:
+        old, new = self.old.scopes.get(old_scope, {}), self.new.scopes.get(new_scope, {})
+        if old_scope != new_scope:  # constructors take the class's name
+            was, now = split_scope(old_scope)[1], split_scope(new_scope)[1]
+            renamed = {now: was, f"~{now}": f"~{was}"}
+            new = {renamed.get(name, name): members for name, members in new.items()}
+        for name in sorted(old.keys() | new.keys()):
+            yield Namesakes(name, old.get(name, []), new.get(name, []))
+
+    def overloads(self, before: list[Member], after: list[Member]) -> Overloads:
+        old, new = _distinct(self.old, before), _distinct(self.new, after)
+        same, gone, come = [], dict.fromkeys(old), dict.fromkeys(new)
+        for key_of in _KEYS:
+            by_key = defaultdict(list)
+            for now in come:
+                by_key[key_of(now)].append(now)
+            for was in list(gone):
+                if alike := by_key.get(key_of(was)):
+                    # Templates can be told apart only by their results or their constraints.
+                    twin = min(
+                        alike,
+                        key=lambda o: (o.declared != was.declared, o.result() != was.result()),
+                    )
+                    alike.remove(twin)
+                    del gone[was], come[twin]
+                    same.append((was, twin))
+        return Overloads(old, new, same, list(gone), list(come))
+
+    def have_one_type(self, was: Member, now: Member) -> bool:
+        """For variables and typedefs. True also if a page leaves a type out, or it has no name."""
+        old, new = was.declared.type, now.declared.type
+        if (
+            not (old and new)
+            or "@" in old + new
+            or (old, was.declared.args) == (new, now.declared.args)
+        ):
+            return True
+        pairs = ((self.old.type_of(was, way), self.new.type_of(now, way)) for way in (False, True))
+        is_variable = was.category != "typedef"
+        return any(
+            a == b or (is_variable and (a.reference, a.value) == (b.reference, b.value))
+            for a, b in pairs
+        )
+
+
+def counterpart(was: Member, after: list[Member]) -> Member | None:
+    """For what is not a function. Several files can define one name, and several enums too."""
+
+    def distance(now: Member) -> tuple[bool, ...]:
+        return (
+            was.category != now.category,
+            squeeze(was.name) != squeeze(now.name),
+            was.value != now.value,
+            was.declared != now.declared,
+            was.row.page != now.row.page,
+        )
+
+    now = min(after, key=distance, default=None)
+    old, new = was.enum, now.enum if now else None
+    if old and new and old.short_name != new.short_name:
+        return None if "scoped" in old.declared.marks + new.declared.marks else now
+    return now
+
+
+def _distinct(library: Library, members: list[Member]) -> list[Overload]:
+    """A function that is declared twice, or is also a friend, counts once."""
+    found = [Overload(library, member) for member in members]
+    own = {o.key(True) for o in found if o.member.kind == "function"} if found[1:] else set()
+    kept = (o for o in found if o.member.kind == "function" or o.key(True) not in own)
+    return list(
+        {(o.declared.type, o.declared.template_parameters, o.key(False)): o for o in kept}.values()
+    )
+
+
+def _comparison_key(member: Member) -> object:
+    return member.declared, member.deprecated, member.row.class_id and member.row.position

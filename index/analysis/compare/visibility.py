@@ -1,0 +1,127 @@
+"""Whether a site would have shown a thing. Its version of Doxygen and its options decide that.
+
+What one site has and the other lacks is a change only if the other would have shown it.
+"""
+
+from collections import Counter
+from functools import cache
+from posixpath import splitext
+
+from doxygen_to_sqlite.analysis.compare.library import Library
+from doxygen_to_sqlite.analysis.model import Class, File, Member
+from doxygen_to_sqlite.domain.coverage import Fact, Status
+from doxygen_to_sqlite.domain.declaration import OUTSIDER_KINDS
+from doxygen_to_sqlite.domain.names import plain
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name
+
+_OPTIONAL = ("private", "package", "static", *OUTSIDER_KINDS)
+_RARE = 3  # so few that a library may simply have lost them all
+
+
+def _option_for(member: Member) -> str:
+    """Groups members by the option of Doxygen that decides whether they are shown."""
+    if member.kind in OUTSIDER_KINDS:
+        return member.kind
+    if member.row.anchor and member.protection in ("private", "package"):
+        return member.protection
+    return "static" if member.declared.is_static and not member.row.class_id else "always"
+
+
+def _varies_by_doxygen_version(member: Member) -> bool:
+    """As a `using` declaration does, and a default constructor or destructor with no brief."""
+    is_special = member.in_class and member.short_name.lstrip("~") == bare_name(member.scope)
+    return member.kind == "using" or (is_special and not (member.brief or member.parsed.parameters))
+
+
+class _Shown:
+    """What one site is seen to show."""
+
+    def __init__(self, library: Library) -> None:
+        snapshot, model = library.snapshot, library.model
+        self.options = Counter(map(_option_for, model.members))
+        self.has_undocumented = snapshot.has_all(Fact.UNDOCUMENTED)
+        self.extensions = {splitext(path)[1] for path in snapshot.files}
+        self.listed_extensions = {
+            splitext(path)[1] for path, file in snapshot.files.items() if file.origin == "site"
+        }
+        self.namespaces = {
+            plain(n.name) for n in model.namespaces if n.refid in snapshot.pages_read
+        }
+        self.classes_by_name: dict[str, list[Class]] = {}
+        for class_ in (class_ for class_ in library.classes.values() if "<" not in class_.name):
+            self.classes_by_name.setdefault(bare_name(class_.name), []).append(class_)
+
+
+class Visibility:
+    def __init__(self, old: Library, new: Library) -> None:
+        self._other = {old: new, new: old}
+        self._shown = {side: _Shown(side) for side in (old, new)}
+        self.both_know = cache(
+            lambda fact: all(s.site.coverage_of(fact).status != Status.UNKNOWN for s in (old, new))
+        )
+        versions = {side.site.about.doxygen_version for side in (old, new)}
+        self.is_one_version = len(versions) == 1 and self.both_know(Fact.SPECIFIERS)
+        hide_alike = self._shown[old].has_undocumented == self._shown[new].has_undocumented
+        self._is_alike = hide_alike and self.is_one_version
+
+    def shows_private(self, library: Library) -> bool:
+        return bool(self._shown[library].options["private"])
+
+    def would_show_file(self, lacking: Library, file: File) -> bool:
+        is_listed = splitext(file.name)[1] in self._shown[lacking].listed_extensions
+        return is_listed and file.origin == "site" and lacking.snapshot.has_all(Fact.FILES)
+
+    def would_show_class(self, lacking: Library, class_: Class) -> bool:
+        hides_private = self.shows_private(self._other[lacking]) and not self.shows_private(lacking)
+        if hides_private and isinstance(class_.owner, Class):  # it may be private
+            return False
+        return lacking.snapshot.has_all(Fact.CLASSES) and self._would_read(lacking, class_)
+
+    def would_show(self, lacking: Library, member: Member) -> bool:
+        option = _option_for(member)
+        is_rare = self._is_alike and self._shown[self._other[lacking]].options[option] < _RARE
+        return (
+            self._has_page_for(lacking, member)
+            and self._would_read(lacking, member)
+            and (self._is_alike or not _varies_by_doxygen_version(member))
+            and (option not in _OPTIONAL or bool(self._shown[lacking].options[option]) or is_rare)
+            and (bool(member.row.anchor) or self.both_know(Fact.UNDOCUMENTED))
+        )
+
+    def _would_read(self, lacking: Library, entity: Class | Member) -> bool:
+        """Versions differ in the files that they read, and options hide what has no text."""
+        if not self.is_one_version and self._is_misplaced(lacking, entity):
+            return False
+        shown, file = self._shown[lacking], entity.file
+        is_read = not file or splitext(file.name)[1] in shown.extensions or self._is_alike
+        is_described = bool(entity.row.description.text or entity.brief)
+        hides_more = self._shown[self._other[lacking]].has_undocumented > shown.has_undocumented
+        return is_read and (is_described or not hides_more)
+
+    def _is_misplaced(self, lacking: Library, entity: Class | Member) -> bool:
+        """Whether versions disagree on its owner, on modules, or on what `using` copies."""
+        if entity.row.module_id and not lacking.site.modules:
+            return True
+        if isinstance(entity, Member):
+            return any(
+                other.row.owner[0] != entity.row.owner[0] or "[" in other.scope
+                for other in lacking.anywhere(entity.short_name)
+                if (other.kind, other.name) == (entity.kind, entity.name)
+            )
+        namesakes = self._shown[self._other[lacking]].classes_by_name.get(
+            bare_name(entity.name), []
+        )
+        twins = (other for other in namesakes if entity.file_id in (None, other.file_id))
+        return "<" not in entity.name and any(other != entity for other in twins)
+
+    def _has_page_for(self, lacking: Library, member: Member) -> bool:
+        snapshot = lacking.snapshot
+        if class_ := member.class_:
+            owner = snapshot.classes.get(class_.key)
+            return owner is not None and owner.refid in snapshot.pages_read
+        if member.row.namespace_id and member.scope in self._shown[lacking].namespaces:
+            return True
+        path = self._other[lacking].snapshot.file(member.file_id)
+        if file := snapshot.files.get(path or ""):
+            return file.refid in snapshot.pages_read
+        return snapshot.has_all(Fact.FILES if path else Fact.MEMBERS)

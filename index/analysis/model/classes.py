@@ -1,0 +1,103 @@
+"""A class, struct, union or interface, and its direct relatives."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from doxygen_to_sqlite.analysis.model.entity import Entity
+from doxygen_to_sqlite.analysis.model.inheritance import Inheritance
+from doxygen_to_sqlite.analysis.model.members import Member, in_source_order
+from doxygen_to_sqlite.domain.model import ClassRow, InheritanceRow
+from doxygen_to_sqlite.domain.names import plain
+from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+from doxygen_to_sqlite.store.bridges import absolute, across, linking_to
+
+
+class Base(NamedTuple):
+    """One edge of the hierarchy."""
+
+    derived: "Class"
+    base: "Class"  # as the derived class names it, such as Box< int >
+    edge: InheritanceRow[int]
+
+
+class Class(Entity):
+    table, record = "classes", ClassRow[int]
+    row: ClassRow[int]
+
+    def _read_row(self) -> None:
+        row = self.row
+        self.name, self.kind, self.refid, self.origin = row.name, row.kind, row.refid, row.origin
+        self.signature, self.template_parameters = row.signature, row.template_parameters
+        self.file_id, self.line, self.include = row.file_id, row.line, row.include
+        self.key = plain(row.name)
+        self.marks = set(row.specifiers.split(", ") if row.specifiers else ())
+
+    @property
+    def url(self) -> str | None:
+        outside = self.row.external_url
+        return self.row.url or (outside and absolute(self.site.about, outside))
+
+    @cached_property
+    def owner(self) -> Entity | None:
+        """The class that it is nested in, else its namespace."""
+        outer = self.site.classes.where(name=split_scope(self.name)[0], origin="site")
+        return outer[0] if outer else self.site.namespaces.get(self.row.namespace_id)
+
+    @property
+    def members(self) -> list[Member]:
+        return in_source_order(self.site.members.where(class_id=self.id))
+
+    @property
+    def parts(self) -> list[Entity]:
+        return [*self.site.classes.among(self.site.stored.nested_classes(self.name))]
+
+    @property
+    def original(self) -> "Class | None":
+        return self.site.classes.get(self.row.original_id)
+
+    def followed(self) -> "Class":
+        found = self.row.external_url and across(self.site.stored, self.table, self.id)
+        return self.site.other(found[0]).classes[found[1]] if found else self
+
+    @cached_property
+    def documented(self) -> "Class":
+        """Where its members are: an instance's template, or an external class's own site."""
+        class_ = self.followed()
+        template = class_.site.classes.get(class_.row.template_id)
+        return template.followed() if template else class_
+
+    @cached_property
+    def bases(self) -> list[Base]:
+        """In order. An instance with no bases of its own has its template's."""
+        for holder in (self, self.documented):
+            if edges := holder.site.stored.where(InheritanceRow[int], derived_id=holder.id):
+                ordered = sorted(edges.values(), key=lambda edge: edge.position or 0)
+                return [Base(holder, holder.site.classes[edge.base_id], edge) for edge in ordered]
+        return []
+
+    @property
+    def derived(self) -> list[Base]:
+        """The edges from classes with a page to it or its instances, in any site."""
+        found = []
+        for site_id, class_id in [(self.site.id, self.id), *linking_to(self.site.stored, self.id)]:
+            site = self.site.other(site_id)
+            ids = [
+                class_id,
+                *(instance.id for instance in site.classes.where(template_id=class_id)),
+            ]
+            for edge in site.stored.where(InheritanceRow[int], base_id=ids).values():
+                found.append(Base(site.classes[edge.derived_id], site.classes[edge.base_id], edge))
+        return [base for base in found if base.derived.origin == "site"]
+
+    @cached_property
+    def inherited(self) -> Inheritance:
+        return Inheritance(self)
+
+    @cached_property
+    def members_by_name(self) -> dict[str, list[Member]]:
+        """Without friends. It is kept, because every derived class asks for it."""
+        found: dict[str, list[Member]] = {}
+        for member in self.members:
+            if member.in_class:
+                found.setdefault(plain(member.short_name), []).append(member)
+        return found

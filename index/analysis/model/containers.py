@@ -1,0 +1,175 @@
+"""The entities that are neither a class nor a member."""
+
+from collections.abc import Iterable
+
+from doxygen_to_sqlite.analysis.model.entity import Entity
+from doxygen_to_sqlite.analysis.model.members import Member, in_source_order
+from doxygen_to_sqlite.domain import model
+from doxygen_to_sqlite.store.bridges import absolute, across
+
+
+def _with_enumerators(holder: Entity, ids: Iterable[int | None]) -> list[Member]:
+    members = holder.site.members.among(ids)
+    values = holder.site.members.where(enum_id=[member.id for member in members])
+    return in_source_order(dict.fromkeys([*members, *values]))
+
+
+class Namespace(Entity):
+    table, record, kind = "namespaces", model.NamespaceRow[int], "namespace"
+    row: model.NamespaceRow[int]
+
+    def _read_row(self) -> None:
+        self.name, self.refid = self.row.name, self.row.refid
+
+    @property
+    def owner(self) -> "Namespace | None":
+        return self.site.namespaces.get(self.row.parent_id)
+
+    @property
+    def members(self) -> list[Member]:
+        return in_source_order(self.site.members.where(namespace_id=self.id, class_id=None))
+
+    @property
+    def parts(self) -> list[Entity]:
+        classes = self.site.classes.where(namespace_id=self.id, origin="site")
+        return [
+            *self.site.namespaces.where(parent_id=self.id),
+            *(class_ for class_ in classes if class_.owner == self),
+            *self.site.concepts.where(namespace_id=self.id),
+        ]
+
+
+class File(Entity):
+    table, record, kind = "files", model.FileRow[int], "file"
+    row: model.FileRow[int]
+
+    def _read_row(self) -> None:
+        self.name, self.refid, self.origin = self.row.label, self.row.refid, self.row.origin
+
+    @property
+    def url(self) -> str | None:
+        outside = self.row.external_url
+        return self.row.url or (outside and absolute(self.site.about, outside))
+
+    @property
+    def owner(self) -> "Directory | None":
+        return self.site.directories.get(self.row.directory_id)
+
+    @property
+    def members(self) -> list[Member]:
+        """All that it declares outside classes, in any namespace."""
+        listed = self.site.stored.where(model.MemberFileRow[int], file_id=self.id).values()
+        own = self.site.stored.where(Member.record, file_id=self.id, class_id=None)
+        return _with_enumerators(self, {*own, *(row.member_id for row in listed)})
+
+    @property
+    def parts(self) -> list[Entity]:
+        classes = self.site.classes.where(file_id=self.id, origin="site")
+        return [*classes, *self.site.concepts.where(file_id=self.id)]
+
+    @property
+    def includes(self) -> list[model.IncludeRow[int]]:
+        return list(self.site.stored.where(model.IncludeRow[int], file_id=self.id).values())
+
+    @property
+    def included_by(self) -> list[model.IncludeRow[int]]:
+        return list(self.site.stored.where(model.IncludeRow[int], included_id=self.id).values())
+
+    def followed(self) -> "File":
+        found = self.row.external_url and across(self.site.stored, self.table, self.id)
+        return self.site.other(found[0]).files[found[1]] if found else self
+
+
+class Directory(Entity):
+    table, record, kind = "directories", model.DirectoryRow[int], "directory"
+    row: model.DirectoryRow[int]
+
+    def _read_row(self) -> None:
+        self.name, self.refid = self.row.label, self.row.refid
+
+    @property
+    def owner(self) -> "Directory | None":
+        return self.site.directories.get(self.row.parent_id)
+
+    @property
+    def parts(self) -> list[Entity]:
+        below = self.site.directories.where(parent_id=self.id)
+        return [*below, *self.site.files.where(directory_id=self.id)]
+
+
+class Group(Entity):
+    table, record, kind = "groups", model.GroupRow[int], "group"
+    row: model.GroupRow[int]
+
+    def _read_row(self) -> None:
+        self.name, self.refid = self.row.name, self.row.refid
+
+    @property
+    def owner(self) -> "Group | None":
+        return self.site.groups.get(self.row.parent_id)
+
+    @property
+    def _items(self) -> list[model.GroupItemRow[int]]:
+        return list(self.site.stored.where(model.GroupItemRow[int], group_id=self.id).values())
+
+    @property
+    def members(self) -> list[Member]:
+        return _with_enumerators(self, (item.member_id for item in self._items))
+
+    @property
+    def parts(self) -> list[Entity]:
+        site, items = self.site, self._items
+        return [
+            *site.groups.among(item.subgroup_id for item in items),
+            *site.namespaces.among(item.namespace_id for item in items),
+            *site.classes.among(item.class_id for item in items),
+            *site.directories.among(item.directory_id for item in items),
+            *site.files.among(item.file_id for item in items),
+        ]
+
+
+class Guide(Entity):
+    table, record = "guides", model.GuideRow[int]
+    row: model.GuideRow[int]
+
+    def _read_row(self) -> None:
+        self.name, self.kind, self.refid = self.row.title, self.row.kind, self.row.refid
+
+    @property
+    def owner(self) -> "Guide | None":
+        return self.site.guides.get(self.row.parent_id)
+
+    @property
+    def parts(self) -> list[Entity]:
+        return [*sorted(self.site.guides.where(parent_id=self.id), key=lambda g: g.row.position)]
+
+
+class Concept(Entity):
+    table, record, kind = "concepts", model.ConceptRow[int], "concept"
+    row: model.ConceptRow[int]
+
+    def _read_row(self) -> None:
+        row = self.row
+        self.name, self.refid, self.file_id, self.line = row.name, row.refid, row.file_id, row.line
+        self.signature, self.value = row.signature, row.value
+        self.template_parameters = row.template_parameters
+
+    @property
+    def owner(self) -> Namespace | None:
+        return self.site.namespaces.get(self.row.namespace_id)
+
+
+class Module(Entity):
+    table, record, kind = "modules", model.ModuleRow, "module"
+    row: model.ModuleRow
+
+    def _read_row(self) -> None:
+        self.name, self.refid = self.row.name, self.row.refid
+
+    @property
+    def members(self) -> list[Member]:
+        return in_source_order(self.site.members.where(module_id=self.id, class_id=None))
+
+    @property
+    def parts(self) -> list[Entity]:
+        return [*self.site.classes.where(module_id=self.id, origin="site")]

@@ -1,0 +1,174 @@
+"""What all documented things have in common, and the collections that hold them."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
+
+from doxygen_to_sqlite.domain.description import Blocks, Description, unpack
+from doxygen_to_sqlite.domain.languages import Language
+from doxygen_to_sqlite.domain.model import DESCRIBED, LinkRow, SubjectRow
+
+if TYPE_CHECKING:
+    from doxygen_to_sqlite.analysis.model.containers import File
+    from doxygen_to_sqlite.analysis.model.members import Member
+    from doxygen_to_sqlite.analysis.model.site import Site
+
+
+class _Row(Protocol):
+    @property
+    def description(self) -> Description: ...
+
+    @property
+    def url(self) -> str | None: ...
+
+
+class Entity:
+    """Anything that has a manual page. A subclass overrides what applies to it."""
+
+    table: ClassVar[str]
+    record: ClassVar[Any]
+    row: _Row
+
+    name: str  # qualified; for a file or a directory, its path
+    kind: str | None
+    refid: str | None = None
+    signature: str | None = None
+    protection: str | None = None
+    value: str | None = None
+    include: str | None = None
+    template_parameters: str | None = None
+    file_id: int | None = None
+    line: int | None = None
+    origin = "site"  # as in the tables `classes` and `files`
+
+    def __init__(self, site: "Site", row_id: int, row: Any) -> None:
+        self.site, self.id, self.row = site, row_id, row
+        self.brief = self.row.description.brief
+        self.deprecated = self.row.description.deprecated
+        self._read_row()
+
+    def _read_row(self) -> None:
+        """Sets `name`, `kind` and whichever other attributes its row has."""
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Entity) and (self.table, self.id) == (other.table, other.id)
+
+    def __hash__(self) -> int:
+        return self.id
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}>"
+
+    @property
+    def url(self) -> str | None:
+        return self.row.url
+
+    @property
+    def language(self) -> Language:
+        return self.site.stored.language_in(self.file_id)
+
+    @property
+    def file(self) -> "File | None":
+        """The file that declares it."""
+        return self.site.files.get(self.file_id)
+
+    @property
+    def files(self) -> "list[File]":
+        return [self.file] if self.file else []
+
+    @property
+    def defined_in(self) -> "File | None":
+        """The file that `line` is in."""
+        return self.file
+
+    @property
+    def owner(self) -> "Entity | None":
+        return None
+
+    @property
+    def members(self) -> "list[Member]":
+        """With the enumerators of its enums, in the source's order."""
+        return []
+
+    @property
+    def parts(self) -> "list[Entity]":
+        """What it holds apart from members, such as classes."""
+        return []
+
+    @property
+    def original(self) -> "Entity | None":
+        """What a `using` declaration copied it from."""
+        return None
+
+    def followed(self) -> "Entity":
+        """The same thing in the site that documents it, if the database has that site."""
+        return self
+
+    @property
+    def subject(self) -> tuple[int, SubjectRow[int]] | None:
+        column = DESCRIBED.get(self.table)
+        found = self.site.stored.where(SubjectRow[int], **{column: self.id}) if column else {}
+        return next(iter(found.items()), None)
+
+    @property
+    def blocks(self) -> Blocks:
+        """Its description, as a tree."""
+        return unpack(subject[1].tree) if (subject := self.subject) else ()
+
+    def links(self, place: str) -> list[LinkRow[int]]:
+        """Those in its `signature`, or in its `description`."""
+        subject = self.subject
+        found = self.site.stored.where(LinkRow[int], subject_id=subject[0]) if subject else {}
+        return [link for link in found.values() if link.place == place]
+
+
+E = TypeVar("E", bound=Entity)
+
+
+class Collection(Generic[E]):
+    """A site's entities of one type."""
+
+    def __init__(self, site: "Site", type_: type[E], keeps: bool = True) -> None:
+        """Without `keeps`, what was read is not held on to, until all are asked for at once."""
+        self._site, self._type, self._keeps = site, type_, keeps
+        self._known: dict[int, E] = {}
+
+    def where(self, **wanted: str | int | Iterable[int | None] | None) -> list[E]:
+        """Those whose columns have these values, or one of several ids."""
+        rows = self._site.stored.where(self._type.record, **wanted).items()
+        found = [self._known.get(id_) or self._type(self._site, id_, row) for id_, row in rows]
+        if self._keeps:
+            self._known.update((entity.id, entity) for entity in found)
+        return found
+
+    def among(self, ids: Iterable[int | None]) -> list[E]:
+        wanted = [row_id for row_id in ids if row_id]
+        return self.where(id=wanted) if wanted else []
+
+    def get(self, row_id: int | None) -> E | None:
+        if row_id is None or row_id in self._known:
+            return self._known.get(row_id or 0)
+        return next(iter(self.where(id=row_id)), None)
+
+    def __getitem__(self, row_id: int) -> E:
+        return self._known.get(row_id) or self.where(id=row_id)[0]
+
+    def one_by_one(self) -> Iterator[E]:
+        """All of them, with only a few in memory at a time."""
+        sql = f"select id from {self._type.table} where site_id = ? order by id"
+        ids = [row_id for (row_id,) in self._site.stored.db.execute(sql, [self._site.id])]
+        for start in range(0, len(ids), 1000):
+            yield from self.among(ids[start : start + 1000])
+
+    def __iter__(self) -> Iterator[E]:
+        return iter(self._all)
+
+    @cached_property
+    def _all(self) -> list[E]:
+        self._keeps = True
+        return self.where()
+
+
+def by_name(entities: Iterable[E]) -> list[E]:
+    return sorted(entities, key=lambda entity: entity.name)

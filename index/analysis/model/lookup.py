@@ -1,0 +1,191 @@
+"""The one way from a name that somebody typed to the entities that it means.
+
+`Texture` also matches `sf::Texture`, and `util.h` also matches `net/util.h`. An exact match is
+preferred, and then anything that is not a member. Letter case counts only if it tells two apart.
+"""
+
+import difflib
+import heapq
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from doxygen_to_sqlite.analysis.model.classes import Class
+from doxygen_to_sqlite.analysis.model.entity import Entity
+from doxygen_to_sqlite.analysis.model.members import Member, in_source_order
+from doxygen_to_sqlite.analysis.model.site import Site
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.names import last_part, squeeze
+from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
+
+_MOST_CANDIDATES = 12
+_CALL = re.compile(r"(?<!operator)\([^()]*\)?( ?const)?$")
+_PATHS = ("files", "directories")
+# For each table: its rows' name, and the id that Doxygen gave them.
+_COLUMNS = {
+    "classes": "name, iif(anchor is null, refid, null)",
+    **dict.fromkeys(("concepts", "namespaces", "modules", "groups"), "name, refid"),
+    "files": "coalesce(path, name), coalesce(refid, '<' || name || '>')",
+    "guides": "title, refid",
+    "directories": "coalesce(path, name), refid",
+    "members": "qualified_name, null",
+}
+
+
+class Wanted(NamedTuple):
+    noun: str
+    tables: dict[str, str]  # each with a condition in SQL
+
+
+_HAS_PAGE = {"classes": "origin = 'site'", "files": "origin != 'external'"}
+ANYTHING = Wanted("class, member or page", dict.fromkeys(_COLUMNS, "1") | _HAS_PAGE)
+DECLARATION = Wanted("class or member", {"classes": _HAS_PAGE["classes"], "members": "1"})
+CLASS = Wanted("class", {"classes": "1"})
+FILE = Wanted("file", {"files": "1"})
+DIRECTORY = Wanted("directory", {"directories": "1"})
+PLACE = Wanted("file or directory", dict.fromkeys(_PATHS, "1"))
+METHOD = Wanted(
+    "method", {"members": "class_id and kind in ('function', 'slot', 'signal', 'property')"}
+)
+
+
+class Found(NamedTuple):
+    entities: list[Entity]
+    notes: list[str]  # on a match that is not quite what was typed
+
+
+def find(site: Site, typed: str, wanted: Wanted = ANYTHING) -> Found:
+    """The entities that share the one name that was meant, such as a function's overloads."""
+    ranked, notes = _search(site, typed, wanted)
+    best = min(rank for rank, _ in ranked)
+    found = [entity for rank, entity in ranked if rank == best]
+    if wanted is METHOD:  # a bare name means the method that the others override
+        members = {entity for entity in found if isinstance(entity, Member)}
+        roots = {member.name for member in members if members.isdisjoint(member.overrides)}
+        found = [entity for entity in found if entity.name in roots] or found
+    return Found(_of_one_name(found, typed), notes)
+
+
+def find_one(site: Site, typed: str, wanted: Wanted) -> Found:
+    """For a class or a file, of which two can have the same name."""
+    found = find(site, typed, wanted)
+    if len(found.entities) > 1:
+        raise _ambiguous(typed, [entity.refid or entity.name for entity in found.entities])
+    return found
+
+
+def find_all(site: Site, typed: str, wanted: Wanted) -> Found:
+    """Every match, however many names there are."""
+    ranked, notes = _search(site, typed, wanted)
+    return Found([entity for _, entity in ranked], notes)
+
+
+def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[int, Entity]], list[str]]:
+    text = typed.strip().strip('"').replace("\\", "/").removeprefix("./")
+    if text.endswith("/") and "operator" not in text and "directories" in wanted.tables:
+        wanted = DIRECTORY
+    template = split_arguments(text)[0]
+    wordings = dict.fromkeys(filter(None, [text, _CALL.sub("", text), template]))
+    for fold_case in (False, True):
+        for wording in wordings:
+            if ranked := list(_matches(site, wording, wanted, fold_case)):
+                is_instance = wording == template != text and wanted is CLASS
+                note = f"This site shows no {text}, so this is for {template}."
+                return ranked, [note] if is_instance else []
+            if "members" in wanted.tables and (members := _inherited(site, wording, fold_case)):
+                return [(0, m) for m in members], [f"{split_scope(wording)[0]} inherits this."]
+    raise Error(f"this site shows no {wanted.noun} named '{text}'; {_hint(site, text, wanted)}")
+
+
+def _path(name: str, table: str, fold_case: bool) -> str:
+    """The name with a slash before each of its parts."""
+    text = squeeze(name.lower() if fold_case else name)
+    if table in _PATHS:
+        return "/" + text.strip("<>").strip("/")
+    return "/" + re.sub(r"::|[.#]", "/", text).lstrip("/")
+
+
+def _matches(
+    site: Site, text: str, wanted: Wanted, fold_case: bool
+) -> Iterator[tuple[int, Entity]]:
+    """Each match with its rank, where lower is better."""
+    values = {"site": site.id, "short": split_scope(text)[1].rpartition("#")[2]}
+    for table, condition in wanted.tables.items():
+        if table == "members" and (fold_case or "operator" in text):
+            condition += " and replace(name, ' ', '') = replace(:short, ' ', '') collate nocase"
+        elif table == "members":
+            condition += " and name = :short"
+        sql = f"select id, {_COLUMNS[table]} from {table} where +site_id = :site and {condition}"
+        typed = _path(text, table, fold_case)
+        for row_id, name, refid in site.stored.db.execute(sql, values).fetchall():
+            path = _path(name, table, fold_case)
+            if refid == text or path.endswith(typed):
+                entity = site.collection(table)[row_id]
+                yield 0 if refid == text else _rank(entity, path == typed), entity
+
+
+def _rank(entity: Entity, is_exact: bool) -> int:
+    if is_exact:
+        rank = 2 if entity.table in ("groups", "guides", "directories") else 0
+    else:
+        rank = {"members": 6, "directories": 8}.get(entity.table, 4)
+    if entity.table == "files":  # `string.h` is the project's own, if it has one
+        return rank + 10 if entity.origin == "external" else rank
+    return rank if entity.origin == "site" else rank + 1
+
+
+def _inherited(site: Site, text: str, fold_case: bool) -> list[Member]:
+    """For `Derived::method`, where only a base declares the method."""
+    scope, name = split_scope(text)
+    ranked = (
+        list(_matches(site, scope, Wanted("", {"classes": _HAS_PAGE["classes"]}), fold_case))
+        if scope
+        else []
+    )
+    best = [entity for rank, entity in ranked if rank == min(rank for rank, _ in ranked)]
+    owner = _of_one_name(best, scope)[0] if best else None
+    if not isinstance(owner, Class):
+        return []
+    members = (member for _, members in owner.inherited.by_ancestor() for member in members)
+    typed = _path(name, "members", fold_case)
+    return [m for m in members if _path(m.short_name, "members", fold_case) == typed]
+
+
+def _of_one_name(found: list[Entity], typed: str) -> list[Entity]:
+    matches = set(found)
+    found = [entity for entity in found if entity.original not in matches]
+    if len(names := {entity.name for entity in found}) > 1:
+        raise _ambiguous(typed, list(names))
+    members = in_source_order(entity for entity in found if isinstance(entity, Member))
+    return [*(entity for entity in found if not isinstance(entity, Member)), *members]
+
+
+def _ambiguous(typed: str, names: list[str]) -> Error:
+    shown = sorted(sorted(names, key=lambda name: (len(name), name))[:_MOST_CANDIDATES])
+    more = f", and {len(names) - len(shown)} more" if len(names) > len(shown) else ""
+    return Error(f"'{typed.strip()}' is ambiguous; give one of: {', '.join(shown)}{more}")
+
+
+def _hint(site: Site, text: str, wanted: Wanted) -> str:
+    def likeness(name: str) -> float:
+        return difflib.SequenceMatcher(None, text.lower(), name.lower()).ratio()
+
+    by_last_part: dict[str, list[str]] = {}
+    for table, condition in wanted.tables.items():
+        columns = "name, null" if table == "members" else _COLUMNS[table]
+        sql = f"select distinct {columns} from {table} where site_id = ? and {condition}"
+        for name, _ in site.stored.db.execute(sql, [site.id]):
+            last = last_part(name) if table in _PATHS else split_scope(name)[1]
+            by_last_part.setdefault(last.lower(), []).append(name)
+    last = (
+        last_part(text.rstrip("/"))
+        if "files" in wanted.tables and "::" not in text
+        else split_scope(text)[1]
+    ).lower()
+    near = difflib.get_close_matches(last, by_last_part, 4, 0.7)
+    near += sorted((name for name in by_last_part if last and last in name), key=len)[:3]
+    if not near:
+        return "try `search`" if by_last_part else "the site publishes none"
+    best = (heapq.nlargest(2, by_last_part[name], likeness) for name in dict.fromkeys(near))
+    return f"did you mean {', '.join(chain.from_iterable(best))}?"

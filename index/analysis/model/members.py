@@ -1,0 +1,144 @@
+"""A function, variable, typedef, enum, enumerator or macro."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from doxygen_to_sqlite.analysis.model.entity import Entity
+from doxygen_to_sqlite.domain import model
+from doxygen_to_sqlite.domain.declaration import (
+    ENUM_KINDS,
+    NOT_VIRTUAL,
+    OUTSIDER_KINDS,
+    doxygen_kind,
+)
+from doxygen_to_sqlite.domain.names import plain
+from doxygen_to_sqlite.domain.signatures.signature import Signature, signature_of
+
+if TYPE_CHECKING:
+    from doxygen_to_sqlite.analysis.model.classes import Class
+    from doxygen_to_sqlite.analysis.model.containers import File
+
+MACROS = "#"  # the scope of every macro
+
+
+class Member(Entity):
+    table, record = "members", model.MemberRow[int]
+    row: model.MemberRow[int]
+    kind: str
+    signature: str
+
+    def _read_row(self) -> None:
+        row = self.row
+        self.declared = declared = row.declaration
+        self.name, self.short_name, self.kind = row.qualified_name, row.name, declared.kind
+        self.signature, self.protection = row.written, declared.protection
+        self.value, self.template_parameters = declared.value, declared.template_parameters
+        self.file_id, self.line = row.file_id, row.line
+
+    @cached_property
+    def category(self) -> str:
+        """Its kind in the language: a slot, a friend and a related function are all functions."""
+        kind = doxygen_kind(self.declared)
+        return "function" if kind in ("friend", "slot", "signal") else kind
+
+    @property
+    def parsed(self) -> Signature:
+        return signature_of(self.declared, self.language)
+
+    @property
+    def in_class(self) -> bool:
+        """False for a friend, although its class's page shows it."""
+        return bool(self.row.class_id) and self.kind not in OUTSIDER_KINDS
+
+    @property
+    def is_declared_virtual(self) -> bool:
+        return self.declared.virtualness not in (None, NOT_VIRTUAL)
+
+    @property
+    def class_(self) -> "Class | None":
+        return self.site.classes.get(self.row.class_id)
+
+    @property
+    def owner(self) -> Entity | None:
+        """Its class, else its namespace, else the first file that declares it."""
+        scope = self.class_ or self.site.namespaces.get(self.row.namespace_id)
+        return scope or self.file or next(iter(self.files), None)
+
+    @cached_property
+    def scope(self) -> str:
+        """Where the language looks its name up, as a `plain` name. A friend's is a namespace."""
+        if self.category == "define":
+            return MACROS
+        class_ = self.class_
+        if class_ and self.in_class:
+            return class_.key
+        namespace = self.site.namespaces.get((class_ or self).row.namespace_id)
+        return plain(namespace.name) if namespace else ""
+
+    @property
+    def files(self) -> "list[File]":
+        if self.row.class_id:
+            return super().files
+        listed = self.site.stored.where(model.MemberFileRow[int], member_id=self.id).values()
+        ids = {self.file_id, *(row.file_id for row in listed)}
+        return [self.site.files[file_id] for file_id in sorted(filter(None, ids))]
+
+    @property
+    def defined_in(self) -> "File | None":
+        return self.site.files.get(self.row.definition_file_id)
+
+    @property
+    def enum(self) -> "Member | None":
+        """For an enumerator."""
+        return self.site.members.get(self.row.enum_id)
+
+    @property
+    def members(self) -> "list[Member]":
+        is_enum = self.kind in ENUM_KINDS
+        return in_source_order(self.site.members.where(enum_id=self.id)) if is_enum else []
+
+    @property
+    def original(self) -> "Member | None":
+        return self.site.members.get(self.row.original_id)
+
+    @property
+    def overloads(self) -> "list[Member]":
+        """The others that have its name."""
+        alike = self.site.members.where(name=self.short_name) if self.short_name else []
+        return in_source_order(m for m in alike if m.name == self.name and m != self)
+
+    @property
+    def parameters(self) -> list[model.ParameterRow[int]]:
+        rows = self.site.stored.where(model.ParameterRow[int], member_id=self.id).values()
+        return sorted(rows, key=lambda row: row.position)
+
+    @property
+    def heading(self) -> model.HeadingRow[int] | None:
+        """What its author grouped it under."""
+        found = self.site.stored.where(model.HeadingRow[int], member_id=self.id)
+        return next(iter(found.values()), None)
+
+    @property
+    def overrides(self) -> "list[Member]":
+        rows = self.site.stored.where(model.OverrideRow[int], member_id=self.id).values()
+        return self.site.members.among(row.overridden_id for row in rows)
+
+    @property
+    def overridden_by(self) -> "list[Member]":
+        rows = self.site.stored.where(model.OverrideRow[int], overridden_id=self.id).values()
+        return self.site.members.among(row.member_id for row in rows)
+
+    @property
+    def references(self) -> "list[Member]":
+        rows = self.site.stored.where(model.ReferenceRow[int], member_id=self.id).values()
+        return self.site.members.among(row.referenced_id for row in rows)
+
+    @property
+    def referenced_by(self) -> "list[Member]":
+        rows = self.site.stored.where(model.ReferenceRow[int], referenced_id=self.id).values()
+        return self.site.members.among(row.member_id for row in rows)
+
+
+def in_source_order(members: Iterable[Member]) -> list[Member]:
+    return sorted(members, key=lambda m: (m.row.position is None, m.row.position or 0, m.name))

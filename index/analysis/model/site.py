@@ -1,0 +1,70 @@
+"""One site of a database: where all its entities come from."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from doxygen_to_sqlite.analysis.model.classes import Class
+from doxygen_to_sqlite.analysis.model.containers import (
+    Concept,
+    Directory,
+    File,
+    Group,
+    Guide,
+    Module,
+    Namespace,
+)
+from doxygen_to_sqlite.analysis.model.entity import Collection, Entity
+from doxygen_to_sqlite.analysis.model.members import Member
+from doxygen_to_sqlite.domain import model
+from doxygen_to_sqlite.store.read import StoredSite
+
+_ABOUT_A_MEMBER: tuple[tuple[Any, str], ...] = (
+    (model.SubjectRow, "member_id"),
+    (model.ParameterRow, "member_id"),
+    (model.MemberFileRow, "member_id"),
+    (model.HeadingRow, "member_id"),
+    (model.OverrideRow, "member_id"),
+    (model.OverrideRow, "overridden_id"),
+    (model.ReferenceRow, "member_id"),
+    (model.ReferenceRow, "referenced_id"),
+)
+
+
+class Site:
+    def __init__(self, stored: StoredSite, others: "dict[int, Site] | None" = None) -> None:
+        self.stored, self.id, self.name, self.about = stored, stored.id, stored.name, stored.about
+        self._others = {} if others is None else others
+        self._others[self.id] = self
+        self.classes = Collection(self, Class)
+        self.concepts = Collection(self, Concept)
+        self.namespaces = Collection(self, Namespace)
+        self.modules = Collection(self, Module)
+        self.files = Collection(self, File)
+        self.groups = Collection(self, Group)
+        self.guides = Collection(self, Guide)
+        self.directories = Collection(self, Directory)
+        self.members = Collection(self, Member, keeps=False)  # there can be a million
+
+    def collection(self, table: str) -> Collection[Entity]:
+        """For an entity that came as a table's name and an id, as it does from SQL."""
+        found: Collection[Entity] = getattr(self, table)
+        return found
+
+    def compounds(self) -> Iterator[Entity]:
+        """Every entity that is not a member."""
+        for type_ in (Class, Concept, Namespace, Module, File, Group, Guide, Directory):
+            yield from self.collection(type_.table)
+
+    def other(self, site_id: int) -> "Site":
+        """A site of the same database."""
+        return self._others.get(site_id) or Site(StoredSite(self.stored.db, site_id), self._others)
+
+    def read_ahead(self, members: Iterable[Member]) -> None:
+        """Reads in a few queries what these members would otherwise read in thousands."""
+        ids = [member.id for member in members]
+        for record, column in _ABOUT_A_MEMBER:
+            self.stored.read_ahead(record, column, ids)
+        subjects = (self.stored.where(model.SubjectRow[int], member_id=row_id) for row_id in ids)
+        self.stored.read_ahead(
+            model.LinkRow, "subject_id", (s for found in subjects for s in found)
+        )

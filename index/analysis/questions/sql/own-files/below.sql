@@ -1,1 +1,0 @@
-below AS (SELECT role, id FROM asked WHERE kind = 'directory')

@@ -1,0 +1,78 @@
+"""The documentation of a member, a namespace, a group, a guide, a concept or a module."""
+
+from collections.abc import Callable
+
+from doxygen_to_sqlite.analysis.manual.lists import item_of
+from doxygen_to_sqlite.analysis.manual.pages import entry_of
+from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
+from doxygen_to_sqlite.browse.documentation import Documentation
+from doxygen_to_sqlite.browse.pages import WebPage
+from doxygen_to_sqlite.browse.view import Cell, View, web_link
+from doxygen_to_sqlite.domain.coverage import Fact, Status
+from doxygen_to_sqlite.domain.manual import ItemList, ManualEntry
+
+_MOST_WITH_TEXT = 400  # members; a longer page gives their briefs
+_CALLERS = """SELECT caller AS member, evidence FROM function_calls
+WHERE site = :site AND callee = :name ORDER BY 1"""
+
+
+def documented(view: View, entity: Entity, without: tuple[str, ...] = ()) -> WebPage:
+    """A page with the entity's declaration, its text and its lists, but for those `without`."""
+    entry, writer = entry_of(entity, view.model), Documentation(view)
+    lists = [listed for listed in entry.lists if listed.title not in without]
+    if isinstance(entity, Member) and (others := entity.overloads):
+        items = [item_of(other, view.model) for other in others]
+        lists.insert(0, ItemList(title="Overloads", items=items, holds_own=True))
+    with_text = sum(len(listed.items) for listed in lists if listed.holds_own) <= _MOST_WITH_TEXT
+    coverage, notes = entity.site.stored.coverage_of(Fact.DESCRIPTIONS), list(entry.notes)
+    if coverage.status == Status.UNKNOWN:
+        notes.append(f"Documentation: {coverage.reason}.")
+    return WebPage(
+        entry.name,
+        entry.kind or "class",
+        original=web_link(entry.url),
+        row=f"{entity.table}/{entity.id}",
+        trail=_trail(view, entity),
+        signature=writer.signature(entity) if entry.signature else None,
+        text=writer.text(entity),
+        badges=entry.badges,
+        notes=notes,
+        facts=_facts(view, entity, entry),
+        parts=[writer.section(listed, with_text) for listed in lists],
+    )
+
+
+def builder(table: str) -> Callable[[View, int], WebPage]:
+    def build(view: View, row_id: int) -> WebPage:
+        entity = view.enter(table, row_id).collection(table)[row_id]
+        page = documented(view, entity)
+        if isinstance(entity, Member) and entity.declared.is_callable:
+            callers = view.listing(
+                "Called by", _CALLERS, [Fact.CALLS], site=view.site.name, name=entity.name
+            )
+            page.listings = [callers] if callers.rows else []
+        return page
+
+    return build
+
+
+def _trail(view: View, entity: Entity) -> list[Cell]:
+    owners: list[Entity] = []
+    owner = (isinstance(entity, Member) and entity.enum) or entity.owner
+    while owner and owner not in owners and not isinstance(owner, File):
+        owners.insert(0, owner)
+        owner = owner.owner
+    return [Cell(owner.name, view.href_of(owner.table, owner.id)) for owner in owners]
+
+
+def _facts(view: View, entity: Entity, entry: ManualEntry) -> dict[str, Cell]:
+    facts = {"Declared in": Cell(None)} if isinstance(entity, Class | Member) else {}
+    for fact in entry.facts:
+        cells = [
+            Cell(text, view.href_of(to.table, to.id) if to else None) for text, to in fact.values
+        ]
+        facts[fact.label] = Cell("", parts=cells)
+    for other in view.other_sites if isinstance(entity, Class) else ():
+        for twin in view.model.other(other.id).classes.where(name=entity.name, origin="site")[:1]:
+            facts[f"In {other.name}"] = Cell(twin.name, view.href("class", twin.id))
+    return facts

@@ -1,0 +1,104 @@
+"""Takes names and lists apart, at the separators that lie outside all brackets."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from doxygen_to_sqlite.domain.signatures.tokens import tokenize
+
+_TEMPLATE = re.compile(r"template\s*<")
+
+
+class ListItem(NamedTuple):
+    """Places in the text."""
+
+    start: int
+    equals: int  # of its `=`; without one, its end
+    end: int
+
+
+def split_list(text: str, start: int = 0) -> tuple[list[ListItem], int]:
+    """Splits from `start` to the bracket that closes the list, and returns that one's place too."""
+    tokens = tokenize(text[start:])
+    marks = [(token, start + tokens.starts[number]) for number, token in tokens.outermost()]
+    items, begin, equals = [], start, None
+    for token, place in (*marks, (")", len(text))):
+        if token == "=" and equals is None:
+            equals = place
+        elif token in (",", ")", "]", "}"):
+            if text[begin:place].strip():
+                items.append(ListItem(begin, place if equals is None else equals, place))
+            if token != ",":
+                break
+            begin, equals = place + 1, None
+    return items, place
+
+
+def split_declared(text: str) -> list[tuple[str, str | None]]:
+    """`int a, int b = 2` gives `("int a", None)` and `("int b", "2")`."""
+    return [
+        (text[start:equals].strip(), text[equals + 1 : end].strip() or None)
+        for start, equals, end in split_list(text)[0]
+    ]
+
+
+def split_value(text: str) -> tuple[str, str]:
+    """`[4] = {0}` gives `[4]` and `= {0}`. A bit-field's width counts as a value."""
+    tokens = tokenize(text)
+    starts = (tokens.starts[number] for number, token in tokens.outermost() if token in "={:")
+    place = next(starts, len(text))
+    return text[:place].rstrip(), text[place:].strip()
+
+
+def split_template(text: str) -> tuple[str | None, str | None]:
+    """What is between the brackets of the last `template<…>`, and its `requires` clause."""
+    text, parameters = " ".join(text.split()), None
+    while opening := _TEMPLATE.match(text):
+        tokens = tokenize(text)
+        end = tokens.starts[tokens.closers[1]] if 1 in tokens.closers else text.rfind(">")
+        parameters = text[opening.end() : end].strip()
+        text = text[max(end, opening.end()) + 1 :].strip()
+    clause = text.removeprefix("requires")
+    return parameters, clause.strip() if clause != text else None
+
+
+def split_arguments(name: str) -> tuple[str, str]:
+    """`a::Box< int >` gives `a::Box` and `< int >`; `Box< T >::Slot` has no arguments."""
+    if not name.endswith(">"):
+        return name, ""
+    tokens = tokenize(name)
+    last = len(tokens.texts) - 1
+    openers = (tokens.starts[first] for first, end in tokens.closers.items() if end == last)
+    place = next(openers, None)
+    if place is None or "<" in name[:place].rpartition(">")[2]:  # a comparison unbalanced them
+        place = name.find("<") if "<" in name else len(name)
+    return name[:place].rstrip(), name[place:]
+
+
+def split_scope(name: str) -> tuple[str, str]:
+    """`a::b< c::d >` gives `a` and `b< c::d >`. Dots separate too, as in Java."""
+    return _split_scope(name) if ":" in name or "." in name else ("", name)
+
+
+@lru_cache(maxsize=4096)
+def _split_scope(name: str) -> tuple[str, str]:
+    tokens, scope_end, name_start = tokenize(name), 0, 0
+    for number, token in tokens.outermost():
+        if re.match(r"operator\b", token) or (token == "<" and number not in tokens.closers):
+            break
+        # Doxygen calls an anonymous union `[union].__unnamed0__`.
+        if token == "::" or (token == "." and tokens.texts[number - 1] not in ("]", ".")):
+            scope_end = tokens.starts[number]
+            name_start = scope_end + len(token)
+    return name[:scope_end], name[name_start:]
+
+
+def bare_name(name: str) -> str:
+    """`std::vector< int >` is `vector`."""
+    return split_arguments(split_scope(name)[1])[0]
+
+
+def arguments_in_title(title: str) -> str:
+    """The template arguments in a title, which has translated words on either side."""
+    name, bracket, rest = title.rpartition(">")
+    return "" if rest.startswith(("::", ".")) else split_arguments(name + bracket)[1]

@@ -1,0 +1,20 @@
+"""Finds the linked names in a declaration."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
+
+Destination = TypeVar("Destination")
+
+
+def linked_pieces(
+    text: str, links: Mapping[str, Destination]
+) -> Iterator[tuple[str, Destination | None]]:
+    """The text in pieces, each with where it leads. `links` is keyed by the linked names."""
+    names = sorted((name for name in links if name and name in text), key=len, reverse=True)
+    if not names:
+        yield text, None
+        return
+    pieces = re.split(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", text)
+    for number, piece in enumerate(pieces):
+        yield piece, links[piece] if number % 2 else None
