@@ -2,13 +2,14 @@ import re
 import shlex
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
 
 from docs.generate import generated
 from doxygen_to_sqlite.analysis.questions.catalog import questions
-from tests.support import API, CPP, ROOT, run
+from tests.support import API, CPP, ROOT, rows, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TEXT = "\n".join(page.read_text() for page in PAGES)
@@ -40,17 +41,26 @@ def test_every_query_in_the_docs_runs_and_finds_something(example, crawled):
             assert any(found) if sql[:6] != "create" else first.execute(sql), sql
 
 
-def test_the_readmes_first_query_gives_what_it_shows(example):
-    sql, shown = re.search(
-        r'sqlite3 example.db "(.*?)"\n```\n```text\n(.*?)```', TEXT, re.S
-    ).groups()
-    with closing(sqlite3.connect(example)) as db:
-        assert ["|".join(row) for row in db.execute(sql)] == shown.splitlines()
-
-
-def test_the_readme_opens_with_a_page_that_show_prints(example):
-    name, shown = re.search(r"show example.db (\w+)\n```\n```text\n(.*?)```", TEXT, re.S).groups()
-    assert run("show", example, name).stdout.split() == shown.split()
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+def test_each_command_prints_what_is_shown_below_it(example, serve, site, page):
+    host = serve(site(CPP))
+    summary = run("crawl", "geo.db", host.tree).stdout
+    text = (ROOT / page).read_text().replace("http://localhost:8000/", host.tree)
+    assert all(
+        line in summary
+        for block in re.findall(r"```text\n(.*?)```", text, re.S)
+        for line in block.splitlines()
+    )
+    sessions = "".join(re.findall(r"```console\n(.*?)```", text, re.S))
+    steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", sessions, re.M)
+    assert len(steps) >= 3
+    for command, shown in steps:
+        program, *arguments = shlex.split(command)
+        if program == "sqlite3":
+            printed = ["|".join(map(str, row)) for row in rows(*arguments)]
+        else:
+            printed = run(*arguments).stdout.splitlines()
+        assert printed == shown.splitlines(), command
 
 
 @pytest.mark.parametrize(
@@ -72,7 +82,7 @@ def test_every_question_is_described():
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\(([\w./]+)\)", page.read_text()):
+        for target in re.findall(r"\]\(([\w./]+)[#)]", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
 
 
@@ -80,7 +90,7 @@ def test_the_python_examples_run(example, site):
     shutil.copytree(site(CPP), "build/example")
     code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S))
     exec(code, names := {})
-    assert len(names["heavy"]) > 1
+    assert len(names["heavy"]) > 1 and names["structs"] and names["members"]
 
 
 def test_the_example_rules_can_be_checked(example):
@@ -89,3 +99,12 @@ def test_the_example_rules_can_be_checked(example):
     assert (
         "No violation" in run("check", example, "rules.toml", "--baseline", "accepted.txt").stdout
     )
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
+def test_the_workflows_are_valid():
+    workflows = re.findall(r"```yaml\n(.*?)```", TEXT, re.S)
+    assert len(workflows) == 2
+    for workflow in workflows:
+        assert "apt-get update" in workflow
+        subprocess.run(["actionlint", "-"], input=workflow, text=True, check=True)
