@@ -139,7 +139,6 @@ class ParsedMember(Struct, frozen=True, gc=False):
     enumerators: tuple["ParsedMember", ...] = ()
     heading: Heading | None = None
     is_scoped: bool = False  # whether it is an `enum class`
-    has_row: bool = True  # False for a method that its class's page shows only as a block
 
 
 FOREIGN = "?"

@@ -121,9 +121,7 @@ def member_without_row(anchor: str, detail: Detail, links: Links) -> ParsedMembe
         return None
     parameters = _parameters(declaration, detail.parameters or ())
     declaration = replace(declaration, parameters=parameters)
-    return replace(
-        member_of_block(anchor, detail, links), name=name, declaration=declaration, has_row=False
-    )
+    return replace(member_of_block(anchor, detail, links), name=name, declaration=declaration)
 
 
 def member_of_block(anchor: str, detail: Detail, links: Links) -> ParsedMember:

@@ -14,9 +14,8 @@ from doxygen_to_sqlite.domain.facts import FOREIGN, Kind, MemberList, ParsedMemb
 from doxygen_to_sqlite.domain.graph import Digraph
 from doxygen_to_sqlite.domain.model import Model
 from doxygen_to_sqlite.domain.names import squeeze
-from doxygen_to_sqlite.domain.signatures.signature import signature_of
 from doxygen_to_sqlite.domain.signatures.splitting import split_arguments
-from doxygen_to_sqlite.domain.target import Target, key_at
+from doxygen_to_sqlite.domain.target import Target
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.members.rows import MemberRegistry, home_of
 
@@ -55,11 +54,6 @@ class ClassMembers:
                     home or member.anchor not in page.anchors or not borrowed[member.anchor]
                 ):
                     continue
-            if not member.has_row and (listed := _listed_twin(member, page)):
-                self._members.aliases[Target(page.refid, member.anchor)] = key_at(
-                    page.refid, listed.anchor
-                )
-                continue
             member = replace(member, declaration=self._settled(member, page.refid))
             # A C# partial class declares its members in several files.
             file = member.defined_in if is_split else row.file_id
@@ -89,15 +83,6 @@ class ClassMembers:
         ordered = sorted(bases_and_primary_template - {key}, key=lambda refid: refid in ancestors)
         pages = filter(None, map(self._corpus.pages(Kind.CLASS).get, ordered))
         return {m.anchor: page.refid in ancestors for page in pages for m in page.members}
-
-
-def _listed_twin(block: ParsedMember, page: ParsedPage) -> ParsedMember | None:
-    """The row of a method whose definition Doxygen failed to match, and so shows a second time."""
-    wanted = signature_of(block.declaration).key
-    rows = [m for m in page.members if m.has_row and m.name == block.name and m.anchor]
-    # The definition may spell a type in another way, which is often why Doxygen failed.
-    alike = [m for m in rows if len(signature_of(m.declaration).parameters) == len(wanted.types)]
-    return max(alike, key=lambda m: signature_of(m.declaration).key == wanted, default=None)
 
 
 def _with_labels(member: ParsedMember, listed: MemberList) -> Declaration:
