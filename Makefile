@@ -31,7 +31,7 @@ check-site: .venv/.core ## SITE=<url>: crawl twice, expect only 304s, and fetch 
 	@$(BIN)/python -m tests.live "$${SITE:?give SITE=<url>}"
 
 test: .venv/.dev ## Run the tests
-	$(BIN)/python -m pytest -q -n 4 $(ARGS)
+	$(BIN)/python -m pytest -q -n 3 --dist worksteal $(ARGS)
 
 lint: .venv/.dev ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .

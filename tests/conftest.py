@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import tarfile
@@ -17,6 +18,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """As the command does: the collector's passes over what is imported find nothing, slowly."""
+    gc.freeze()
+    gc.set_threshold(200_000)
 
 
 @pytest.fixture(autouse=True)

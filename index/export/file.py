@@ -35,10 +35,17 @@ def write_file(path: Path, body: bytes, force: bool = False) -> None:
         os.replace(new, target)
 
 
-def _check_may_replace(path: Path, body: bytes, force: bool) -> None:
+def check_is_replaceable(path: Path) -> None:
+    """Not even --force replaces these."""
+    if path.is_dir():
+        raise Error(f"{path} is a folder, where the export needs a file; move it")
     with path.open("rb") as file:
         if file.read(len(_SQLITE)) == _SQLITE:
-            raise Error(f"{path} is a database; choose another file")
+            raise Error(f"{path} is a database; move it, or export to another place")
+
+
+def _check_may_replace(path: Path, body: bytes, force: bool) -> None:
+    check_is_replaceable(path)
     old = b"" if force else path.read_bytes().replace(b"\r\n", b"\n")
     if old not in (b"", body) and old != stamped(old[: old.rfind(b"\n", 0, -1) + 1]):
         raise Error(f"{path} was edited, or is not from an export; move it, or give --force")

@@ -11,6 +11,7 @@ from typing import IO
 import msgspec
 
 from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.export.file import check_is_replaceable
 
 MANIFEST = ".doxygen-to-sqlite.json"
 
@@ -51,12 +52,10 @@ def export_folder(path: Path, format_: str, force: bool = False) -> Iterator[Fol
         yield (folder := Folder(staging))
         files = {name: _digest(staging / name) for name in sorted(folder.names)}
         for name in sorted(files.keys() | earlier.keys()):
-            file = _inside(root, name)
-            if (
-                file.exists()
-                and not force
-                and _digest(file) not in (files.get(name), earlier.get(name))
-            ):
+            if not (file := _inside(root, name)).exists():
+                continue
+            check_is_replaceable(path / name)
+            if not force and _digest(file) not in (files.get(name), earlier.get(name)):
                 cause = (
                     "was edited after the export" if name in earlier else "is not from an export"
                 )

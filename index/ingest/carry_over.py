@@ -24,7 +24,8 @@ _PAGE_COLUMNS = {
     **dict.fromkeys(("concepts", "modules"), "refid"),
     "members": "page",
 }
-_STARTS = {
+# For each table of edges, the column of the thing that an edge starts at.
+_EDGE_SOURCES = {
     "inheritance": "derived_id",
     "collaborations": "owner_id",
     "includes": "file_id",
@@ -125,7 +126,7 @@ class _Carrier:
         """Drops the rows that other pages made for what a lost one showed better."""
         members = (self._old["members"][key] for name, key in self._carried if name == "members")
         names = {row.qualified_name for row in members}
-        for name in ("members", *_STARTS):
+        for name in ("members", *_EDGE_SOURCES):
             for key in self._new[name].keys() - self._old[name].keys():
                 row = self._new[name][key]
                 named = {
@@ -134,12 +135,12 @@ class _Carrier:
                 if (
                     row.qualified_name in names
                     if name == "members"
-                    else named[_STARTS[name]] in self._carried
+                    else named[_EDGE_SOURCES[name]] in self._carried
                 ):
                     del self._new[name][key]
 
     def _mend(self, table: Table, key: str) -> None:
-        """Brings back what only this row named. Drops what it says of things that are gone."""
+        """For each dangling reference, restores its target, or clears it, or drops the row."""
         rows = self._new[table.name]
         for column, name, target in table.references(rows[key]):
             if target in self._new[name]:
@@ -160,7 +161,7 @@ class _Carrier:
         if document := named.pop("artifact_id", None):
             # A lost page's graphs were not asked for, so their edges go with what they start at.
             is_unread = row.artifact_id not in self._new["artifacts"]
-            return {document, named[_STARTS[table.name]]} if is_unread else {document}
+            return {document, named[_EDGE_SOURCES[table.name]]} if is_unread else {document}
         if key in self._new[table.name] and table.name not in ("_subjects", "_links"):
             return set()
         if key not in self._new[table.name]:  # what merely mentions a thing is not kept for it

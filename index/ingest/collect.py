@@ -27,7 +27,12 @@ _LONG_CRAWL = 120  # seconds
 
 
 async def collect(
-    tree: Tree, settings: Settings, with_calls: bool, progress: Progress, workers: Workers
+    tree: Tree,
+    settings: Settings,
+    with_calls: bool,
+    progress: Progress,
+    workers: Workers,
+    had_indexes: set[str],
 ) -> Corpus:
     """One state of the site, without what earlier runs of Doxygen left in it."""
 
@@ -44,9 +49,11 @@ async def collect(
         if changed := await collector.changed(trust_dates=False):
             raise Error(f"the site keeps changing ({changed} did); try again when it is deployed")
     stale, doubted = await collector.leftovers(corpus)
+    missing = await collector.still_in_menus(corpus, had_indexes)
     if stale:
         corpus = await new_collector(without=stale).collect()
     for names, problem, message in (
+        (missing, Problem.DEAD_LINK, "it is missing, but the site's menu still lists it"),
         (stale, Problem.LEFTOVER, "an earlier run of Doxygen left it here, so it was not used"),
         (
             doubted,
@@ -164,13 +171,22 @@ class Collector:
         suspects = leftovers.unsupported(corpus)
         if not suspects:
             return stale, set()
+        unlisted = leftovers.not_in_menus(corpus, suspects, await self._menus(corpus))
+        if unlisted is None:
+            return stale, {name for name, is_sure in suspects.items() if is_sure} - stale
+        return stale | unlisted, set()
+
+    async def still_in_menus(self, corpus: Corpus, had_indexes: set[str]) -> set[str]:
+        """The indexes that the last crawl read and this one did not find, but should have."""
+        absent = {stem_of(failure.path) for failure in corpus.failures if not failure.problem}
+        missing = had_indexes & absent
+        return missing and missing & leftovers.named_in_menus(corpus, await self._menus(corpus))
+
+    async def _menus(self, corpus: Corpus) -> dict[str, PageList]:
         menus = {}
         for name in corpus.indexes["index"].menus if "index" in corpus.indexes else ():
             path = name + (self._tree.extension if name == "doxygen_crawl" else ".js")
             found = await self._look(Request(path, Kind.PAGE_LIST, guessed=True))
             if found and isinstance(menu := self._parser.parse_here(found).facts, PageList):
                 menus[name] = menu
-        unlisted = leftovers.not_in_menus(corpus, suspects, menus)
-        if unlisted is None:
-            return stale, {name for name, is_sure in suspects.items() if is_sure} - stale
-        return stale | unlisted, set()
+        return menus

@@ -86,3 +86,9 @@ def not_in_menus(
     return (
         corpus.indexes.keys() - named - {"index", *(["inherits"] if "hierarchy" in named else [])}
     )
+
+
+def named_in_menus(corpus: Corpus, menus: Mapping[str, PageList]) -> set[str]:
+    """Every page that a menu leads to, whether that is in a script or in an index page."""
+    tabs = (index.tabs for index in corpus.indexes.values())
+    return set[str]().union(*tabs, *(menu.pages for menu in menus.values()))

@@ -12,7 +12,7 @@ from doxygen_to_sqlite.crawler.settings import Settings
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.domain.model import SiteRow
 
-_FINITE = 1e12
+_MOST_SECONDS = 1e12
 
 
 class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -23,12 +23,12 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
     base_url: str | None = None  # empty turns it off
     ignore_robots: bool | None = None
     concurrency: Annotated[int, Meta(ge=1, le=64)] | None = None
-    delay: Annotated[float, Meta(ge=0, lt=_FINITE)] | None = None
+    delay: Annotated[float, Meta(ge=0, lt=_MOST_SECONDS)] | None = None
     max_document_mb: Annotated[int, Meta(ge=1)] | None = None
     max_documents: Annotated[int, Meta(ge=1)] | None = None
-    timeout: Annotated[float, Meta(gt=0, lt=_FINITE)] | None = None
+    timeout: Annotated[float, Meta(gt=0, lt=_MOST_SECONDS)] | None = None
 
-    def after(self, stored: SiteRow | None, address: str) -> "Options":
+    def merged_with(self, stored: SiteRow | None, address: str) -> "Options":
         """These options, and for the rest those of the stored site that suit the address."""
         try:
             earlier = msgspec.json.decode((stored and stored.options) or "{}", type=Options)

@@ -14,7 +14,9 @@ from doxygen_to_sqlite.crawler.errors import CrawlError
 from doxygen_to_sqlite.crawler.settings import Settings
 from doxygen_to_sqlite.crawler.site import open_site
 from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.model import Model, SiteRow
+from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.domain.model import ArtifactRow, Model, SiteRow
+from doxygen_to_sqlite.domain.names import stem_of
 from doxygen_to_sqlite.ingest.carry_over import carry_over, delisted_pages
 from doxygen_to_sqlite.ingest.collect import Progress, collect
 from doxygen_to_sqlite.ingest.loose import check_spoils_nothing, corpus_of, read_files
@@ -37,6 +39,7 @@ from doxygen_to_sqlite.store.database import (
     writing,
 )
 from doxygen_to_sqlite.store.loose import keep_files, kept_files
+from doxygen_to_sqlite.store.read import StoredSite
 from doxygen_to_sqlite.store.receipts import confirm_site, keep_receipt, kept_receipt, other_roots
 from doxygen_to_sqlite.store.sites import (
     all_sites,
@@ -66,20 +69,22 @@ def crawl(
     async def run(workers: Workers) -> str:
         address, cache = address_to_store(site), Path(f"{database}.cache")
         # Without --name, the site's name is known only once it is found, which needs its options.
-        same = (known for known, (about, _) in stored.items() if about and about.address == address)
-        options = given.after(stored.get(name or next(same, ""), _NEW).about, address)
+        same = (
+            known for known, (about, *_) in stored.items() if about and about.address == address
+        )
+        options = given.merged_with(stored.get(name or next(same, ""), _NEW).about, address)
         async with AsyncExitStack() as stack:
             tree = await stack.enter_async_context(
                 open_site(site, cache, options.applied_to(settings))
             )
             own_name = name or tree.name
             old = stored.get(own_name, _NEW)
-            if (meant := given.after(old.about, address)) != options:
+            if (meant := given.merged_with(old.about, address)) != options:
                 await stack.aclose()
                 opened = open_site(site, cache, meant.applied_to(settings))
                 tree = await stack.enter_async_context(opened)
             job = _Job(database, own_name, address, meant, meant.applied_to(settings), force)
-            await job.run(tree, old.receipt, progress, workers)
+            await job.run(tree, old, progress, workers)
             return own_name
 
     try:
@@ -112,16 +117,24 @@ def _check_is_not_empty(model: Model, tree: Tree) -> None:
 class _Stored(NamedTuple):
     about: SiteRow | None
     receipt: bytes | None
+    indexes: set[str]  # the index pages that were read
 
 
-_NEW = _Stored(None, None)
+_NEW = _Stored(None, None, set())
 
 
 def _stored_sites(database: Path) -> dict[str, _Stored]:
     if not has_sites(database):
         return {}
     with reading(database) as db:
-        return {site.name: _Stored(site.about, kept_receipt(db, site.id)) for site in all_sites(db)}
+        return {
+            site.name: _Stored(site.about, kept_receipt(db, site.id), _indexes(site))
+            for site in all_sites(db)
+        }
+
+
+def _indexes(site: StoredSite) -> set[str]:
+    return {stem_of(row.path) for row in site.where(ArtifactRow, kind=Kind.INDEX.value).values()}
 
 
 class _Job(NamedTuple):
@@ -134,18 +147,18 @@ class _Job(NamedTuple):
     settings: Settings
     force: bool
 
-    async def run(
-        self, tree: Tree, last_receipt: bytes | None, progress: Progress, workers: Workers
-    ) -> None:
+    async def run(self, tree: Tree, last: _Stored, progress: Progress, workers: Workers) -> None:
         settings, calls = self.settings, bool(self.options.calls)
         fingerprint = settings_fingerprint(tree, settings, calls)
         if (
             not (self.force or settings.offline)
-            and await is_unchanged(tree, settings, last_receipt, fingerprint, progress)
+            and await is_unchanged(tree, settings, last.receipt, fingerprint, progress)
             and self._confirm()
         ):
             return
-        corpus = await collect(tree, settings, calls, progress, workers)
+        corpus = await collect(
+            tree, settings, calls, progress, workers, set() if self.force else last.indexes
+        )
         workers.close()
         receipt, model = receipt_for(corpus, fingerprint), resolve(corpus)
         delisted = delisted_pages(corpus)
@@ -155,9 +168,8 @@ class _Job(NamedTuple):
         )
         _check_is_not_empty(model, tree)
         roots = await self._save(model, receipt, delisted)
-        if (
-            receipt and model.site.complete and not settings.offline
-        ):  # else old copies may be needed
+        # After a crawl with gaps, the next may still need what this one did not ask for.
+        if receipt and model.site.complete and not settings.offline:
             tree.prune(roots)
 
     def _confirm(self) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter
 
 from doxygen_to_sqlite.domain.coverage import Fact, Problem, Status
 from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.facts import Kind
 from doxygen_to_sqlite.domain.model import Id, Model, Tables
 from doxygen_to_sqlite.ingest.carry_over import lost_documents
 from doxygen_to_sqlite.store.read import StoredSite
@@ -41,6 +42,8 @@ def _lost_documents(old: StoredSite, model: Model) -> str | None:
     kinds = {row.path: row.kind for row in old.artifacts.values()}
     newly = [row for row in lost_documents(old, model) if row.kind in _LOSSES]
     lost, had = Counter(kinds[row.path] for row in newly), Counter(kinds.values())
+    if index := next((row for row in newly if kinds[row.path] == Kind.INDEX), None):
+        return f"the index {index.path} cannot be read ({index.message})"
     if len(newly) > _FEW or any(count > max(1, had[kind] / 2) for kind, count in lost.items()):
         first = newly[0]
         return (

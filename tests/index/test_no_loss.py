@@ -79,6 +79,26 @@ def test_a_page_that_is_missing_for_one_crawl_keeps_its_rows(copy_of, db, name, 
     assert facts(db, bookkeeping) == before and rows(db, "select * from notes") == notes
 
 
+@pytest.mark.parametrize("index", ["topics.html", "annotated.html", "files.html"])
+def test_an_index_that_the_menu_still_lists_cannot_go_missing_unnoticed(copy_of, db, index):
+    tree = copy_of(SMALL)
+    before = with_notes(crawl(db, tree))
+    (tree / index).unlink()
+    assert f"the index {index}" in run("crawl", db, tree, status=1).stderr
+    assert db.read_bytes() == before
+    run("crawl", db, tree, "--force")
+    run("crawl", db, tree)
+
+
+def test_an_index_that_has_left_the_menu_too_is_simply_gone(copy_of, db):
+    tree = copy_of(SMALL)
+    crawl(db, tree)
+    (tree / "topics.html").unlink()
+    for file in (*tree.glob("*.js"), *tree.glob("*.html")):
+        file.write_text(file.read_text().replace("topics.html", "index.html"))
+    run("crawl", db, tree)
+
+
 def test_force_accepts_the_loss_and_the_link_is_then_merely_dead(host, db):
     crawl(db, host.tree)
     (host.folder / "unionword.html").unlink()

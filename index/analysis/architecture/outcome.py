@@ -21,7 +21,7 @@ def _line(violation: Violation) -> str:
 def read_baseline(path: Path) -> set[str]:
     lines = {line.strip() for line in path.read_text("utf-8-sig", "replace").splitlines()} - {""}
     if any(line.count("\t") != 2 and not line.startswith("#") for line in lines):
-        raise Error(f"{path} is not a baseline: each line has three parts, with tabs between")
+        raise Error(f"{path} is not a baseline, and was left as it is; choose another file")
     return {line for line in lines if line.count("\t") == 2}
 
 

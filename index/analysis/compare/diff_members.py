@@ -32,13 +32,13 @@ def member_changes(pairing: Pairing) -> Differences[Member]:
 
 
 def _functions(pairing: Pairing, group: Namesakes) -> Iterator[_Pair]:
-    _, _, same, gone, come = pairing.overloads(*group.functions())
+    _, _, same, gone, added = pairing.overloads(*group.functions())
     yield from ((was.member, now.member, _is_alike(was, now)) for was, now in same)
-    if len(gone) == len(come) == 1:
-        yield gone[0].member, come[0].member, False
+    if len(gone) == len(added) == 1:
+        yield gone[0].member, added[0].member, False
         return
     yield from ((was.member, None, False) for was in gone)
-    yield from ((None, now.member, False) for now in come)
+    yield from ((None, now.member, False) for now in added)
 
 
 def _is_alike(was: Overload, now: Overload) -> bool:

@@ -39,7 +39,7 @@ class Overload:
     def has_result_of(self, other: "Overload") -> bool:
         is_spelled_alike = self._signature.result() == other.member.parsed.result()
         return is_spelled_alike or any(
-            self.result(way) == other.result(way) for way in (False, True)
+            self.result(resolves) == other.result(resolves) for resolves in (False, True)
         )
 
     @property

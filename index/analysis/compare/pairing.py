@@ -46,7 +46,7 @@ class Overloads(NamedTuple):
     new: list[Overload]
     same: list[tuple[Overload, Overload]]  # the pairs that have the same parameters
     gone: list[Overload]
-    come: list[Overload]
+    added: list[Overload]
 
 
 class Pairing:
@@ -75,10 +75,10 @@ class Pairing:
 
     def overloads(self, before: list[Member], after: list[Member]) -> Overloads:
         old, new = _distinct(self.old, before), _distinct(self.new, after)
-        same, gone, come = [], dict.fromkeys(old), dict.fromkeys(new)
+        same, gone, added = [], dict.fromkeys(old), dict.fromkeys(new)
         for key_of in _KEYS:
             by_key = defaultdict(list)
-            for now in come:
+            for now in added:
                 by_key[key_of(now)].append(now)
             for was in list(gone):
                 if alike := by_key.get(key_of(was)):
@@ -88,9 +88,9 @@ class Pairing:
                         key=lambda o: (o.declared != was.declared, o.result() != was.result()),
                     )
                     alike.remove(twin)
-                    del gone[was], come[twin]
+                    del gone[was], added[twin]
                     same.append((was, twin))
-        return Overloads(old, new, same, list(gone), list(come))
+        return Overloads(old, new, same, list(gone), list(added))
 
     def have_one_type(self, was: Member, now: Member) -> bool:
         """For variables and typedefs. True also if a page leaves a type out, or it has no name."""
@@ -101,7 +101,10 @@ class Pairing:
             or (old, was.declared.args) == (new, now.declared.args)
         ):
             return True
-        pairs = ((self.old.type_of(was, way), self.new.type_of(now, way)) for way in (False, True))
+        pairs = (
+            (self.old.type_of(was, resolves), self.new.type_of(now, resolves))
+            for resolves in (False, True)
+        )
         is_variable = was.category != "typedef"
         return any(
             a == b or (is_variable and (a.reference, a.value) == (b.reference, b.value))

@@ -1,6 +1,7 @@
 """Whether a site would have shown a thing. Its version of Doxygen and its options decide that.
 
-What one site has and the other lacks is a change only if the other would have shown it.
+What one site has and the other lacks is a change only if the other would have shown it. Below,
+`lacking` is the site that does not have the thing.
 """
 
 from collections import Counter
@@ -11,7 +12,7 @@ from doxygen_to_sqlite.analysis.compare.library import Library
 from doxygen_to_sqlite.analysis.model import Class, File, Member
 from doxygen_to_sqlite.domain.coverage import Fact, Status
 from doxygen_to_sqlite.domain.declaration import OUTSIDER_KINDS
-from doxygen_to_sqlite.domain.names import plain
+from doxygen_to_sqlite.domain.names import has_includes, is_c_source, plain
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name
 
 _OPTIONAL = ("private", "package", "static", *OUTSIDER_KINDS)
@@ -62,13 +63,18 @@ class Visibility:
         versions = {side.site.about.doxygen_version for side in (old, new)}
         self.is_one_version = len(versions) == 1 and self.both_know(Fact.SPECIFIERS)
         hide_alike = self._shown[old].has_undocumented == self._shown[new].has_undocumented
-        self._is_alike = hide_alike and self.is_one_version
+        self._seem_built_alike = hide_alike and self.is_one_version
 
     def shows_private(self, library: Library) -> bool:
         return bool(self._shown[library].options["private"])
 
     def would_show_file(self, lacking: Library, file: File) -> bool:
-        is_listed = splitext(file.name)[1] in self._shown[lacking].listed_extensions
+        extension = splitext(file.name)[1]
+        # An option can leave out all files of one type, but is seldom used on headers.
+        is_header = has_includes(file.name) and not is_c_source(file.name)
+        is_listed = extension in self._shown[lacking].listed_extensions or (
+            is_header and self._seem_built_alike
+        )
         return is_listed and file.origin == "site" and lacking.snapshot.has_all(Fact.FILES)
 
     def would_show_class(self, lacking: Library, class_: Class) -> bool:
@@ -79,26 +85,30 @@ class Visibility:
 
     def would_show(self, lacking: Library, member: Member) -> bool:
         option = _option_for(member)
-        is_rare = self._is_alike and self._shown[self._other[lacking]].options[option] < _RARE
+        is_rare = (
+            self._seem_built_alike and self._shown[self._other[lacking]].options[option] < _RARE
+        )
         return (
             self._has_page_for(lacking, member)
             and self._would_read(lacking, member)
-            and (self._is_alike or not _varies_by_doxygen_version(member))
+            and (self._seem_built_alike or not _varies_by_doxygen_version(member))
             and (option not in _OPTIONAL or bool(self._shown[lacking].options[option]) or is_rare)
             and (bool(member.row.anchor) or self.both_know(Fact.UNDOCUMENTED))
         )
 
     def _would_read(self, lacking: Library, entity: Class | Member) -> bool:
         """Versions differ in the files that they read, and options hide what has no text."""
-        if not self.is_one_version and self._is_misplaced(lacking, entity):
+        if not self.is_one_version and self._versions_may_disagree(lacking, entity):
             return False
         shown, file = self._shown[lacking], entity.file
-        is_read = not file or splitext(file.name)[1] in shown.extensions or self._is_alike
+        is_read = not file or splitext(file.name)[1] in shown.extensions or self._seem_built_alike
         is_described = bool(entity.row.description.text or entity.brief)
-        hides_more = self._shown[self._other[lacking]].has_undocumented > shown.has_undocumented
+        hides_more = (
+            self._shown[self._other[lacking]].has_undocumented and not shown.has_undocumented
+        )
         return is_read and (is_described or not hides_more)
 
-    def _is_misplaced(self, lacking: Library, entity: Class | Member) -> bool:
+    def _versions_may_disagree(self, lacking: Library, entity: Class | Member) -> bool:
         """Whether versions disagree on its owner, on modules, or on what `using` copies."""
         if entity.row.module_id and not lacking.site.modules:
             return True

@@ -1,4 +1,9 @@
-"""What a class inherits, by its language's rules for hiding and overriding."""
+"""What a class inherits, by its language's rules for hiding and overriding.
+
+A member is hidden by one in any class that derives from its own. Following each path down would
+double the cost with every diamond. So each class gets one bit, and each ancestor has the bits of
+all classes that derive from it.
+"""
 
 from collections import deque
 from collections.abc import Iterator
@@ -16,7 +21,7 @@ if TYPE_CHECKING:
 # The lower, the more code can reach it. Where it is unknown, it counts as public.
 ACCESS = {None: 0, "public": 0, "package": 1, "protected": 2, "private": 3}
 _HIDE_BY_NAME = (Language.CPP, Language.PYTHON, Language.PHP, Language.FORTRAN)
-_ITSELF = 1
+_ITSELF = 1  # the bit of the class that inherits
 
 
 def narrower(first: str | None, second: str | None) -> str:
@@ -26,9 +31,9 @@ def narrower(first: str | None, second: str | None) -> str:
 @dataclass
 class Ancestor:
     written: "Class"  # as a derived class names it, such as Box< int >
-    access: str  # the widest by any way to it
+    access: str  # if there are several paths to it, the most open one's
     bit: int
-    below: int = 0  # the bits of the classes that derive from it. Diamonds make paths too many
+    descendant_bits: int = 0
 
 
 class Inheritance:
@@ -48,7 +53,7 @@ class Inheritance:
                 was = reached.get(base, ("private", 0))
                 widest = min(was[0], narrower(access, edge.protection), key=ACCESS.__getitem__)
                 ancestor.access = min(ancestor.access, widest, key=ACCESS.__getitem__)
-                ancestor.below |= below & ~ancestor.bit
+                ancestor.descendant_bits |= below & ~ancestor.bit
                 reached[base] = widest, was[1] | below | ancestor.bit
                 if reached[base] != was and base not in is_waiting:
                     waiting.append(base)
@@ -95,10 +100,10 @@ class Inheritance:
             for member in members:
                 hiding[member.parsed.key] = hiding.get(member.parsed.key, 0) | bit
         for ancestor, members in above:
-            if ancestor.access == "private" or ancestor.below & hiding_all:
+            if ancestor.access == "private" or ancestor.descendant_bits & hiding_all:
                 continue
             for member in filter(self._is_passed_on, members):
-                if not (hiding and ancestor.below & hiding.get(member.parsed.key, 0)):
+                if not (hiding and ancestor.descendant_bits & hiding.get(member.parsed.key, 0)):
                     yield ancestor, member
 
     def _is_passed_on(self, member: Member) -> bool:

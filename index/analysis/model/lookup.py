@@ -16,11 +16,12 @@ from doxygen_to_sqlite.analysis.model.entity import Entity
 from doxygen_to_sqlite.analysis.model.members import Member, in_source_order
 from doxygen_to_sqlite.analysis.model.site import Site
 from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.names import last_part, squeeze
+from doxygen_to_sqlite.domain.names import last_part, squeeze, tidy
 from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
+from doxygen_to_sqlite.domain.signatures.tokens import tokenize
 
 _MOST_CANDIDATES = 12
-_CALL = re.compile(r"(?<!operator)\([^()]*\)?( ?const)?$")
+_LONGEST_NAME = 2000
 _PATHS = ("files", "directories")
 # For each table: its rows' name, and the id that Doxygen gave them.
 _COLUMNS = {
@@ -31,6 +32,14 @@ _COLUMNS = {
     "directories": "coalesce(path, name), refid",
     "members": "qualified_name, null",
 }
+
+
+# Among matches of one sort, a table that is not here comes first.
+_PREFERRED_IF_EXACT = {"groups": 1, "guides": 1, "directories": 1}
+_PREFERRED_OTHERWISE = {"members": 1, "directories": 2}
+
+Rank = tuple[int, ...]  # the least is the best
+_BEST = (0, 0, 0, 0)
 
 
 class Wanted(NamedTuple):
@@ -81,21 +90,41 @@ def find_all(site: Site, typed: str, wanted: Wanted) -> Found:
     return Found([entity for _, entity in ranked], notes)
 
 
-def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[int, Entity]], list[str]]:
-    text = typed.strip().strip('"').replace("\\", "/").removeprefix("./")
+def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, Entity]], list[str]]:
+    text = tidy(typed).strip('"').replace("\\", "/").removeprefix("./")
+    if not text or not text.isprintable() or len(text) > _LONGEST_NAME:
+        raise Error(
+            f"give the name of a {wanted.noun}, in at most {_LONGEST_NAME:,} printable characters"
+        )
     if text.endswith("/") and "operator" not in text and "directories" in wanted.tables:
         wanted = DIRECTORY
-    template = split_arguments(text)[0]
-    wordings = dict.fromkeys(filter(None, [text, _CALL.sub("", text), template]))
+    called = _without_call(text)
+    template = _without_arguments(called)
+    wordings = dict.fromkeys(filter(None, [text, called, template]))
     for fold_case in (False, True):
         for wording in wordings:
             if ranked := list(_matches(site, wording, wanted, fold_case)):
-                is_instance = wording == template != text and wanted is CLASS
+                is_instance = wording == template and "<" in text and wanted is CLASS
                 note = f"This site shows no {text}, so this is for {template}."
                 return ranked, [note] if is_instance else []
-            if "members" in wanted.tables and (members := _inherited(site, wording, fold_case)):
-                return [(0, m) for m in members], [f"{split_scope(wording)[0]} inherits this."]
+            if "members" in wanted.tables and (found := _inherited(site, wording, fold_case)):
+                return [(_BEST, member) for member in found.entities], found.notes
     raise Error(f"this site shows no {wanted.noun} named '{text}'; {_hint(site, text, wanted)}")
+
+
+def _without_call(text: str) -> str:
+    """`f(int) const` and `f(` are `f`, but `operator()` stays."""
+    tokens = tokenize(text)
+    calls = (
+        n for n, token in tokens.outermost() if token == "(" and tokens.texts[n - 1] != "operator"
+    )
+    return text[: next((tokens.starts[number] for number in calls if number), None)].rstrip()
+
+
+def _without_arguments(name: str) -> str:
+    """`Box<char>::get<0>` is `Box::get`."""
+    scope, last = split_scope(name)
+    return (f"{_without_arguments(scope)}::" if scope else "") + split_arguments(last)[0]
 
 
 def _path(name: str, table: str, fold_case: bool) -> str:
@@ -108,8 +137,8 @@ def _path(name: str, table: str, fold_case: bool) -> str:
 
 def _matches(
     site: Site, text: str, wanted: Wanted, fold_case: bool
-) -> Iterator[tuple[int, Entity]]:
-    """Each match with its rank, where lower is better."""
+) -> Iterator[tuple[Rank, Entity]]:
+    """Each match, with its rank."""
     values = {"site": site.id, "short": split_scope(text)[1].rpartition("#")[2]}
     for table, condition in wanted.tables.items():
         if table == "members" and (fold_case or "operator" in text):
@@ -122,20 +151,16 @@ def _matches(
             path = _path(name, table, fold_case)
             if refid == text or path.endswith(typed):
                 entity = site.collection(table)[row_id]
-                yield 0 if refid == text else _rank(entity, path == typed), entity
+                yield _BEST if refid == text else _rank(entity, path == typed), entity
 
 
-def _rank(entity: Entity, is_exact: bool) -> int:
-    if is_exact:
-        rank = 2 if entity.table in ("groups", "guides", "directories") else 0
-    else:
-        rank = {"members": 6, "directories": 8}.get(entity.table, 4)
-    if entity.table == "files":  # `string.h` is the project's own, if it has one
-        return rank + 10 if entity.origin == "external" else rank
-    return rank if entity.origin == "site" else rank + 1
+def _rank(entity: Entity, is_exact: bool) -> Rank:
+    is_outside = entity.table == "files" and entity.origin == "external"  # as <string.h> is
+    preferred = _PREFERRED_IF_EXACT if is_exact else _PREFERRED_OTHERWISE
+    return is_outside, not is_exact, preferred.get(entity.table, 0), entity.origin != "site"
 
 
-def _inherited(site: Site, text: str, fold_case: bool) -> list[Member]:
+def _inherited(site: Site, text: str, fold_case: bool) -> Found | None:
     """For `Derived::method`, where only a base declares the method."""
     scope, name = split_scope(text)
     ranked = (
@@ -146,10 +171,11 @@ def _inherited(site: Site, text: str, fold_case: bool) -> list[Member]:
     best = [entity for rank, entity in ranked if rank == min(rank for rank, _ in ranked)]
     owner = _of_one_name(best, scope)[0] if best else None
     if not isinstance(owner, Class):
-        return []
+        return None
     members = (member for _, members in owner.inherited.by_ancestor() for member in members)
     typed = _path(name, "members", fold_case)
-    return [m for m in members if _path(m.short_name, "members", fold_case) == typed]
+    found: list[Entity] = [m for m in members if _path(m.short_name, "members", fold_case) == typed]
+    return Found(found, [f"{owner.name} inherits this."]) if found else None
 
 
 def _of_one_name(found: list[Entity], typed: str) -> list[Entity]:
@@ -188,4 +214,4 @@ def _hint(site: Site, text: str, wanted: Wanted) -> str:
     if not near:
         return "try `search`" if by_last_part else "the site publishes none"
     best = (heapq.nlargest(2, by_last_part[name], likeness) for name in dict.fromkeys(near))
-    return f"did you mean {', '.join(chain.from_iterable(best))}?"
+    return f"did you mean {', '.join(dict.fromkeys(chain.from_iterable(best)))}?"

@@ -8,6 +8,7 @@ from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
 from doxygen_to_sqlite.domain.languages import Language
 from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
 from doxygen_to_sqlite.domain.signatures.splitting import split_declared, split_list
+from doxygen_to_sqlite.domain.signatures.tokens import tokenize
 from doxygen_to_sqlite.domain.signatures.types import Lookup, Type, as_written, read_type
 
 _UNTYPED = (Language.PYTHON, Language.PHP, Language.FORTRAN)
@@ -49,7 +50,9 @@ class Signature:
         self.marks |= {"constexpr", "explicit"}.intersection((declared.type or "").split())
         if re.search(r"\bthrow ?\( ?\)", ending):
             self.marks.add("noexcept")
-        trailing = _TRAILING_TYPE.search(ending)
+        tokens = tokenize(ending)
+        arrows = (tokens.starts[number] for number, token in tokens.outermost() if token == "->")
+        trailing = _TRAILING_TYPE.match(ending, next(arrows, len(ending)))
         self._result = trailing[1] if trailing else declared.type
 
     @cached_property
@@ -66,11 +69,16 @@ class Signature:
     @cached_property
     def required(self) -> int:
         """The least number of arguments."""
-        optional = (p.default_value or "..." in (p.type or "") for p in self.parameters)
-        return next((place for place, is_so in enumerate(optional) if is_so), len(self.parameters))
+        places = (place for place, p in enumerate(self.parameters, 1) if not _is_optional(p))
+        return max(places, default=0)
 
 
 signature_of = lru_cache(maxsize=8192)(Signature)  # a large API repeats itself
+
+
+def _is_optional(parameter: Parameter) -> bool:
+    is_pack = any(token == "..." for _, token in tokenize(parameter.type or "").outermost())
+    return is_pack or bool(parameter.default_value)
 
 
 def _by_name(parameter: Parameter) -> Parameter:

@@ -10,7 +10,7 @@ from doxygen_to_sqlite.domain.signatures.tokens import tokenize
 
 DEEPEST = 40  # levels of template arguments. What lies deeper is compared as it is spelled
 _DECLARATOR = ("*", "&", "&&", "(", "[", "^", "...")
-_ATTRIBUTE = re.compile(r"\[\[.*?\]\]|\b(?:__attribute__|__declspec|\w*DEPRECATED\w*) ?\(.*\)")
+_ATTRIBUTE = re.compile(r"\[\[.*?\]\]|\b(?:__attribute__|__declspec|\w*DEPRECATED\w*) ?(?=\()")
 _NOISE = frozenset(
     """struct class union enum typename inline constexpr consteval constinit static virtual extern
     explicit friend register mutable typedef thread_local final abstract override def""".split()
@@ -20,8 +20,15 @@ _BUILT_IN = frozenset(
     auto""".split()
 )
 _NUMBER = re.compile(r"(std::)?(s?size|ptrdiff|off|u?int(_\w+)?(\d+|ptr|max))_t|byte|boolean")
-_RUN_ON = re.compile(r"\b(typename|const|unsigned)")  # 1.9.4 drops the space after them
+_RUN_ON = re.compile(
+    r"\b(typename|const|unsigned)(?!_|ant|expr|ra|ru)"
+)  # 1.9.4 drops the space after them
 _MACRO = re.compile(r"[A-Z_][A-Z\d_]{2,}")
+
+
+_ANNOTATION = re.compile(
+    "API|EXPORT|IMPORT|EXTERN|CALL|DECL|INLINE|DEPRECATED|DLL|CONSTEXPR|DISCARD"
+)
 
 
 class Type(NamedTuple):
@@ -71,7 +78,7 @@ def as_written(name: str) -> None:
 
 
 def read_type(text: str | None, lookup: Lookup = as_written, depth: int = 0) -> Type:
-    text = _ATTRIBUTE.sub("", text or "")
+    text = _without_attributes(text or "")
     if depth > DEEPEST:
         return Type("".join(text.split()))
     tokens = tokenize(text)
@@ -81,7 +88,12 @@ def read_type(text: str | None, lookup: Lookup = as_written, depth: int = 0) -> 
     for number, token in tokens.outermost():
         start = tokens.starts[number]
         if token in _DECLARATOR:
-            suffix = _suffix(text[start:], lookup, depth + 1)
+            holds_types = previous not in ("decltype", "sizeof", "typeof", "alignof", "noexcept")
+            suffix = (
+                _suffix(text[start:], lookup, depth + 1)
+                if holds_types
+                else tuple(tokens.texts[number:])
+            )
             break
         if token == "<" and names and number in tokens.closers:
             inside = _RUN_ON.sub(r"\1 ", text[start + 1 : tokens.starts[tokens.closers[number]]])
@@ -100,9 +112,26 @@ def read_type(text: str | None, lookup: Lookup = as_written, depth: int = 0) -> 
     return _resolved(names, is_const, suffix, lookup)
 
 
+def _without_attributes(text: str) -> str:
+    while found := _ATTRIBUTE.search(text):
+        end = found.end() if found[0].startswith("[") else split_list(text, found.end() + 1)[1] + 1
+        text = f"{text[: found.start()]} {text[end:]}"
+    return text
+
+
+def _without_macros(names: list[str]) -> list[str]:
+    """`MY_API Box` is `Box`. In `HRESULT WINAPI`, only its wording shows which is the macro."""
+    if len(names) < 2 or not all(name[0].isalpha() or name[0] == "_" for name in names):
+        return names
+    others = [name for name in names if not _MACRO.fullmatch(name)]
+    return others or [name for name in names if not _ANNOTATION.search(name)] or names[-1:]
+
+
 def _resolved(names: list[str], is_const: bool, suffix: tuple[str, ...], lookup: Lookup) -> Type:
-    if len(names) > 1:  # a macro that exports it
-        names = [name for name in names if not _MACRO.fullmatch(name)] or names[-1:]
+    if "volatile" in names:
+        found = _resolved([name for name in names if name != "volatile"], is_const, suffix, lookup)
+        return found._replace(name=f"volatile {found.name}")
+    names = _without_macros(names)
     if names and _BUILT_IN.issuperset(names):
         kept = [word for word in names if word != "int" and (word != "signed" or "char" in names)]
         return Type(" ".join(sorted(kept)) or "int", is_const, suffix)
@@ -117,8 +146,8 @@ def _resolved(names: list[str], is_const: bool, suffix: tuple[str, ...], lookup:
 
 
 def _suffix(text: str, lookup: Lookup, depth: int) -> tuple[str, ...]:
-    """The parameters of a pointer to a function lose their names."""
-    if not (pointer := re.match(r"([^(]*\([^()]*[*&^][^()]*\))\s*\(", text)):
+    """The parameters of a function's type, or of a pointer to one, lose their names."""
+    if not (pointer := re.match(r"([^(]*\([^()]*[*&^][^()]*\)|(?=\([^*&^]))\s*\(", text)):
         return tuple(token for token in tokenize(text).texts if token not in _NOISE)
     items, end = split_list(text, pointer.end())
     types = (parameter_from(text[start:stop], None).type for start, stop, _ in items)

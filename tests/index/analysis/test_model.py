@@ -38,7 +38,9 @@ def test_every_command_looks_a_name_up_in_the_same_way(crawled):
     assert (
         answer("query", db, "where", "Overlay::clear", "--json")[0]["name"] == "geo::Canvas::clear"
     )
-    assert "Overlay inherits this" in run("query", db, "overrides", "Overlay::clear").stderr
+    for typed in ("Box<char>::as", "Box::as(std::function<void(int)>) const"):
+        assert answer("show", db, typed, "--format=json")["name"] == "geo::Box::as"
+    assert "geo::Overlay inherits this" in run("query", db, "overrides", "Overlay::clear").stderr
     assert (
         "Overlay"
         in run("export", db, "--format=dot", "--graph=inheritance", "--around=overlay").stdout

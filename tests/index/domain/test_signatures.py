@@ -4,6 +4,7 @@ import pytest
 from cxxheaderparser.simple import parse_string
 
 from doxygen_to_sqlite.domain.declaration import Declaration
+from doxygen_to_sqlite.domain.languages import Language
 from doxygen_to_sqlite.domain.signatures import splitting
 from doxygen_to_sqlite.domain.signatures.signature import Signature
 from doxygen_to_sqlite.domain.signatures.types import Type, read_type
@@ -105,6 +106,14 @@ def test_a_name_is_split_where_it_should_be(name, scope, last, bare):
         ("(void(*f)(int a))", "(void (*)(const int))", True),
         ("(Box<unsigned,1> b)", "(Box< unsigned int, 1 >)", True),
         ("(MY_API Box b)", "(Box b={})", True),
+        ("(volatile int *)", "(int volatile *)", True),
+        ("(std::function<void(int code)>)", "(std::function< void(int status)>)", True),
+        ("(DEPRECATED(x) Box<int(int)> a)", "(Box<int(int)>)", True),
+        ("(MY_API HANDLE a)", "(HANDLE)", True),
+        ("(HRESULT WINAPI a)", "(HANDLE WINAPI a)", False),
+        ("(volatile DWORD *)", "(volatile BYTE *)", False),
+        ("(Row<int, ROWS + 1>)", "(Row<int, COLS + 1>)", False),
+        ("(decltype(a + b) x)", "(decltype(a + c) x)", False),
         ("(char)", "(signed char)", False),
         ("(char *)", "(const char *)", False),
         ("(int &)", "(int &&)", False),
@@ -157,3 +166,21 @@ def test_a_typedef_passes_its_const_to_the_pointer():
 def test_what_a_row_declares(left, right, labels, expected):
     declared = declare(SECTIONS["pub-types"], left, right, labels, None)
     assert {field: getattr(declared, field) for field in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("args", "language", "required"),
+    [
+        ("(int a, int b=2)", Language.CPP, 1),
+        ("(int a, Ts &&... rest)", Language.CPP, 1),
+        ("(int a, std::tuple< Ts... > all)", Language.CPP, 2),
+        ("(a, *args, key)", Language.PYTHON, 3),
+    ],
+)
+def test_how_many_arguments_are_needed(args, language, required):
+    assert Signature(Declaration(kind="function", args=args), language).required == required
+
+
+def test_an_arrow_inside_noexcept_is_no_trailing_type():
+    assert signature("() noexcept(noexcept(p->x))").result() == Type("void")
+    assert signature("() const -> unsigned int override").result() == Type("unsigned")

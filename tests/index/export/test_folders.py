@@ -175,6 +175,8 @@ def test_an_edited_file_is_replaced_only_by_force(crawled, tmp_path, format_, in
     assert "was edited" in refusal(*command) and (tmp_path / index).read_text() == "mine"
     run(*command, "--force")
     assert "paint" in (tmp_path / index).read_text()
+    shutil.copy(crawled(API), tmp_path / index)
+    assert "is a database" in refusal(*command, "--force")
 
 
 def test_another_format_does_not_replace_an_export(crawled, tmp_path):

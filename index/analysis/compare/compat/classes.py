@@ -115,19 +115,19 @@ def _fields(library: Library, key: str) -> dict[str, Member]:
 def judge_layout(judge: Judge, key: str) -> None:
     old, new = _fields(judge.old, key), _fields(judge.new, key)
     gone = [m for name, m in old.items() if name not in new and judge.is_absent(m, judge.new)]
-    come = [m for name, m in new.items() if name not in old and judge.is_absent(m, judge.old)]
+    added = [m for name, m in new.items() if name not in old and judge.is_absent(m, judge.old)]
     runs = [_runs(side, fields.values()) for side, fields in ((judge.old, old), (judge.new, new))]
     places = [
         {m.id: (run, n) for run, ms in side.items() for n, m in enumerate(ms)} for side in runs
     ]
-    come_by_place: dict[object, Member] = {places[1].get(m.id, m.id): m for m in come}
+    added_by_place: dict[object, Member] = {places[1].get(m.id, m.id): m for m in added}
     for was in gone:
-        twin = come_by_place.get(place := places[0].get(was.id))
+        twin = added_by_place.get(place := places[0].get(was.id))
         if twin and judge.pairing.have_one_type(was, twin):
-            del come_by_place[place]  # renamed, which is judged with its name
+            del added_by_place[place]  # renamed, which is judged with its name
         else:
             judge.say(Rule.LAYOUT_CHANGED, was, None)
-    for now in come_by_place.values():
+    for now in added_by_place.values():
         judge.say(Rule.LAYOUT_CHANGED, None, now)
     for name in old.keys() & new.keys():
         was, now = old[name], new[name]

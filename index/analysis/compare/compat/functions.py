@@ -19,33 +19,33 @@ _MOST_TRIED = 50
 
 
 def judge_functions(judge: Judge, before: list[Member], after: list[Member]) -> None:
-    old, new, same, gone, come = judge.pairing.overloads(before, after)
+    old, new, same, gone, added = judge.pairing.overloads(before, after)
     for was, now in same:
         _judge_pair(judge, was, now)
-    if not len(gone) == len(come) == 1:
+    if not len(gone) == len(added) == 1:
         gone = [was for was in gone if judge.is_absent(was.member, judge.new)]
     successors = set()
     for number, was in enumerate(gone):
         # Among very many, only the new overloads at about the same place in the list are tried.
-        start = max(number * len(come) // len(gone) - _MOST_TRIED // 2, 0)
+        start = max(number * len(added) // len(gone) - _MOST_TRIED // 2, 0)
         is_partial = len(new) > _MOST_TRIED
-        tried = (come[start : start + _MOST_TRIED] or new[:_MOST_TRIED]) if is_partial else new
-        successors.add(_judge_lost(judge, was, tried, come if len(gone) == 1 else [], is_partial))
+        tried = (added[start : start + _MOST_TRIED] or new[:_MOST_TRIED]) if is_partial else new
+        successors.add(_judge_lost(judge, was, tried, added if len(gone) == 1 else [], is_partial))
     additions = Additions(judge, old, new)
-    for now in come:
+    for now in added:
         if now not in successors and judge.is_absent(now.member, judge.old):
             judge.say(additions.rule_for(now), None, now.member)
 
 
 def _judge_lost(
-    judge: Judge, was: Overload, new: list[Overload], come: list[Overload], is_partial: bool
+    judge: Judge, was: Overload, new: list[Overload], added: list[Overload], is_partial: bool
 ) -> Overload | None:
     """For an overload that has no twin. Returns the one that took its place."""
     member = was.member
     if "= delete" in was.marks or (was.declared.protection == "private" and not was.is_virtual):
         return None
-    fitting = sorted((now for now in new if accepts(now, was)), key=lambda now: now not in come)
-    now = next(iter(fitting or (come if len(come) == 1 else [])), None)
+    fitting = sorted((now for now in new if accepts(now, was)), key=lambda now: now not in added)
+    now = next(iter(fitting or (added if len(added) == 1 else [])), None)
     above = judge.new.inherited(member.scope, member.short_name) if member.in_class else []
     heirs = [s for s in (Overload(judge.new, m) for m in above[:_MOST_TRIED]) if accepts(s, was)]
     is_uncovered = not new or any(now.declared.kind == "using" for now in new)
