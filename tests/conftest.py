@@ -1,4 +1,3 @@
-import gc
 import os
 import shutil
 import tarfile
@@ -18,12 +17,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-
-def pytest_collection_finish():
-    """As the command does: the collector's passes over what is imported find nothing, slowly."""
-    gc.freeze()
-    gc.set_threshold(200_000)
 
 
 @pytest.fixture(autouse=True)
