@@ -116,6 +116,7 @@ CREATE TABLE classes (
     module_id INTEGER REFERENCES modules(id),
     original_id INTEGER REFERENCES classes(id),  -- for a second page that `using` gave a class
     external_url TEXT,         -- where the site links an external class to
+    requires TEXT,             -- the clause that follows its template parameters
     UNIQUE (site_id, key)
 );
 CREATE INDEX classes_template ON classes(template_id);
@@ -165,6 +166,9 @@ CREATE TABLE members (  -- the owner is its class, else its namespace, else its 
     enum_id INTEGER REFERENCES members(id),      -- for an enumerator
     module_id INTEGER REFERENCES modules(id),
     original_id INTEGER REFERENCES members(id),  -- what a `using` declaration names
+    -- 1: its header has no page, so we read it from the listing. It has no anchor and no text, its
+    -- `line` is that of its declaration, and it may lie in an inactive #if branch.
+    from_listing INTEGER NOT NULL DEFAULT 0,
     UNIQUE (site_id, key)
 );
 CREATE INDEX members_class ON members(class_id);
@@ -191,7 +195,7 @@ CREATE TABLE groups (  -- which Doxygen also calls modules and topics
 );
 CREATE INDEX groups_parent ON groups(parent_id);
 
-CREATE TABLE group_items (  -- one thing in a group: exactly one of the last six ids is set
+CREATE TABLE group_items (  -- one thing in a group: exactly one id beside `group_id` is set
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     site_id INTEGER NOT NULL REFERENCES sites(id),
     group_id INTEGER NOT NULL REFERENCES groups(id),
@@ -202,6 +206,7 @@ CREATE TABLE group_items (  -- one thing in a group: exactly one of the last six
     directory_id INTEGER REFERENCES directories(id),
     subgroup_id INTEGER REFERENCES groups(id),
     key TEXT NOT NULL,
+    concept_id INTEGER REFERENCES concepts(id),
     UNIQUE (site_id, key)
 );
 CREATE INDEX group_items_group ON group_items(group_id);
@@ -219,7 +224,7 @@ CREATE TABLE inheritance (  -- direct bases
     doubtful INTEGER NOT NULL,  -- 1: a known fault of Doxygen may have made it up; see problems
     artifact_id INTEGER NOT NULL REFERENCES artifacts(id),
     key TEXT NOT NULL,
-    position INTEGER,  -- among several bases, from 1, if a line of text or a built-in diagram shows it
+    position INTEGER,  -- among several bases, from 1, if a listing, a line of text or a diagram shows it
     UNIQUE (site_id, key)
 );
 CREATE INDEX inheritance_derived ON inheritance(derived_id);
@@ -332,6 +337,40 @@ CREATE TABLE modules (  -- of C++20. Classes and members point at theirs
     key TEXT NOT NULL,
     UNIQUE (site_id, key)
 );
+
+CREATE TABLE images (  -- the pictures that authors put in their text, up to 2 MB each
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    path TEXT NOT NULL,  -- from the site's root, as in a description
+    content BLOB NOT NULL,
+    artifact_id INTEGER NOT NULL REFERENCES artifacts(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+
+CREATE TABLE sources (  -- each header, as its listing shows it
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    file_id INTEGER NOT NULL REFERENCES files(id),
+    text TEXT NOT NULL,  -- every line is at its own number; one that Doxygen left out is blank
+    artifact_id INTEGER NOT NULL REFERENCES artifacts(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX sources_file ON sources(file_id);
+
+CREATE TABLE _source_lines (  -- where a listing declares a class or a member
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    source_id INTEGER NOT NULL REFERENCES sources(id),
+    class_id INTEGER REFERENCES classes(id),
+    member_id INTEGER REFERENCES members(id),
+    line INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX _source_lines_class ON _source_lines(class_id) WHERE class_id IS NOT NULL;
+CREATE INDEX _source_lines_member ON _source_lines(member_id) WHERE member_id IS NOT NULL;
 
 CREATE TABLE parameters (  -- of functions and macros; `(void)` has none
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -655,8 +694,10 @@ JOIN artifacts x ON x.id = e.artifact_id;
 CREATE VIEW group_contents AS
 SELECT s.name AS site, g.name AS group_name,
     CASE WHEN c.id THEN 'class' WHEN m.id THEN m.kind WHEN f.id THEN 'file'
-        WHEN n.id THEN 'namespace' WHEN d.id THEN 'directory' ELSE 'group' END AS kind,
-    coalesce(c.name, m.qualified_name, f.path, f.name, n.name, d.path, d.name, sub.name) AS name
+        WHEN n.id THEN 'namespace' WHEN d.id THEN 'directory' WHEN k.id THEN 'concept'
+        ELSE 'group' END AS kind,
+    coalesce(c.name, m.qualified_name, f.path, f.name, n.name, d.path, d.name, k.name, sub.name)
+        AS name
 FROM group_items i JOIN sites s ON s.id = i.site_id
 JOIN groups g ON g.id = i.group_id
 LEFT JOIN classes c ON c.id = i.class_id
@@ -664,6 +705,7 @@ LEFT JOIN members m ON m.id = i.member_id
 LEFT JOIN files f ON f.id = i.file_id
 LEFT JOIN namespaces n ON n.id = i.namespace_id
 LEFT JOIN directories d ON d.id = i.directory_id
+LEFT JOIN concepts k ON k.id = i.concept_id
 LEFT JOIN groups sub ON sub.id = i.subgroup_id;
 
 CREATE VIEW function_calls AS

@@ -61,3 +61,10 @@ class Refused(Unavailable):
 
 class Disallowed(Refused):
     pass
+
+
+class IsArchive(Exception):
+    """The address is that of an archive, which has now been downloaded."""
+
+    def __init__(self, body: bytes) -> None:
+        self.body = body

@@ -11,12 +11,14 @@ from doxygen_to_sqlite.crawler.errors import (
     CrawlError,
     Disallowed,
     FetchError,
+    IsArchive,
     Missing,
     Refused,
     Unavailable,
 )
 from doxygen_to_sqlite.crawler.links import is_page, page_links
 from doxygen_to_sqlite.crawler.recognise import (
+    ARCHIVE,
     INDEX_NAMES,
     PAGE_EXTENSIONS,
     describe_packed,
@@ -89,7 +91,9 @@ class Locator:
             if isinstance(error, Disallowed):
                 raise CrawlError(failure) from None
             return None, failure + ("; check the address" if isinstance(error, Missing) else "")
-        if packed := describe_packed(page.body):
+        if (packed := describe_packed(page.body)) == ARCHIVE:
+            raise IsArchive(page.body)
+        if packed:
             raise CrawlError(f"{url} is {packed}")
         self._remember(page)
         return page, None

@@ -3,7 +3,8 @@
 import re
 
 PAGE_EXTENSIONS = (".html", ".xhtml", ".htm", ".php", ".shtml")
-INDEX_NAMES = ("annotated", "files", "namespaces", "hierarchy", "modules", "topics")
+IMAGE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".ico", ".avif")
+INDEX_NAMES = ("annotated", "files", "namespaces", "hierarchy", "modules", "topics", "pages")
 
 # A custom header can drop the <meta>, and a minifier the comment.
 _DOXYGEN = re.compile(
@@ -14,7 +15,7 @@ _HTML = re.compile(rb"<(?:!doctype html|html|head|body|form|h1)[\s>]", re.I)
 _JSON = re.compile(rb'\s*\{\s*"')
 _DOXYGENS_START = re.compile(rb"<\?xml|<svg|<!doctype|digraph", re.I)
 _PAGE_END = re.compile(rb"</html>|</body>|<!-- contents -->", re.I)
-ARCHIVE = "an archive; give it, as a file on this machine, as the SITE of `crawl`"
+ARCHIVE = "an archive; give it as the SITE of `crawl`"
 _PACKED = {
     b"%PDF": "a PDF; give the address or folder of the HTML documentation",
     b"ITSF": "a packed help file; unpack it and give the folder",
@@ -50,6 +51,8 @@ def can_repeat(path: str, body: bytes) -> bool:
     """Whether two paths may rightly have this body, as graphs and damaged files can."""
     if path.endswith(PAGE_EXTENSIONS) and is_whole(path, body):
         return False
+    if path.lower().endswith(IMAGE_EXTENSIONS):
+        return True
     return not body.strip() or _DOXYGENS_START.search(body, 0, 1024) is not None
 
 

@@ -1,5 +1,6 @@
 """Opens SITE: a folder or an archive as it is, a URL with its client and its cache."""
 
+import re
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from dataclasses import replace
@@ -9,18 +10,20 @@ from pathlib import Path
 from doxygen_to_sqlite.crawler.address import Address, parse_address, parse_base_url
 from doxygen_to_sqlite.crawler.cache import Cache
 from doxygen_to_sqlite.crawler.documents import Tree
-from doxygen_to_sqlite.crawler.errors import CrawlError
+from doxygen_to_sqlite.crawler.errors import CrawlError, IsArchive
 from doxygen_to_sqlite.crawler.settings import Settings
 from doxygen_to_sqlite.crawler.sources.archive import is_in_archive, open_archive
 from doxygen_to_sqlite.crawler.sources.folder import locate_folder
+
+_ARCHIVE_NAME = re.compile(r"\.(?:zip|tar|tgz|tar\.\w+)$", re.I)
 
 
 @asynccontextmanager
 async def open_site(site: str, cache_path: Path, settings: Settings) -> AsyncIterator[Tree]:
     """Finds the tree. What is downloaded stays in the cache, however the block ends."""
     address = parse_address(site)
+    url = None if settings.base_url is None else parse_base_url(settings.base_url)
     if isinstance(address, Path):
-        url = None if settings.base_url is None else parse_base_url(settings.base_url)
         with (
             open_archive(address, settings)
             if is_in_archive(address)
@@ -28,15 +31,22 @@ async def open_site(site: str, cache_path: Path, settings: Settings) -> AsyncIte
         ):
             yield replace(tree, url=url)
         return
-    if settings.base_url is not None:
+    plain_url = address.url.partition("?")[0]  # a query can hold a signature
+    if settings.base_url is not None and not _ARCHIVE_NAME.search(plain_url):
         raise CrawlError("--base-url is for a folder or an archive; a crawled site has its own")
     async with AsyncExitStack() as stack:
         cache = Cache(cache_path)
         stack.callback(cache.close)
-        tree = await _locate(address, cache, settings, stack)
-        if not settings.offline:
-            cache.begin(tree.url or "")
-            tree = replace(tree, prune=partial(cache.prune, tree.url or ""))
+        try:
+            tree = await _locate(address, cache, settings, stack)
+        except IsArchive as archive:
+            name = Path(plain_url.rpartition("/")[2] or "archive")
+            tree = stack.enter_context(open_archive(name, settings, archive.body))
+            tree = replace(tree, name=plain_url, url=url)
+        else:
+            if not settings.offline:
+                cache.begin(tree.url or "")
+                tree = replace(tree, prune=partial(cache.prune, tree.url or ""))
         yield tree
 
 

@@ -121,7 +121,7 @@ def member_faults(db, members):
     """Each stored value that the XML contradicts, and each documented member that is missing."""
     # The XML leaves out a namespace that has no page.
     cursor = db.execute("""select m.* from members m left join namespaces n on n.id = namespace_id
-        where kind != 'enumvalue' and (n.id is null or n.refid is not null)""")
+        where kind != 'enumvalue' and not from_listing and (n.id is null or n.refid is not null)""")
     rows = [dict(zip([c[0] for c in cursor.description], row, strict=True)) for row in cursor]
     by_anchor = defaultdict(list)
     for (_, anchor), member in members.items():

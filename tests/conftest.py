@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 import tarfile
 
 import pytest
@@ -102,3 +103,21 @@ def serve():
 @pytest.fixture
 def host(serve, copy_of):
     return serve(copy_of(SMALL))
+
+
+@pytest.fixture
+def built(tmp_path):
+    """`built({"a.h": text}, options)` runs the installed Doxygen, and gives the site's folder."""
+    if not shutil.which("doxygen"):
+        pytest.skip("needs Doxygen")
+
+    def build(files, options="", name="built"):
+        for path, text in files.items():
+            (file := tmp_path / name / path).parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(text)
+        settings = "QUIET=YES WARNINGS=NO GENERATE_LATEX=NO HAVE_DOT=NO RECURSIVE=YES " + options
+        config = "\n".join(settings.split()).encode()
+        subprocess.run(["doxygen", "-"], input=config, cwd=tmp_path / name, check=True)
+        return tmp_path / name / "html"
+
+    return build

@@ -1,5 +1,6 @@
 """A tree in a .zip or a .tar.*, read without writing out its files."""
 
+import io
 import os
 import posixpath
 import tarfile
@@ -16,6 +17,7 @@ from doxygen_to_sqlite.crawler.documents import Document, Request, Tree
 from doxygen_to_sqlite.crawler.errors import CrawlError, FetchError, Missing, Unavailable
 from doxygen_to_sqlite.crawler.recognise import (
     ARCHIVE,
+    IMAGE_EXTENSIONS,
     INDEX_NAMES,
     PAGE_EXTENSIONS,
     describe_packed,
@@ -23,7 +25,7 @@ from doxygen_to_sqlite.crawler.recognise import (
 from doxygen_to_sqlite.crawler.settings import MEGABYTE, Settings
 from doxygen_to_sqlite.crawler.sources.folder import extension_of_tree, only_tree
 
-_READ = (*PAGE_EXTENSIONS, ".dot", ".svg", ".js")
+_READ = (*PAGE_EXTENSIONS, *IMAGE_EXTENSIONS, ".dot", ".svg", ".js")
 _DAMAGE: tuple[type[Exception], ...] = (
     tarfile.TarError,
     zipfile.BadZipFile,
@@ -36,7 +38,7 @@ with suppress(ImportError):  # Python can be built without it
     import lzma
 
     _DAMAGE += (lzma.LZMAError,)
-# An archive also holds documents that no crawl reads, such as listings.
+# An archive also holds documents that no crawl reads, such as lists by kind.
 _FILES_A_DOCUMENT = 10
 
 
@@ -81,12 +83,14 @@ def is_in_archive(path: Path) -> bool:
 
 
 @contextmanager
-def open_archive(start: Path, settings: Settings) -> Iterator[Tree]:
-    archive = _archive_of(start) or start
+def open_archive(start: Path, settings: Settings, body: bytes | None = None) -> Iterator[Tree]:
+    """With the `body` of an archive that was downloaded, `start` only names it."""
+    archive = start if body else _archive_of(start) or start
     with ExitStack() as stack:
         files: dict[Path, Packed] = {}
         try:
-            for name, packed in _members(stack.enter_context(archive.open("rb")), stack, settings):
+            file = io.BytesIO(body) if body else stack.enter_context(archive.open("rb"))
+            for name, packed in _members(file, stack, settings):
                 files[archive / posixpath.normpath(f"/{name}").lstrip("/")] = packed
                 if len(files) > _FILES_A_DOCUMENT * settings.max_documents:
                     raise CrawlError(
@@ -124,7 +128,7 @@ def _members(file: IO[bytes], stack: ExitStack, settings: Settings) -> Iterator[
     if len(entries) == 1 and ".tar" in entries[0].filename:  # as GitHub wraps a Pages artifact
         yield from _tar_members(stack.enter_context(zipped.open(entries[0])), stack, settings)
     for entry in entries:
-        if entry.filename.endswith(_READ):
+        if entry.filename.lower().endswith(_READ):
             read = partial(_unzip, zipped, entry)
             yield entry.filename.replace("\\", "/"), Packed(entry.file_size, read)
 
@@ -157,10 +161,10 @@ def _tar_members(
     with tarfile.open(fileobj=file, mode="r:*") as tar:
         for entry in tar:
             name = posixpath.normpath(entry.name)
-            if name.endswith(_READ) and (entry.islnk() or entry.issym()):
+            if name.lower().endswith(_READ) and (entry.islnk() or entry.issym()):
                 start = posixpath.dirname(name) if entry.issym() else ""
                 links[name] = posixpath.normpath(posixpath.join(start, entry.linkname))
-            elif name.endswith(_READ) and entry.isfile():
+            elif name.lower().endswith(_READ) and entry.isfile():
                 files[name] = keep(entry)
                 yield name, files[name]
         _read_to_the_end(tar)

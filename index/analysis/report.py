@@ -24,7 +24,7 @@ counted(fact, site_id, file_id) AS (
     UNION ALL SELECT 'files', site_id, id FROM files WHERE origin = 'site'
     UNION ALL SELECT 'namespaces', site_id, NULL FROM namespaces
     UNION ALL SELECT 'classes', site_id, file_id FROM classes WHERE origin = 'site'
-    UNION ALL SELECT 'members', site_id, file_id FROM members
+    UNION ALL SELECT 'members', site_id, file_id FROM members WHERE NOT from_listing
     UNION ALL SELECT 'includes', site_id, file_id FROM includes)
 SELECT fact, count(*) FROM counted
 WHERE site_id = (SELECT id FROM site) AND coalesce(file_id, 0) NOT IN left_out GROUP BY fact"""

@@ -45,6 +45,7 @@ class PageSection:
     title: str
     href: str | None = None
     is_compact: bool = False  # names only
+    text: Markup | None = None
     lines: list[Line] = field(default_factory=list)
 
 
@@ -103,6 +104,9 @@ class Documentation:
         is_compact = not members and listed.items[0].table == Member.table
         href = view.href_of(base.table, base.id) if base else None
         section = PageSection(slug_of(listed.title), listed.title, href, is_compact)
+        if listed.blocks:
+            text_alone = _ForThePage(lambda _: None, web_link, top_level=3).blocks(listed.blocks)
+            section.text = Markup(_RENDERER.render(text_alone))
         for item in listed.items:
             href, text = view.href_of(item.table, item.id), None if is_compact else item.brief
             label = Markup('<a href="{}">{}</a>').format(href, item.name)

@@ -80,7 +80,8 @@ def query(
 @click.argument("name")
 @options.site
 @options.document_format
-def show(db: Path, name: str, site: str | None, format_: str) -> None:
+@click.option("--source", is_flag=True, help="Also show its lines in the header.")
+def show(db: Path, name: str, site: str | None, format_: str, source: bool) -> None:
     """Print the manual page of a class, function, file or anything else."""
     from doxygen_to_sqlite.analysis.manual.pages import manual_of
     from doxygen_to_sqlite.analysis.model import Site
@@ -89,7 +90,7 @@ def show(db: Path, name: str, site: str | None, format_: str) -> None:
     from doxygen_to_sqlite.text.manual import render_manual
 
     with reading(db) as database:
-        manual = manual_of(Site(choose_site(database, site)), name)
+        manual = manual_of(Site(choose_site(database, site)), name, source)
     echo(render_manual(manual, format_, min(shutil.get_terminal_size().columns, 100)))
 
 

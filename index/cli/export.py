@@ -17,7 +17,7 @@ from doxygen_to_sqlite.text.terminal import count
 @click.option(
     "--format",
     "format_",
-    type=click.Choice(["tagfile", "dot", "graphml", "xml", "markdown"]),
+    type=click.Choice(["tagfile", "dot", "graphml", "xml", "markdown", "headers"]),
     required=True,
 )
 @click.option(
@@ -33,7 +33,7 @@ from doxygen_to_sqlite.text.terminal import count
     "--output",
     type=options.path,
     metavar="PATH",
-    help="A file (stdout). For xml and markdown, a folder.",
+    help="A file (stdout). For xml, markdown and headers, a folder.",
 )
 @click.option("--force", is_flag=True, help="Replace files that were edited, or are not ours.")
 def export(
@@ -46,7 +46,7 @@ def export(
     output: Path | None,
     force: bool,
 ) -> None:
-    """Write Doxygen's XML, Markdown, a tag file or a graph."""
+    """Write Doxygen's XML, Markdown, the headers, a tag file or a graph."""
     from doxygen_to_sqlite.analysis.caveats import caveats
     from doxygen_to_sqlite.analysis.model import Site
     from doxygen_to_sqlite.export.file import stamped, write_file
@@ -60,7 +60,7 @@ def export(
         raise click.UsageError(
             "--graph and --around go with dot or graphml; --depth, with --around"
         )
-    if format_ in ("xml", "markdown"):
+    if format_ in ("xml", "markdown", "headers"):
         if not output:
             raise click.UsageError(f"--format {format_} writes a folder; name it with -o")
         _export_folder(db, site, format_, output, force)
@@ -105,18 +105,25 @@ def _export_folder(db: Path, site: str | None, format_: str, path: Path, force: 
     from doxygen_to_sqlite.domain.coverage import Fact
     from doxygen_to_sqlite.export.doxygen_xml import export_xml
     from doxygen_to_sqlite.export.folder import export_folder
+    from doxygen_to_sqlite.export.headers import export_headers
     from doxygen_to_sqlite.export.markdown import export_markdown
     from doxygen_to_sqlite.store.database import reading
     from doxygen_to_sqlite.store.sites import choose_site
 
     with reading(db) as database:
         chosen = Site(choose_site(database, site))
+        facts, missing = [Fact.MEMBERS, Fact.DESCRIPTIONS, Fact.BASE_PROTECTION], []
         with export_folder(path, format_, force) as folder:
-            (export_xml if format_ == "xml" else export_markdown)(chosen, folder)
+            if format_ == "headers":
+                facts, missing = [Fact.SOURCES], export_headers(chosen, folder)
+            else:
+                (export_xml if format_ == "xml" else export_markdown)(chosen, folder)
             written = len(folder.names)
-        notes = caveats(chosen.stored, [Fact.MEMBERS, Fact.DESCRIPTIONS, Fact.BASE_PROTECTION])
+        notes = caveats(chosen.stored, facts)
     for line in (f"Wrote {count(written, 'file')} to {path}.", *chain(*notes)):
         note(line)
+    for name in missing:
+        note(f"Missing, as the site has no listing of it: {name}")
 
 
 @click.command()

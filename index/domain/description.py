@@ -17,8 +17,8 @@ class Tag(StrEnum):
     PARAGRAPH = "p"
     HEADING = "h"  # value: its level
     LIST = "ul"
-    NUMBERED_LIST = "ol"
-    ITEM = "li"
+    NUMBERED_LIST = "ol"  # value: `a`, `A`, `i` or `I`, if its numerals are not digits
+    ITEM = "li"  # value: its number, if that is not its place in the list
     TABLE = "table"
     ROW = "tr"
     CELL = "td"
@@ -67,6 +67,11 @@ class Element(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False
     @property
     def target(self) -> Target:
         return Target(self.value, self.anchor)
+
+    @property
+    def anchors(self) -> "list[Element]":
+        """The headings and other places inside it that a link can lead to."""
+        return [e for e in self.walk() if e.tag in (Tag.HEADING, Tag.ANCHOR) and e.anchor]
 
     def walk(self) -> Iterator["Element"]:
         """Itself and all inside it, in the order of the text."""
@@ -117,6 +122,7 @@ class Description(Struct, frozen=True, gc=False):
     words: str | None = None  # as plain text, without the brief
     sections: tuple[Section, ...] = ()
     links: tuple[Link, ...] = ()
+    images: tuple[str, ...] = ()  # their addresses
 
     def __or__(self, other: "Description") -> "Description":
         """The one that says more, with this one's brief if it has one."""

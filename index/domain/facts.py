@@ -4,8 +4,10 @@ Workers send them by the million, and a Struct without `kw_only` pickles fastest
 """
 
 import re
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from msgspec import Struct
 
@@ -30,8 +32,11 @@ class Kind(StrEnum):
     MODULE = "module"
     MEMBER_PAGE = "member page"  # with SEPARATE_MEMBER_PAGES
     LISTING = "listing"
+    SOURCE = "source"  # a listing that is read only for its text, as its file's page has the rest
     RELATION = "relation"
     MEMBER_LIST = "member list"
+    MEMBER_INDEX = "member index"  # a list of members from A to Z
+    IMAGE = "image"
     INHERITANCE_GRAPH = "inheritance graph"
     COLLABORATION_GRAPH = "collaboration graph"
     HIERARCHY_GRAPH = "hierarchy graph"
@@ -93,6 +98,10 @@ class Index(Struct, frozen=True, gc=False):
     missed: tuple[str, ...] = ()  # what it lists, and we could not read or place
     menus: tuple[str, ...] = ()  # the documents that hold the site's menu
     tabs: frozenset[str] = frozenset()  # the pages that a menu in the page itself leads to
+
+    @property
+    def images(self) -> set[str]:
+        return _paths(self.description.images)
 
 
 class PageList(NamedTuple):
@@ -181,6 +190,15 @@ class Lineage(NamedTuple):
     ancestors: frozenset[str] = frozenset()  # from "inherited from" headers
 
 
+class Listing(Struct, frozen=True, gc=False):
+    refid: str  # of its file
+    text: str
+    declared: tuple[tuple[Target, int], ...]  # each class and member, and its line
+    # What its code declares outside classes. None if it is not a header, or its file has a page.
+    members: tuple[ParsedMember, ...] | None = None
+    unsure: int = 0  # the statements that were left out of those
+
+
 class ParsedPage(Struct, frozen=True, gc=False):
     refid: str
     kind: Kind
@@ -204,6 +222,17 @@ class ParsedPage(Struct, frozen=True, gc=False):
     member_list: str | None = None  # set when that page would settle something
     roots: frozenset[str] = frozenset()
     anchors: tuple[str, ...] = ()  # of all the members that it should have given us
+    unread_text: str | None = None  # the start of a text that we could not place
+    has_listing: bool = False  # whether a file's page links to one
+    listing: Listing | None = None
+
+    @property
+    def images(self) -> set[str]:
+        """The paths of the pictures in its texts."""
+        members = (*self.members, *(member for _, member in self.inline_members))
+        texts = [self.description, *(text for _, text in self.inline_descriptions)]
+        texts += [part.description for member in members for part in (member, *member.enumerators)]
+        return _paths(address for text in texts for address in text.images)
 
     @property
     def file_name(self) -> str:
@@ -212,6 +241,24 @@ class ParsedPage(Struct, frozen=True, gc=False):
             return english[1]
         dotted = self.kind != Kind.LISTING and re.search(r"[^\s:]+\.[A-Za-z0-9+]+", self.title)
         return dotted[0] if dotted else self.title
+
+
+def _paths(addresses: Iterable[str]) -> set[str]:
+    """Of those that lie inside the site."""
+    inside = (address for address in addresses if not re.match(r"[^/]*:|/|\.\./", address))
+    return {unquote(re.split("[?#]", address)[0]) for address in inside}
+
+
+LARGEST_IMAGE_MB = 2
+
+
+class Image(NamedTuple):
+    content: bytes | None  # None if it is too large to keep
+
+
+class MemberIndex(NamedTuple):
+    members: tuple[Target, ...]
+    tabs: frozenset[str]  # the pages that its menu leads to, such as those for other letters
 
 
 class ListedMember(NamedTuple):
@@ -254,7 +301,9 @@ class Graph(Struct, frozen=True, gc=False):
     has_clashing_ids: bool = False
 
 
-Facts = Index | PageList | ParsedPage | MemberList | Relation | Graph
+Facts = (
+    Index | PageList | ParsedPage | Listing | MemberList | MemberIndex | Relation | Graph | Image
+)
 
 
 class Artifact(NamedTuple):

@@ -26,6 +26,8 @@ class ItemList(Struct, frozen=True, kw_only=True):
     items: list[Item]
     inherited_from: Item | None = None
     holds_own: bool = False  # the items are the page's own members, and not only related to it
+    description: str | None = None  # what an author wrote under a heading of their own
+    blocks: Blocks = ()  # the same, for renderers
 
     @property
     def shows_declarations(self) -> bool:
@@ -61,6 +63,7 @@ class ManualEntry(Item, frozen=True, kw_only=True):
     files: list[str] = []  # that declare it
     include: str | None = None
     defined_at: str | None = None  # a file and a line
+    source: str | None = None  # its lines in a header, each after its number, if asked for
     lists: list[ItemList] = []
     notes: list[str] = []
     # These two are for renderers. The JSON has the same in the fields above.

@@ -93,6 +93,7 @@ class ClassRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     module_id: Id | None = None
     original_id: Id | None = None
     external_url: str | None = None
+    requires: str | None = None
 
 
 class MemberRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
@@ -113,6 +114,7 @@ class MemberRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     enum_id: Id | None = None
     module_id: Id | None = None
     original_id: Id | None = None
+    from_listing: bool = False
 
     @property
     def written(self) -> str:
@@ -144,6 +146,7 @@ class GroupItemRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     namespace_id: Id | None = None
     directory_id: Id | None = None
     subgroup_id: Id | None = None
+    concept_id: Id | None = None
 
 
 class InheritanceRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
@@ -219,6 +222,25 @@ class ModuleRow(Struct, frozen=True, kw_only=True, gc=False):
     name: str
     description: Description = UNDESCRIBED
     url: str | None = None
+
+
+class ImageRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    path: str
+    content: bytes
+    artifact_id: Id
+
+
+class SourceRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    file_id: Id
+    text: str
+    artifact_id: Id
+
+
+class SourceLineRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    source_id: Id
+    class_id: Id | None = None
+    member_id: Id | None = None
+    line: int
 
 
 class ParameterRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
@@ -373,6 +395,9 @@ class Tables(Generic[Id]):
     guides: dict[Id, GuideRow[Id]]
     concepts: dict[Id, ConceptRow[Id]]
     modules: dict[Id, ModuleRow]
+    images: dict[Id, ImageRow[Id]]
+    sources: dict[Id, SourceRow[Id]]
+    source_lines: dict[Id, SourceLineRow[Id]]
     parameters: dict[Id, ParameterRow[Id]]
     member_files: dict[Id, MemberFileRow[Id]]
     overrides: dict[Id, OverrideRow[Id]]

@@ -20,6 +20,7 @@ _FACTLESS = re.compile(
 )
 # An escaped dot, told from an escaped underscore before an 8 by pairing underscores off.
 FILE_PAGE = re.compile(r"(?:[^_]|_[^8])*_8(?!_8).*")
+_MEMBER_SUFFIX = re.compile(r"_g?a[0-9a-f]{32}$")
 _LISTING_SUFFIXES = ("_source", "-source")  # a hyphen before 1.5.9
 _C_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".m", ".mm", ".cu")
 _C_HEADER = re.compile(r"[^.]*|.*\.(h|hh|[hitc]pp|[ht]xx|h\+\+|inl|inc|tcc|cuh|ixx|cppm|ino)", re.I)
@@ -39,6 +40,11 @@ def file_refid(page: str) -> str:
     return page[: -len("_source")] if page.endswith(_LISTING_SUFFIXES) else page
 
 
+def owner_page(page: str) -> str:
+    """With SEPARATE_MEMBER_PAGES, a member's page is named after its owner's."""
+    return _MEMBER_SUFFIX.sub("", page)
+
+
 def is_factless(stem: str) -> bool:
     """Whether a page only repeats what others say."""
     return bool(_FACTLESS.fullmatch(last_part(stem))) and not FILE_PAGE.fullmatch(last_part(stem))
@@ -46,7 +52,11 @@ def is_factless(stem: str) -> bool:
 
 def has_includes(name: str) -> bool:
     """Whether the file is in a language with `#include`. C++ headers may have no extension."""
-    return is_c_source(name) or bool(_C_HEADER.fullmatch(name))
+    return is_c_source(name) or is_header(name)
+
+
+def is_header(name: str) -> bool:
+    return bool(_C_HEADER.fullmatch(name))
 
 
 def is_generic(page: str) -> bool:

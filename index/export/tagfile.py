@@ -29,11 +29,12 @@ class TagFile:
                 self._add_members(compound, namespace)
         for group in self._site.groups:
             name = unescaped(group.row.refid, "group__")
-            add(self._compound("group", name, group.refid), "title", group.name)
+            add(compound := self._compound("group", name, group.refid), "title", group.name)
+            self._add_anchors(compound, group, group.refid)
         for guide in (guide for guide in self._site.guides if guide.kind != "example"):
-            add(
-                self._compound("page", unescaped(guide.row.refid), guide.refid), "title", guide.name
-            )
+            compound = self._compound("page", unescaped(guide.row.refid), guide.refid)
+            add(compound, "title", guide.name)
+            self._add_anchors(compound, guide, guide.refid)
         return serialise(self._root)
 
     def _add_class(self, class_: Class) -> None:
@@ -72,3 +73,9 @@ class TagFile:
             add(node, "anchorfile", row.page + self._extension)
             add(node, "anchor", row.anchor)
             add(node, "arglist", declared.args)
+        self._add_anchors(compound, owner, owner.refid)
+
+    def _add_anchors(self, compound: XmlElement, owner: Entity, page: str | None) -> None:
+        for place in (place for block in owner.blocks if page for place in block.anchors):
+            file, title = f"{page}{self._extension}", place.text or None
+            add(compound, "docanchor", place.anchor, file=file, title=title)

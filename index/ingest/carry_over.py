@@ -31,6 +31,7 @@ _EDGE_SOURCES = {
     "includes": "file_id",
     "directory_edges": "source_id",
     "calls": "caller_id",
+    "sources": "file_id",
 }
 _INDEXES = {
     Kind.CLASS: ["annotated"],
@@ -99,6 +100,10 @@ class _Carrier:
         for name, column in _PAGE_COLUMNS.items():
             rows = self._old[name].items()
             self._carried |= {(name, key) for key, row in rows if getattr(row, column) in pages}
+        files = self._old["files"].items()
+        self._carried |= {
+            ("files", k) for k, f in files if not f.has_page and f"{f.refid}_source" in pages
+        }
         self._carry_members()
         # In the order of the tables, since a row's details come after it.
         for table in (table for table in _CARRIED.values() if table.name not in _PAGE_COLUMNS):
@@ -106,6 +111,7 @@ class _Carrier:
                 if not self._carried.isdisjoint(self._sources(table, key, row)):
                     self._carried.add((table.name, key))
         self._drop_stand_ins()
+        self._keep_class_heads()
         for name, key in sorted(self._carried):
             self._new[name][key] = self._old[name][key]
         for table in _CARRIED.values():
@@ -121,6 +127,18 @@ class _Carrier:
         self._carried |= {("members", key) for key in keys}
         copies = (k for k, row in members.items() if ("members", row.original_id) in self._carried)
         self._carried |= {("members", key) for key in copies}
+
+    def _keep_class_heads(self) -> None:
+        """What a lost listing said of base classes."""
+        lines = (
+            self._old["_source_lines"][k] for name, k in self._carried if name == "_source_lines"
+        )
+        classes = {row.class_id for row in lines} & self._new["classes"].keys()
+        for key, edge in self._new["inheritance"].items():
+            if edge.derived_id in classes and (was := self._old["inheritance"].get(key)):
+                self._new["inheritance"][key] = replace(was, artifact_id=edge.artifact_id)
+                class_, old = (side["classes"][edge.derived_id] for side in (self._new, self._old))
+                self._new["classes"][edge.derived_id] = replace(class_, signature=old.signature)
 
     def _drop_stand_ins(self) -> None:
         """Drops the rows that other pages made for what a lost one showed better."""
@@ -160,7 +178,9 @@ class _Carrier:
         named = {column: (name, target) for column, name, target in table.references(row)}
         if document := named.pop("artifact_id", None):
             # A lost page's graphs were not asked for, so their edges go with what they start at.
-            is_unread = row.artifact_id not in self._new["artifacts"]
+            is_unread = (
+                table.name in _EDGE_SOURCES and row.artifact_id not in self._new["artifacts"]
+            )
             return {document, named[_EDGE_SOURCES[table.name]]} if is_unread else {document}
         if key in self._new[table.name] and table.name not in ("_subjects", "_links"):
             return set()

@@ -37,7 +37,7 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
                 f"the column sites.options is not valid ({error}); set it to NULL"
             ) from None
         values = msgspec.to_builtins(earlier)
-        if "://" in address:
+        if "://" in address and address != (stored and stored.address):  # it was a folder's
             values.pop("base_url", None)
         if stored and origin_of(stored.address or "") != origin_of(address):
             values.pop("ignore_robots", None)  # one host's permission is not another's

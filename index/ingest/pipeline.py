@@ -108,7 +108,8 @@ def _is_in_event_loop() -> bool:
 
 
 def _check_is_not_empty(model: Model, tree: Tree) -> None:
-    if not (model.classes or model.files or model.namespaces or model.groups):
+    has_guides = len(model.guides) > 1 and not model.problems
+    if not (model.classes or model.files or model.namespaces or model.groups or has_guides):
         first = next(iter(model.problems.values()), None)
         cause = f"{first.path}: {first.message}" if first else "its indexes are empty"
         raise Error(f"found no class, file or namespace in {tree.url or tree.name} ({cause})")

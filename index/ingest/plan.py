@@ -1,21 +1,18 @@
 """Decides what to fetch next, from what the documents so far have shown."""
 
 import re
-from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 
 from doxygen_to_sqlite.crawler.documents import Request
 from doxygen_to_sqlite.domain.facts import (
-    CALL_GRAPHS,
-    CLASS_GRAPHS,
-    FILE_GRAPHS,
     FOREIGN,
     Artifact,
-    Embed,
     Graph,
     Index,
     IndexEntry,
     Kind,
+    Listing,
+    MemberIndex,
     PageList,
     ParsedPage,
 )
@@ -25,9 +22,13 @@ from doxygen_to_sqlite.domain.names import (
     file_refid,
     has_includes,
     is_factless,
+    is_header,
     last_part,
+    owner_page,
+    stem_of,
 )
 from doxygen_to_sqlite.domain.target import Link, Target
+from doxygen_to_sqlite.ingest.graph_plan import FAMILIES, GraphPlan
 from doxygen_to_sqlite.ingest.lean import Lean
 
 _INDEXES = (
@@ -42,13 +43,10 @@ _INDEXES = (
     "examples",
     "concepts",
 )
-_MEMBER_PAGE = re.compile(r"_g?a[0-9a-f]{32}$")
-_FAMILIES = {
-    **dict.fromkeys((*CLASS_GRAPHS, Kind.SOME_CLASS_GRAPH), "class"),
-    **dict.fromkeys((*FILE_GRAPHS, Kind.SOME_FILE_GRAPH), "file"),
-    **dict.fromkeys((*CALL_GRAPHS, Kind.SOME_CALL_GRAPH), "call"),
-    Kind.DIRECTORY_GRAPH: "directory",
-}
+# The lists of all members, and their pages for single letters. Lists by kind only repeat them.
+_MEMBER_INDEX = re.compile(r"(?:functions|globals|namespacemembers)(?:_(?:.|0x\w+))?")
+_NAMESPACE_PAGE = re.compile(r"namespace(?:[^_]|_[^8])+")  # and not that of `namespaces.h`
+_MENUS = ("menudata", "navtreedata")
 
 
 class Plan:
@@ -67,14 +65,20 @@ class Plan:
         self._without = without  # indexes that are left over from an earlier run
         # The files to read listings of; None if pages list includes.
         self._unlisted: set[str] | None = set()
+        self._with_listing: set[str] = set()  # files whose page links to one
+        self._headers: set[str] = set()  # and the files that they include
+        self._indexed_headers: set[str] = set()
+        self._menus: set[str] = set()
+        self._in_menus: set[str] = set()  # the pages that they lead to
+        self._unindexed: set[str] = set()  # namespaces that hold a member
+        self._images: set[str] = set()
         self._read: set[str] = set()
         self._covered: set[str] = set()  # pages asked for, and files whose listing was
         self._entries: set[IndexEntry] = set()
         self._mentions: set[tuple[Target, Kind]] = set()
         self._named: set[str] = set()
         self._referred: set[str] = set()  # pages that guides link to
-        self._graphs: dict[str, Embed] = {}
-        self._has_only_dot: dict[tuple[str, bool], bool] = {}
+        self._graphs = GraphPlan(with_calls, self._lean, self._read)
 
     def rounds(self) -> Iterator[list[Request]]:
         """The rounds. Each must be finished before the next is drawn."""
@@ -85,13 +89,23 @@ class Plan:
         if not (self._has("files") and self._has("annotated")):
             navigation = Request("navtreedata.js", Kind.PAGE_LIST, guessed=True)
             yield [self._guess("doxygen_crawl", Kind.PAGE_LIST)._replace(fallback=navigation)]
-        while self._graphs or self._entries or self._mentions or self._named:
+        yield from self._member_indexes()
+        while self._graphs.waiting or self._entries or self._mentions or self._named:
             yield from self._named_pages()
-            yield from self._graph_rounds()
+            yield from self._graphs.rounds()
             yield from self._linked_pages()
         # With SHOW_INCLUDE_FILES=NO, only listings spell includes out.
         yield [self._guess(f"{file}_source", Kind.LISTING) for file in sorted(self._unlisted or ())]
         yield from self._linked_pages()
+        yield self._sources()
+        yield [
+            self._guess(stem, Kind.NAMESPACE)
+            for stem in sorted(self._unindexed)
+            if self._cover(stem)
+        ]
+        while self._graphs.waiting or self._entries or self._mentions:
+            yield from self._linked_pages()
+            yield from self._graphs.rounds()
         while self._referred:  # no index need list a page that is part of another
             referred, self._referred = sorted(self._referred), set()
             yield [
@@ -99,6 +113,25 @@ class Plan:
                 for stem in referred
                 if _may_be_guide(stem) and self._cover(stem)
             ]
+        yield [Request(path, Kind.IMAGE, guessed=True) for path in sorted(self._images)]
+
+    def _sources(self) -> list[Request]:
+        """The listings of headers that have a page. If that page is lost, we guess."""
+        linked = sorted(self._headers & self._with_listing)
+        lost = sorted(file for file in self._indexed_headers if not self._has(file))
+        return [
+            *(self._page(f"{file}_source", Kind.SOURCE) for file in linked),
+            *(self._guess(f"{file}_source", Kind.SOURCE) for file in lost),
+        ]
+
+    def _member_indexes(self) -> Iterator[list[Request]]:
+        """They lead to pages that no other index lists. One that is in no menu may be left over."""
+        menu = next((name for name in _MENUS if name in self._menus), None)
+        if menu and not any(map(_MEMBER_INDEX.fullmatch, self._in_menus)):
+            yield [Request(f"{menu}.js", Kind.PAGE_LIST, guessed=True)]
+        while stems := sorted(filter(_MEMBER_INDEX.fullmatch, self._in_menus - self._covered)):
+            self._covered.update(stems)
+            yield [self._guess(stem, Kind.MEMBER_INDEX) for stem in stems]
 
     def note(self, artifact: Artifact) -> list[Request]:
         """Returns what can be asked for straight away."""
@@ -107,20 +140,33 @@ class Plan:
             self._lean.note(artifact)
         if facts:
             self._read.add(artifact.path)
+        if isinstance(facts, Index | ParsedPage):
+            self._images |= facts.images
+        if isinstance(facts, Index | MemberIndex):
+            self._in_menus |= facts.tabs
+        if isinstance(facts, MemberIndex):
+            self._mention_namespaces(facts.members)
+        listing = facts.listing if isinstance(facts, ParsedPage) else facts
+        if isinstance(listing, Listing):
+            self._mention_namespaces(target for target, _ in listing.declared)
         if isinstance(facts, Index):
-            self._add_graphs(facts.graphs)
+            self._menus.update(facts.menus)
+            self._graphs.add(facts.graphs)
             self._referred.update(link.page for link in facts.description.links if link.page)
             if facts.name != "hierarchy":
                 return self._requests_for(facts.entries)
             self._mention((entry.link for entry in facts.entries), Kind.CLASS)
             return [self._page("inherits", Kind.INDEX)] if facts.has_graphical_hierarchy else []
         if isinstance(facts, PageList):
-            self._named.update(facts.pages if artifact.path != "navtreedata.js" else ())
+            self._in_menus.update(facts.pages)
+            self._named.update(facts.pages if stem_of(artifact.path) not in _MENUS else ())
+            if self._has("files") and self._has("annotated"):
+                return []
             return [Request(script, Kind.PAGE_LIST, guessed=True) for script in facts.scripts]
         if isinstance(facts, ParsedPage):
             return self._note_page(facts)
         if isinstance(facts, Graph):
-            family = _FAMILIES[artifact.kind]
+            family = FAMILIES[artifact.kind]
             if family == "directory":
                 self._mention(facts.nodes, Kind.DIRECTORY)
                 return [self._page(e.detail[1], Kind.RELATION) for e in facts.edges if e.detail[1]]
@@ -136,12 +182,16 @@ class Plan:
             )
             return []
         self._entries.update(page.entries)
-        self._add_graphs(page.graphs)
+        self._graphs.add(page.graphs)
         if page.kind == Kind.FILE and page.includes:
             self._unlisted = None
         elif page.kind == Kind.FILE and self._unlisted is not None and has_includes(page.file_name):
             self._unlisted.add(page.refid)
         files = {include.file for include in page.includes if include.style != "import"}
+        if page.has_listing:
+            self._with_listing.add(page.refid)
+        if page.kind in (Kind.FILE, Kind.LISTING) and is_header(page.file_name):
+            self._headers.update(filter(None, (page.refid, *files)))
         files.update(member.defined_in for member in page.members)
         self._mention((Link(Target(file), "") for file in files if file), Kind.FILE)
         self._mention(filter(None, (page.declared_in, *page.generated_from)), Kind.FILE)
@@ -177,6 +227,11 @@ class Plan:
             (link.target, kind) for link in links if link.target and link.key not in self._covered
         )
 
+    def _mention_namespaces(self, members: Iterable[Target]) -> None:
+        """No index lists a documented namespace that lies inside an undocumented one."""
+        pages = {owner_page(member.page) for member in members}
+        self._unindexed |= {page for page in pages if _NAMESPACE_PAGE.fullmatch(last_part(page))}
+
     def _cover(self, stem: str) -> bool:
         """Notes that a page is asked for. True the first time."""
         is_new = stem not in self._covered and stem != FOREIGN
@@ -191,9 +246,11 @@ class Plan:
             if (
                 target
                 and not target.anchor
-                and not (kind == Kind.GUIDE and is_factless(target.page))
+                and (kind != Kind.GUIDE or _may_have_text(target.page))
                 and self._cover(target.page)
             ):
+                if kind == Kind.FILE and is_header(entry.link.label):
+                    self._indexed_headers.add(target.page)
                 listing = self._page(f"{target.page}_source", Kind.LISTING)
                 requests.append(self._page(target.page, kind) if entry.has_page else listing)
         return requests
@@ -236,52 +293,12 @@ class Plan:
             self._guess(stem, Kind.UNKNOWN) for stem in listings if self._cover(file_refid(stem))
         ]
 
-    def _add_graphs(self, embeds: Iterable[Embed]) -> None:
-        self._graphs |= {e.stem: e for e in embeds if self.with_calls or not e.anchor}
 
-    def _graph_rounds(self) -> Iterator[list[Request]]:
-        """Asks for the graphs. No page links to a DOT file, so two of each family are probed."""
-        families: dict[tuple[str, bool], list[Embed]] = defaultdict(list)
-        for _, embed in sorted(self._graphs.items()):
-            families[_FAMILIES[embed.kind], embed.has_svg].append(embed)
-        self._graphs = {}
-        probes = {
-            family: _ends([embed for embed in embeds if embed.is_named] or embeds)
-            for family, embeds in families.items()
-            if family not in self._has_only_dot
-        }
-        yield [_shown_first(embed) for some in probes.values() for embed in some]
-        for family, some in probes.items():
-            found = {
-                kind for e in some for kind in ("dot", "svg") if f"{e.stem}.{kind}" in self._read
-            }
-            self._has_only_dot[family] = found == {"dot"}
-        tried = {embed for some in probes.values() for embed in some}
-        readable = {
-            embed: _dot_first(embed) if self._has_only_dot[family] else _shown_first(embed)
-            for family, embeds in families.items()
-            for embed in embeds
-            if embed not in tried and (embed.has_svg or self._has_only_dot[family])
-        }
-        for wanted in self._lean.rounds(list(readable)) if self._lean else [list(readable)]:
-            yield [readable[embed] for embed in wanted]
+def _may_have_text(stem: str) -> bool:
+    """An author can write an introduction to the lists that Doxygen makes of marked things."""
+    return not is_factless(stem) or last_part(stem) in ("deprecated", "todo", "bug", "test")
 
 
 def _may_be_guide(stem: str) -> bool:
     is_other = stem in (*_INDEXES, "inherits") or stem.endswith(("_source", "-members", "-example"))
-    return not (is_other or is_factless(stem) or _MEMBER_PAGE.search(stem))
-
-
-def _ends(embeds: list[Embed]) -> list[Embed]:
-    return list(dict.fromkeys((embeds[0], embeds[-1])))
-
-
-def _shown_first(embed: Embed) -> Request:
-    """The SVG that the page shows, since a DOT file beside it may be left from an earlier run."""
-    dot = Request(f"{embed.stem}.dot", embed.kind, guessed=True)
-    return Request(f"{embed.stem}.svg", embed.kind, dot) if embed.has_svg else dot
-
-
-def _dot_first(embed: Embed) -> Request:
-    svg = Request(f"{embed.stem}.svg", embed.kind) if embed.has_svg else None
-    return Request(f"{embed.stem}.dot", embed.kind, svg, guessed=not embed.is_named)
+    return not (is_other or is_factless(stem) or owner_page(stem) != stem)

@@ -1,21 +1,26 @@
 """Pure functions from a document's bytes to its facts."""
 
 import hashlib
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from doxygen_to_sqlite.domain.errors import Unreadable
-from doxygen_to_sqlite.domain.facts import Artifact, Facts, Kind
-from doxygen_to_sqlite.domain.names import stem_of
+from doxygen_to_sqlite.domain.facts import LARGEST_IMAGE_MB, Artifact, Facts, Image, Kind, Listing
+from doxygen_to_sqlite.domain.names import is_header, stem_of
 from doxygen_to_sqlite.parse.graphs.dot import draw_dot
 from doxygen_to_sqlite.parse.graphs.meaning import interpret
 from doxygen_to_sqlite.parse.graphs.svg import draw_svg
 from doxygen_to_sqlite.parse.html.includes import read_relation
-from doxygen_to_sqlite.parse.html.indexes import read_index
+from doxygen_to_sqlite.parse.html.indexes import read_index, read_member_index
 from doxygen_to_sqlite.parse.html.kinds import is_guide, kind_of_graph, kind_of_page
+from doxygen_to_sqlite.parse.html.listings import read_listing
 from doxygen_to_sqlite.parse.html.markup import build_dom, check_page, check_tag_count
 from doxygen_to_sqlite.parse.html.page_lists import read_page_list
 from doxygen_to_sqlite.parse.html.pages import read_member_list, read_page
 from doxygen_to_sqlite.parse.html.trim import trim_listing, trim_page
 from doxygen_to_sqlite.parse.links import NO_ROOTS, Links, Roots, roots_shown
+from doxygen_to_sqlite.parse.source.declarations import read_header
 
 TAGS_PER_MEGABYTE = 12_500
 _DEFAULT_MAX_TAGS = 64 * TAGS_PER_MEGABYTE
@@ -41,6 +46,8 @@ def parse(
     """A document's facts, and its kind, which the content may settle."""
     if not body or body.isspace():
         raise Unreadable("it is empty")
+    if kind == Kind.IMAGE:
+        return kind, Image(body if len(body) <= LARGEST_IMAGE_MB * 2**20 else None)
     if path.endswith((".dot", ".svg")):
         kind = kind_of_graph(stem_of(path)) if kind == Kind.UNKNOWN else kind
         if kind == Kind.OTHER:
@@ -51,7 +58,9 @@ def parse(
         return interpret(draw_svg(body, Links(path, roots)), kind)
     if kind == Kind.PAGE_LIST:
         return kind, read_page_list(path, body, Links(path, roots), max_tags)
-    body = check_page(body)
+    body = whole = check_page(body)
+    if kind == Kind.SOURCE:
+        return kind, _listing(path, body, max_tags, roots)
     body = trim_listing(body) if kind == Kind.LISTING else trim_page(body)
     dom = build_dom(body, max_tags)
     links = Links(path, roots | roots_shown(dom))
@@ -63,8 +72,24 @@ def parse(
             return kind, None
         case Kind.INDEX:
             return kind, read_index(body, dom, links)
+        case Kind.MEMBER_INDEX:
+            return kind, read_member_index(dom, links)
         case Kind.RELATION:
             return kind, read_relation(dom, links)
         case Kind.MEMBER_LIST:
             return kind, read_member_list(dom, links)
-    return kind, read_page(kind, body, dom, links)
+    page = read_page(kind, body, dom, links)
+    if kind == Kind.LISTING:
+        # Its includes stand even if its text is too long to read. Coverage counts such headers.
+        with suppress(Unreadable):
+            listing = _listing(path, whole, max_tags, roots)
+            if is_header(page.file_name):
+                members, unsure = read_header(listing.text)
+                listing = replace(listing, members=members, unsure=unsure)
+            page = replace(page, listing=listing)
+    return kind, page
+
+
+def _listing(path: str, body: bytes, max_tags: int, roots: Roots) -> Listing:
+    dom = build_dom(body, max_tags)
+    return read_listing(dom, Links(path, roots | roots_shown(dom)))

@@ -18,12 +18,14 @@ from doxygen_to_sqlite.resolve.directory_edges import resolve_directory_edges
 from doxygen_to_sqlite.resolve.file_finder import FileFinder
 from doxygen_to_sqlite.resolve.groups import resolve_groups
 from doxygen_to_sqlite.resolve.guides import resolve_guides
+from doxygen_to_sqlite.resolve.images import resolve_images
 from doxygen_to_sqlite.resolve.includes import resolve_includes
 from doxygen_to_sqlite.resolve.inheritance import BaseResolver
 from doxygen_to_sqlite.resolve.layout import resolve_layout
 from doxygen_to_sqlite.resolve.members import resolve_members
 from doxygen_to_sqlite.resolve.metrics import add_metrics
 from doxygen_to_sqlite.resolve.scopes import resolve_scopes
+from doxygen_to_sqlite.resolve.sources import resolve_sources, say_what_sources_cover
 from doxygen_to_sqlite.resolve.subjects import resolve_subjects
 
 
@@ -39,16 +41,19 @@ def resolve(corpus: Corpus) -> Model:
     BaseResolver(corpus, model, classes).resolve()
     resolve_collaborations(corpus, model, classes)
     members = resolve_members(corpus, model)
-    resolve_groups(corpus, model, members)
     resolve_calls(corpus, model, members)
     resolve_guides(corpus, model)
     resolve_concepts(corpus, model, files)
+    resolve_groups(corpus, model, members)
     resolve_modules(corpus, model, members)
+    resolve_sources(corpus, model)
     write_class_heads(corpus, model, members)
     resolve_subjects(corpus, model, members)
     coverage = Coverage(corpus, model, members)
     coverage.resolve(unexplained_counts)
     resolve_api_coverage(model, members, coverage)
+    say_what_sources_cover(model, coverage, members.unsure_in_listings)
+    resolve_images(corpus, model, coverage)
     add_metrics(model)
     return model
 

@@ -10,7 +10,8 @@ from doxygen_to_sqlite.text.terminal import count
 
 
 def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Coverage) -> None:
-    rows = [row for row in model.members.values() if not row.enum_id]
+    on_pages = [row for row in model.members.values() if not row.from_listing]
+    rows = [row for row in on_pages if not row.enum_id]
     blockless = [key for key, member in members.sources.items() if member.declared_as is None]
     partly = model.coverage[Fact.MEMBERS].status == Status.PARTIAL and "not all members are known"
     unread = coverage.lost_pages(Kind.MEMBER_PAGE)
@@ -52,7 +53,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
     say(Fact.TYPE_USES, rows, "no page lists a member", "all that signatures link to", partly)
     say(
         Fact.VALUES,
-        any(row.declaration.value for row in model.members.values()),
+        any(row.declaration.value for row in on_pages),
         "no page shows one",
         "all that the pages show; Doxygen hides one of over 30 lines",
         partly,

@@ -32,5 +32,7 @@ def write_class_heads(corpus: Corpus, model: Model, members: MemberRegistry) -> 
             if template is None and language == Language.CPP and key in pages and name[-1] != ">":
                 names = split_declared(arguments_in_title(pages[key].title)[1:-1])
                 template = ", ".join(f"… {name}" for name, _ in names) or None  # all it shows
-            signature = write_class(row.kind, name, template, marks, bases[key], language)
-            model.classes[key] = replace(row, signature=signature)
+            declared = pages[key].declaration if key in pages else None
+            requires = declared.requires if declared else None
+            signature = write_class(row.kind, name, template, requires, marks, bases[key], language)
+            model.classes[key] = replace(row, signature=signature, requires=requires)

@@ -16,6 +16,7 @@ from doxygen_to_sqlite.domain.facts import (
     Graph,
     Index,
     Kind,
+    Listing,
     MemberList,
     ParsedPage,
     Relation,
@@ -67,6 +68,7 @@ class Corpus:
         self.indexes: dict[str, Index] = {}
         self.member_lists: dict[str, MemberList] = {}
         self.relations: list[Relation] = []
+        self.listings: dict[str, tuple[str, Listing]] = {}  # by file, each with its path
         self.path_of: dict[str, str] = {}  # by stem
         self._pages: dict[Kind, dict[str, ParsedPage]] = {kind: {} for kind in Kind}
         self._listing_paths: dict[str, str] = {}
@@ -75,12 +77,15 @@ class Corpus:
         self._missing = {
             stem_of(failure.path)
             for failure in self.failures
-            if failure.problem in (None, Problem.DEAD_LINK)
+            if failure.problem in (None, Problem.DEAD_LINK) and failure.kind != Kind.IMAGE
         }
 
     def _file_away(self, artifact: Artifact) -> None:
         facts = artifact.facts
-        if not isinstance(facts, Graph):
+        listing = facts.listing if isinstance(facts, ParsedPage) else facts
+        if isinstance(listing, Listing):
+            self.listings[listing.refid] = artifact.path, listing
+        if not isinstance(facts, Graph) and artifact.kind != Kind.IMAGE:
             self.path_of[stem_of(artifact.path)] = artifact.path
         if isinstance(facts, Index):
             self.indexes[facts.name] = facts

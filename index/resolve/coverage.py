@@ -101,16 +101,21 @@ class Coverage:
         pageless = sum(
             f.origin != "external" and not f.has_page for f in self._model.files.values()
         )
+        listed = sum(
+            listing.members is not None and not self._model.files[file].has_page
+            for file, (_, listing) in self._corpus.listings.items()
+        )
+        unknown = pageless - listed
         self.say(
             Fact.MEMBERS,
-            self._model.members,
+            any(not row.from_listing for row in self._model.members.values()),
             "no page lists any",
             "all that the pages list; private ones only if the site was built with them",
             self.lost_pages(*_PAGES),
             any(self._differences[fact] for fact in (Fact.CLASSES, Fact.FILES, Fact.NAMESPACES))
             and "some of their owners may be missing",
-            pageless
-            and f"macros and globals are unknown for {count(pageless, 'file')} with no page",
+            unknown and f"macros and globals are unknown for {count(unknown, 'file')} with no page",
+            listed and f"only listings show the macros and globals of {count(listed, 'header')}",
             not (pageless or self._corpus.pages(Kind.FILE))
             and "macros and globals are unknown, as no file has a page",
         )
@@ -134,12 +139,12 @@ class Coverage:
             (
                 Fact.BASE_PROTECTION,
                 sum(r.protection is not None for r in rows),
-                "a DOT or SVG graph",
+                "a listing, or a DOT or SVG graph,",
             ),
             (
                 Fact.VIRTUAL_BASES,
                 sum(r.is_virtual is not None for r in rows),
-                "a page with no diagram",
+                "a listing, or a page with no diagram,",
             ),
         ):
             gap = known < len(rows) and f"shown for {known:,} of {count(len(rows), 'base')}"

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from doxygen_to_sqlite.domain.coverage import Fact, Problem
-from doxygen_to_sqlite.domain.facts import Kind
+from doxygen_to_sqlite.domain.facts import Kind, MemberIndex
 from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.domain.names import owner_page
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.text.terminal import count
 
@@ -34,6 +35,7 @@ def cross_check(corpus: Corpus, model: Model, merged: set[str]) -> dict[Fact, li
         *_member_anchors(corpus, model, merged),
         *_drawn_relatives(corpus, model),
         *_other_runs(corpus, model),
+        *_unread_texts(corpus, model),
     ):
         for fact in facts:
             gaps[fact].append(reason)
@@ -68,6 +70,21 @@ def _member_anchors(corpus: Corpus, model: Model, merged: set[str]) -> Iterator[
             example = example or place
             message = f"{count(len(missed), 'member')} could not be read, such as {place}"
             model.report(corpus.evidence(page), Problem.NOT_UNDERSTOOD, message)
+    for artifact in corpus.artifacts:
+        if isinstance(index := artifact.facts, MemberIndex):
+            # Pages that we read are checked above. Doxygen also links to anchors that it omits.
+            pages = ((m.anchor, owner_page(m.page)) for m in index.members)
+            anchors = {
+                a for a, page in pages if page not in corpus.path_of and not corpus.is_gone(page)
+            }
+            if missed := anchors - loaded - listed:
+                place = f"{artifact.path}, which links to #{min(missed)}"
+                example = example or f"one in {place}"
+                message = (
+                    f"no page gave {count(len(missed), 'member')} of it, such as #{min(missed)}"
+                )
+                model.report(artifact.path, Problem.NOT_UNDERSTOOD, message)
+                listed |= missed
     if example:
         lost = f"{len(listed - loaded):,} of the {len(listed):,} that pages list"
         yield (Fact.MEMBERS,), f"{lost} could not be read, such as {example}"
@@ -106,3 +123,13 @@ def _other_runs(corpus: Corpus, model: Model) -> Iterator[Finding]:
             model.report(path, Problem.DISAGREEMENT, "it names another version than the indexes do")
         reason = f"another run of Doxygen wrote {count(len(others), 'page')}, such as {others[0]}"
         yield (Fact.CLASSES, Fact.MEMBERS), reason
+
+
+def _unread_texts(corpus: Corpus, model: Model) -> Iterator[Finding]:
+    pages = [page for page in corpus.all_pages() if page.unread_text]
+    for page in pages:
+        message = f'it has a text that we could not place: "{page.unread_text}…"'
+        model.report(corpus.evidence(page), Problem.NOT_UNDERSTOOD, message)
+    if pages:
+        lost = f"{count(len(pages), 'page')} with text that we could not place"
+        yield (Fact.DESCRIPTIONS,), f"{lost}, such as {corpus.evidence(pages[0])}"

@@ -48,6 +48,7 @@ def resolve_groups(corpus: Corpus, model: Model, members: MemberRegistry) -> Non
         Kind.FILE: ("file_id", model.files),
         Kind.NAMESPACE: ("namespace_id", model.namespaces),
         Kind.DIRECTORY: ("directory_id", model.directories),
+        Kind.CONCEPT: ("concept_id", model.concepts),
         Kind.GROUP: ("subgroup_id", model.groups),
     }
     for refid, page in pages.items():

@@ -50,7 +50,7 @@ def resolve_subjects(corpus: Corpus, model: Model, members: MemberRegistry) -> N
         if description.sections:
             parameters = row.declaration.parameters if is_member else ()
             _add_sections(model, _subject(table, key), description, parameters)
-        in_signature = members.sources[key].type_links if is_member else ()
+        in_signature = members.sources[key].type_links if is_member and not row.from_listing else ()
         if description.links or in_signature:
             links = [("description", link) for link in description.links]
             links += [("signature", link) for _, link in in_signature]

@@ -7,6 +7,7 @@ from doxygen_to_sqlite.domain.model import SiteRow
 from doxygen_to_sqlite.store.tables import TABLES
 
 _IDS_AT_ONCE = 2048
+_FEWER_AT_ONCE = {"sources": 32, "images": 8}  # their rows are large
 
 
 def _checksum(db: sqlite3.Connection, site_id: int) -> str:
@@ -20,7 +21,8 @@ def _checksum(db: sqlite3.Connection, site_id: int) -> str:
         # SQLite joins the rows, as handing each one to Python would take several times as long.
         sql = f"""select max(id), cast(group_concat(cells) as blob) from (
             select id, {cells} as cells from {table.name}
-            where id > ? and id <= ? and +site_id = ? order by id limit {_IDS_AT_ONCE})"""
+            where id > ? and id <= ? and +site_id = ? order by id
+            limit {_FEWER_AT_ONCE.get(table.name, _IDS_AT_ONCE)})"""
         ends = f"select min(id) - 1, max(id) from {table.name} where site_id = ?"
         [(done, last)] = db.execute(ends, [site_id])
         while done != last:

@@ -10,6 +10,7 @@ from doxygen_to_sqlite.domain.languages import Language
 _LEADING = "extern mutable thread_local explicit consteval constinit constexpr".split()
 _MODIFIERS = "new abstract sealed override final readonly async synchronized transient".split()
 _ACCESSORS = ("get", "set", "init", "add", "remove")
+_UNKNOWN_ACCESS = "/* access unknown */"  # with no word there, C++ would mean private or public
 _ENDING = re.compile(r" ?= ?(0|delete|default)$")
 _SPLIT_POINTER = re.compile(r"(.*\([\w: ]*[*&^] ?(?:const)?)\)$")
 
@@ -42,6 +43,7 @@ def write_class(
     kind: str | None,
     name: str,
     template: str | None,
+    requires: str | None,
     marks: Iterable[str],
     bases: Sequence[tuple[str, str | None, bool | None]],
     language: Language,
@@ -54,10 +56,15 @@ def write_class(
         return _words("type" + "".join(f", extends({base})" for base in names), "::", name)
     if language == Language.CPP and kind in ("class", "struct", "union", None):
         names = [
-            _words(access, "virtual" if virtual else None, base) for base, access, virtual in bases
+            _words(access or _UNKNOWN_ACCESS, "virtual" if virtual else None, base)
+            for base, access, virtual in bases
         ]
         head = _words(
-            write_template(template), kind or "class", name, "final" if "final" in marks else None
+            write_template(template),
+            requires and f"requires {requires}",
+            kind or "class",
+            name,
+            "final" if "final" in marks else None,
         )
     else:
         generic = f"<{template}>" if template and not name.endswith(">") else ""
@@ -83,9 +90,14 @@ def _declarator(name: str, declared: Declaration, without: Iterable[str] = ()) -
     type_, args = declared.type or "", declared.args or ""
     for word in without:
         type_ = re.sub(rf"\b{word}\b ?", "", type_)
-    if args.startswith("(") and (pointer := _SPLIT_POINTER.fullmatch(type_)):  # from 1.14 or so
+    # From 1.14 or so, a pointer's bracket closes before its name. `API(char *)` is a result.
+    if (
+        args[:1] == "("
+        and not declared.is_callable
+        and (pointer := _SPLIT_POINTER.fullmatch(type_))
+    ):
         type_, args = pointer[1], f"){args}"
-    type_ = type_.strip()
+    type_, args = type_.strip(), f" {args}" if args[:1].isidentifier() else args
     return f"{type_}{'' if type_[-1:] in '*&^' else ' '}{name}{args}"
 
 
@@ -124,7 +136,9 @@ def _managed(name: str, declared: Declaration, language: Language, in_class: boo
         if word in marks or (word == "abstract" and declared.virtualness == PURE)
     ]
     is_virtual = language == Language.CSHARP and declared.virtualness == "virtual" and not modifiers
-    accessors = " ".join(f"{word};" for word in _ACCESSORS if word in marks)
+    accessors = " ".join(
+        f"{mark};" for word in _ACCESSORS for mark in marks if mark.rpartition(" ")[2] == word
+    )
     return _words(
         access,
         "static" if declared.is_static else None,

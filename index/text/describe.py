@@ -18,7 +18,7 @@ from doxygen_to_sqlite.text.prose import Markdown
 
 PARAMETER = "parameter"
 _WITH_WORDS = frozenset((Tag.PARAGRAPH, Tag.HEADING, Tag.NAME, Tag.CODE_BLOCK, Tag.VERBATIM))
-_WITH_FACTS = _WITH_WORDS | {Tag.SECTION, Tag.REFERENCE, Tag.LINK}
+_WITH_FACTS = _WITH_WORDS | {Tag.SECTION, Tag.REFERENCE, Tag.LINK, Tag.IMAGE}
 
 
 def address_of(target: Target, extension: str) -> str:
@@ -33,7 +33,7 @@ def describe(blocks: Blocks, brief: str | None, extension: str, aside: Blocks = 
     writer = Markdown(lambda target: address_of(target, extension))
     sections: list[Section] = []
     links: dict[Link, None] = {}
-    words = []
+    words, images = [], []
     for element in chain.from_iterable(map(Element.walk, (*blocks, *aside))):
         if (tag := element.tag) not in _WITH_FACTS:
             continue
@@ -43,6 +43,8 @@ def describe(blocks: Blocks, brief: str | None, extension: str, aside: Blocks = 
             links[Link(element.target, tidy(element.text))] = None
         elif tag == Tag.SECTION:
             sections += _sections(element, writer)
+        elif tag == Tag.IMAGE:
+            images.append(element.value)
         elif element.anchor:  # a link to another project, through a tag file
             links[Link(None, tidy(element.text), element.value)] = None
     returns = [section.text for section in sections if section.kind == "return"]
@@ -56,6 +58,7 @@ def describe(blocks: Blocks, brief: str | None, extension: str, aside: Blocks = 
         words=tidy(" ".join(words)) or None,
         sections=tuple(section for section in sections if section.kind != "return"),
         links=tuple(links),
+        images=tuple(images),
     )
 
 

@@ -34,6 +34,8 @@ def as_record(manual: Manual) -> dict[str, Any]:
     del record["roots"]
     for entry in record["entries"]:
         del entry["blocks"], entry["facts"]
+        for listing in entry["lists"]:
+            del listing["blocks"]
     return record
 
 
@@ -63,9 +65,13 @@ def _text(entry: ManualEntry, site: str, width: int) -> str:
     if entry.url:
         facts.append(f"Page: {entry.url}")
     blocks.append("\n".join(f"  {safe(fact)}" for fact in facts))
+    blocks.append(prose.code_block(entry.source, "") if entry.source else "")
     briefs = PlainText(width - 6)
     for listing in entry.lists:
-        lines = [safe(_title(listing, site))]
+        lines = [
+            safe(_title(listing, site)),
+            *filter(None, [indented(prose.blocks(listing.blocks))]),
+        ]
         for item in listing.items:
             lines.append("  " + safe(_label(item, listing) + _noted(item.badges)))
             if item.brief and listing.holds_own:
@@ -111,6 +117,7 @@ class MarkdownPage:
             self._prose.blocks(entry.blocks)
             or self._prose.paragraph(self._prose.escape(entry.brief or "")),
             "  \n".join(facts) if with_facts else "",
+            code_block(entry.source) if entry.source else "",
             *map(literal, entry.notes),
         ]
         return list(filter(None, blocks))
@@ -127,6 +134,7 @@ class MarkdownPage:
         ]
         return [
             self._prose.heading(level, self._prose.escape(_title(listing, self._site))),
+            *([text, "<!-- -->"] if (text := self._prose.blocks(listing.blocks)) else ()),
             "\n".join(lines),
         ]
 

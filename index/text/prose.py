@@ -9,6 +9,7 @@ from itertools import groupby
 from doxygen_to_sqlite.domain.description import Element, Tag
 from doxygen_to_sqlite.domain.target import Target
 from doxygen_to_sqlite.text import markdown
+from doxygen_to_sqlite.text.numerals import numbers_of, numeral
 
 Inline = Sequence[Element | str]
 
@@ -59,7 +60,8 @@ class Markdown:
         match block.tag:
             case Tag.HEADING:
                 title = self._line(block.children)
-                return title and self.heading(min(int(block.value) + self._top_level - 1, 6), title)
+                level = min(int(block.value) + self._top_level - 1, 6)
+                return title and self.anchor(block.anchor) + self.heading(level, title)
             case Tag.LIST | Tag.NUMBERED_LIST:
                 return self._list(block, alternate)
             case Tag.TERMS:
@@ -80,16 +82,25 @@ class Markdown:
         return self._paragraph(block)
 
     def _paragraph(self, block: Element) -> str:
-        return self.paragraph(self.inline(block.children).strip(" \n"))
+        marks = (part.anchor for part in block.elements if part.tag == Tag.ANCHOR)
+        text = self.paragraph(self.inline(block.children).strip(" \n"))
+        return ("".join(map(self.anchor, marks)) + text).rstrip("\n")
 
     def _list(self, block: Element, alternate: bool) -> str:
         bullet, dot = "*)" if alternate else "-."
+        items = block.elements
+        if block.tag == Tag.LIST:
+            return self._items((f"{bullet} ", self._item(item.elements)) for item in items)
+        numbers = numbers_of(block)
+        # Markdown counts on in digits from the first number, which Python-Markdown takes for 1.
+        first = numbers[0] if numbers and not self.is_portable else 1
+        if not block.value and numbers == list(range(first, first + len(numbers))):
+            pairs = zip(numbers, items, strict=True)
+            return self._items((f"{n}{dot} ", self._item(item.elements)) for n, item in pairs)
+        labels = (f"({numeral(number, block.value)})" for number in numbers)
         return self._items(
-            (
-                f"{bullet} " if block.tag == Tag.LIST else f"{number}{dot} ",
-                self._item(item.elements),
-            )
-            for number, item in enumerate(block.elements, 1)
+            (f"{bullet} ", self._labelled([label], item.elements))
+            for label, item in zip(labels, items, strict=True)
         )
 
     def _items(self, lazy_items: Iterable[tuple[str, str]]) -> str:
@@ -105,6 +116,7 @@ class Markdown:
             and blocks[0].tag == Tag.PARAGRAPH
             and blocks[1].tag in _LISTS
             and blocks[1].text
+            and not blocks[1].elements[0].value  # only a list from 1 can interrupt a paragraph
         ):
             return "\n".join(filter(None, (self.blocks([block]) for block in blocks)))
         return self.blocks(blocks)
@@ -234,6 +246,10 @@ class Markdown:
         return self._locate(link.target) if link.tag == Tag.REFERENCE else self._outside(link.value)
 
     # What differs between Markdown and plain text.
+
+    def anchor(self, name: str) -> str:
+        """What stands before a block that a link can lead to."""
+        return ""
 
     def escape(self, text: str) -> str:
         return markdown.escape(text, self.is_portable)

@@ -62,10 +62,11 @@ def test_the_svg_is_preferred_and_dot_fills_its_gaps(serve, copy_of, db):
     ]
 
 
-def test_a_listing_is_fetched_only_for_a_file_with_no_page(serve, site, db):
+def test_a_listing_is_fetched_once_for_each_header_and_for_no_source_file(serve, site, db):
     host = serve(site("cpp-1.18.0-defaults"))
     crawl(db, host.tree)
-    assert [hit.name for hit in host.hits if "_source" in hit.name] == ["nodoc_8h_source.html"]
+    headers = sorted(file.name for file in host.folder.glob("*_8h*_source.html"))
+    assert sorted(hit.name for hit in host.hits if "_source" in hit.name) == headers
 
 
 def test_the_tree_may_be_two_links_away_but_not_three(host, db):

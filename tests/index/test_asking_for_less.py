@@ -77,7 +77,7 @@ def test_lean_skips_only_the_class_graphs_that_can_add_nothing(drawn, tmp_path, 
 def test_a_base_that_graphs_hide_is_read_from_the_text(drawn, db):
     crawl(db, drawn("UML_LOOK=YES", "HIDE_UNDOC_CLASSES=YES"))
     signature = column(db, "select signature from classes where name = 'Orphan'")
-    assert signature == ["struct Orphan : Undocumented"]
+    assert signature == ["struct Orphan : public Undocumented"]
 
 
 @pytest.fixture

@@ -59,6 +59,8 @@ def test_a_project_is_known_by_its_classes_and_files_and_not_by_its_name(site, d
         (CPP, "namespacegeo.html"),
         (API, "classpaint_1_1Medium.html"),
         (API, "sheet_8h.html"),
+        (API, "sheet_8h_source.html"),
+        ("cpp-1.18.0-defaults", "nodoc_8h_source.html"),
     ],
 )
 @pytest.mark.parametrize("content", [None, ""])

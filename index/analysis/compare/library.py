@@ -60,7 +60,7 @@ class Library:
         is_concept = member.declared.type == "concept"  # as 1.9.1 shows one
         is_friend_class = member.kind == "friend" and not member.declared.args
         is_from_elsewhere = member.kind in OUTSIDER_KINDS and split_scope(member.short_name)[0]
-        is_hidden = member.file_id in self._sources
+        is_hidden = member.file_id in self._sources or member.row.from_listing
         return not (is_concept or is_friend_class or is_from_elsewhere or is_hidden)
 
     def named(self, scope: str, name: str) -> list[Member]:

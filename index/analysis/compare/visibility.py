@@ -39,7 +39,7 @@ class _Shown:
 
     def __init__(self, library: Library) -> None:
         snapshot, model = library.snapshot, library.model
-        self.options = Counter(map(_option_for, model.members))
+        self.options = Counter(_option_for(m) for m in model.members if not m.row.from_listing)
         self.has_undocumented = snapshot.has_all(Fact.UNDOCUMENTED)
         self.extensions = {splitext(path)[1] for path in snapshot.files}
         self.listed_extensions = {

@@ -9,8 +9,11 @@ from msgspec.structs import replace
 from doxygen_to_sqlite.analysis.model import Class, Entity, File, Guide, Member, Site
 from doxygen_to_sqlite.analysis.model.entity import by_name
 from doxygen_to_sqlite.analysis.model.inheritance import Ancestor, narrower
+from doxygen_to_sqlite.analysis.model.members import in_source_order
 from doxygen_to_sqlite.domain.declaration import ENUM_KINDS
+from doxygen_to_sqlite.domain.description import unpack
 from doxygen_to_sqlite.domain.manual import Item, ItemList
+from doxygen_to_sqlite.domain.model import HeadingRow
 
 _TITLES = {
     **dict.fromkeys(("typedef", *ENUM_KINDS), "Types"),
@@ -39,6 +42,8 @@ def item_of(
         badges.append(protection)
     if entity.deprecated is not None:
         badges.append("deprecated")
+    if isinstance(entity, Member) and entity.row.from_listing:
+        badges.append("from a listing")
     if entity.site.id != home.id:
         badges.append(f"in {entity.site.name}")
     return Item(
@@ -57,7 +62,13 @@ def item_of(
 
 
 def lists_of(entity: Entity) -> list[ItemList]:
-    lists = [*_relatives(entity), *_parts(entity), *_members(entity)]
+    members = entity.members
+    lists = [
+        *_relatives(entity),
+        *_parts(entity),
+        *_members(entity, members),
+        *_under_headings(entity, members),
+    ]
     if isinstance(entity, Member):
         lists += _mentions(entity)
     return [listed for listed in lists if listed.items]
@@ -104,8 +115,7 @@ def _parts(entity: Entity) -> Iterator[ItemList]:
         yield related(table.title(), parts, entity.site)
 
 
-def _members(entity: Entity) -> Iterator[ItemList]:
-    members = entity.members
+def _members(entity: Entity, members: list[Member]) -> Iterator[ItemList]:
     ids = {member.id for member in members}
     sorts: dict[tuple[str, str], list[Item]] = defaultdict(list)
     for member in (member for member in members if member.row.enum_id not in ids):
@@ -117,6 +127,24 @@ def _members(entity: Entity) -> Iterator[ItemList]:
     ):
         whole = title if protection == "public" else f"{protection.title()} {title.lower()}"
         yield ItemList(title=whole, items=sorts[protection, title], holds_own=True)
+
+
+def _under_headings(entity: Entity, members: list[Member]) -> Iterator[ItemList]:
+    """The groups that an author made with `\\name`."""
+    own = {member.id: member for member in members}
+    rows = entity.site.stored.where(HeadingRow[int], member_id=list(own)) if own else {}
+    groups: dict[tuple[str, str | None, str | None], list[Member]] = defaultdict(list)
+    for row in rows.values():
+        groups[row.title, row.description, row.tree].append(own[row.member_id])
+    for (title, description, tree), grouped in groups.items():
+        items = [item_of(member, entity.site) for member in in_source_order(grouped)]
+        yield ItemList(title=title, items=items, description=description, blocks=unpack(tree))
+
+
+def listed_list(entity: Entity) -> ItemList:
+    members = (member for member in entity.listed_members if not member.row.enum_id)
+    items = [item_of(m, entity.site) for m in sorted(members, key=lambda m: (m.file_id, m.line))]
+    return ItemList(title="Only in the listing", items=items, holds_own=True)
 
 
 def _mentions(member: Member) -> Iterator[ItemList]:

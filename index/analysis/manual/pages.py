@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from doxygen_to_sqlite.analysis.caveats import caveats
-from doxygen_to_sqlite.analysis.manual.lists import inherited_list, item_of, lists_of
+from doxygen_to_sqlite.analysis.manual.lists import inherited_list, item_of, listed_list, lists_of
+from doxygen_to_sqlite.analysis.manual.source import source_of
 from doxygen_to_sqlite.analysis.model import Class, Entity, Guide, Member, Site
 from doxygen_to_sqlite.analysis.model.entity import by_name
 from doxygen_to_sqlite.analysis.model.lookup import find
@@ -14,7 +15,7 @@ from doxygen_to_sqlite.domain.manual import Argument, Manual, ManualEntry, PageF
 from doxygen_to_sqlite.store.bridges import roots_of
 
 
-def manual_of(site: Site, name: str) -> Manual:
+def manual_of(site: Site, name: str, with_source: bool = False) -> Manual:
     found, notes = find(site, name)
     needs = []
     if not all(isinstance(entity, Member | Guide) for entity in found):
@@ -24,10 +25,13 @@ def manual_of(site: Site, name: str) -> Manual:
     if site.stored.coverage_of(Fact.DESCRIPTIONS).status != Status.COMPLETE:
         needs.append(Fact.DESCRIPTIONS)
     unpublished, partial = caveats(site.stored, needs)
+    entries = [entry_of(entity, site) for entity in found]
+    if with_source:
+        entries = list(map(_with_source, entries, found))
     return Manual(
         name=found[0].name,
         site=site.name,
-        entries=[entry_of(entity, site) for entity in found],
+        entries=entries,
         notes=notes + unpublished + partial,
         roots={
             home.name: (next(iter(roots_of(home.about)), None), home.about.page_extension or "")
@@ -36,9 +40,18 @@ def manual_of(site: Site, name: str) -> Manual:
     )
 
 
-def entry_of(entity: Entity, home: Site, with_inherited: bool = True) -> ManualEntry:
+def _with_source(entry: ManualEntry, entity: Entity) -> ManualEntry:
+    if source := source_of(entity):
+        return replace(entry, source=source)
+    return replace(entry, notes=[*entry.notes, "No stored header shows where this is declared."])
+
+
+def entry_of(entity: Entity, home: Site, is_exported: bool = False) -> ManualEntry:
+    """An exported page leaves out what it inherits, and what only a listing shows."""
     lists, notes = lists_of(entity), []
-    if isinstance(entity, Class) and with_inherited:
+    if not is_exported and (only_listed := listed_list(entity)).items:
+        lists.append(only_listed)
+    if isinstance(entity, Class) and not is_exported:
         for ancestor, members in entity.inherited.by_ancestor():
             if ancestor.written.documented.origin != "site":
                 notes.append(f"What it inherits from {ancestor.written.name} is not known.")

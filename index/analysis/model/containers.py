@@ -27,7 +27,13 @@ class Namespace(Entity):
 
     @property
     def members(self) -> list[Member]:
-        return in_source_order(self.site.members.where(namespace_id=self.id, class_id=None))
+        return in_source_order(
+            self.site.members.where(namespace_id=self.id, class_id=None, from_listing=False)
+        )
+
+    @property
+    def listed_members(self) -> list[Member]:
+        return self.site.members.where(namespace_id=self.id, from_listing=True)
 
     @property
     def parts(self) -> list[Entity]:
@@ -59,13 +65,25 @@ class File(Entity):
     def members(self) -> list[Member]:
         """All that it declares outside classes, in any namespace."""
         listed = self.site.stored.where(model.MemberFileRow[int], file_id=self.id).values()
-        own = self.site.stored.where(Member.record, file_id=self.id, class_id=None)
+        own = self.site.stored.where(
+            Member.record, file_id=self.id, class_id=None, from_listing=False
+        )
         return _with_enumerators(self, {*own, *(row.member_id for row in listed)})
+
+    @property
+    def listed_members(self) -> list[Member]:
+        return self.site.members.where(file_id=self.id, from_listing=True)
 
     @property
     def parts(self) -> list[Entity]:
         classes = self.site.classes.where(file_id=self.id, origin="site")
         return [*classes, *self.site.concepts.where(file_id=self.id)]
+
+    @property
+    def source(self) -> str | None:
+        """Its text, if it is a header and the site has a listing of it."""
+        rows = self.site.stored.where(model.SourceRow[int], file_id=self.id).values()
+        return next((row.text for row in rows), None)
 
     @property
     def includes(self) -> list[model.IncludeRow[int]]:
@@ -123,6 +141,7 @@ class Group(Entity):
             *site.groups.among(item.subgroup_id for item in items),
             *site.namespaces.among(item.namespace_id for item in items),
             *site.classes.among(item.class_id for item in items),
+            *site.concepts.among(item.concept_id for item in items),
             *site.directories.among(item.directory_id for item in items),
             *site.files.among(item.file_id for item in items),
         ]

@@ -92,6 +92,11 @@ class Entity:
         return []
 
     @property
+    def listed_members(self) -> "list[Member]":
+        """Those that only a listing shows. They are not among `members`, nor in any export."""
+        return []
+
+    @property
     def parts(self) -> "list[Entity]":
         """What it holds apart from members, such as classes."""
         return []

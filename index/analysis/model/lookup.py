@@ -39,7 +39,7 @@ _PREFERRED_IF_EXACT = {"groups": 1, "guides": 1, "directories": 1}
 _PREFERRED_OTHERWISE = {"members": 1, "directories": 2}
 
 Rank = tuple[int, ...]  # the least is the best
-_BEST = (0, 0, 0, 0)
+_BEST = (0, 0, 0, 0, 0)
 
 
 class Wanted(NamedTuple):
@@ -157,7 +157,14 @@ def _matches(
 def _rank(entity: Entity, is_exact: bool) -> Rank:
     is_outside = entity.table == "files" and entity.origin == "external"  # as <string.h> is
     preferred = _PREFERRED_IF_EXACT if is_exact else _PREFERRED_OTHERWISE
-    return is_outside, not is_exact, preferred.get(entity.table, 0), entity.origin != "site"
+    is_listed = isinstance(entity, Member) and entity.row.from_listing
+    return (
+        is_outside,
+        is_listed,
+        not is_exact,
+        preferred.get(entity.table, 0),
+        entity.origin != "site",
+    )
 
 
 def _inherited(site: Site, text: str, fold_case: bool) -> Found | None:

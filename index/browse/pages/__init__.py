@@ -23,6 +23,7 @@ class WebPage:
     listings: list[ResultTable] = field(default_factory=list)
     signature: Markup | None = None
     text: Markup | str | None = None
+    source: str | None = None  # its lines in a header
     badges: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     parts: list[PageSection] = field(default_factory=list)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from doxygen_to_sqlite.analysis.manual.lists import item_of
 from doxygen_to_sqlite.analysis.manual.pages import entry_of
+from doxygen_to_sqlite.analysis.manual.source import source_of
 from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
 from doxygen_to_sqlite.browse.documentation import Documentation
 from doxygen_to_sqlite.browse.pages import WebPage
@@ -35,6 +36,7 @@ def documented(view: View, entity: Entity, without: tuple[str, ...] = ()) -> Web
         trail=_trail(view, entity),
         signature=writer.signature(entity) if entry.signature else None,
         text=writer.text(entity),
+        source=source_of(entity),
         badges=entry.badges,
         notes=notes,
         facts=_facts(view, entity, entry),

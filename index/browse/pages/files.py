@@ -56,7 +56,7 @@ def build(view: View, file_id: int) -> WebPage:
     page.trail, page.facts = view.trail(row.directory_id), {"Path": Cell(row.path)}
     page.listings = [classes, includes[0], includers[0], includes[1], includers[1]]
     page.extra = {"depth": depth, "deepest": _DEEPEST}
-    if not row.has_page:
+    if not (row.has_page or file.listed_members):
         page.notes.append("Its functions and macros are unknown: it has no page on this site.")
     if includes[1].total or includers[1].total:
         graph = read_graph(view.site, "includes")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from doxygen_to_sqlite.domain.signatures.tokens import tokenize
 
 _TEMPLATE = re.compile(r"template\s*<")
+_NAMED_AFTER_FILE = re.compile(r"__[\w-]+\.[fF]\w*__")  # a Fortran program with no name of its own
 
 
 class ListItem(NamedTuple):
@@ -77,7 +78,8 @@ def split_arguments(name: str) -> tuple[str, str]:
 
 def split_scope(name: str) -> tuple[str, str]:
     """`a::b< c::d >` gives `a` and `b< c::d >`. Dots separate too, as in Java."""
-    return _split_scope(name) if ":" in name or "." in name else ("", name)
+    is_scoped = ":" in name or ("." in name and not _NAMED_AFTER_FILE.fullmatch(name))
+    return _split_scope(name) if is_scoped else ("", name)
 
 
 @lru_cache(maxsize=4096)

@@ -25,14 +25,16 @@ class Tokens(NamedTuple):
             number = self.closers.get(number, number) + 1
 
 
-@lru_cache(maxsize=8192)
-def tokenize(text: str) -> Tokens:
+def tokenize_file(text: str) -> Tokens:
     """A `<` that nothing closes is a comparison, and so is not among the `closers`."""
     tokens, unclosed = _paired(text, _AS_COMPARISON)
     if unclosed and ">=" in text:  # as in `List<int>= {}`
         other, fewer = _paired(text, _AS_BRACKET)
         return other if fewer < unclosed else tokens
     return tokens
+
+
+tokenize = lru_cache(maxsize=8192)(tokenize_file)  # for short texts, which a site repeats
 
 
 def _paired(text: str, pattern: re.Pattern[str]) -> tuple[Tokens, int]:
@@ -47,8 +49,8 @@ def _paired(text: str, pattern: re.Pattern[str]) -> tuple[Tokens, int]:
             opened.append(number)
         elif token == ">" and opened and texts[opened[-1]] == "<":
             closers[opened.pop()] = number
-        elif token in _OPENERS or token == "=":
-            # Template arguments hold no `=`, but the parameters after `template` can.
+        elif token in _OPENERS or token in ("=", ";"):
+            # Template arguments hold no `;` or `=`, but the parameters after `template` can.
             while opened and texts[opened[-1]] == "<":
                 if token == "=" and texts[max(opened[-1] - 1, 0)] in ("template", "<"):
                     break

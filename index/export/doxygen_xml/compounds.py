@@ -90,6 +90,8 @@ class CompoundWriter:
             self._members.write(node, members, in_class=isinstance(compound, Class))
         if isinstance(compound, Concept):
             add(node, "initializer", compound.signature)
+        if isinstance(compound, Class) and compound.row.requires:
+            add(node, "requiresclause", compound.row.requires)
         self._prose.describe(node, compound.blocks, compound.brief, refid)
         if not isinstance(compound, Group):
             add_location(node, compound)

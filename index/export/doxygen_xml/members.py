@@ -34,6 +34,11 @@ _FLAGS = {
     "scoped": "strong",
     "get": "gettable",
     "set": "settable",
+    **{
+        f"{access} {word}": f"{access}{word}table"
+        for access in ("protected", "private")
+        for word in ("get", "set")
+    },
     "read": "readable",
     "write": "writable",
 }

@@ -6,6 +6,7 @@ from itertools import count
 from doxygen_to_sqlite.domain.description import Blocks, Element, Tag, join_texts
 from doxygen_to_sqlite.export.doxygen_xml.ids import Ids
 from doxygen_to_sqlite.export.xml import XmlElement, add, append_text, legal
+from doxygen_to_sqlite.text.numerals import numbers_of
 
 _SPANS = {
     Tag.EMPHASIS: "emphasis",
@@ -62,9 +63,7 @@ class Prose:
             case Tag.HEADING:
                 self._spans(add(parent, "heading", level=block.value), block)
             case Tag.LIST | Tag.NUMBERED_LIST:
-                items = add(parent, "itemizedlist" if block.tag == Tag.LIST else "orderedlist")
-                for item in block.elements:
-                    self.paragraphs(add(items, "listitem"), item.elements)
+                self._list(parent, block)
             case Tag.TERMS:
                 self._terms(add(parent, "variablelist"), block)
             case Tag.TABLE:
@@ -84,6 +83,16 @@ class Prose:
                 self._section(parent, block)
             case _:
                 self._spans(parent, block)
+
+    def _list(self, parent: XmlElement, block: Element) -> None:
+        tag = "itemizedlist" if block.tag == Tag.LIST else "orderedlist"
+        start = next((item.value for item in block.elements), "")
+        items = add(parent, tag, type=block.value or None, start=start or None)
+        expected = int(start or 1)
+        for item, number in zip(block.elements, numbers_of(block), strict=True):
+            value = None if number == expected else str(number)
+            self.paragraphs(add(items, "listitem", value=value), item.elements)
+            expected = number + 1
 
     def _terms(self, terms: XmlElement, block: Element) -> None:
         for part in block.elements:

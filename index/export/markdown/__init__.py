@@ -12,13 +12,13 @@ from doxygen_to_sqlite.domain.coverage import Fact
 from doxygen_to_sqlite.domain.manual import Item, ManualEntry
 from doxygen_to_sqlite.domain.names import tidy
 from doxygen_to_sqlite.export.folder import Folder
-from doxygen_to_sqlite.export.markdown.places import Places, from_page
+from doxygen_to_sqlite.export.markdown.places import SAFE_ANCHOR, Places, from_page
 from doxygen_to_sqlite.text.manual import MarkdownPage, web_address
 from doxygen_to_sqlite.text.portable_prose import Portable
 
 _ORDER = ("guides", "groups", "modules", "namespaces", "classes", "concepts", "files")
 _NEEDS = (Fact.CLASSES, Fact.MEMBERS, Fact.INHERITANCE, Fact.DESCRIPTIONS)
-_ANCHOR_LINE = re.compile(r'^<a id="\w+"></a>\n\n', re.M)
+_ANCHOR_LINE = re.compile(r'^<a id="[\w-]+"></a>\n\n', re.M)
 
 
 def export_markdown(site: Site, folder: Folder) -> None:
@@ -40,11 +40,17 @@ def _rank(entity: Entity) -> tuple[int, str]:
     return entity.row.position if isinstance(entity, Guide) else 0, entity.name
 
 
+class _WithAnchors(Portable):
+    def anchor(self, name: str) -> str:
+        is_wanted = SAFE_ANCHOR.fullmatch(name) and not self.nesting
+        return f'<a id="{name}"></a>\n\n' if is_wanted else ""
+
+
 class _Writer:
     def __init__(self, site: Site, places: Places) -> None:
         self._site, self._places = site, places
         self._prose, deeper = (
-            Portable(lambda target: from_page(places.at(target)), self._outside, level)
+            _WithAnchors(lambda target: from_page(places.at(target)), self._outside, level)
             for level in (2, 4)
         )
         self._page = MarkdownPage(site.name, self._prose, self._locate)
@@ -84,7 +90,7 @@ class _Writer:
         members = in_source_order(self._site.members.among(self._places.members[name]))
         self._site.read_ahead(members)
         own = {member.id: member for member in members}
-        entry = entry_of(entity, self._site, with_inherited=False)
+        entry = entry_of(entity, self._site, is_exported=True)
         yield self._page.heading(entry, 1)
         yield from self._page.body(entry)
         for listing in entry.lists:

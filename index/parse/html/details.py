@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
 from doxygen_to_sqlite.domain.facts import ParsedMember
@@ -72,10 +74,19 @@ def take_details(dom: Dom, links: Links, is_english: bool) -> Details:
     for block, anchor, title in blocks:
         parts = children(block)
         if anchor and len(parts) > 1:
-            details.by_anchor[anchor] = _read_block(
-                anchor, title, parts, links, is_english, details
-            )
+            detail = _read_block(anchor, title, parts, links, is_english, details)
+            first = details.by_anchor.get(anchor)
+            details.by_anchor[anchor] = _joined(first, detail) if first else detail
     return details
+
+
+def _joined(first: Detail, second: Detail) -> Detail:
+    """A declaration and its definition can each have a block, under one anchor."""
+    fuller, other = (
+        (first, second) if first.text.blocks or not second.text.blocks else (second, first)
+    )
+    more = tuple(block for block in other.text.blocks if block not in fuller.text.blocks)
+    return replace(fuller, text=fuller.text._replace(blocks=fuller.text.blocks + more))
 
 
 def _lead(block: HtmlNode) -> tuple[str | None, str | None]:
@@ -104,6 +115,8 @@ def _read_block(
         nodes, enumerators = _take_tables(nodes, anchor, links, into)
         if not MEMBER_ANCHOR.match(anchor) and body.css_first("table.memberdecls"):
             into.inline_classes.append((anchor, body))
+            # What follows its text is its members' headings, whose blocks are read apart.
+            nodes = list(takewhile(lambda node: not _starts_members(node), nodes))
     labels, name, parameters = _read_head(head)
     return Detail(
         labels=labels,
@@ -115,6 +128,10 @@ def _read_block(
         text=read_text(nodes, links, may_override=not enumerators, is_english=is_english),
         enumerators=tuple(enumerators),
     )
+
+
+def _starts_members(node: HtmlNode) -> bool:
+    return node.is_element_node and not {"groupheader", "memtitle"}.isdisjoint(classes_of(node))
 
 
 def _take_tables(
@@ -129,11 +146,19 @@ def _take_tables(
             into.inline_members.extend((anchor, member) for member in fields if member)
             names = node.css("td.fieldname:first-child")
             enumerators += filter(None, (_enumerator(cell, links) for cell in names))
+        elif node.tag == "dl" and (names := _old_enumerators(node)):
+            enumerators += filter(None, (_enumerator(cell, links) for cell in names))
         elif "memberdecls" not in classes:
             prose.append(node)
             if "dyncontent" in classes:
                 into.pictures += [(*picture, anchor) for picture in read_pictures(node, links)]
     return prose, enumerators
+
+
+def _old_enumerators(section: HtmlNode) -> list[HtmlNode]:
+    """Before 1.8.3 they are a plain table, in which each name has an anchor."""
+    marks = section.css("dd > table td:first-child > em > a.anchor")
+    return [mark.parent.parent for mark in marks if mark.parent and mark.parent.parent]
 
 
 def _without_value(nodes: list[HtmlNode]) -> tuple[list[HtmlNode], str | None]:
@@ -154,11 +179,13 @@ def _without_value(nodes: list[HtmlNode]) -> tuple[list[HtmlNode], str | None]:
 
 def _read_head(head: HtmlNode) -> tuple[tuple[str, ...], str, tuple[Parameter, ...] | None]:
     """The labels, the text before the parameters, and the parameters if it has a list of them."""
-    labels, name, type_ = [], "", ""
+    labels, name, type_ = list[str](), "", ""
     parameters: list[Parameter] | None = None
-    for cell in head.css("span.mlabel, td.memname, td.paramtype, td.paramname"):
-        css, text = classes_of(cell)[0], text_of(cell)
-        if css == "mlabel":
+    for cell in head.css("span.mlabel, td > code, td.memname, td.paramtype, td.paramname"):
+        css, text = next(iter(classes_of(cell)), None), text_of(cell)
+        if cell.tag == "code":  # before 1.8.1, the labels are a list in square brackets
+            labels += text.strip("[]").split(", ") if text.startswith("[") else ()
+        elif css == "mlabel":
             labels.append(text)
         elif css == "memname":
             name = text

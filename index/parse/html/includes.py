@@ -31,7 +31,7 @@ def read_include_list(dom: Dom, links: Links) -> tuple[Include, ...]:
     return tuple(filter(None, found))
 
 
-def read_listing(dom: Dom, links: Links) -> tuple[Include, ...]:
+def read_listed_includes(dom: Dom, links: Links) -> tuple[Include, ...]:
     found: dict[str, Include] = {}
     for span in dom.css(".fragment span.preprocessor"):
         if span.text().lstrip().startswith("#") and (include := _include(span, links)):

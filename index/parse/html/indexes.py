@@ -4,8 +4,14 @@ import re
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.facts import Embed, Index, IndexEntry, Kind
-from doxygen_to_sqlite.domain.names import DIRECTORY_PAGE, file_refid, is_factless, last_part
+from doxygen_to_sqlite.domain.facts import Embed, Index, IndexEntry, Kind, MemberIndex
+from doxygen_to_sqlite.domain.names import (
+    DIRECTORY_PAGE,
+    MEMBER_ANCHOR,
+    file_refid,
+    is_factless,
+    last_part,
+)
 from doxygen_to_sqlite.domain.target import Link, Target
 from doxygen_to_sqlite.parse.html.embeds import picture_of
 from doxygen_to_sqlite.parse.html.markup import (
@@ -44,13 +50,12 @@ def read_index(body: bytes, dom: Dom, links: Links) -> Index:
     if not banner.project and name != "index":  # a custom header, or before 1.7
         project, _, rest = text_of(dom.css_first("title")).rpartition(": ")
         banner = banner._replace(project=project if rest and rest in read_title(dom) else None)
-    tabs = (links.of(tab).page for tab in dom.css("ul.tablist a, div.tabs a"))
     index = Index(
         name=name,
         banner=banner,
         roots=links.roots,
         menus=_menus(dom, links),
-        tabs=frozenset(filter(None, tabs)),
+        tabs=_tabs(dom, links),
     )
     if name == "inherits":
         return replace(index, graphs=_hierarchy_graphs(body, dom, links))
@@ -64,6 +69,17 @@ def read_index(body: bytes, dom: Dom, links: Links) -> Index:
         has_graphical_hierarchy=any(links.of(link).page == "inherits" for link in intro),
         missed=_missed(dom, links, entries),
     )
+
+
+def read_member_index(dom: Dom, links: Links) -> MemberIndex:
+    targets = (links.target(link.attributes.get("href")) for link in dom.css("li > a.el"))
+    members = (target for target in targets if target and MEMBER_ANCHOR.match(target.anchor))
+    return MemberIndex(tuple(members), _tabs(dom, links))
+
+
+def _tabs(dom: Dom, links: Links) -> frozenset[str]:
+    tabs = (links.of(tab).page for tab in dom.css("ul.tablist a, div.tabs a"))
+    return frozenset(filter(None, tabs))
 
 
 def _menus(dom: Dom, links: Links) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from doxygen_to_sqlite.domain.names import (
     is_factless,
     keyword_of,
     last_part,
+    squeeze,
 )
 from doxygen_to_sqlite.domain.target import Target
 from doxygen_to_sqlite.parse.html.indexes import INDEX_PAGES
@@ -79,8 +80,8 @@ def kind_of_page(stem: str, dom: Dom) -> Kind:
 
 
 def is_guide(dom: Dom) -> bool:
-    """Whether it is an author's page, and not a list that Doxygen made, such as of to-dos."""
-    is_prose = dom.css_first("div.contents > div.textblock") is not None
-    return is_prose and not dom.css_first(
-        "dl.reflist, dl.citelist, table.memberdecls, table.directory, a#details"
-    )
+    """Whether it has an author's text, and not only a list that Doxygen made, such as of to-dos."""
+    text, listed = dom.css_first("div.contents > div.textblock"), dom.css("dl.reflist")
+    if not text or dom.css_first("dl.citelist, table.memberdecls, table.directory, a#details"):
+        return False
+    return not listed or len(squeeze(text.text())) > sum(len(squeeze(n.text())) for n in listed)

@@ -141,4 +141,6 @@ def without_more(container: HtmlNode) -> HtmlNode:
         last = last.prev
     if last and is_more_link(last):
         last.decompose()
+    elif last and last.tag == "p":  # left open, in old versions
+        without_more(last)
     return container

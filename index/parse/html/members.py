@@ -109,14 +109,22 @@ def _declaration(
     )
 
 
-def member_without_row(anchor: str, detail: Detail, links: Links) -> ParsedMember | None:
-    """A method that has only a block, as a constructor has when its row is hidden."""
+def member_without_row(
+    anchor: str, detail: Detail, links: Links, in_class: bool
+) -> ParsedMember | None:
+    """One that has only a block, as a constructor has when its row is hidden."""
     head, name = detail.head or "", (detail.title or "").partition("()")[0].strip("◆ \xa0\n")
-    qualified = re.search(rf"(?:[\w:]|<[^<>]*>)*::{re.escape(name)}$", head)
-    if not (detail.is_callable and qualified):
+    scope = r"(?:[\w:]|<[^<>]*>)*::" if in_class else r"(?<![\w:])"
+    named = re.search(rf"{scope}{re.escape(name)}(?=$| ?[=[])", head)
+    if (
+        not (name and named)
+        or "@" in head
+        or "..." in head
+        or (in_class and not detail.is_callable)
+    ):
         return None
-    left = head[: qualified.start()]
-    declaration = declare(SummarySection(), left, detail.args, detail.labels, is_callable=True)
+    left, right = head[: named.start()], detail.args if detail.is_callable else head[named.end() :]
+    declaration = declare(SummarySection(), left, right, detail.labels, detail.is_callable)
     if not declaration:
         return None
     parameters = _parameters(declaration, detail.parameters or ())

@@ -30,7 +30,7 @@ from doxygen_to_sqlite.parse.html.embeds import (
     read_pictures,
     read_relation_links,
 )
-from doxygen_to_sqlite.parse.html.includes import read_include_list, read_listing
+from doxygen_to_sqlite.parse.html.includes import read_include_list, read_listed_includes
 from doxygen_to_sqlite.parse.html.lineage import read_diagram, read_sentences
 from doxygen_to_sqlite.parse.html.markup import (
     Dom,
@@ -49,6 +49,7 @@ from doxygen_to_sqlite.parse.html.texts import (
     read_guide,
     read_own_text,
     template_in_blocks,
+    unread_text,
 )
 from doxygen_to_sqlite.parse.links import FROM_ROOT, Links
 from doxygen_to_sqlite.text.describe import describe
@@ -69,7 +70,9 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> ParsedPage:
         refid=links.stem, kind=kind, banner=banner, title=title, crumbs=read_crumbs(dom, links)
     )
     if kind == Kind.LISTING:
-        return replace(page, refid=file_refid(links.stem), includes=read_listing(dom, links))
+        return replace(
+            page, refid=file_refid(links.stem), includes=read_listed_includes(dom, links)
+        )
     if kind in (Kind.GUIDE, Kind.EXAMPLE):
         return replace(page, description=read_guide(dom, links, kind), roots=links.roots)
     is_old = quirks.NO_LABELS.affects(banner.doxygen_version)
@@ -87,11 +90,17 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> ParsedPage:
     pictures = read_pictures(dom, links)
     rowless = details.by_anchor.keys() - {found.decode() for found in _ROW_MARK.findall(body)}
     rowless -= {member.anchor for member in tables.members}
-    if tables.members and not is_old:
-        # Anything else with no row is an unnamed type, or a second block for a definition.
+    if not is_old and (tables.members or tables.entries):
+        # One that is named in a row is a field of an unnamed type, or a definition's second block.
         tables.passed_over |= rowless
-        blocks = (member_without_row(a, details.by_anchor[a], links) for a in sorted(rowless))
-        tables.members += filter(None, blocks) if kind == Kind.CLASS else ()
+        blocks = (
+            member_without_row(a, details.by_anchor[a], links, in_class=kind == Kind.CLASS)
+            for a in sorted(rowless)
+            if MEMBER_ANCHOR.fullmatch(a)
+        )
+        tables.members += [
+            m for m in blocks if m and (kind == Kind.CLASS or m.name not in tables.names)
+        ]
     marked = set(map(bytes.decode, _MEMBER_MARK.findall(body)))
     paragraphs = dom.css("div.contents > p")
     sentences = read_sentences(paragraphs, links) if kind == Kind.CLASS else ()
@@ -101,6 +110,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> ParsedPage:
         page,
         description=description,
         line=text.line,
+        unread_text=unread_text(dom),
         entries=tuple(tables.entries),
         members=tuple(tables.members),
         inline_members=(
@@ -117,7 +127,9 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> ParsedPage:
         anchors=tuple(sorted(marked - tables.passed_over)),
     )
     if kind == Kind.FILE:
-        return replace(page, includes=read_include_list(dom, links))
+        listings = (links.of(link).page for link in dom.css('p > a[href*="source"]'))
+        has_listing = f"{page.refid}_source" in listings
+        return replace(page, includes=read_include_list(dom, links), has_listing=has_listing)
     if kind == Kind.DIRECTORY:
         return replace(page, relation_pages=read_relation_links(dom, links))
     if kind not in (Kind.CLASS, Kind.CONCEPT):

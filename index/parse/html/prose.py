@@ -16,6 +16,9 @@ _DELIMITERS = re.compile(r"^(?:\\\[|\\\(|\$)\s*|\s*(?:\\\]|\\\)|\$)$")
 _HIDDEN_MAIL = re.compile(r"""location\.href\s*=\s*['"]mai""")
 _SAFE_ADDRESS = re.compile(r"(?:https?|ftp|mailto):|(?![^/?#]*:)", re.I)
 _DEEPEST = 40  # levels of markup. What lies deeper keeps its words, and loses its form
+_WIDEST_SPAN = 50
+_LAST_SPANNED_COLUMN = 200  # beyond it, row spans could make a table grow with its square
+_BOXES = {"checked": "☑ ", "unchecked": "☐ "}
 _STYLES = {
     **dict.fromkeys(("em", "i", "var", "cite", "dfn"), Tag.EMPHASIS),
     **dict.fromkeys(("b", "strong"), Tag.STRONG),
@@ -39,6 +42,18 @@ _FIELD_LISTS = {
     "tparams": "template parameter",
     "retval": "return value",
     "exception": "exception",
+}
+# Before 1.7 or so, only its English title tells what a section is.
+_OLD_SECTIONS = {
+    "Parameters:": "params",
+    "Template Parameters:": "tparams",
+    "Return values:": "retval",
+    "Exceptions:": "exception",
+    "Returns:": "return",
+    "See also:": "see",
+    "Deprecated:": "deprecated",
+    "Note:": "note",
+    "Warning:": "warning",
 }
 _SECTION_KINDS = {"user": "paragraph"}
 
@@ -95,15 +110,7 @@ class ProseReader:
             )
         match tag:
             case "ul" | "ol":
-                items = tuple(
-                    Element(Tag.ITEM, self.inside(item) if item.tag == "li" else self._stray(item))
-                    for item in children(node)
-                )
-                return (
-                    (Element(Tag.LIST if tag == "ul" else Tag.NUMBERED_LIST, items),)
-                    if items
-                    else ()
-                )
+                return self._list(node)
             case "dl":
                 return self._sections(node, classes)
             case "table":
@@ -113,6 +120,22 @@ class ProseReader:
             case "hr":
                 return (Element(Tag.RULE),)
         return self.inside(node) if _NOT_PROSE.isdisjoint(classes) else ()
+
+    def _list(self, node: HtmlNode) -> Blocks:
+        is_numbered, items, number = node.tag == "ol", [], _number(node, "start", 1)
+        for place, item in enumerate(children(node), 1):
+            blocks = self.inside(item) if item.tag == "li" else self._stray(item)
+            if box := next(filter(None, map(_BOXES.get, classes_of(item))), None):
+                has_line = bool(blocks) and blocks[0].tag == Tag.PARAGRAPH
+                rest = blocks[0].children if has_line else ()
+                blocks = (*_paragraph([box, *rest]), *blocks[1 if has_line else 0 :])
+            number = _number(item, "value", number)
+            is_unusual = is_numbered and number != place
+            items.append(Element(Tag.ITEM, blocks, str(number) if is_unusual else ""))
+            number += 1
+        if not is_numbered:
+            return (Element(Tag.LIST, tuple(items)),) if items else ()
+        return (Element(Tag.NUMBERED_LIST, tuple(items), _numerals(node)),) if items else ()
 
     def _stray(self, node: HtmlNode) -> Blocks:
         """Something in a list that is not in an item, such as another list."""
@@ -129,19 +152,26 @@ class ProseReader:
             for block in self.inside(part)
         ]
         rows = []
-        for row in _rows(table):
+        covered: dict[int, int] = {}  # each column under a row span, and the last row of that
+        for number, row in enumerate(_rows(table)):
             cells: list[Element] = []
             for cell in children(row):
-                span = cell.attributes.get("colspan") or ""
                 tag = Tag.HEADER_CELL if cell.tag == "th" else Tag.CELL
-                empty = min(int(span[:2]), 50) - 1 if span.isdecimal() else 0
-                cells += [Element(tag, self.inside(cell)), *[Element(tag)] * empty]
+                while covered.get(len(cells), -1) >= number:
+                    cells.append(Element(tag))
+                width = max(min(_number(cell, "colspan", 1), _WIDEST_SPAN), 1)
+                if len(cells) < _LAST_SPANNED_COLUMN:
+                    last = number + _number(cell, "rowspan", 1) - 1
+                    covered |= dict.fromkeys(range(len(cells), len(cells) + width), last)
+                cells += [Element(tag, self.inside(cell)), *[Element(tag)] * (width - 1)]
             rows += [Element(Tag.ROW, tuple(cells))] if cells else []
         return (*captions, *([Element(Tag.TABLE, tuple(rows))] if rows else []))
 
     def _sections(self, node: HtmlNode, classes: list[str]) -> Blocks:
         parts = children(node)
         kind = next((word for word in classes if word != "section"), None)
+        if not kind and len(parts) == 2 and parts[0].css_first("dt > b"):
+            kind = _OLD_SECTIONS.get(text_of(parts[0]))
         if not kind or not parts or parts[0].tag != "dt" or kind in ("reflist", "citelist"):
             terms = (
                 Element(Tag.TITLE, self.line(part))
@@ -164,7 +194,7 @@ class ProseReader:
         direction = ""
         for cell in heads:
             css = classes_of(cell)
-            if "paramdir" in css:
+            if "paramdir" in css or (not css and re.fullmatch(r"\[[inout, ]+\]", text_of(cell))):
                 direction = "".join(word for word in ("in", "out") if word in cell.text())
             elif "paramtype" not in css:
                 names += self._names(cell)
@@ -228,7 +258,8 @@ class ProseReader:
 
     def _image(self, node: HtmlNode) -> Inline:
         attributes = node.attributes
-        text = tidy(attributes.get("alt") or "")
+        # The text of a Markdown image is its title.
+        text = tidy(attributes.get("alt") or attributes.get("title") or node.text())
         if (attributes.get("class") or "").startswith("formula"):
             is_twin = "dark-mode-visible" in classes_of(node)
             return (
@@ -238,6 +269,20 @@ class ProseReader:
         if not address or not _SAFE_ADDRESS.match(address):
             return [text]
         return [Element(Tag.IMAGE, (text,) if text else (), self._links.from_root(address))]
+
+
+def _number(node: HtmlNode, attribute: str, default: int) -> int:
+    text = (node.attributes.get(attribute) or "").strip()
+    return int(text) if text.isdecimal() and len(text) < 10 else default
+
+
+def _numerals(numbered: HtmlNode) -> str:
+    """The author's choice. Doxygen's own lists change their numerals with each level."""
+    level, above = 0, numbered.parent
+    while above and above.tag in ("li", "ol", "ul", "p"):
+        level, above = level + (above.tag == "ol"), above.parent
+    chosen = numbered.attributes.get("type")
+    return chosen if chosen in ("a", "A", "i", "I") and chosen != "1aiA"[level % 4] else ""
 
 
 def _text(node: HtmlNode, is_code: bool) -> Inline:

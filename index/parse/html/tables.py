@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from doxygen_to_sqlite.domain.facts import Heading, IndexEntry, Kind, ParsedMember
 from doxygen_to_sqlite.domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR
+from doxygen_to_sqlite.domain.signatures.splitting import split_scope
 from doxygen_to_sqlite.parse.html.declarations import SECTIONS, SummarySection, has_strangers
 from doxygen_to_sqlite.parse.html.details import NO_DETAIL, Detail
 from doxygen_to_sqlite.parse.html.indexes import file_entry
@@ -74,17 +75,17 @@ class SummaryTables:
     ancestors: set[str] = field(default_factory=set)
     headings: dict[str, Heading] = field(default_factory=dict)  # by a member's anchor
     passed_over: set[str] = field(default_factory=set)  # anchors that are no member's of this page
+    names: set[str] = field(default_factory=set)  # in all its rows, without their scopes
 
 
 def read_tables(
     dom: Dom | HtmlNode, links: Links, details: dict[str, Detail], is_old: bool, is_class: bool
 ) -> SummaryTables:
-    """Reads all the tables. `is_old` says that the details have no labels.
+    """Reads all the tables. `is_old` says that headings may have no anchors.
 
     An author's group with no heading runs on in the table before it, whatever that one lists.
     """
     tables = SummaryTables()
-    details = {} if is_old else details
     if dom.css_first("td.memItemRight span.vhdlchar"):
         return tables  # VHDL's rows follow other rules; the cross-check reports them
     for heading, cells in _runs(dom, links, is_old, tables):
@@ -106,6 +107,8 @@ def read_tables(
             tables.members += [member] if member else []
         unnamed = (row for row in rows if row.is_nested or row.is_unnamed)
         tables.passed_over.update(row.anchor for row in unnamed)
+        tables.names.update(split_scope(row.name)[1] for row in rows)
+    tables.passed_over.update(a for a, d in details.items() if "inherited" in (d.labels or ()))
     return tables
 
 

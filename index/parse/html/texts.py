@@ -25,6 +25,7 @@ from doxygen_to_sqlite.parse.html.sentences import Text, read_text, with_brief
 from doxygen_to_sqlite.parse.links import Links
 from doxygen_to_sqlite.text.describe import describe
 
+_READ = "read"
 _ENDS_TEXT = frozenset(("groupheader", "memberdecls"))
 
 
@@ -34,7 +35,8 @@ def read_own_text(dom: Dom, links: Links, is_english: bool) -> tuple[Description
     first = next((node for node in nodes if node.is_element_node), None)
     template = None
     if first and first.tag in ("h3", "div") and text_of(first).startswith("template<"):
-        template, nodes = first.text(), [node for node in nodes if node.mem_id != first.mem_id]
+        template = _without_last_line(first)
+        nodes = [node for node in nodes if node.mem_id != first.mem_id]
     text = read_text(nodes, links, may_override=False, is_english=is_english)
     # Only "More..." proves that the first paragraph is the brief. The index has the others.
     paragraph, blocks, brief = dom.css_first("div.contents > p"), text.blocks, None
@@ -44,28 +46,62 @@ def read_own_text(dom: Dom, links: Links, is_english: bool) -> tuple[Description
     return describe(blocks, brief, links.extension, text.aside), text, template
 
 
+def _without_last_line(head: HtmlNode) -> str:
+    """That line names the class. Those above it are `template<…>` and `requires …`."""
+    parts = list(head.iter(include_text=True))
+    end = max((n for n, part in enumerate(parts) if part.tag == "br"), default=len(parts))
+    return "".join(" " if part.tag == "br" else part.text() for part in parts[:end])
+
+
 def _details_section(dom: Dom) -> list[HtmlNode]:
+    """Marks its text blocks as read, so that any other can be noticed."""
     mark = dom.css_first("a#details, a[name=details], a[name=_details]")
     heading = next_element(mark) if mark else None
+    if mark and not heading and mark.parent:  # before 1.6, it is in a paragraph that was left open
+        heading = next_element(mark.parent)
     first = next_element(heading) if heading else None
-    if first and "textblock" in classes_of(first):
-        return list(first.iter(include_text=True))
-    nodes: list[HtmlNode] = []  # a group's text has no block around it
+    nodes: list[HtmlNode] = []
     node = heading.next if heading and heading.tag == "h2" else None
-    while node and not (
-        node.is_element_node
-        and (node.tag == "address" or _ENDS_TEXT.intersection(classes_of(node)))
-    ):
+    if first and "textblock" in classes_of(first):
+        nodes, node = list(first.iter(include_text=True)), first.next
+        first.attrs["class"] = _READ
+        # From 1.14 or so, each page in a group follows, with a heading and a block of its own.
+        if not ((after := next_element(first)) and "doxsection" in classes_of(after)):
+            return nodes
+    while node and not (node.is_element_node and _ends_text(node)):
         nodes.append(node)
+        if node.tag == "div" and "textblock" in classes_of(node):
+            node.attrs["class"] = _READ
         node = node.next
     while nodes and (nodes[-1].tag == "a" or nodes[-1].is_empty_text_node):  # the next one's anchor
         nodes.pop()
     return nodes
 
 
+def _ends_text(node: HtmlNode) -> bool:
+    if node.tag == "hr":  # in old versions, before a plain heading, the list of files or the footer
+        after = next_element(node)
+        is_plain = after and after.tag == "h2" and not after.css_first("a[id], a[name]")
+        is_files = (
+            after and after.tag == "ul" and after.prev and after.prev.text().rstrip()[-1:] == ":"
+        )
+        return bool(not after or is_plain or is_files or after.tag == "address")
+    return node.tag == "address" or not _ENDS_TEXT.isdisjoint(classes_of(node))
+
+
+def unread_text(dom: Dom) -> str | None:
+    """The start of a text that is in no description, and is not one of Doxygen's own lines."""
+    blocks = dom.css(
+        "div.contents > div.textblock > :is(p, dl, ul, ol, table, pre, blockquote, div.fragment),"
+        " div.contents > div.memdoc"
+    )
+    texts = (text_of(block) for block in blocks if not block.css_first('a[href*="_source."]'))
+    return next(filter(None, texts), "")[:60] or None
+
+
 def read_guide(dom: Dom, links: Links, kind: Kind) -> Description:
     contents = dom.css_first("div.contents")
-    for hidden in dom.css('a[href*="doxygen_crawl"]'):
+    for hidden in dom.css('a[href*="doxygen_crawl"], dl.reflist'):  # the latter repeats members
         hidden.decompose()
     blocks = ProseReader(links).inside(contents) if contents else ()
     if (

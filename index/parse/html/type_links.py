@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from doxygen_to_sqlite.domain.declaration import Declaration
-from doxygen_to_sqlite.domain.signatures.splitting import split_list
+from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
+from doxygen_to_sqlite.domain.signatures.splitting import ListItem, split_list
 from doxygen_to_sqlite.domain.target import Link, Target
 from doxygen_to_sqlite.parse.html.markup import HtmlNode
 from doxygen_to_sqlite.parse.html.rows import Row
@@ -44,15 +45,21 @@ def _is_link(node: HtmlNode) -> bool:
     return node.tag == "a" and "href" in node.attributes
 
 
+def _is_in_type(text: str, item: ListItem, place: int) -> bool:
+    """Doxygen also links a parameter's name, if a class has the same."""
+    if not item.start <= place < item.equals:
+        return False
+    name = parameter_from(text[item.start : item.equals], None).name
+    return text[place : item.equals].strip() != name
+
+
 def _role(text: str, place: int, kind: str, value: str | None) -> str:
     """Of the link at this place in the text that follows the member's name."""
     role = _ROLES.get(kind, "returns")
     if role == "returns" and text.lstrip().startswith("("):
         items, end = split_list(text, text.find("(") + 1)
         if place < end:
-            return (
-                "takes" if any(first <= place < equals for first, equals, _ in items) else "value"
-            )
+            return "takes" if any(_is_in_type(text, item, place) for item in items) else "value"
         return "returns" if "->" in text[end:place] else "value"
     end = len(text) if kind == "typedef" or not value else len(text.rstrip()) - len(value)
     return role if place < end and kind != "define" else "value"

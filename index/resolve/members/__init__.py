@@ -3,6 +3,7 @@
 from doxygen_to_sqlite.domain.model import Model
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.members.free import FreeMembers
+from doxygen_to_sqlite.resolve.members.listed import ListedMembers
 from doxygen_to_sqlite.resolve.members.of_classes import ClassMembers
 from doxygen_to_sqlite.resolve.members.order import number_members
 from doxygen_to_sqlite.resolve.members.overrides import resolve_overrides
@@ -18,9 +19,12 @@ def resolve_members(corpus: Corpus, model: Model) -> MemberRegistry:
     of_classes.resolve()
     FreeMembers(corpus, model, members).resolve()
     resolve_overrides(corpus, model, members, of_classes.bases)
-    resolve_parameters(model)
+    resolve_parameters(model, model.members)
     resolve_type_uses(model, members)
     members.unread_references = resolve_references(model, members)
     number_members(model)
     resolve_using(corpus, model, members, of_classes.bases)
+    listed = ListedMembers(corpus, model, members).resolve()
+    resolve_parameters(model, listed)
+    model.members |= listed
     return members

@@ -10,12 +10,14 @@ from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
 from doxygen_to_sqlite.domain.facts import Kind, ParsedMember, ParsedPage
 from doxygen_to_sqlite.domain.languages import Language, language_of, usual_language
 from doxygen_to_sqlite.domain.model import MemberFileRow, MemberRow, Model, key_of
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_scope
+from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_list, split_scope
 from doxygen_to_sqlite.domain.target import Target, key_at
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.text.declarations import write_member
 
 _DOTTED = (Language.PYTHON, Language.JAVA, Language.CSHARP)
+_WORD = re.compile(r"[\w$.]+")
 _UNTYPED = (Language.PYTHON, Language.FORTRAN)
 # From 1.14 or so, an anonymous union is a class, but the source reaches its fields without it.
 _ANONYMOUS = re.compile(r"(?:^|::)\[\w+\]\.__unnamed\d+__")
@@ -37,7 +39,7 @@ class MemberRegistry:
         self._corpus, self._model = corpus, model
         self.aliases: dict[Target, str] = {}  # other places that show a member
         self.sources: dict[str, ParsedMember] = {}  # what each row was made from
-        self.unread_references = 0
+        self.unread_references = self.unsure_in_listings = 0
         self._by_group_anchor: dict[str, str] = {}
         # Each member as its own page shows it, which is where its block is.
         self._at_home: dict[str, dict[str, ParsedMember]] = defaultdict(dict)
@@ -125,7 +127,8 @@ class MemberRegistry:
         member = self.at_home(member)
         place = Place(page, class_id, namespace_id, file if file in self._model.files else None)
         scope, name = self._scope_and_name(member, place)
-        separator = "::" if "::" in scope else "." if "." in scope else self._separator_in(file)
+        is_dotted = "." in scope and "{" not in scope  # unlike `anonymous_namespace{a.cpp}`
+        separator = "::" if "::" in scope else "." if is_dotted else self._separator_in(file)
         key = key_at(place.owner, member.anchor)
         if key in self._model.members:
             return key
@@ -209,7 +212,9 @@ class MemberRegistry:
             shown_in = home.removesuffix(f"_{member.anchor}")  # SEPARATE_MEMBER_PAGES
             self.aliases.setdefault(Target(shown_in, member.anchor), key)
         self.sources[key] = member
-        signature = write_member(name, declaration, language, bool(place.class_id))
+        signature = write_member(
+            name, _with_names_of_text(declaration), language, bool(place.class_id)
+        )
         if declaration.value and declaration.value.startswith("="):  # a macro's body can
             declaration = replace(declaration, value=declaration.value[1:].strip() or None)
         self._model.members[key] = MemberRow(
@@ -240,6 +245,23 @@ class MemberRegistry:
             if language == Language.CPP
             else self._usual_separator
         )
+
+
+def _with_names_of_text(declared: Declaration) -> Declaration:
+    """A definition can rename a declaration's parameters, and the text uses the definition's."""
+    args = declared.args or ""
+    if {p.name for p in declared.parameters if p.name} <= set(_WORD.findall(args)):
+        return declared
+    items = split_list(args, 1)[0]
+    for (start, end, _), parameter in reversed(list(zip(items, declared.parameters, strict=False))):
+        old = parameter_from(args[start:end], None).name
+        if old and parameter.name and len(items) == len(declared.parameters):
+            place = (
+                start
+                + list(re.finditer(rf"(?<!\w){re.escape(old)}(?!\w)", args[start:end]))[-1].start()
+            )
+            args = args[:place] + parameter.name + args[place + len(old) :]
+    return replace(declared, args=args)
 
 
 def _named(parameter: Parameter) -> Parameter:

@@ -61,6 +61,7 @@ def bring_up_to_date(db: sqlite3.Connection, format_: int, is_copy: bool = False
 def _renames_needed(db: sqlite3.Connection, script: str) -> Iterator[str]:
     """A statement for each thing of a user's that has a name which the script takes."""
     taken = set(re.findall(r"^CREATE (?:VIRTUAL )?\w+ (\w+)", script, re.M))
+    taken -= set(re.findall(r"^DROP VIEW IF EXISTS (\w+)", script, re.M))  # which are ours
     for kind, name in db.execute("select type, lower(name) from sqlite_master").fetchall():
         if name in taken and kind == "table":
             yield f"alter table {name} rename to my_{name}"

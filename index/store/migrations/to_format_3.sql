@@ -2,11 +2,66 @@
 
 ALTER TABLE sites ADD COLUMN address TEXT;
 ALTER TABLE sites ADD COLUMN options TEXT;
+ALTER TABLE members ADD COLUMN from_listing INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE classes ADD COLUMN requires TEXT;
+ALTER TABLE group_items ADD COLUMN concept_id INTEGER REFERENCES concepts(id);
 
 CREATE TABLE _checksums (
     site_id INTEGER PRIMARY KEY REFERENCES sites(id),
     checksum TEXT NOT NULL
 );
+
+CREATE TABLE images (  -- the pictures that authors put in their text, up to 2 MB each
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    path TEXT NOT NULL,  -- from the site's root, as in a description
+    content BLOB NOT NULL,
+    artifact_id INTEGER NOT NULL REFERENCES artifacts(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+
+CREATE TABLE sources (  -- each header, as its listing shows it
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    file_id INTEGER NOT NULL REFERENCES files(id),
+    text TEXT NOT NULL,  -- every line is at its own number; one that Doxygen left out is blank
+    artifact_id INTEGER NOT NULL REFERENCES artifacts(id),
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX sources_file ON sources(file_id);
+
+CREATE TABLE _source_lines (  -- where a listing declares a class or a member
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    source_id INTEGER NOT NULL REFERENCES sources(id),
+    class_id INTEGER REFERENCES classes(id),
+    member_id INTEGER REFERENCES members(id),
+    line INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX _source_lines_class ON _source_lines(class_id) WHERE class_id IS NOT NULL;
+CREATE INDEX _source_lines_member ON _source_lines(member_id) WHERE member_id IS NOT NULL;
+
+DROP VIEW IF EXISTS group_contents;
+CREATE VIEW group_contents AS
+SELECT s.name AS site, g.name AS group_name,
+    CASE WHEN c.id THEN 'class' WHEN m.id THEN m.kind WHEN f.id THEN 'file'
+        WHEN n.id THEN 'namespace' WHEN d.id THEN 'directory' WHEN k.id THEN 'concept'
+        ELSE 'group' END AS kind,
+    coalesce(c.name, m.qualified_name, f.path, f.name, n.name, d.path, d.name, k.name, sub.name)
+        AS name
+FROM group_items i JOIN sites s ON s.id = i.site_id
+JOIN groups g ON g.id = i.group_id
+LEFT JOIN classes c ON c.id = i.class_id
+LEFT JOIN members m ON m.id = i.member_id
+LEFT JOIN files f ON f.id = i.file_id
+LEFT JOIN namespaces n ON n.id = i.namespace_id
+LEFT JOIN directories d ON d.id = i.directory_id
+LEFT JOIN concepts k ON k.id = i.concept_id
+LEFT JOIN groups sub ON sub.id = i.subgroup_id;
 
 -- Earlier releases did not record options, but the rows show the two that store something.
 UPDATE sites SET
@@ -21,6 +76,10 @@ UPDATE sites SET
 WHERE source = 'crawl';
 
 UPDATE sites SET complete = 0 WHERE id IN (SELECT site_id FROM problems WHERE kind = 'stale copy');
+
+INSERT INTO coverage (site_id, fact, status, reason, key)
+SELECT id, column1, 'unknown', 'an earlier release read this site; crawl again', column1
+FROM (VALUES ('images'), ('sources'), ('members from listings')) CROSS JOIN sites;
 
 DELETE FROM _receipts;  -- they have another form now, and only ever spared a crawl some work
 

@@ -111,7 +111,10 @@ def test_every_link_and_anchor_in_the_markdown_resolves(crawled, tmp_path, name)
 
 def test_every_member_is_documented_once(crawled, tmp_path):
     export(crawled(API), "markdown", tmp_path)
-    anchors = sum(page.read_text().count("<a id=") for page in tmp_path.rglob("*.md"))
+    anchors = sum(
+        len(re.findall(r'<a id="(?:g?a\w{32,}|m\d+)"', page.read_text()))
+        for page in tmp_path.rglob("*.md")
+    )
     assert [(anchors,)] == rows(crawled(API), "select count(*) from members")
     title, _, summary, *rest = (tmp_path / "llms.txt").read_text().splitlines()
     assert (title, summary[:2]) == ("# api 1.0", "> ") and "## Classes" in rest

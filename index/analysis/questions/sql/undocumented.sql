@@ -10,7 +10,7 @@ things AS (
     SELECT coalesce(file_id, (SELECT min(file_id) FROM member_files WHERE member_id = members.id)),
         0, coalesce(description, brief) IS NULL
     FROM members WHERE site_id = (SELECT id FROM site) AND protection IS NOT 'private'
-        AND kind NOT IN ('friend', 'using', 'anonymous enum')
+        AND kind NOT IN ('friend', 'using', 'anonymous enum') AND NOT from_listing
 )
 SELECT iif(f.id IS NULL, NULL, coalesce(d.path, d.name, '.')) AS directory,
     sum(is_class) AS classes, sum(is_class AND is_bare) AS undocumented_classes,

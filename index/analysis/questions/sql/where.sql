@@ -7,7 +7,8 @@ declared AS (
     SELECT 0 AS place, kind, name, NULL AS args, file_id, url
     FROM classes WHERE id IN (SELECT id FROM asked WHERE asked.kind = 'classes')
     UNION ALL
-    SELECT 1 + (class_id IS NOT NULL), kind, qualified_name, args, coalesce(h.file_id, m.file_id), url
+    SELECT 1 + (class_id IS NOT NULL) + 2 * from_listing, kind, qualified_name, args,
+        coalesce(h.file_id, m.file_id), url
     FROM members m LEFT JOIN member_files h ON h.member_id = m.id
     WHERE m.id IN (SELECT id FROM asked WHERE asked.kind = 'members')
 )

@@ -23,7 +23,7 @@ hits AS (
     FROM directories, typed
     WHERE site_id = (SELECT id FROM site) AND instr(lower(coalesce(path, name)), text)
     UNION ALL
-    SELECT 'members', id, kind, qualified_name, name, brief, file_id, url, 2
+    SELECT 'members', id, kind, qualified_name, name, brief, file_id, url, 2 + from_listing / 2.0
     FROM members WHERE +site_id = (SELECT id FROM site) AND id IN (
         SELECT rowid FROM members_fts WHERE members_fts MATCH (SELECT phrase FROM typed)
         UNION SELECT id FROM typed CROSS JOIN members

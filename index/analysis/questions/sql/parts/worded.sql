@@ -5,7 +5,9 @@ worded AS MATERIALIZED (  -- what has every word, in any form, in its name or it
             WHEN s.concept_id THEN 'concepts' ELSE 'modules' END AS type,
         coalesce(s.member_id, s.class_id, s.file_id, s.namespace_id, s.group_id, s.guide_id,
             s.concept_id, s.module_id) AS id,
-        s.kind, s.name, s.brief, _subjects_fts.rank * iif(s.member_id, 1, 1.5) AS closeness,
+        s.kind, s.name, s.brief, _subjects_fts.rank * CASE WHEN s.member_id IS NULL THEN 1.5
+            WHEN (SELECT from_listing FROM members WHERE id = s.member_id) THEN 0.01
+            ELSE 1 END AS closeness,
         iif(s.words IS NULL, NULL, snippet(_subjects_fts, 3, char(1), char(2), '…', 16)) AS snippet
     FROM _subjects_fts CROSS JOIN _subjects s ON s.id = _subjects_fts.rowid
     WHERE _subjects_fts MATCH '"' || replace(replace(:text, '"', ' '), ' ', '" "') || '"'

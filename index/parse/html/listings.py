@@ -1,0 +1,63 @@
+"""Recovers a file's text from its listing."""
+
+import re
+from collections.abc import Iterator
+
+from doxygen_to_sqlite.domain.errors import Unreadable
+from doxygen_to_sqlite.domain.facts import Listing
+from doxygen_to_sqlite.domain.names import file_refid
+from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.parse.html.markup import Dom, HtmlNode
+from doxygen_to_sqlite.parse.links import Links
+
+_MOST_LINES = 1_000_000  # a made-up line number must not fill the memory with blank lines
+_OLD_LINE = re.compile(r"(\d{5,}) ?(.*)")
+
+Line = tuple[int, str]
+
+
+def read_listing(dom: Dom, links: Links) -> Listing:
+    fragment = dom.css_first("div.contents .fragment") or dom.css_first(".fragment")
+    if not fragment:
+        raise Unreadable("it shows no code")
+    lines: list[str] = []
+    for number, text in _lines(fragment) if fragment.css_first("div.line") else _old(fragment):
+        if not len(lines) <= number <= _MOST_LINES or not number:
+            raise Unreadable("its line numbers are out of order, or too high")
+        lines += [""] * (number - len(lines))  # where Doxygen took a comment out
+        lines[-1] += text.replace("\xa0", " ").replace("\n", " ").rstrip()
+    return Listing(
+        refid=file_refid(links.stem),
+        text="".join(f"{line}\n" for line in lines),
+        declared=tuple(_declared(fragment, links)),
+    )
+
+
+def _lines(fragment: HtmlNode) -> Iterator[Line]:
+    number = 0
+    for line in fragment.css("div.line"):
+        label, text = line.css_first("span.lineno"), line.text()
+        if label:
+            shown = label.text()
+            if not shown.strip().isdecimal():
+                raise Unreadable("a line's number is not a number")
+            # Up to 1.9.1, a no-break space parts the number from the code.
+            number, text = int(shown), text.partition(shown)[2].removeprefix("\xa0")
+        yield number, text
+
+
+def _old(fragment: HtmlNode) -> Iterator[Line]:
+    """Before 1.8.1, a listing is one <pre>, in which each line starts with its number."""
+    for line in fragment.text().split("\n"):
+        if found := _OLD_LINE.match(line):
+            yield int(found[1]), found[2]
+        elif line.strip():
+            raise Unreadable("a line has no number")
+
+
+def _declared(fragment: HtmlNode, links: Links) -> Iterator[tuple[Target, int]]:
+    """A line's number links to what is declared there."""
+    for link in fragment.css("span.lineno > a[href], pre > a[name] + a[href]"):
+        number = link.text().strip()
+        if number.isdecimal() and (target := links.of(link).target):
+            yield target, int(number)

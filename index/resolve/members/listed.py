@@ -1,0 +1,132 @@
+"""Adds the macros, functions, variables, typedefs and enums that only a header's listing shows."""
+
+from collections import defaultdict
+
+from doxygen_to_sqlite.domain.declaration import Declaration, doxygen_kind
+from doxygen_to_sqlite.domain.facts import Listing, ParsedMember
+from doxygen_to_sqlite.domain.languages import Language
+from doxygen_to_sqlite.domain.model import MemberRow, Model, key_of
+from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.domain.signatures.signature import signature_of
+from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
+from doxygen_to_sqlite.text.declarations import write_member
+
+
+class ListedMembers:
+    def __init__(self, corpus: Corpus, model: Model, members: MemberRegistry) -> None:
+        self._corpus, self._model, self._members = corpus, model, members
+        self._documented: dict[tuple[str, str], list[MemberRow[str]]] = defaultdict(list)
+        self._shown: set[tuple[str, str, object]] = set()  # by any listing
+        self._rows: dict[str, MemberRow[str]] = {}
+
+    def resolve(self) -> dict[str, MemberRow[str]]:
+        files = self._model.files
+        listings = [
+            listing
+            for file, (_, listing) in self._corpus.listings.items()
+            if listing.members is not None and file in files and files[file].has_page is False
+        ]
+        for row in self._model.members.values() if listings else ():
+            # `\relates` moves a function or a macro to a class's page.
+            if not row.class_id or row.declaration.kind == "related":
+                self._documented[_short(row.name, row.declaration)].append(row)
+        for listing in listings:
+            self._members.unsure_in_listings += listing.unsure
+            self._shown.update(
+                (*_short(member.name, member.declaration), _identity(member.declaration))
+                for member in listing.members or ()
+            )
+        for listing in listings:
+            for member in listing.members or ():
+                if not self._is_documented(member, listing.refid):
+                    self._add(member, listing)
+        return self._rows
+
+    def _is_documented(self, member: ParsedMember, file: str) -> bool:
+        if member.declaration.kind == "anonymous enum":
+            names = (("enumvalue", value.name) for value in member.enumerators)
+            return any(name in self._documented for name in names)
+        short, is_macro = (
+            _short(member.name, member.declaration),
+            member.declaration.kind == "define",
+        )
+        namesakes = [
+            row
+            for row in self._documented.get(short, ())
+            if row.file_id in (None, file) or not (is_macro or row.declaration.is_static)
+            # A page can omit an inline namespace, or with HIDE_SCOPE_NAMES all of them.
+            if row.class_id or set(_scopes(row.qualified_name)) <= set(_scopes(member.name))
+            if row.class_id or row.file_id in (None, file) or row.qualified_name == member.name
+        ]
+        if not namesakes or not member.declaration.is_callable:
+            return bool(namesakes)
+        known = {_identity(row.declaration) for row in namesakes}
+        if _identity(member.declaration) in known:
+            return True
+        # Another overload, unless the page spells one of them in a way that no listing does.
+        is_unsure = any((*short, identity) not in self._shown for identity in known)
+        self._members.unsure_in_listings += is_unsure
+        return is_unsure
+
+    def _add(self, member: ParsedMember, listing: Listing) -> None:
+        scope, name = split_scope(member.name)
+        own = member.enumerators[0].name if member.enumerators and not name else ""
+        declared = member.declaration
+        # Each branch of an `#if` can have its own version. A definition repeats a declaration.
+        form = _identity(declared) if declared.is_callable else (declared.type, declared.args)
+        version = squeeze(repr((form, declared.kind == "define" and declared.value)))
+        key = key_of(listing.refid, declared.kind, member.name + own, version)
+        prefix = f"{scope}::" if scope else ""
+        self._store(key, member, listing, name, prefix + (name or "(anonymous enum)"), scope)
+        for position, value in enumerate(member.enumerators, 1):
+            whole = f"{member.name}::{value.name}" if member.is_scoped else prefix + value.name
+            self._store(
+                key_of(key, value.name), value, listing, value.name, whole, scope, key, position
+            )
+
+    def _store(
+        self,
+        key: str,
+        member: ParsedMember,
+        listing: Listing,
+        name: str,
+        qualified_name: str,
+        scope: str,
+        enum: str | None = None,
+        position: int | None = None,
+    ) -> None:
+        page = f"{listing.refid}_source"
+        row = MemberRow(
+            namespace_id=self._members.namespaces.get(scope),
+            file_id=listing.refid,
+            page=page,
+            anchor="",
+            name=name,
+            qualified_name=qualified_name,
+            declaration=member.declaration,
+            url=self._corpus.url(page, f"l{member.line:05}"),
+            signature=write_member(name, member.declaration, Language.CPP, in_class=False),
+            line=member.line,
+            definition_file_id=listing.refid,
+            position=position,
+            enum_id=enum,
+            from_listing=True,
+        )
+        self._rows.setdefault(key, row)
+
+
+def _short(name: str, declared: Declaration) -> tuple[str, str]:
+    return doxygen_kind(declared), squeeze(split_scope(name)[1])
+
+
+def _scopes(name: str) -> list[str]:
+    return list(filter(None, split_scope(name)[0].split("::")))
+
+
+def _identity(declared: Declaration) -> object:
+    """What tells a function from its overloads."""
+    if doxygen_kind(declared) != "function":
+        return None
+    return tuple(map(str, signature_of(declared, Language.CPP).key.types))
