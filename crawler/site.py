@@ -43,6 +43,8 @@ async def open_site(site: str, cache_path: Path, settings: Settings) -> AsyncIte
             name = Path(plain_url.rpartition("/")[2] or "archive")
             tree = stack.enter_context(open_archive(name, settings, archive.body))
             tree = replace(tree, name=plain_url, url=url)
+            if not settings.offline:
+                cache.begin(plain_url)
         else:
             if not settings.offline:
                 cache.begin(tree.url or "")

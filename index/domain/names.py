@@ -56,7 +56,7 @@ def has_includes(name: str) -> bool:
 
 
 def is_header(name: str) -> bool:
-    return bool(_C_HEADER.fullmatch(name))
+    return bool(_C_HEADER.fullmatch(name)) and not is_c_source(name)
 
 
 def is_generic(page: str) -> bool:

@@ -21,9 +21,12 @@ class BaseSpecifier(NamedTuple):
 
 def without_comments(text: str) -> str:
     """Every line stays at its number."""
-    return _COMMENT.sub(
-        lambda found: " " + "\n" * found[0].count("\n") if found[1] else found[0], text
-    )
+    return _COMMENT.sub(_blanked, text)
+
+
+def _blanked(found: re.Match[str]) -> str:
+    """A macro goes on through a comment whose lines end in backslashes."""
+    return " " + "".join(re.findall(r"\\?\n", found[1])) if found[1] else found[0]
 
 
 def without_literals(code: str) -> str:
@@ -68,6 +71,17 @@ def _base(specifier: str, default: str) -> BaseSpecifier | None:
         return None  # a macro, which can stand for an access or for several bases
     protection = next((mark for mark in marks if mark != "virtual"), default)
     return BaseSpecifier(bare_name(name).strip(), protection, "virtual" in marks)
+
+
+def first_line(text: str, number: int) -> int:
+    """Goes up from the line of a name to its result or its `template<…>`, if those stand above."""
+    lines = code_lines(text)
+    while 1 < number <= len(lines) and not lines[number - 1].lstrip().startswith("#"):
+        above = lines[number - 2].strip()
+        if not above or above[0] == "#" or above[-1] in ";{}:,\\" or lines[number - 3][-1:] == "\\":
+            break
+        number -= 1
+    return number
 
 
 def last_line(text: str, first: int) -> int:

@@ -84,6 +84,6 @@ def _missing(site: Site, texts: dict[File, str], paths: dict[File, str]) -> Iter
                 sought.add(posixpath.basename(spelling))
                 yield spelling
     for file in site.files:
-        is_own = file.origin != "external" and is_header(file.row.name)
+        is_own = file.origin != "external" and "." in file.row.name and is_header(file.row.name)
         if is_own and file not in texts and file.row.name not in sought:
             yield file.name

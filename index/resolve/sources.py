@@ -1,5 +1,6 @@
 """Keeps the text of headers, and takes from it what the pages do not say of base classes."""
 
+import re
 from collections import Counter, defaultdict
 
 from msgspec.structs import replace
@@ -8,34 +9,45 @@ from doxygen_to_sqlite.domain.coverage import Fact, Problem
 from doxygen_to_sqlite.domain.facts import Kind
 from doxygen_to_sqlite.domain.languages import Language, language_of
 from doxygen_to_sqlite.domain.model import Model, SourceLineRow, SourceRow, key_of
-from doxygen_to_sqlite.domain.names import is_header
+from doxygen_to_sqlite.domain.names import is_header, owner_page
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name
 from doxygen_to_sqlite.domain.source_code import BaseSpecifier, code_lines, read_bases
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.coverage import Coverage
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
 from doxygen_to_sqlite.text.terminal import count
 
+_DIRECTIVE = re.compile(r"^#\s*(?:include\s*[<\"]|define |pragma )", re.M)
 
-def resolve_sources(corpus: Corpus, model: Model) -> None:
-    wanted = _headers(model)
-    members = {(row.page, row.anchor): key for key, row in model.members.items()}
+
+def resolve_sources(corpus: Corpus, model: Model, members: MemberRegistry) -> None:
+    wanted = _headers(corpus, model)
+    by_place = {(owner_page(row.page), row.anchor): key for key, row in model.members.items()}
     for file, (path, listing) in corpus.listings.items():
         if file not in wanted:
             continue
         model.sources[file] = SourceRow(file_id=file, text=listing.text, artifact_id=path)
         for target, line in listing.declared:
-            member = members.get((target.page, target.anchor or ""))
+            member = by_place.get((owner_page(target.page), target.anchor or ""))
             class_ = target.key if target.key in model.classes else None
             if member or class_:
                 row = SourceLineRow(source_id=file, class_id=class_, member_id=member, line=line)
                 model.source_lines.setdefault(key_of(file, class_, member), row)
+    for key, (file, line) in members.declared_in_listings.items():
+        if file in model.sources:
+            row = SourceLineRow(source_id=file, member_id=key, line=line)
+            model.source_lines.setdefault(key_of(file, None, key), row)
     _fill_bases(model)
 
 
-def _headers(model: Model) -> set[str]:
+def _headers(corpus: Corpus, model: Model) -> set[str]:
     """The site's own headers, and whatever else a header includes."""
     own = {key for key, row in model.files.items() if row.origin != "external"}
     headers = {key for key in own if is_header(model.files[key].name)}
+    for key in [key for key in headers if "." not in model.files[key].name]:
+        # With no extension, it can be `Dense` or `COPYING`.
+        if key not in corpus.listings or not _DIRECTIVE.search(corpus.listings[key][1].text):
+            headers.remove(key)
     included = {row.included_id for row in model.includes.values() if row.file_id in headers}
     return headers | (own & included)
 
@@ -83,8 +95,8 @@ def _fill(model: Model, keys: list[str], bases: list[BaseSpecifier], evidence: s
         )
 
 
-def say_what_sources_cover(model: Model, coverage: Coverage, unsure: int) -> None:
-    missing = len(_headers(model) - model.sources.keys())
+def say_what_sources_cover(corpus: Corpus, model: Model, coverage: Coverage, unsure: int) -> None:
+    missing = len(_headers(corpus, model) - model.sources.keys())
     coverage.say(
         Fact.SOURCES,
         model.sources,
@@ -97,7 +109,7 @@ def say_what_sources_cover(model: Model, coverage: Coverage, unsure: int) -> Non
     coverage.say(
         Fact.LISTED_MEMBERS,
         unsure or any(row.from_listing for row in model.members.values()),
-        "no listing shows one that the pages do not",
+        "the listings add none to those on the pages",
         "",
         "macros are not expanded, and inactive #if branches are read too",
         unsure and f"left out {count(unsure, 'declaration')} that we are unsure of",

@@ -135,7 +135,23 @@ def test_an_archive_is_read_from_its_url(serve, site, crawled, db, tmp_path):
     url = serve(tmp_path / "public").tree + "docs.tar.gz"
     crawl(db, f"{url}?signature=secret", calls=True, base_url="example.org/api")
     crawl(db, f"{url}?signature=secret")
+    crawl(db, f"{url}?signature=secret", offline=True)
     assert facts(db) == facts(crawled(SMALL))
     assert rows(db, "select name, url from sites") == [(url, "https://example.org/api/")]
-    assert b"secret" not in db.read_bytes()
+    assert not any(b"secret" in file.read_bytes() for file in tmp_path.glob("test.db*"))
     assert column(db, "select complete from sites") == [1]
+
+
+def test_only_headers_are_stored(built, db):
+    files = KILN | {"src/COPYING": "Free.\n", "src/include/kiln/All": "#include <kiln/tile.h>\n"}
+    crawl(db, built(files, "SOURCE_BROWSER=YES FILE_PATTERNS=* EXTRACT_ALL=YES"))
+    sql = "select name from sources join files on files.id = file_id order by 1"
+    assert column(db, sql) == ["All", "heat.h", "tile.h"]
+    assert column(db, "select status from coverage where fact = 'sources'") == ["complete"]
+
+
+def test_a_listing_says_which_header_declares_a_member_of_a_group(built, db):
+    definition = "/** @defgroup g G */\n/** Joins. @ingroup g */\nint join(int n) { return n; }"
+    crawl(db, built({"a.h": "\nint\njoin(int n);\n", "a.c": definition}))
+    assert "a.h" in run("query", db, "where", "join").stdout
+    assert "2  int\n    3  join(int n);" in run("show", db, "join", "--source").stdout

@@ -289,3 +289,9 @@ def test_doxygen_1_6_gives_labels_parameters_and_enumerators(db, tmp_path):
         ("LOW", "protected", None, "Cool."),
         ("fire", "protected", "inline", "Fires"),
     ]
+
+
+def test_a_function_that_doxygen_names_after_an_attribute_is_doubtful(built, db):
+    site = built({"a.h": f"{FILE}/** Stops. */ void stop(int n);"})
+    edit(site / "a_8h.html", ">stop</a>", ">__declspec</a>")
+    assert rows(crawl(db, site), PROBLEMS) == [("a_8h.html", "doubtful")]

@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 from doxygen_to_sqlite.analysis.caveats import caveats
 from doxygen_to_sqlite.analysis.manual.lists import inherited_list, item_of, listed_list, lists_of
 from doxygen_to_sqlite.analysis.manual.source import source_of
-from doxygen_to_sqlite.analysis.model import Class, Entity, Guide, Member, Site
+from doxygen_to_sqlite.analysis.model import Class, Entity, File, Guide, Member, Site
 from doxygen_to_sqlite.analysis.model.entity import by_name
 from doxygen_to_sqlite.analysis.model.lookup import find
 from doxygen_to_sqlite.domain.coverage import Fact, Status
@@ -43,7 +43,12 @@ def manual_of(site: Site, name: str, with_source: bool = False) -> Manual:
 def _with_source(entry: ManualEntry, entity: Entity) -> ManualEntry:
     if source := source_of(entity):
         return replace(entry, source=source)
-    return replace(entry, notes=[*entry.notes, "No stored header shows where this is declared."])
+    reason = (
+        "Only headers that have a listing are stored"
+        if isinstance(entity, File)
+        else "The site does not give its line in a stored header"
+    )
+    return replace(entry, notes=[*entry.notes, f"{reason}, so we cannot show its source."])
 
 
 def entry_of(entity: Entity, home: Site, is_exported: bool = False) -> ManualEntry:

@@ -2,7 +2,7 @@
 
 from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
 from doxygen_to_sqlite.domain.model import SourceLineRow, SourceRow
-from doxygen_to_sqlite.domain.source_code import last_line
+from doxygen_to_sqlite.domain.source_code import first_line, last_line
 
 
 def source_of(entity: Entity) -> str | None:
@@ -13,7 +13,7 @@ def source_of(entity: Entity) -> str | None:
     lines = text.removesuffix("\n").split("\n")
     last = len(lines) if isinstance(entity, File) else first
     if not (isinstance(entity, File) or entity.kind == "enumvalue"):
-        last = last_line(text, first)
+        first, last = first_line(text, first), last_line(text, first)
     numbered = enumerate(lines[first - 1 : last], first)
     return (
         "\n".join(f"{number:>{len(str(last))}}  {line}" for number, line in numbered if line)

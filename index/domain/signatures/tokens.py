@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _TOKEN = r"""(?x) "(?:[^"\\]|\\.)*" | (?<!\w)'(?:[^'\\]|\\.){1,4}'
-    | \boperator\s*(?:<=>|<<=?|>>=?|[<>=!]=|->\*?|[<>=,]) | \w+
+    | \boperator\s*(?:<=>|<<=?|>>=?|[-+*/%%^&|<>=!]=|->\*?|[<>=,]) | \w+
     | \.\.\. | -> | :: | << | <= | [=!]= | && | %s \S"""
 _AS_COMPARISON, _AS_BRACKET = re.compile(_TOKEN % ">= |"), re.compile(_TOKEN % "")
 _OPENERS = {")": "(", "]": "[", "}": "{"}

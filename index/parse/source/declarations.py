@@ -32,6 +32,8 @@ _KEYWORD = re.compile(
     "typedef|extern|static|inline|const(expr|init|eval)?|volatile|thread_local|(un)?signed|long"
     "|short|struct|class|union|enum|typename|using|template|void|char|int|float|double|bool|auto"
 )
+_MIXED_MACRO = re.compile(r"[A-Za-z]+[A-Z]{3}_[A-Z_]+$")  # such as `PyAPI_FUNC`
+_ATTRIBUTE = re.compile("DEPREC|ATTR|ALIGN|PACK|UNUSED|AVAIL")
 _STORED = ("typedef", "extern", "static", "const")
 _CLASSES = ("class_specifier", "struct_specifier", "union_specifier", "enum_specifier")
 
@@ -94,8 +96,17 @@ def _declared_by(statement: Statement) -> list[ParsedMember] | None:
             # In `RESULT count UNUSED`, the name is the word that is not written as a macro.
             likely = [r for r in readings if not any(map(_is_named_as_macro, r))] or readings
             names = {tuple(member.name for member in reading) for reading in likely}
+            if len(names) > 1 and statement.text.startswith("typedef"):
+                return _named_by_last_word(likely, statement.text)
             return likely[0] if len(names) == 1 else None
     return None
+
+
+def _named_by_last_word(readings: list[list[ParsedMember]], text: str) -> list[ParsedMember] | None:
+    """For `typedef BYTE POINTER BYTE_PTR;`, in which every word could be a macro."""
+    last = text.rstrip("; \n").split()[-1]
+    found = (r for r in readings if [member.name.rpartition("::")[2] for member in r] == [last])
+    return None if _ATTRIBUTE.search(last) else next(found, None)
 
 
 def _is_named_as_macro(member: ParsedMember) -> bool:
@@ -128,7 +139,12 @@ def _spans(text: str) -> tuple[list[Span], list[Span]]:
                 ]
         elif closer and token == "(" and not _NEEDS_ITS_BRACKETS.fullmatch(texts[number - 1]):
             lists.append((starts[number] + 1, starts[closer]))
-        if MACRO_NAME.fullmatch(token) or _is_one_word_too_many(texts[number : number + 3]):
+        is_call = texts[number + 1 : number + 2] == ["("] and _MIXED_MACRO.match(token)
+        if (
+            is_call
+            or MACRO_NAME.fullmatch(token)
+            or _is_one_word_too_many(texts[number : number + 3])
+        ):
             end = closers.get(number + 1) if texts[number + 1] == "(" else None
             if end and texts[number + 2] not in ("*", "&"):
                 macros.append((starts[number + 1], starts[end] + 1))  # it may stand for a type
@@ -198,7 +214,7 @@ class _Reading:
     ) -> ParsedMember:
         *around, name = _layers(whole)
         kinds = [node.type for node in around if node.type != "parenthesized_declarator"]
-        is_keyword = _KEYWORD.fullmatch(self._of(name)) and not is_typedef
+        is_keyword = _KEYWORD.fullmatch(self._of(name))
         if is_keyword or name.type not in _NAMES or kinds[-2:] == ["function_declarator"] * 2:
             raise _Unsure  # a specialisation, or a name that a macro makes
         left = shared + self._text[whole.start_byte : name.start_byte]
@@ -219,6 +235,7 @@ class _Reading:
         return self._member(name, kind, left, right)
 
     def _member(self, name: Node, kind: str, left: str, right: str) -> ParsedMember:
+        left = re.sub(r"(?<=[\w>])([*&]+)\s*$", r" \1", left)  # as Doxygen spaces it
         declaration = declare(SummarySection(kind), left, right, (), kind == "function")
         if not declaration or BRANCH in left or re.search(r"\n\s*#\s*\n", right):
             raise _Unsure

@@ -45,7 +45,7 @@ def preprocess(text: str) -> Preprocessed:
     for number, line in enumerate(lines):
         is_skipped = any(branch.is_skipped for branch in opened)
         if not line.lstrip().startswith("#"):
-            lines[number] = line = "" if is_skipped else line
+            lines[number] = line = "" if is_skipped else line.removesuffix("\\")
             bare = without_literals(line)
             depth += bare.count("{") - bare.count("}")
             has_content |= bool(line.strip())

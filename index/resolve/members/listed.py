@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from doxygen_to_sqlite.domain.declaration import Declaration, doxygen_kind
 from doxygen_to_sqlite.domain.facts import Listing, ParsedMember
 from doxygen_to_sqlite.domain.languages import Language
@@ -17,7 +19,8 @@ from doxygen_to_sqlite.text.declarations import write_member
 class ListedMembers:
     def __init__(self, corpus: Corpus, model: Model, members: MemberRegistry) -> None:
         self._corpus, self._model, self._members = corpus, model, members
-        self._documented: dict[tuple[str, str], list[MemberRow[str]]] = defaultdict(list)
+        self._documented: dict[tuple[str, str], dict[str, MemberRow[str]]] = defaultdict(dict)
+        self._places: dict[str, dict[str, int]] = defaultdict(dict)  # of those: a line in each file
         self._shown: set[tuple[str, str, object]] = set()  # by any listing
         self._rows: dict[str, MemberRow[str]] = {}
 
@@ -28,10 +31,10 @@ class ListedMembers:
             for file, (_, listing) in self._corpus.listings.items()
             if listing.members is not None and file in files and files[file].has_page is False
         ]
-        for row in self._model.members.values() if listings else ():
+        for key, row in self._model.members.items() if listings else ():
             # `\relates` moves a function or a macro to a class's page.
             if not row.class_id or row.declaration.kind == "related":
-                self._documented[_short(row.name, row.declaration)].append(row)
+                self._documented[_short(row.name, row.declaration)][key] = row
         for listing in listings:
             self._members.unsure_in_listings += listing.unsure
             self._shown.update(
@@ -42,6 +45,16 @@ class ListedMembers:
             for member in listing.members or ():
                 if not self._is_documented(member, listing.refid):
                     self._add(member, listing)
+        for key, lines in self._places.items():
+            if len(lines) == 1:
+                [(file, line)] = lines.items()
+                self._members.declared_in_listings[key] = file, line
+                if not (row := self._model.members[key]).file_id:
+                    self._model.members[key] = replace(row, file_id=file)
+        for key, row in self._model.members.items() if self._places else ():
+            if row.enum_id in self._places and not row.file_id:
+                file_id = self._model.members[row.enum_id or ""].file_id
+                self._model.members[key] = replace(row, file_id=file_id)
         return self._rows
 
     def _is_documented(self, member: ParsedMember, file: str) -> bool:
@@ -52,17 +65,22 @@ class ListedMembers:
             _short(member.name, member.declaration),
             member.declaration.kind == "define",
         )
-        namesakes = [
-            row
-            for row in self._documented.get(short, ())
+        namesakes = {
+            key: row
+            for key, row in self._documented.get(short, {}).items()
             if row.file_id in (None, file) or not (is_macro or row.declaration.is_static)
             # A page can omit an inline namespace, or with HIDE_SCOPE_NAMES all of them.
             if row.class_id or set(_scopes(row.qualified_name)) <= set(_scopes(member.name))
             if row.class_id or row.file_id in (None, file) or row.qualified_name == member.name
-        ]
+        }
+        for key, row in namesakes.items():
+            is_same = _identity(row.declaration) == _identity(member.declaration)
+            is_local = row.declaration.is_static and not member.declaration.is_static
+            if is_same and not is_local and row.qualified_name == member.name and member.line:
+                self._places[key].setdefault(file, member.line)
         if not namesakes or not member.declaration.is_callable:
             return bool(namesakes)
-        known = {_identity(row.declaration) for row in namesakes}
+        known = {_identity(row.declaration) for row in namesakes.values()}
         if _identity(member.declaration) in known:
             return True
         # Another overload, unless the page spells one of them in a way that no listing does.

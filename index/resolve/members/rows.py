@@ -6,6 +6,7 @@ from collections import defaultdict
 from msgspec import Struct
 from msgspec.structs import replace
 
+from doxygen_to_sqlite.domain.coverage import Problem
 from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
 from doxygen_to_sqlite.domain.facts import Kind, ParsedMember, ParsedPage
 from doxygen_to_sqlite.domain.languages import Language, language_of, usual_language
@@ -40,6 +41,7 @@ class MemberRegistry:
         self.aliases: dict[Target, str] = {}  # other places that show a member
         self.sources: dict[str, ParsedMember] = {}  # what each row was made from
         self.unread_references = self.unsure_in_listings = 0
+        self.declared_in_listings: dict[str, tuple[str, int]] = {}  # each one's file and line
         self._by_group_anchor: dict[str, str] = {}
         # Each member as its own page shows it, which is where its block is.
         self._at_home: dict[str, dict[str, ParsedMember]] = defaultdict(dict)
@@ -212,6 +214,9 @@ class MemberRegistry:
             shown_in = home.removesuffix(f"_{member.anchor}")  # SEPARATE_MEMBER_PAGES
             self.aliases.setdefault(Target(shown_in, member.anchor), key)
         self.sources[key] = member
+        if name in ("__declspec", "__attribute__") and declaration.is_callable:
+            message = f"Doxygen seems to have misread a declaration, as it names a function {name}"
+            self._model.report(self._corpus.path_of.get(home, home), Problem.DOUBTFUL, message)
         signature = write_member(
             name, _with_names_of_text(declaration), language, bool(place.class_id)
         )

@@ -29,6 +29,10 @@ def declared(text):
         "static const int limits[2] = {1, 2}",
         "template <class T> T larger(T a, T b = T())",
         "bool operator<(const A &a, const A &b)",
+        "Color &operator*=(Color &a, int b)",
+        "LibAPI_FUNC(void *) grow(void *p)",
+        "typedef __signed__ int small",
+        "typedef BYTE POINTER BYTE_PTR",
         "using Size = std::vector<int>::size_type",
     ],
 )
@@ -41,6 +45,7 @@ def test_a_declaration_is_kept_as_it_was_written(code):
     [
         ("int a = 1, *b, c[2];", ["int a = 1", "int *b", "int c[2]"]),
         ("inline int one() { return 1; } int two();", ["inline int one()", "int two()"]),
+        ("typedef void* Handle;", ["typedef void *Handle"]),
         ("API int (top) (State *s);", ["API int top(State *s)"]),
         ('extern "C" { BEGIN_DECLS\nvoid f();\nEND_DECLS\n}', ["void f()"]),
         ("namespace a::b { inline namespace v1 { int n; } }", ["int a::b::v1::n"]),
@@ -53,6 +58,8 @@ def test_a_declaration_is_kept_as_it_was_written(code):
         ("#define SUM(a, b) \\\n  a + b // why\n", ["#define SUM(a, b) a + b"]),
         ("#ifndef A_H\n#define A_H\n#define ON\n#endif", ["#define ON"]),
         ("#ifndef LIMIT\n#define LIMIT 1\n#endif", ["#define LIMIT 1"]),
+        ("#define F \\\n /* a \\\n b */ \\\n int n;\n", ["#define F int n;"]),
+        ("/* art \\\n */ int n;", ["int n"]),
         ("#if 0\nint dead;\n#else\nint live;\n#endif", ["int live"]),
         ("#ifdef X\nlong n;\n#else\nint n;\n#endif", ["long n", "int n"]),
         ('/* int no; */ const char *s = "/* {"; int yes;', ['const char *s = "/* {"', "int yes"]),
