@@ -257,7 +257,7 @@ class Image(NamedTuple):
 
 
 class MemberIndex(NamedTuple):
-    members: tuple[Target, ...]
+    pages: frozenset[str]  # those that its members are on
     tabs: frozenset[str]  # the pages that its menu leads to, such as those for other letters
 
 

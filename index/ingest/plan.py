@@ -145,10 +145,10 @@ class Plan:
         if isinstance(facts, Index | MemberIndex):
             self._in_menus |= facts.tabs
         if isinstance(facts, MemberIndex):
-            self._mention_namespaces(facts.members)
+            self._mention_namespaces(facts.pages)
         listing = facts.listing if isinstance(facts, ParsedPage) else facts
         if isinstance(listing, Listing):
-            self._mention_namespaces(target for target, _ in listing.declared)
+            self._mention_namespaces({owner_page(to.page) for to, _ in listing.declared})
         if isinstance(facts, Index):
             self._menus.update(facts.menus)
             self._graphs.add(facts.graphs)
@@ -227,9 +227,8 @@ class Plan:
             (link.target, kind) for link in links if link.target and link.key not in self._covered
         )
 
-    def _mention_namespaces(self, members: Iterable[Target]) -> None:
+    def _mention_namespaces(self, pages: Iterable[str]) -> None:
         """No index lists a documented namespace that lies inside an undocumented one."""
-        pages = {owner_page(member.page) for member in members}
         self._unindexed |= {page for page in pages if _NAMESPACE_PAGE.fullmatch(last_part(page))}
 
     def _cover(self, stem: str) -> bool:

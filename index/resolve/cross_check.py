@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from doxygen_to_sqlite.domain.coverage import Fact, Problem
 from doxygen_to_sqlite.domain.facts import Kind, MemberIndex
 from doxygen_to_sqlite.domain.model import Model
-from doxygen_to_sqlite.domain.names import owner_page
+from doxygen_to_sqlite.domain.names import stem_of
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.text.terminal import count
 
@@ -33,6 +33,7 @@ def cross_check(corpus: Corpus, model: Model, merged: set[str]) -> dict[Fact, li
     for facts, reason in (
         *_index_rows(corpus, model),
         *_member_anchors(corpus, model, merged),
+        *_member_indexes(corpus, model),
         *_drawn_relatives(corpus, model),
         *_other_runs(corpus, model),
         *_unread_texts(corpus, model),
@@ -70,24 +71,26 @@ def _member_anchors(corpus: Corpus, model: Model, merged: set[str]) -> Iterator[
             example = example or place
             message = f"{count(len(missed), 'member')} could not be read, such as {place}"
             model.report(corpus.evidence(page), Problem.NOT_UNDERSTOOD, message)
-    for artifact in corpus.artifacts:
-        if isinstance(index := artifact.facts, MemberIndex):
-            # Pages that we read are checked above. Doxygen also links to anchors that it omits.
-            pages = ((m.anchor, owner_page(m.page)) for m in index.members)
-            anchors = {
-                a for a, page in pages if page not in corpus.path_of and not corpus.is_gone(page)
-            }
-            if missed := anchors - loaded - listed:
-                place = f"{artifact.path}, which links to #{min(missed)}"
-                example = example or f"one in {place}"
-                message = (
-                    f"no page gave {count(len(missed), 'member')} of it, such as #{min(missed)}"
-                )
-                model.report(artifact.path, Problem.NOT_UNDERSTOOD, message)
-                listed |= missed
     if example:
         lost = f"{len(listed - loaded):,} of the {len(listed):,} that pages list"
         yield (Fact.MEMBERS,), f"{lost} could not be read, such as {example}"
+
+
+def _member_indexes(corpus: Corpus, model: Model) -> Iterator[Finding]:
+    """Finds the pages that an A to Z list links to, and that we never asked for.
+
+    A page that we read is checked by itself, since the lists also link to anchors that it lacks.
+    """
+    asked = {*corpus.path_of, *(stem_of(failure.path) for failure in corpus.failures)}
+    missed: set[str] = set()
+    for artifact in corpus.artifacts:
+        if isinstance(index := artifact.facts, MemberIndex) and (pages := index.pages - asked):
+            message = f"it lists members of {min(pages)}, a page that nothing else leads to"
+            model.report(artifact.path, Problem.NOT_UNDERSTOOD, message)
+            missed |= pages
+    if missed:
+        lost = f"the A to Z lists lead to {count(len(missed), 'page')} that we could not place"
+        yield (Fact.MEMBERS,), f"{lost}, such as {min(missed)}"
 
 
 def _drawn_relatives(corpus: Corpus, model: Model) -> Iterator[Finding]:

@@ -254,7 +254,7 @@ def test_doxygen_1_6_gives_labels_parameters_and_enumerators(db, tmp_path):
         ),
         "classPot": "<h1>Pot Class Reference</h1><table><tr><td><h2>Protected Types</h2></td></tr>"
         + row("enum", enum, "Cone", "{ LOW }")
-        + "<tr><td><h2>Protected Member Functions</h2></td></tr>"
+        + "<tr><td><h2>Firing</h2></td></tr>"
         + row("void", function, "fire", "(int n)")
         + '</table><hr/><a name="_details"></a><h2>Detailed Description</h2><p>A pot.</p>'
         + "<hr/><h2>Member Function Documentation</h2>"
@@ -295,3 +295,22 @@ def test_a_function_that_doxygen_names_after_an_attribute_is_doubtful(built, db)
     site = built({"a.h": f"{FILE}/** Stops. */ void stop(int n);"})
     edit(site / "a_8h.html", ">stop</a>", ">__declspec</a>")
     assert rows(crawl(db, site), PROBLEMS) == [("a_8h.html", "doubtful")]
+
+
+def test_a_page_that_only_an_a_to_z_list_links_to_makes_members_partial(built, db):
+    site = built({"a.h": f"{FILE}/** P. */ struct Pot {{ /** N. */ int n; }};"})
+    edit(site / "functions.html", "structPot.html#", "structLid.html#")
+    assert rows(crawl(db, site), PROBLEMS) == [("functions.html", "not understood")]
+    assert column(db, "select status from coverage where fact = 'members'") == ["partial"]
+
+
+def test_a_link_in_an_array_size_is_not_the_name_of_a_field(built, db):
+    code = """/** K. */ enum a_kind_of_packet { ONE };
+    /** P. */ struct Packet {
+    /** D. */ union { /** Pad. */ char pad[sizeof(enum a_kind_of_packet)]; } data; };"""
+    site = built({"a.h": FILE + code})
+    edit(site / "structPacket.html", "sizeof(enum ", "sizeof(enum <br/>\n" + "&#160;" * 6)
+    assert column(crawl(db, site), "select name from members where class_id order by 1") == [
+        "data",
+        "pad",
+    ]

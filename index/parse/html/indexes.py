@@ -11,6 +11,7 @@ from doxygen_to_sqlite.domain.names import (
     file_refid,
     is_factless,
     last_part,
+    owner_page,
 )
 from doxygen_to_sqlite.domain.target import Link, Target
 from doxygen_to_sqlite.parse.html.embeds import picture_of
@@ -73,8 +74,8 @@ def read_index(body: bytes, dom: Dom, links: Links) -> Index:
 
 def read_member_index(dom: Dom, links: Links) -> MemberIndex:
     targets = (links.target(link.attributes.get("href")) for link in dom.css("li > a.el"))
-    members = (target for target in targets if target and MEMBER_ANCHOR.match(target.anchor))
-    return MemberIndex(tuple(members), _tabs(dom, links))
+    pages = (target.page for target in targets if target and MEMBER_ANCHOR.match(target.anchor))
+    return MemberIndex(frozenset(map(owner_page, pages)), _tabs(dom, links))
 
 
 def _tabs(dom: Dom, links: Links) -> frozenset[str]:

@@ -54,7 +54,9 @@ def split_row(cell: HtmlNode, brief: HtmlNode | None, template: str | None, link
     else:  # up to 1.13, a member of an unnamed union is one cell, with three spaces before its name
         for node in reversed(cell.css("a.el, b")):
             before, found, after = _tidy_keeping_indents(left).rpartition(_INDENT + text_of(node))
-            if found and before.strip():
+            # A long row is broken, and indented again, inside an array's size or parameters.
+            is_inside = before.count("[") > before.count("]") or ")(" in before
+            if found and before.strip() and not is_inside:
                 left, named, name, right = before, node, text_of(node), after
                 break
     anchor, home = _place(cell, named, links)

@@ -163,7 +163,7 @@ def _heading(node: HtmlNode, is_old: bool) -> str:
         return anchor_of(mark) or ""
     if node.tag == "h3":  # under one that we cannot read, only labels tell what a row is
         return ENGLISH_HEADINGS.get(text_of(node), "exports")
-    return ENGLISH_HEADINGS.get(text_of(node), "inherited") if is_old else ""
+    return ENGLISH_HEADINGS.get(text_of(node), "") if is_old else ""
 
 
 def _list_entry(left: HtmlNode, kind: Kind, links: Links) -> list[IndexEntry]:
