@@ -112,7 +112,7 @@ def test_every_link_and_anchor_in_the_markdown_resolves(crawled, tmp_path, name)
 def test_every_member_is_documented_once(crawled, tmp_path):
     export(crawled(API), "markdown", tmp_path)
     anchors = sum(
-        len(re.findall(r'<a id="(?:g?a\w{32,}|m\d+)"', page.read_text()))
+        len(re.findall(r'<a id="(?:g*a\w{32,}|m\d+)"', page.read_text()))
         for page in tmp_path.rglob("*.md")
     )
     assert [(anchors,)] == rows(crawled(API), "select count(*) from members")
