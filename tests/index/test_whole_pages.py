@@ -135,7 +135,7 @@ def test_a_member_group_shows_its_heading_and_text(built, db, tmp_path):
                 "/** A. */ struct API {};"
             ),
             "",
-            "select role from type_uses",
+            "select role from type_uses union select type from members where type is not null",
             [],
         ),
     ],

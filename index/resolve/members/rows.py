@@ -220,6 +220,10 @@ class MemberRegistry:
         signature = write_member(
             name, _with_names_of_text(declaration), language, bool(place.class_id)
         )
+        is_method = place.class_id and declaration.is_callable and language == Language.CPP
+        if declaration.type and is_method and is_constructor(qualified_name):
+            # What stands before its name is a macro or a specifier, and the signature keeps it.
+            declaration = replace(declaration, type=None)
         if declaration.value and declaration.value.startswith("="):  # a macro's body can
             declaration = replace(declaration, value=declaration.value[1:].strip() or None)
         self._model.members[key] = MemberRow(
@@ -296,3 +300,9 @@ def home_of(member: ParsedMember, page: ParsedPage) -> str | None:
     if member.home is None:
         return None
     return member.home.removesuffix(f"_{member.anchor}") or page.refid
+
+
+def is_constructor(qualified_name: str) -> bool:
+    """Or a destructor."""
+    scope, name = split_scope(qualified_name)
+    return name.lstrip("~") == bare_name(scope)

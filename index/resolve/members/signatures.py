@@ -1,8 +1,7 @@
 """Fills the tables that hold the parts of signatures: parameters, and the classes used."""
 
 from doxygen_to_sqlite.domain.model import MemberRow, Model, ParameterRow, TypeUseRow, key_of
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_scope
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
+from doxygen_to_sqlite.resolve.members.rows import MemberRegistry, is_constructor
 from doxygen_to_sqlite.text.describe import PARAMETER
 
 
@@ -25,14 +24,9 @@ def resolve_parameters(model: Model, rows: dict[str, MemberRow[str]]) -> None:
 def resolve_type_uses(model: Model, members: MemberRegistry) -> None:
     for key, member in members.sources.items():
         for role, link in member.type_links:
-            if role == "returns" and _is_constructor(model.members[key]):
+            made = model.members[key]
+            if role == "returns" and made.class_id and is_constructor(made.qualified_name):
                 continue  # what stands before its name is a macro
             if role != "value" and link.key and link.key in model.classes:
                 row = TypeUseRow(member_id=key, class_id=link.key, role=role)
                 model.type_uses[key_of(key, link.key, role)] = row
-
-
-def _is_constructor(row: MemberRow[str]) -> bool:
-    return bool(row.class_id) and row.name.lstrip("~") == bare_name(
-        split_scope(row.qualified_name)[0]
-    )
