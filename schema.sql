@@ -23,7 +23,8 @@ CREATE TABLE sites (
     page_extension TEXT,        -- .html or .xhtml, say
     location TEXT,              -- the folder that it was read from, if it came from disk
     address TEXT,               -- what `crawl` was given as SITE, without any login or query
-    options TEXT                -- JSON: the options that the next crawl uses unless told otherwise
+    options TEXT,               -- JSON: the options that the next crawl uses unless told otherwise
+    is_snapshot INTEGER NOT NULL DEFAULT 0  -- 1 once it is renamed: `update` leaves it alone
 );
 
 CREATE TABLE artifacts (  -- every document that was read

@@ -1,5 +1,6 @@
 """A database and its sites, which answer in plain records."""
 
+import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,16 +12,18 @@ import msgspec
 from doxygen_to_sqlite.analysis import model
 from doxygen_to_sqlite.analysis.caveats import caveats
 from doxygen_to_sqlite.analysis.compare.compat import compat
+from doxygen_to_sqlite.analysis.compare.history import history
 from doxygen_to_sqlite.analysis.manual.pages import manual_of
-from doxygen_to_sqlite.analysis.questions.answers import ask
+from doxygen_to_sqlite.analysis.questions.answers import ask, ask_about_uses
 from doxygen_to_sqlite.api.fill import AnyPath
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.export.graphs import to_networkx
 from doxygen_to_sqlite.store.database import check_can_read, open_read_only, reading
 from doxygen_to_sqlite.store.graphs import GRAPH_QUERIES, read_graph
 from doxygen_to_sqlite.store.read import StoredSite
+from doxygen_to_sqlite.store.releases import choose_newest
 from doxygen_to_sqlite.store.schema import with_utils
-from doxygen_to_sqlite.store.sites import all_sites, choose_site, choose_two_sites
+from doxygen_to_sqlite.store.sites import all_sites, choose_two_sites
 from doxygen_to_sqlite.text.manual import as_record
 
 if TYPE_CHECKING:
@@ -78,11 +81,15 @@ class Site:
         exclude: Iterable[str] = (),
         scope: Literal["own", "subtree"] | None = None,
         depth: int | None = None,
+        used_by: Iterable[AnyPath] | AnyPath = (),
     ) -> Records:
         """What `query --json` gives."""
         globs = [exclude] if isinstance(exclude, str) else list(exclude)
         with self._stored() as site:
-            answer = ask(model.Site(site), question, arguments, globs, scope, depth)
+            if paths := _paths(used_by):
+                answer = ask_about_uses(site, question, paths)
+            else:
+                answer = ask(model.Site(site), question, arguments, globs, scope, depth)
         is_known = bool(answer.rows or not answer.unpublished)
         if not is_known:
             warnings.warn(" ".join(answer.unpublished), UnknownWarning, stacklevel=2)
@@ -128,16 +135,22 @@ class Database:
             return [Site(self.path, site) for site in all_sites(db)]
 
     def site(self, name: str | None = None) -> Site:
-        """By its name, or a part of it. With no name, the only one."""
+        """By its name, or a part of it. With no name, the newest release of the only project."""
         with reading(self.path) as db:
-            return Site(self.path, choose_site(db, name))
+            return Site(self.path, choose_newest(db, name).sites[0])
 
     def sqlite(self) -> "sqlite_utils.Database":
         """A connection that can only read, for your own SQL. Close it when you are done."""
         return with_utils(open_read_only(self.path))
 
     def compat(
-        self, old: str, new: str, *, exclude: Iterable[str] = (), allow_incomplete: bool = False
+        self,
+        old: str,
+        new: str,
+        *,
+        exclude: Iterable[str] = (),
+        used_by: Iterable[AnyPath] | AnyPath = (),
+        allow_incomplete: bool = False,
     ) -> dict[str, Any]:
         """What `compat --format json` gives."""
         globs = [exclude] if isinstance(exclude, str) else list(exclude)
@@ -149,7 +162,22 @@ class Database:
                         f"the crawl of {site.name} is incomplete; crawl it again, or pass "
                         "allow_incomplete=True"
                     )
-            return dict(msgspec.to_builtins(compat(*sites, globs)))
+            return _as_json(compat(*sites, globs, _paths(used_by)))
+
+    def history(self, name: str | None = None, *, project: str | None = None) -> dict[str, Any]:
+        """What `history --format json` gives."""
+        with reading(self.path) as db:
+            return _as_json(history(db, name, project))
+
+
+def _paths(given: Iterable[AnyPath] | AnyPath) -> list[Path]:
+    paths = [given] if isinstance(given, str | os.PathLike) else given
+    return [Path(path).expanduser() for path in paths]
+
+
+def _as_json(record: msgspec.Struct) -> dict[str, Any]:
+    """With lists in the place of tuples."""
+    return dict(msgspec.json.decode(msgspec.json.encode(record)))
 
 
 def open(database: AnyPath) -> Database:

@@ -6,13 +6,15 @@ import click
 
 from doxygen_to_sqlite.analysis.questions.answers import Answer
 from doxygen_to_sqlite.cli.output import echo, note
-from doxygen_to_sqlite.text.terminal import csv_text, json_text, table, without_ci_commands
+from doxygen_to_sqlite.text.terminal import csv_text, json_text, safe, table, without_ci_commands
 
 
 def print_answer(answer: Answer, form: str, limit: int | None) -> None:
     shown = answer._replace(rows=answer.rows[:limit])
     if form == "json":
         echo(json_text(shown.records()))
+    elif "uses" in shown.columns and shown.rows:
+        _print_uses(shown, form)
     elif form == "csv":
         click.echo(without_ci_commands(csv_text(shown.columns, shown.rows)).encode(), nl=False)
     elif shown.rows:
@@ -23,3 +25,21 @@ def print_answer(answer: Answer, form: str, limit: int | None) -> None:
         note(f"The first {limit:,} of {len(answer.rows):,} rows.")
     for message in answer.notes:
         note(message)
+
+
+def _print_uses(answer: Answer, form: str) -> None:
+    """A row for each use. The table is in a compiler's format, so that editors can jump there."""
+    columns, rows = answer.for_people()
+    uses = sorted(
+        ((u.file, u.line, u.doubtful, *row[:-1]) for row in rows for u in row[-1]),
+        key=lambda use: use[:2],
+    )
+    if form == "csv":
+        text = csv_text(["used_in", "line", "doubtful", *columns[:-1]], uses)
+        click.echo(without_ci_commands(text).encode(), nl=False)
+        return
+    lines = (
+        f"{file}:{line}: warning: {name} is deprecated{' (doubtful match)' * is_doubtful}. {advice}"
+        for file, line, is_doubtful, _, name, _, _, advice in uses
+    )
+    echo("\n".join(safe(line.strip()) for line in dict.fromkeys(lines)))

@@ -16,6 +16,7 @@ from doxygen_to_sqlite.text.terminal import table
 @click.argument("arguments", nargs=-1, metavar="[ARG]...")
 @options.site
 @options.exclude
+@options.used_by
 @click.option(
     "--scope",
     type=click.Choice(["own", "subtree"]),
@@ -34,6 +35,7 @@ def query(
     arguments: tuple[str, ...],
     site: str | None,
     exclude: tuple[str, ...],
+    used_by: tuple[Path, ...],
     scope: str | None,
     depth: int | None,
     limit: int | None,
@@ -43,11 +45,11 @@ def query(
 ) -> None:
     """Answer a ready-made QUESTION, or list them."""
     from doxygen_to_sqlite.analysis.model import Site
-    from doxygen_to_sqlite.analysis.questions.answers import ask, question_named
+    from doxygen_to_sqlite.analysis.questions.answers import ask, ask_about_uses, question_named
     from doxygen_to_sqlite.analysis.questions.catalog import all_questions
     from doxygen_to_sqlite.cli.answers import print_answer
     from doxygen_to_sqlite.store.database import reading
-    from doxygen_to_sqlite.store.sites import choose_site
+    from doxygen_to_sqlite.store.releases import choose_newest
 
     if as_json + as_csv + as_sql > 1:
         raise click.UsageError("give only one of --json, --csv and --sql")
@@ -69,9 +71,12 @@ def query(
     if exclude and "exclude" not in asked.parameters:
         note(f"Note: --exclude applies to rankings, so not to {asked.name}.")
     with reading(db) as database:
-        answer = ask(
-            Site(choose_site(database, site)), asked.name, arguments, exclude, scope, depth
-        )
+        chosen = choose_newest(database, site)
+        if used_by:
+            answer = ask_about_uses(chosen.sites[0], asked.name, used_by)
+        else:
+            answer = ask(Site(chosen.sites[0]), asked.name, arguments, exclude, scope, depth)
+    answer = answer._replace(choice_notes=tuple(chosen.notes))
     print_answer(answer, "json" if as_json else "csv" if as_csv else "table", limit)
 
 
@@ -83,14 +88,13 @@ def query(
 @click.option("--source", is_flag=True, help="Also show its lines in the header.")
 def show(db: Path, name: str, site: str | None, format_: str, source: bool) -> None:
     """Print the manual page of a class, function, file or anything else."""
-    from doxygen_to_sqlite.analysis.manual.pages import manual_of
-    from doxygen_to_sqlite.analysis.model import Site
+    from doxygen_to_sqlite.analysis.manual.pages import manual_in
     from doxygen_to_sqlite.store.database import reading
-    from doxygen_to_sqlite.store.sites import choose_site
+    from doxygen_to_sqlite.store.releases import choose_newest
     from doxygen_to_sqlite.text.manual import render_manual
 
     with reading(db) as database:
-        manual = manual_of(Site(choose_site(database, site)), name, source)
+        manual = manual_in(choose_newest(database, site, of_each=True), name, source)
     echo(render_manual(manual, format_, min(shutil.get_terminal_size().columns, 100)))
 
 
@@ -103,12 +107,14 @@ def report(db: Path, site: str | None, exclude: tuple[str, ...], format_: str) -
     """Describe a code base in one page."""
     from doxygen_to_sqlite.analysis.report import report
     from doxygen_to_sqlite.store.database import reading
-    from doxygen_to_sqlite.store.sites import choose_site
+    from doxygen_to_sqlite.store.releases import choose_newest
     from doxygen_to_sqlite.text.document import render
 
     with reading(db) as database:
-        chosen = choose_site(database, site)
+        [chosen], notes = choose_newest(database, site)
         sections = report(chosen, exclude)
+    for message in notes:
+        note(message)
     about = chosen.about
     title = " ".join(filter(None, (about.project, about.version, f"({chosen.name})")))
     described = {

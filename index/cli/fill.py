@@ -8,7 +8,9 @@ import click
 
 from doxygen_to_sqlite import user_agent
 from doxygen_to_sqlite.cli import options
-from doxygen_to_sqlite.cli.output import INCOMPLETE, warn
+from doxygen_to_sqlite.cli.output import INCOMPLETE, echo, warn
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.text.terminal import safe
 
 
 def _headers(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> object:
@@ -115,4 +117,41 @@ def load(db: Path, files: tuple[Path, ...], name: str, max_document_mb: int | No
     print_summary(db, pipeline.load(db, files, settings, name))
 
 
-COMMANDS = [crawl, load]
+@click.command()
+@options.database
+@click.argument("sites", nargs=-1, metavar="[SITE]...")
+def update(db: Path, sites: tuple[str, ...]) -> None:
+    """Crawl every site in DB again, each with its own options, and say what changed.
+
+    A site that was renamed is a snapshot, and is left as it is.
+    """
+    from doxygen_to_sqlite.cli.progress import show_progress
+    from doxygen_to_sqlite.crawler.errors import without_secrets
+    from doxygen_to_sqlite.crawler.settings import Settings
+    from doxygen_to_sqlite.ingest import pipeline
+    from doxygen_to_sqlite.ingest.options import Options
+    from doxygen_to_sqlite.ingest.update import Contents, plan_update
+
+    settings, has_failed, is_incomplete = Settings(user_agent=user_agent(), warn=warn), False, False
+    for name, address, reason_to_skip in plan_update(db, sites):
+        if reason_to_skip:
+            echo(safe(f"{name}: skipped, because {reason_to_skip}"))
+            continue
+        before = Contents(db, name)
+        try:
+            with show_progress() as progress:
+                pipeline.crawl(db, address, Options(), settings, progress, name=name)
+        except (Error, OSError) as error:
+            echo(safe(f"{name}: failed, and is kept as it was: {without_secrets(str(error))}"))
+            has_failed = True
+            continue
+        after = Contents(db, name)
+        changes, gaps = list(after.changes_since(before)), not after.about.complete
+        outcome = ("updated" if changes else "unchanged") + ", but the crawl is incomplete" * gaps
+        echo("\n".join(map(safe, [f"{name}: {outcome}", *(f"  {line}" for line in changes)])))
+        is_incomplete |= gaps
+    if has_failed or is_incomplete:
+        raise click.exceptions.Exit(1 if has_failed else INCOMPLETE)
+
+
+COMMANDS = [crawl, update, load]

@@ -31,7 +31,7 @@ def sites(db: Path) -> None:
 @click.argument("old")
 @click.argument("new")
 def rename(db: Path, old: str, new: str) -> None:
-    """Rename a site, so that the next crawl does not replace it."""
+    """Rename a site, so that neither `crawl` nor `update` replaces it."""
     from doxygen_to_sqlite.store.database import changing
     from doxygen_to_sqlite.store.sites import check_name, rename_site, site_with_whole_name
 

@@ -23,6 +23,13 @@ exclude = click.option(
     multiple=True,
     help="Leave these paths out of rankings. Repeatable.",
 )
+used_by = click.option(
+    "--used-by",
+    type=path,
+    metavar="PATH",
+    multiple=True,
+    help="Keep only what the C or C++ files here use, with their lines. Repeatable.",
+)
 document_format = click.option(
     "--format", "format_", type=click.Choice(["text", "markdown", "json"]), default="text"
 )

@@ -1,5 +1,7 @@
 """Everything that a command prints goes through here."""
 
+import os
+import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -14,6 +16,12 @@ INCOMPLETE = 3  # the exit status
 
 def echo(text: str) -> None:
     click.echo(without_ci_commands(text))
+
+
+def highlighted(text: str) -> str:
+    """In colour on a terminal, and elsewhere between marks that no C++ has."""
+    has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    return click.style(text, bold=True, fg="yellow") if has_colour else f"«{text}»"
 
 
 def note(message: str) -> None:

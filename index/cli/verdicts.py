@@ -1,12 +1,13 @@
-"""The commands that pass or fail a library."""
+"""The commands that judge a library."""
 
 from pathlib import Path
 
 import click
 
 from doxygen_to_sqlite.cli import options
-from doxygen_to_sqlite.cli.output import echo, exit_with_verdict
+from doxygen_to_sqlite.cli.output import echo, exit_with_verdict, highlighted
 from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.verdicts import Verdict
 
 
 @click.command()
@@ -22,19 +23,31 @@ from doxygen_to_sqlite.domain.errors import Error
 @click.option(
     "--exclude", metavar="GLOB", multiple=True, help="Leave out these paths or names. Repeatable."
 )
+@options.used_by
+@click.option("--all", "lists_all", is_flag=True, help="Also list the changes that still compile.")
 def compat(
-    db: Path, old: str, new: str, format_: str, fail_on: str | None, exclude: tuple[str, ...]
+    db: Path,
+    old: str,
+    new: str,
+    format_: str,
+    fail_on: str | None,
+    exclude: tuple[str, ...],
+    used_by: tuple[Path, ...],
+    lists_all: bool,
 ) -> None:
     """Say what an upgrade from the site OLD to the site NEW breaks."""
     from doxygen_to_sqlite.analysis.compare.compat import compat, is_as_bad_as
     from doxygen_to_sqlite.store.database import reading
     from doxygen_to_sqlite.store.sites import choose_two_sites
-    from doxygen_to_sqlite.text.upgrade import render_comparison
+    from doxygen_to_sqlite.text.upgrade import USUALLY_LISTED, render_comparison
 
     with reading(db) as database:
         before, after = choose_two_sites(database, old, new)
-        comparison = compat(before, after, exclude)
-    echo(render_comparison(comparison, format_))
+        comparison = compat(before, after, exclude, used_by)
+    # What can fail the gate is always listed.
+    gated = (Verdict.BINARY,) if fail_on in ("binary", "deprecated") else ()
+    listed = tuple(Verdict) if lists_all or fail_on == "binary" else USUALLY_LISTED + gated
+    echo(render_comparison(comparison, format_, listed, highlighted))
     exit_with_verdict(fail_on is not None and is_as_bad_as(comparison, fail_on), before, after)
 
 
@@ -81,4 +94,19 @@ def check(
     exit_with_verdict(bool(result.new), chosen)
 
 
-COMMANDS = [compat, check]
+@click.command()
+@options.database
+@click.argument("name", required=False)
+@click.option("--project", metavar="NAME", help="A project or one of its sites, if DB has several.")
+@options.document_format
+def history(db: Path, name: str | None, project: str | None, format_: str) -> None:
+    """Say when NAME was added, changed, deprecated and removed, or list the releases."""
+    from doxygen_to_sqlite.analysis.compare.history import history
+    from doxygen_to_sqlite.store.database import reading
+    from doxygen_to_sqlite.text.history import render_history
+
+    with reading(db) as database:
+        echo(render_history(history(database, name, project), format_))
+
+
+COMMANDS = [compat, history, check]

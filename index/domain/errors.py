@@ -16,3 +16,7 @@ class Unreadable(Exception):
 
 class NotDoxygen(Unreadable):
     pass
+
+
+class NotFound(Error):
+    """A site has nothing of the name that was typed."""

@@ -26,6 +26,7 @@ class SiteRow(Struct, frozen=True, kw_only=True, gc=False):
     location: str | None = None
     address: str | None = None
     options: str | None = None
+    is_snapshot: bool = False
 
 
 class ArtifactRow(Struct, frozen=True, kw_only=True, gc=False):

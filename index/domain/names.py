@@ -24,6 +24,7 @@ _MEMBER_SUFFIX = re.compile(r"_g?a[0-9a-f]{32}$")
 _LISTING_SUFFIXES = ("_source", "-source")  # a hyphen before 1.5.9
 _C_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".m", ".mm", ".cu")
 _C_HEADER = re.compile(r"[^.]*|.*\.(h|hh|[hitc]pp|[ht]xx|h\+\+|inl|inc|tcc|cuh|ixx|cppm|ino)", re.I)
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _HASHED_FROM = 128
 
 
@@ -97,6 +98,11 @@ def _md5(text: str) -> bytes:
 def tidy(text: str) -> str:
     """One space for each run of white space, no-break spaces included."""
     return " ".join(text.split())
+
+
+def split_words(name: str) -> list[str]:
+    """`vtkSTLReader` gives `vtk`, `stl` and `reader`."""
+    return [word.lower() for word in _WORD.findall(name)]
 
 
 def squeeze(text: str) -> str:

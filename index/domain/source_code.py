@@ -3,20 +3,45 @@
 import re
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_declared
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_declared, split_template
 from doxygen_to_sqlite.domain.signatures.tokens import tokenize, tokenize_file
 
-_LITERAL = re.compile(r""""(?:[^"\\\n]|\\.)*"|(?<!\w)'(?:[^'\\\n]|\\.){1,4}'""", re.S)
+_LITERAL = re.compile(
+    r'''R"(?P<end>\w{0,16})\(.*?(?:\)(?P=end)"|\Z)|"(?:[^"\\\n]|\\.)*"'''
+    r"""|'(?<![0-9a-fA-F]')(?:[^'\\\n]|\\.){1,4}'""",
+    re.S,
+)
 _COMMENT = re.compile(rf"(//[^\n]*|/\*.*?(?:\*/|\Z))|{_LITERAL.pattern}", re.S)
 _BASE = re.compile(r"((?:(?:public|protected|private|virtual)\b\s*)*)(.+)", re.S)
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)[>"]', re.M)
+DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:.*\\\n)*.*)", re.M)
 _LONGEST_HEAD = 100  # lines
 
 
 class BaseSpecifier(NamedTuple):
-    name: str  # with no scope and no template arguments
+    written: str
     protection: str
     is_virtual: bool
+
+    @property
+    def name(self) -> str:
+        """With no scope and no template arguments."""
+        return bare_name(self.written).strip()
+
+
+class ClassHead(NamedTuple):
+    kind: str
+    name: str  # its typedef's, if it has no other. Empty for an anonymous one
+    template_parameters: str | None
+    is_final: bool
+    bases: list[BaseSpecifier] | None  # None if we are unsure
+    typedef: str | None  # the first name that it gives the class
+    has_declarators: bool
+
+
+def words_in(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
 
 
 def without_comments(text: str) -> str:
@@ -29,8 +54,8 @@ def _blanked(found: re.Match[str]) -> str:
     return " " + "".join(re.findall(r"\\?\n", found[1])) if found[1] else found[0]
 
 
-def without_literals(code: str) -> str:
-    return _LITERAL.sub(lambda found: " " + "\n" * found[0].count("\n"), code)
+def without_literals(code: str, stand_in: str = " ") -> str:
+    return _LITERAL.sub(lambda found: stand_in + "\n" * found[0].count("\n"), code)
 
 
 def code_lines(text: str) -> list[str]:
@@ -47,19 +72,40 @@ def read_bases(lines: list[str], number: int, name: str) -> list[BaseSpecifier] 
     head, brace, _ = "\n".join(lines[number - 1 : number + _LONGEST_HEAD]).partition("{")
     if not brace or "#" in head or ";" in head:  # `#if` may choose between bases
         return None
-    tokens = tokenize(head)
+    found = read_class_head(head + "{};")
+    return found.bases or None if found and bare_name(found.name) == name else None
+
+
+def read_class_head(text: str) -> ClassHead | None:
+    """From a statement such as `class API Jar final : public Pot {};`."""
+    tokens = tokenize(text)
     outermost = list(tokens.outermost())
-    words = [word for _, word in outermost]
-    keywords = [word for word in words if word in ("class", "struct")]
-    if len(keywords) != 1 or words.count(":") != 1:
+    words, starts = [word for _, word in outermost], [tokens.starts[n] for n, _ in outermost]
+    keywords = [n for n, word in enumerate(words) if word in ("class", "struct", "union")]
+    if len(keywords) != 1 or "{" not in words[keywords[0] :] or words.count(":") > 1:
         return None
-    colon = words.index(":")
-    if name not in words[words.index(keywords[0]) : colon]:
-        return None
-    default = "private" if keywords == ["class"] else "public"
-    specifiers = split_declared(head[tokens.starts[outermost[colon][0]] + 1 :])
+    keyword, brace = keywords[0], words.index("{", keywords[0])
+    colon = words.index(":", keyword) if ":" in words[keyword:brace] else brace
+    is_final = words[colon - 1] == "final"
+    end = first = colon - is_final
+    while first - 1 > keyword and (first == end or {words[first], words[first - 1]} & {"::", "<"}):
+        if words[first - 1] == "<" and first != end and words[first] != "::":
+            break
+        first -= 1
+    default = "private" if words[keyword] == "class" else "public"
+    specifiers = split_declared(text[starts[colon] + 1 : starts[brace]])
     bases = [_base(specifier, default) for specifier, _ in specifiers]
-    return None if None in bases else list(filter(None, bases))
+    after = words[brace + 1 :]
+    is_typedef = "typedef" in words[:keyword] and after[0].isidentifier() and after[1] in ";,"
+    return ClassHead(
+        kind=words[keyword],
+        name=tidy(text[starts[first] : starts[end]]) or (after[0] if is_typedef else ""),
+        template_parameters=split_template(text[: starts[keyword]])[0],
+        is_final=is_final,
+        bases=None if None in bases else list(filter(None, bases)),
+        typedef=after[0] if is_typedef else None,
+        has_declarators=after != [";"],
+    )
 
 
 def _base(specifier: str, default: str) -> BaseSpecifier | None:
@@ -70,7 +116,7 @@ def _base(specifier: str, default: str) -> BaseSpecifier | None:
     if not re.fullmatch(r"(:: )?\w+( <)?( :: (template )?\w+( <)?)*", shape):
         return None  # a macro, which can stand for an access or for several bases
     protection = next((mark for mark in marks if mark != "virtual"), default)
-    return BaseSpecifier(bare_name(name).strip(), protection, "virtual" in marks)
+    return BaseSpecifier(name, protection, "virtual" in marks)
 
 
 def first_line(text: str, number: int) -> int:

@@ -46,8 +46,12 @@ class Rule(Enum):
     MADE_SCOPED = _S, "Its enumerators need the enum's name, and no longer convert to integers."
     TEMPLATE_CHANGED = _S, "The old template arguments no longer fit."
     BASE_REMOVED = _S, "It no longer converts to that base, or has its members."
+    NOW_A_NAMESPACE = _S, "It is no longer a type, though its members may keep their names."
+    NO_LONGER_A_MACRO = _S, "`#if` and `#ifdef` no longer see it."
+    TAG_REMOVED = _S, "The name is now a typedef, so it cannot follow `struct`."
     PARAMETER_RENAMED = _S, "Calls that name the argument fail."
     SIGNATURE_CHANGED = _B, "Old calls still fit, but it is another symbol, or is called otherwise."
+    SYMBOL_CHANGED = _B, 'Its symbol changed with an inline namespace, or with `extern "C"`.'
     DEFAULT_CHANGED = _B, "Built code still passes the old default."
     VALUE_CHANGED = _B, "Built code still holds the old value."
     REPRESENTATION_CHANGED = _B, "It converts as before, but is stored otherwise."
@@ -71,6 +75,14 @@ class Rule(Enum):
         return self.name.lower().replace("_", " ")
 
 
+class Use(Struct, frozen=True):
+    """A line of the user's code."""
+
+    file: str
+    line: int
+    doubtful: bool  # it may mean something else of the same name
+
+
 class Change(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     kind: str
@@ -83,6 +95,12 @@ class Change(Struct, frozen=True, kw_only=True):
     file: str | None = None
     old_url: str | None = None
     new_url: str | None = None
+    group: str | None = None  # its outermost class, or else its header
+    cause: str | None = None  # shared by the changes that one edit made
+    umbrella: str | None = None  # for a move: a header that brought it in, and still does
+    old_row: tuple[str, int] | None = None  # its table and its id
+    new_row: tuple[str, int] | None = None
+    uses: tuple[Use, ...] | None = None  # None unless the user's code was read
 
 
 class Comparison(Struct, frozen=True, kw_only=True):
@@ -91,3 +109,4 @@ class Comparison(Struct, frozen=True, kw_only=True):
     changes: list[Change]
     cannot_tell: list[str]  # names that one site shows, and the other may just not show
     notes: list[str]
+    files_read: int | None = None  # of the user's, if only the changes that they touch are kept

@@ -25,7 +25,14 @@ def paged(lines: Iterable[str], page: int, head: str = "", notes: Sequence[str] 
             kept.append(line)
     if not 1 <= page <= number:
         raise Error(f"there is no page {page}; the last is {number}")
-    return "\n".join([*filter(None, [head]), *kept, *ending, *(f"Note: {safe(n)}" for n in notes)])
+    return "\n".join(
+        [
+            *filter(None, [head]),
+            *kept,
+            *ending,
+            *(f"Note: {safe(n)}".replace("--site", "`site`") for n in notes),
+        ]
+    )
 
 
 def row_line(row: Iterable[Any]) -> str:

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from doxygen_to_sqlite import __version__
 from doxygen_to_sqlite.analysis.compare.compat import compat
-from doxygen_to_sqlite.analysis.manual.pages import manual_of
+from doxygen_to_sqlite.analysis.compare.history import history
+from doxygen_to_sqlite.analysis.manual.pages import manual_in
 from doxygen_to_sqlite.analysis.model import Site
 from doxygen_to_sqlite.analysis.questions import answers
 from doxygen_to_sqlite.analysis.questions.catalog import all_questions
@@ -22,8 +23,10 @@ from doxygen_to_sqlite.mcp.paging import paged, row_line
 from doxygen_to_sqlite.mcp.sql import SECONDS, run_sql
 from doxygen_to_sqlite.store.database import reading
 from doxygen_to_sqlite.store.read import StoredSite
+from doxygen_to_sqlite.store.releases import choose_newest
 from doxygen_to_sqlite.store.schema import schema_sql
 from doxygen_to_sqlite.store.sites import all_sites, choose_site, choose_two_sites
+from doxygen_to_sqlite.text.history import render_history
 from doxygen_to_sqlite.text.manual import render_manual
 from doxygen_to_sqlite.text.upgrade import limits, summary
 
@@ -43,7 +46,15 @@ def server_for(path: Path) -> MCPServer:
         "sql": f"Runs one SQLite query that only reads, for up to {SECONDS} s. The resource "
         f"{SCHEMA} explains the tables. With `site`, :site is its name and :site_id its id.",
     }
-    for tool in (tools.sites, tools.search, tools.show, tools.ask, tools.compat, tools.sql):
+    for tool in (
+        tools.sites,
+        tools.search,
+        tools.show,
+        tools.ask,
+        tools.compat,
+        tools.history,
+        tools.sql,
+    ):
         description = descriptions.get(tool.__name__)
         server.add_tool(tool, description=description, annotations=hints, structured_output=False)
 
@@ -77,7 +88,7 @@ class Tools:
     def show(self, name: str, site: str | None = None, page: int = 1) -> str:
         """The manual page of a class (with what it inherits), function, file or anything else."""
         with self._reading() as db:
-            manual = manual_of(Site(choose_site(db, site)), name)
+            manual = manual_in(choose_newest(db, site, of_each=True), name)
             text = render_manual(replace(manual, notes=[]), "text", _WIDE)
             return paged(filter(None, text.split("\n")), page, notes=manual.notes)
 
@@ -89,10 +100,11 @@ class Tools:
         page: int = 1,
     ) -> str:
         with self._reading() as db:
-            answer = answers.ask(Site(choose_site(db, site)), question, arguments or [])
+            [chosen], notes = choose_newest(db, site)
+            answer = answers.ask(Site(chosen), question, arguments or [])
             columns, rows = answer.for_people()
             head = f"{len(rows):,} rows\n{row_line(columns)}" if rows else answer.when_empty
-            return paged(map(row_line, rows), page, head, answer.notes)
+            return paged(map(row_line, rows), page, head, notes + answer.notes)
 
     def compat(self, old: str, new: str, exclude: list[str] | None = None, page: int = 1) -> str:
         """What an upgrade from the site `old` to the site `new` breaks, worst first."""
@@ -114,6 +126,13 @@ class Tools:
             head = f"{summary(found)}\nverdict (? if uncertain)\tkind\tname\told\tnew\treplacement"
             return paged(lines, page, head, limits(found))
 
+    def history(self, name: str | None = None, project: str | None = None, page: int = 1) -> str:
+        """When a thing was added, changed, deprecated and removed. With no name, the releases."""
+        with self._reading() as db:
+            return paged(
+                filter(None, render_history(history(db, name, project), "text").split("\n")), page
+            )
+
     def sql(self, query: str, site: str | None = None, page: int = 1) -> str:
         with _as_tool_error():
             return run_sql(self._path, query, site, page)
@@ -124,7 +143,9 @@ def _as_tool_error() -> Iterator[None]:
     try:
         yield
     except Error as error:
-        raise ToolError(str(error).replace("--site", "`site`")) from None
+        raise ToolError(
+            str(error).replace("--site", "`site`").replace("--project", "`project`")
+        ) from None
 
 
 def _describe(site: StoredSite) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Files each thing's description for search, with its sections and the rows that it links to."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
@@ -15,14 +14,12 @@ from doxygen_to_sqlite.domain.model import (
     SectionRow,
     SubjectRow,
 )
-from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR, file_refid
+from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR, file_refid, split_words
 from doxygen_to_sqlite.domain.target import Link, Target
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
 from doxygen_to_sqlite.text.describe import PARAMETER, address_of, describe
 from doxygen_to_sqlite.text.markdown import destination
-
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
 def resolve_subjects(corpus: Corpus, model: Model, members: MemberRegistry) -> None:
@@ -58,7 +55,7 @@ def resolve_subjects(corpus: Corpus, model: Model, members: MemberRegistry) -> N
 
 
 def _name_words(name: str) -> str:
-    return " ".join(words) if len(words := _WORD.findall(name)) > 1 else ""
+    return " ".join(words) if len(words := split_words(name)) > 1 else ""
 
 
 def _add_sections(

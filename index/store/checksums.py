@@ -6,6 +6,7 @@ import sqlite3
 from doxygen_to_sqlite.domain.model import SiteRow
 from doxygen_to_sqlite.store.tables import TABLES
 
+_NOT_READ = ("address", "options", "is_snapshot")  # from the site
 _IDS_AT_ONCE = 2048
 _FEWER_AT_ONCE = {"sources": 32, "images": 8}  # their rows are large
 
@@ -13,7 +14,7 @@ _FEWER_AT_ONCE = {"sources": 32, "images": 8}  # their rows are large
 def _checksum(db: sqlite3.Connection, site_id: int) -> str:
     """Covers our own columns, and not those that a user has added."""
     digest = hashlib.sha256()
-    read = (field for field in SiteRow.__struct_fields__ if field not in ("address", "options"))
+    read = (field for field in SiteRow.__struct_fields__ if field not in _NOT_READ)
     about = f"select {', '.join(read)} from sites where id = ?"
     digest.update(repr(db.execute(about, [site_id]).fetchall()).encode())
     for table in TABLES:

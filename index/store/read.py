@@ -111,6 +111,16 @@ class StoredSite(Tables[int]):
         names = self.db.execute("select name from files where site_id = ?", [self.id])
         return usual_language(name for (name,) in names)
 
+    @cached_property
+    def is_c(self) -> bool:
+        """Whether it shows nothing that only C++ has. Doxygen does not tell the two apart."""
+        sql = """select exists (select 1 from namespaces where site_id = ?1)
+            or exists (select 1 from classes where site_id = ?1 and kind not in ('struct', 'union'))
+            or exists (select 1 from inheritance where site_id = ?1)
+            or exists (select 1 from members where site_id = ?1 and (template_parameters not null
+                or class_id and kind = 'function' and (type is null or args like '%) const')))"""
+        return self.language == Language.CPP and not self.db.execute(sql, [self.id]).fetchone()[0]
+
     def count(self, fact: Fact) -> int | None:
         """None when the site does not show it."""
         sql = f"select count(*) from {fact.table} where site_id = ? and {fact.condition}"

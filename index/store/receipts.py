@@ -20,7 +20,9 @@ def keep_receipt(db: sqlite3.Connection, site_id: int, receipt: bytes | None) ->
 
 
 def confirm_site(db: sqlite3.Connection, name: str, address: str, options: str) -> None:
-    sql = "update sites set crawled_at = ?, address = ?, options = ? where name = ?"
+    sql = (
+        "update sites set crawled_at = ?, address = ?, options = ?, is_snapshot = 0 where name = ?"
+    )
     db.execute(sql, [now(), address, options, name])
 
 

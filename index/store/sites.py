@@ -74,7 +74,7 @@ def site_with_whole_name(db: sqlite3.Connection, name: str) -> StoredSite:
 def rename_site(site: StoredSite, name: str) -> None:
     if site_named(site.db, name):
         raise Error(f"there is already a site named '{name}'; forget it, or choose another name")
-    site.db.execute("update sites set name = ? where id = ?", [name, site.id])
+    site.db.execute("update sites set name = ?, is_snapshot = 1 where id = ?", [name, site.id])
 
 
 def forget_site(site: StoredSite) -> None:

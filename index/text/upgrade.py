@@ -1,14 +1,17 @@
-"""Writes a comparison as a migration guide, or as JSON."""
+"""Writes a comparison as a migration guide, as a compiler's messages, or as JSON."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from difflib import SequenceMatcher
 from itertools import groupby
+from textwrap import wrap
 
 import msgspec
 
 from doxygen_to_sqlite.domain.verdicts import Change, Comparison, Verdict
 from doxygen_to_sqlite.text.markdown import code_span, destination, literal
-from doxygen_to_sqlite.text.terminal import json_text, safe
+from doxygen_to_sqlite.text.terminal import count, json_text, safe
 
 TITLES = {
     Verdict.SOURCE: "May stop compiling",
@@ -16,42 +19,48 @@ TITLES = {
     Verdict.DEPRECATED: "Deprecated",
     Verdict.COMPATIBLE: "Compatible",
 }
-_EXAMPLES = 5
+USUALLY_LISTED = (Verdict.SOURCE, Verdict.DEPRECATED)
+Marker = Callable[[str], str]
+
+_MOVED = "Moved, but still in an umbrella header"
+_EXAMPLES, _OVERLOADS = 5, 2
 _WIDEST = 300
+_SEVERITY = {Verdict.SOURCE: "error", Verdict.DEPRECATED: "warning"}
 
 
-def render_comparison(comparison: Comparison, format_: str) -> str:
+def render_comparison(
+    comparison: Comparison,
+    format_: str,
+    listed: tuple[Verdict, ...] = USUALLY_LISTED,
+    mark: Marker = "«{}»".format,
+) -> str:
+    """Changes with other verdicts than `listed` are only counted."""
     if format_ == "json":
         return json_text(msgspec.to_builtins(comparison))
-    is_markdown = format_ == "markdown"
-    text = literal if is_markdown else safe
-    lines = [
-        ("# " if is_markdown else "") + text(f"From {comparison.old} to {comparison.new}"),
-        "",
-        summary(comparison),
-    ]
-    for verdict, changes in groupby(comparison.changes, lambda change: change.verdict):
-        lines += ["", f"## {TITLES[verdict]}" if is_markdown else TITLES[verdict].upper()]
-        for (kind, why), alike in groupby(changes, lambda change: (change.kind, change.why)):
-            lines += [
-                "",
-                f"**{kind.capitalize()}.** {literal(why)}\n"
-                if is_markdown
-                else f"{kind.capitalize()}: {why}",
-            ]
-            lines += (
-                line for change in alike for line in (_markdown if is_markdown else _text)(change)
-            )
-    lines += ["", "## Limits\n" if is_markdown else "LIMITS"]
-    return "\n".join(
-        [*lines, *(("- " if is_markdown else "  ") + text(note) for note in limits(comparison))]
-    )
+    writer = _Markdown() if format_ == "markdown" else _Text(mark)
+    changes = [change for change in comparison.changes if change.verdict in listed]
+    lines = [writer.heading(f"From {comparison.old} to {comparison.new}", 1), ""]
+    lines += writer.paragraphs(_opening(comparison, changes))
+    if format_ == "text" and any(change.uses for change in changes):
+        lines += ["", *_diagnostics(changes)]
+    else:
+        lines += _sections(changes, writer)
+    reasons = {change.kind.capitalize(): change.why for change in changes}
+    for title, notes in (
+        ("Why these matter", [f"{kind}: {why}" for kind, why in sorted(reasons.items())]),
+        ("Limits", limits(comparison)),
+    ):
+        lines += ["", writer.heading(title, 2), *writer.items(notes)] if notes else []
+    return "\n".join(lines)
 
 
 def summary(comparison: Comparison) -> str:
     counts = Counter(change.verdict for change in comparison.changes)
     found = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
-    return f"Changes: {found}." if found else "No change was found in what both sites show."
+    if comparison.files_read is None:
+        return f"Changes: {found}." if found else "No change was found in what both sites show."
+    files = count(comparison.files_read, "source file")
+    return f"Changes that touch your {files}: {found or 'none was found'}."
 
 
 def limits(comparison: Comparison) -> list[str]:
@@ -63,27 +72,173 @@ def limits(comparison: Comparison) -> list[str]:
     return [note, *comparison.notes] if unsure else comparison.notes
 
 
-def _sides(change: Change) -> Iterator[tuple[str, str, str | None]]:
-    for label, text, url in (
-        ("was", change.old, change.old_url),
-        ("now", change.new, change.new_url),
-    ):
-        if text:
-            yield label, text if len(text) <= _WIDEST else f"{text[:_WIDEST]}…", url
+def _opening(comparison: Comparison, listed: list[Change]) -> Iterator[str]:
+    yield summary(comparison)
+    breaks = [change for change in listed if change.verdict == Verdict.SOURCE]
+    if groups := list(dict.fromkeys(c.group for c in breaks if c.group and not c.umbrella)):
+        rest = f", and {len(groups) - _EXAMPLES:,} more" if groups[_EXAMPLES:] else ""
+        yield f"Code may stop compiling where it uses {', '.join(groups[:_EXAMPLES])}{rest}."
+    if moves := sum(bool(change.umbrella) for change in breaks):
+        yield f"{moves:,} of the source changes only move a name within an umbrella header."
+    if left_out := len(comparison.changes) - len(listed):
+        yield f"Not listed, since code still compiles: {count(left_out, 'change')}. Add --all."
 
 
-def _text(change: Change) -> Iterator[str]:
-    yield f"  {safe(change.name)}" + (" (uncertain)" if change.uncertain else "")
-    for label, text, url in _sides(change):
-        if text != change.name or url:
-            yield f"    {label}  {safe(text)}" + (f"\n         {safe(url)}" if url else "")
-    if change.replacement:
-        yield f"    use  {safe(change.replacement)}"
+def _diagnostics(changes: list[Change]) -> Iterator[str]:
+    """One line for each name on each of the user's lines."""
+    found: dict[tuple[str, int, str], str] = {}
+    for change in changes:
+        now = f"; now {_short(change.new)}" if change.new and not change.replacement else ""
+        advice = f"; use {change.replacement}" if change.replacement else ""
+        for use in change.uses or ():
+            severity = _SEVERITY.get(change.verdict, "note")
+            doubt = " (doubtful match)" * use.doubtful + " (uncertain)" * change.uncertain
+            message = f"{severity}: {change.name}: {change.kind}{now}{advice}{doubt}"
+            found.setdefault((use.file, use.line, change.name), message)
+    for (file, line, _), message in sorted(found.items(), key=lambda item: item[0][:2]):
+        yield safe(f"{file}:{line}: {message}")
 
 
-def _markdown(change: Change) -> Iterator[str]:
-    yield f"- {code_span(change.name)}" + (" (uncertain)" if change.uncertain else "")
-    for label, text, url in _sides(change):
-        yield f"  - {f'[{label}]({destination(url)})' if url else label} {code_span(text)}"
-    if change.replacement:
-        yield f"  - use {code_span(change.replacement)}"
+def _sections(changes: list[Change], writer: "_Text | _Markdown") -> Iterator[str]:
+    def title(change: Change) -> str:
+        return _MOVED if change.umbrella else TITLES[change.verdict]
+
+    for heading, section in groupby(sorted(changes, key=lambda c: bool(c.umbrella)), title):
+        yield from ("", writer.heading(heading, 2))
+        for name, in_group in groupby(section, lambda change: change.group):
+            yield from ("", writer.heading(name or "Others", 3))
+            for _, entry in groupby(in_group, lambda change: change.cause or change.name):
+                yield from _entry(list(entry), writer)
+
+
+def _entry(changes: list[Change], writer: "_Text | _Markdown") -> Iterator[str]:
+    """The changes that have one cause, or one name."""
+    first, names = changes[0], list(dict.fromkeys(change.name for change in changes))
+    kinds = ", ".join(dict.fromkeys(change.kind for change in changes))
+    kinds += " (uncertain)" * all(change.uncertain for change in changes)
+    if first.cause and (names[1:] or first.umbrella):
+        examples = [
+            f"{c.name} → {c.replacement}" if c.replacement and c.replacement != c.new else c.name
+            for c in sorted(changes, key=lambda change: not change.replacement)
+            if c.name not in first.cause.split()
+        ][:_EXAMPLES]
+        rest = len(names) - len(examples) - (first.name in first.cause.split())
+        still = f", which {first.umbrella} includes" if first.umbrella else ""
+        yield from writer.folded(first.cause + still, examples, max(rest, 0))
+    else:
+        yield writer.entry(first.name, kinds)
+        for change in changes[:_OVERLOADS]:
+            yield from writer.sides(change)
+        if changes[_OVERLOADS:]:
+            yield writer.detail(f"and {len(changes) - _OVERLOADS:,} more of this name")
+        yield from map(writer.advice, dict.fromkeys(filter(None, (c.replacement for c in changes))))
+    places = {
+        f"{u.file}:{u.line}{' (doubtful)' * u.doubtful}": 0 for c in changes for u in c.uses or ()
+    }
+    yield from (writer.detail(f"used at {place}") for place in places)
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _WIDEST else f"{text[:_WIDEST]}…"
+
+
+def differing_parts(old: str | None, new: str | None) -> list[list[tuple[str, bool]]]:
+    """Each of the two in parts, with whether a part is one that the other lacks."""
+    sides = [re.findall(r"\s*(?:\w+|\S)", text or "") for text in (old, new)]
+    changed = [[bool(old and new)] * len(side) for side in sides]
+    before, after = ([token.strip() for token in side] for side in sides)
+    matcher = SequenceMatcher(None, before, after, autojunk=False)
+    for *starts, size in matcher.get_matching_blocks() if len(sides[0]) < 2000 else ():
+        for flags, start in zip(changed, starts, strict=True):
+            flags[start : start + size] = [False] * size
+    return [list(_runs(*pair)) for pair in zip(sides, changed, strict=True)]
+
+
+def _runs(tokens: list[str], changed: list[bool]) -> Iterator[tuple[str, bool]]:
+    for place in range(1, len(tokens) - 1):  # a lone sign between two changes is noise
+        if changed[place - 1] and changed[place + 1] and not tokens[place].strip().isidentifier():
+            changed[place] = True
+    for is_changed, run in groupby(zip(tokens, changed, strict=True), lambda pair: pair[1]):
+        text = "".join(token for token, _ in run)
+        if is_changed and text[0] == " ":
+            yield " ", False
+        yield text.lstrip() if is_changed else text, is_changed
+
+
+def _shown_sides(change: Change) -> Iterator[tuple[str, list[tuple[str, bool]], str | None]]:
+    texts = (text and _short(text) for text in (change.old, change.new))
+    urls = change.old_url, change.new_url
+    for label, parts, url in zip(("was", "now"), differing_parts(*texts), urls, strict=True):
+        if parts and parts != [(change.name, False)]:
+            yield label, parts, url
+
+
+class _Text:
+    def __init__(self, mark: Marker) -> None:
+        self._mark = mark
+
+    def heading(self, text: str, level: int) -> str:
+        return safe(text.upper() if level == 2 else text)
+
+    def paragraphs(self, texts: Iterator[str]) -> list[str]:
+        return list(map(safe, texts))
+
+    def items(self, texts: list[str]) -> list[str]:
+        return [f"  {safe(text)}" for text in texts]
+
+    def entry(self, name: str, kinds: str) -> str:
+        return safe(f"  {name}: {kinds}")
+
+    def folded(self, cause: str, examples: list[str], rest: int) -> list[str]:
+        names = ", ".join(examples) + (f", and {rest:,} more" if rest else "")
+        lines = wrap(safe(names), 96, break_long_words=False)
+        return [safe(f"  {cause}:"), *(f"    {line}" for line in lines)]
+
+    def sides(self, change: Change) -> Iterator[str]:
+        for label, parts, url in _shown_sides(change):
+            text = "".join(
+                self._mark(safe(part)) if is_new else safe(part) for part, is_new in parts
+            )
+            yield f"    {label}  {text}" + (f"  {safe(url)}" if url else "")
+
+    def detail(self, text: str) -> str:
+        return f"    {safe(text)}"
+
+    def advice(self, name: str) -> str:
+        return f"    use  {safe(name)}"
+
+
+class _Markdown:
+    def heading(self, text: str, level: int) -> str:
+        return f"{'#' * level} {code_span(text) if level == 3 else literal(text)}" + "\n" * (
+            level == 3
+        )
+
+    def paragraphs(self, texts: Iterator[str]) -> list[str]:
+        return [" ".join(map(literal, texts))]
+
+    def items(self, texts: list[str]) -> list[str]:
+        return ["", *(f"- {literal(text)}" for text in texts)]
+
+    def entry(self, name: str, kinds: str) -> str:
+        return f"- {code_span(name)}: {literal(kinds)}"
+
+    def folded(self, cause: str, examples: list[str], rest: int) -> list[str]:
+        names = ", ".join(map(code_span, examples)) + (f", and {rest:,} more" if rest else "")
+        return [f"- {literal(cause)}: {names}"]
+
+    def sides(self, change: Change) -> Iterator[str]:
+        for label, parts, url in _shown_sides(change):
+            text = "".join(_part_in_markdown(*part) for part in parts)
+            yield f"    - {f'[{label}]({destination(url)})' if url else label} {text}"
+
+    def detail(self, text: str) -> str:
+        return f"    - {literal(text)}"
+
+    def advice(self, name: str) -> str:
+        return f"    - use {code_span(name)}"
+
+
+def _part_in_markdown(text: str, is_changed: bool) -> str:
+    code = code_span(text.strip()) if text.strip() else ""
+    return " " * text.startswith(" ") + (f"**{code}**" if is_changed else code)

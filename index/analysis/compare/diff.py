@@ -113,6 +113,8 @@ def _bases(having: Library, lacking: Library) -> OneSided[NamedBase]:
                 quirks.DROPS_REPEATED_BASES
             ) and key in lack.hierarchy.reached_from(name)
             was_read = {"hierarchy", lack.classes[name].refid} <= lack.pages_read
+            if name in lack.listed.classes:
+                was_read, may_be_dropped = base.shown_in == "listing", False
             yield (
                 have.classes[name].name,
                 base,
@@ -128,7 +130,8 @@ def _changed_bases(old: Snapshot, new: Snapshot) -> Iterator[Difference[NamedBas
             if fields := differing_fields(was.edge, now.edge, "protection", "is_virtual"):
                 yield Difference(name=new.classes[name].name, old=was, new=now, fields=fields)
             # Each version of Doxygen, and each kind of document, spells arguments its own way.
-            is_comparable = is_one_version and was.shown_in == now.shown_in
+            is_comparable = was.shown_in == now.shown_in
+            is_comparable &= is_one_version or now.shown_in == "listing"
             if is_comparable and squeeze(was.written) != squeeze(now.written):
                 yield Difference(name=new.classes[name].name, old=was, new=now)
 

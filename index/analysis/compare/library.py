@@ -1,36 +1,26 @@
 """One site's API by scope and name, as code that uses it sees it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
 
+from doxygen_to_sqlite.analysis.compare.meanings import LONGEST_CHAIN, Meanings
 from doxygen_to_sqlite.analysis.compare.snapshot import Snapshot
-from doxygen_to_sqlite.analysis.model import Class, Entity, Member
+from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
 from doxygen_to_sqlite.analysis.model.members import MACROS
 from doxygen_to_sqlite.domain.declaration import OUTSIDER_KINDS
 from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.names import is_c_source, plain, squeeze
-from doxygen_to_sqlite.domain.signatures.parameters import template_names
-from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
-from doxygen_to_sqlite.domain.signatures.types import Lookup, Type, read_type
+from doxygen_to_sqlite.domain.names import is_c_source, is_header, plain, squeeze
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_scope
 from doxygen_to_sqlite.domain.values import Value, value_of
 
 _FEW = 50  # enumerators, of which none may happen to have a value
-_LONGEST_CHAIN = 20  # typedefs or constants that stand for one another
-_LONGEST_TYPE = 2000  # characters. Each typedef in a chain can double a type's length
 
 Names = dict[str, list[Member]]
 
 
 def outer(scope: str) -> str:
     return split_scope(scope)[0]
-
-
-def template_of(class_: Class | None) -> str | None:
-    """Its parameters. Where the page gives only their names, each has `…` for its sort."""
-    named = re.match(r"template <(….*?)>", class_.signature or "") if class_ else None
-    return named[1] if named else class_.template_parameters if class_ else None
 
 
 class Library:
@@ -43,28 +33,43 @@ class Library:
             for key, class_ in snapshot.classes.items()
             if not public_only
             or not (class_.file_id in self._sources or class_.row.original_id or "[" in key)
+            and not self._is_private(key)
         }
         self.scopes: dict[str, Names] = defaultdict(lambda: defaultdict(list))
         self.enumerators: dict[int, list[Member]] = defaultdict(list)
-        for member in filter(self._can_be_named, self.model.members):
+        for member in filter(self._can_be_named, snapshot.members):
             if member.row.enum_id:
                 self.enumerators[member.row.enum_id].append(member)
             if member.short_name:
                 self.scopes[member.scope][squeeze(member.short_name)].append(member)
-        self._meanings: dict[tuple[str, str], Type | None] = {}
+        self.types = Meanings(self)
         self._values: dict[int, Value | None] = {}
-        self._depth = 0  # of typedefs and constants that are being followed
+        self._depth = 0  # of constants that are being followed
+        self.pulled_in = cache(lambda header: set(self._includes.reached_from(header)))
         self.ancestors = cache(snapshot.hierarchy.reached_from)
+
+    def _is_private(self, key: str) -> bool:
+        class_ = self.snapshot.classes.get(key)
+        return class_ is not None and (
+            class_.protection == "private" or self._is_private(outer(key))
+        )
 
     def _can_be_named(self, member: Member) -> bool:
         is_concept = member.declared.type == "concept"  # as 1.9.1 shows one
         is_friend_class = member.kind == "friend" and not member.declared.args
         is_from_elsewhere = member.kind in OUTSIDER_KINDS and split_scope(member.short_name)[0]
-        is_hidden = member.file_id in self._sources or member.row.from_listing
+        is_hidden = member.file_id in self._sources
+        is_hidden |= member.row.from_listing and not self.snapshot.listed.is_used
         return not (is_concept or is_friend_class or is_from_elsewhere or is_hidden)
 
     def named(self, scope: str, name: str) -> list[Member]:
         return self.scopes.get(scope, {}).get(squeeze(name), [])
+
+    def names_in(self, scope: str) -> Names:
+        """An enumerator is filed beside its enum, but can be named through it too."""
+        if scope not in self.scopes and (enum := self.enum_named(scope)):
+            return {value.short_name: [value] for value in self.enumerators[enum.id]}
+        return self.scopes.get(scope, {})
 
     def anywhere(self, name: str) -> list[Member]:
         return self._by_name.get(name, [])
@@ -84,8 +89,23 @@ class Library:
         ids = {file.id for file in entity.files} - self._sources
         return {self.snapshot.file(file_id) or "" for file_id in ids}
 
-    def pulled_in(self, header: str) -> list[str | None]:
-        return self._includes.reached_from(header)
+    def brings_in(self, header: str, wanted: set[str]) -> bool:
+        """Whether it is one of these, or includes one, however indirectly."""
+        return header in wanted or not wanted.isdisjoint(self.pulled_in(header))
+
+    @cached_property
+    def umbrellas(self) -> list[str]:
+        """The headers that only gather others and that none includes, the widest first."""
+        included = {self.snapshot.file(row.included_id) for row in self.site.includes.values()}
+        sizes = {path: len(self._includes.successors(path)) for path in self.snapshot.files}
+        found = [p for p, size in sizes.items() if size > 1 and is_header(p) and p not in included]
+        return sorted(found, key=lambda path: (-sizes[path], path))
+
+    @cached_property
+    def namespaces(self) -> set[str]:
+        scopes = {*self.scopes, *map(outer, self.classes)}
+        shown = {plain(namespace.name) for namespace in self.model.namespaces}
+        return (scopes | shown) - self.snapshot.classes.keys()
 
     @cached_property
     def _includes(self) -> Digraph[str | None]:
@@ -98,6 +118,32 @@ class Library:
                 if r.included_id
             ),
         )
+
+    def deprecation_of(self, entity: Entity) -> str | None:
+        """Its authors' advice, which may be empty. None if it is not deprecated."""
+        if entity.deprecated is not None:
+            return entity.deprecated
+        if isinstance(entity, Member):
+            words = f"{entity.declared.type} {entity.declared.specifiers}"
+        else:
+            words = " ".join(entity.marks) if isinstance(entity, Class) else ""
+        if "deprecated" in words.lower():  # an attribute, or a macro that stands for one
+            return ""
+        file = entity if isinstance(entity, File) else entity.file
+        if isinstance(entity, Member) and (entity.in_class or "deprecat" in entity.name.lower()):
+            file = None
+        if file and (file.deprecated is not None or "deprecated" in file.row.name.lower()):
+            return f"Its header, {file.row.name}, is deprecated."
+        return self._in_deprecated_groups.get(self.snapshot.listed.on_pages(entity))
+
+    @cached_property
+    def _in_deprecated_groups(self) -> dict[Entity | None, str]:
+        return {
+            item: f"Its group, {group.name}, is deprecated."
+            for group in self.model.groups
+            if group.deprecated is not None or "deprecated" in group.name.lower()
+            for item in (*group.members, *group.parts)
+        }
 
     def base_order(self, scope: str) -> list[str]:
         """The direct bases whose places the site shows."""
@@ -119,62 +165,20 @@ class Library:
                 return
             scope = outer(scope)
 
-    def lookup(self, member: Member, resolves: bool) -> Lookup:
-        """Template parameters go by their places. With `resolves`, typedefs are followed too."""
-        owner = member.class_
-        places = {
-            name: f"{sign}{place}"
-            for sign, parameters in (
-                ("$class", template_of(owner)),
-                ("$", member.template_parameters),
-            )
-            if parameters
-            for place, name in enumerate(template_names(parameters))
-        }
-        scope = owner.key if owner else member.scope
+    def inherited_constructors(self, scope: str) -> list[Member]:
+        """Those that `using Base::Base` brings in."""
+        bases = [(key, bare_name(key)) for key in self.snapshot.bases.get(scope, {})]
+        used = [
+            base for base in bases if any(m.kind == "using" for m in self.named(scope, base[1]))
+        ]
+        return [member for base in used for member in self.named(*base)]
 
-        def lookup(name: str) -> Type | None:
-            first, sign, rest = name.partition("::")
-            if first in places:
-                return Type(places[first] + sign + rest)
-            return self.meaning(scope, name) if resolves else None
-
-        return lookup
-
-    def meaning(self, scope: str, name: str) -> Type | None:
-        if self._depth > _LONGEST_CHAIN:
-            return None
-        if (scope, name) not in self._meanings:
-            self._meanings[scope, name] = None  # ends a typedef that names itself
-            self._depth += 1
-            found = self._meaning(scope, name)
-            self._depth -= 1
-            if len(str(found)) <= _LONGEST_TYPE:
-                self._meanings[scope, name] = found
-        return self._meanings[scope, name]
-
-    def _meaning(self, scope: str, name: str) -> Type | None:
-        for holder, last in self.visible(scope, name):
-            whole = f"{holder}.{last}".removeprefix(".")
-            found = {member.category: member for member in self.named(holder, last)}
-            if whole in self.snapshot.classes or "enum" in found:
-                return Type(whole)
-            if "typedef" in found:
-                is_plain = found["typedef"].declared.template_parameters is None
-                return self.type_of(found["typedef"]) if is_plain else Type(whole)
-        return None
-
-    def type_of(self, member: Member, resolves: bool = True) -> Type:
-        """Of a variable, or what a typedef stands for."""
-        # Some versions keep the brackets of `void (Name)(int)`.
-        text = (member.declared.type or "").removesuffix("()") + (member.declared.args or "")
-        return read_type(text, self.lookup(member, resolves))
+    def fields(self, scope: str) -> dict[str, Member]:
+        found = (m for m in self.members_of(scope) if m.declared.kind == "variable")
+        return {member.short_name: member for member in found if not member.declared.is_static}
 
     def enum_named(self, name: str) -> Member | None:
         return next((m for m in self.named(*split_scope(name)) if m.category == "enum"), None)
-
-    def is_derived(self, name: str, base: str) -> bool:
-        return split_arguments(base)[0] in self.ancestors(split_arguments(name)[0])
 
     def evaluate(self, scope: str, text: str) -> Value:
         def lookup(name: str) -> Value | None:
@@ -188,7 +192,7 @@ class Library:
 
     def value_of(self, member: Member) -> Value | None:
         """None if the site does not show it."""
-        if self._depth > _LONGEST_CHAIN:
+        if self._depth > LONGEST_CHAIN:
             return None
         if member.id not in self._values:
             self._values[member.id] = None

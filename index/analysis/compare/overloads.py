@@ -1,5 +1,6 @@
 """A function, with what its library says of its types and of the methods that it overrides."""
 
+import re
 from functools import cached_property, lru_cache
 
 from doxygen_to_sqlite.analysis.compare.library import Library
@@ -7,7 +8,14 @@ from doxygen_to_sqlite.analysis.model import Member
 from doxygen_to_sqlite.domain.languages import Language
 from doxygen_to_sqlite.domain.signatures.signature import OverloadKey
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name
-from doxygen_to_sqlite.domain.signatures.types import Type
+from doxygen_to_sqlite.domain.signatures.types import Type, read_type
+
+_CONVERSION = re.compile(r"operator\s+(?!(?:new|delete|co_await)\b)[\w:]")
+_CONSTRAINT = re.compile(r"enable_if|enableif|void_t|decltype|requires", re.I)
+
+
+def is_conversion(member: Member) -> bool:
+    return bool(_CONVERSION.match(member.short_name))
 
 
 class Overload:
@@ -18,12 +26,16 @@ class Overload:
         self.qualifiers, self.marks = self._signature.qualifiers, self._signature.marks
         self.is_constructor = member.in_class and member.short_name == bare_name(member.scope)
         self.is_destructor = member.short_name.startswith("~")
+        self.is_conversion = is_conversion(member)
+        self.is_operator = bool(re.match(r"operator\s*[^\w\s]", member.short_name))
+        self.is_template = bool(member.template_parameters)
+        self.has_object = member.in_class and not (self.declared.is_static or self.is_constructor)
         self._keys: dict[bool, OverloadKey] = {}
 
     def key(self, resolves: bool) -> OverloadKey:
         """With `resolves`, typedefs are followed."""
         if resolves not in self._keys:
-            lookup = self.library.lookup(self.member, resolves)
+            lookup = self.library.types.lookup(self.member, resolves)
             self._keys[resolves] = self._signature.key_with(lookup)
         return self._keys[resolves]
 
@@ -31,10 +43,25 @@ class Overload:
     def types(self) -> tuple[Type, ...]:
         return self.key(resolves=True).types
 
+    @property
+    def object(self) -> tuple[Type, ...]:
+        """The first operand of an operator that is a method."""
+        type_ = Type(self.member.scope, "const" in self.qualifiers, ("&",))
+        return (type_,) if self.has_object else ()
+
+    @cached_property
+    def is_constrained(self) -> bool:
+        declared = self.declared
+        text = f"{declared.template_parameters} {declared.type} {declared.args}"
+        return self.is_template and bool(declared.requires or _CONSTRAINT.search(text))
+
     def result(self, resolves: bool = True) -> Type:
         if self.is_constructor or self.is_destructor:  # a macro can stand where the type would
             return Type("")
-        return self._signature.result(self.library.lookup(self.member, resolves))
+        if self.is_conversion:
+            target = self.member.short_name.removeprefix("operator")
+            return read_type(target, self.library.types.lookup(self.member, resolves))
+        return self._signature.result(self.library.types.lookup(self.member, resolves))
 
     def has_result_of(self, other: "Overload") -> bool:
         is_spelled_alike = self._signature.result() == other.member.parsed.result()
@@ -45,10 +72,12 @@ class Overload:
     @property
     def copies(self) -> str | None:
         """`&` if it copies an object of its class, and `&&` if it moves one."""
-        if not (self.is_constructor or self.member.short_name == "operator=") or self.required != 1:
+        is_special = self.is_constructor or self.member.short_name == "operator="
+        if not is_special or self.required != 1 or self.is_template:
             return None
-        source = self.types[0]
-        is_own = bare_name(source.name) == bare_name(self.member.scope) and not source.value.suffix
+        source, own = self.types[0], self.library.types.read("", self.member.scope)
+        names = bare_name(self.member.scope), bare_name(own.name)
+        is_own = bare_name(source.name) in names and not source.value.suffix
         return (source.reference or "&") if is_own else None
 
     @cached_property

@@ -1,23 +1,33 @@
 """Pairs what the old site has with what the new one has. Both `diff` and `compat` start here."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from doxygen_to_sqlite.analysis.compare.library import Library
+from doxygen_to_sqlite.analysis.compare.listings import read_listings
 from doxygen_to_sqlite.analysis.compare.overloads import Overload
 from doxygen_to_sqlite.analysis.compare.snapshot import Snapshot, align
 from doxygen_to_sqlite.analysis.compare.visibility import Visibility
 from doxygen_to_sqlite.analysis.model import Member, Site
 from doxygen_to_sqlite.domain.names import squeeze
 from doxygen_to_sqlite.domain.signatures.signature import OverloadKey
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_scope
 
 # The ways in which two overloads can be the same one, the surest first.
 _KEYS: tuple[Callable[[Overload], OverloadKey], ...] = (
     lambda overload: overload.key(resolves=False),
     lambda overload: overload.key(resolves=True),
     lambda overload: overload.member.parsed.key,  # a site may not show template parameters
+)
+
+
+# Words that an author shows Doxygen in the place of a type.
+_PLACEHOLDER = re.compile(
+    r'^"|(implementation|platform|system)[ _-]?(defined|specific|dependent)|unspecified$'
+    r"|see[ _]?below",
+    re.I | re.M,
 )
 
 
@@ -53,7 +63,10 @@ class Pairing:
     def __init__(self, old: Site, new: Site, public_only: bool) -> None:
         before, after = Snapshot(old), Snapshot(new)
         align(before, after)
+        if public_only:
+            read_listings(before, after)
         self.old, self.new = Library(before, public_only), Library(after, public_only)
+        self.old.types.successor = self.new.types
         self.visibility = Visibility(self.old, self.new)
 
     def shared_scopes(self) -> Iterator[str]:
@@ -65,7 +78,7 @@ class Pairing:
                 yield scope
 
     def namesakes(self, old_scope: str, new_scope: str) -> Iterator[Namesakes]:
-        old, new = self.old.scopes.get(old_scope, {}), self.new.scopes.get(new_scope, {})
+        old, new = self.old.names_in(old_scope), self.new.names_in(new_scope)
         if old_scope != new_scope:  # constructors take the class's name
             was, now = split_scope(old_scope)[1], split_scope(new_scope)[1]
             renamed = {now: was, f"~{now}": f"~{was}"}
@@ -77,6 +90,8 @@ class Pairing:
         old, new = _distinct(self.old, before), _distinct(self.new, after)
         same, gone, added = [], dict.fromkeys(old), dict.fromkeys(new)
         for key_of in _KEYS:
+            if not (gone and added):
+                break
             by_key = defaultdict(list)
             for now in added:
                 by_key[key_of(now)].append(now)
@@ -93,16 +108,19 @@ class Pairing:
         return Overloads(old, new, same, list(gone), list(added))
 
     def have_one_type(self, was: Member, now: Member) -> bool:
-        """For variables and typedefs. True also if a page leaves a type out, or it has no name."""
+        """For variables and typedefs. True also if a page does not name the real type."""
         old, new = was.declared.type, now.declared.type
         if (
             not (old and new)
-            or "@" in old + new
+            or old.endswith(f"{bare_name(was.scope)}::{was.short_name}")  # from an unknown base
+            or _PLACEHOLDER.search(f"{old}\n{new}")
+            or "@" in old + new  # a page's name for an anonymous type
+            or f"{old}{new}".count("{") > (was.category != "typedef")
             or (old, was.declared.args) == (new, now.declared.args)
         ):
             return True
         pairs = (
-            (self.old.type_of(was, resolves), self.new.type_of(now, resolves))
+            (self.old.types.type_of(was, resolves), self.new.types.type_of(now, resolves))
             for resolves in (False, True)
         )
         is_variable = was.category != "typedef"
@@ -126,8 +144,9 @@ def counterpart(was: Member, after: list[Member]) -> Member | None:
 
     now = min(after, key=distance, default=None)
     old, new = was.enum, now.enum if now else None
-    if old and new and old.short_name != new.short_name:
-        return None if "scoped" in old.declared.marks + new.declared.marks else now
+    if now and old and new and old.short_name != new.short_name:
+        is_beside = was.name == now.name  # as when `struct A { enum B {…} }` becomes `enum class A`
+        return now if is_beside or "scoped" not in old.declared.marks + new.declared.marks else None
     return now
 
 

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from doxygen_to_sqlite.analysis.model import Class, File, Site
+from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member, Site
 from doxygen_to_sqlite.domain.coverage import Fact, Problem, Status
 from doxygen_to_sqlite.domain.graph import Digraph
 from doxygen_to_sqlite.domain.model import (
@@ -18,6 +19,7 @@ from doxygen_to_sqlite.domain.names import last_part, plain, stem_of
 from doxygen_to_sqlite.domain.paths import differing_prefixes, prefixes_of
 from doxygen_to_sqlite.domain.quirks import Quirk
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_scope
+from doxygen_to_sqlite.parse.source.interface import Interface, ListedClass
 
 
 class IncludeLine(NamedTuple):
@@ -37,6 +39,28 @@ class NamedBase(NamedTuple):
         return ", ".join(sorted(self.instances))
 
 
+@dataclass
+class Listed:
+    """What was read from listings, and stands in the place of the pages."""
+
+    is_used: bool = False  # both sites have listings
+    headers: dict[str, Interface] = field(default_factory=dict)
+    classes: dict[str, ListedClass] = field(default_factory=dict)
+    # With what the pages show of each, and its scope with any inline namespaces.
+    members: dict[Member, tuple[Member | None, str]] = field(default_factory=dict)
+    doubts: set[str] = field(default_factory=set)  # the words of all that was skipped or not read
+    too_large: list[str] = field(default_factory=list)  # headers
+
+    def has(self, entity: Entity) -> bool:
+        return entity.key in self.classes if isinstance(entity, Class) else entity in self.members
+
+    def on_pages(self, entity: Entity) -> Entity | None:
+        """The stored entity that it stands for."""
+        if isinstance(entity, Member) and entity in self.members:
+            return self.members[entity][0]
+        return entity if entity.id > 0 else None
+
+
 class Snapshot:
     def __init__(self, model: Site) -> None:
         self.model, self.site, self.name = model, model.stored, model.name
@@ -45,6 +69,8 @@ class Snapshot:
         paths = (row.path for row in site.artifacts.values())
         self.pages_read = set(map(stem_of, paths)) - set(map(stem_of, unread))
         self.prefix: str | None = ""  # dropped from every path; None leaves only file names
+        self.members = list(model.members)
+        self.listed = Listed()
 
     def has_all(self, fact: Fact) -> bool:
         return self.site.coverage_of(fact).status == Status.COMPLETE
@@ -80,12 +106,12 @@ class Snapshot:
     def bases(self) -> dict[str, dict[str, NamedBase]]:
         """By class and base. One with no page goes by its bare name, as spellings of it vary."""
         found: dict[str, dict[str, NamedBase]] = defaultdict(dict)
-        classes = self.site.classes
+        classes = {class_.id: class_ for class_ in self.model.classes}
         for edge in self.site.inheritance.values():
             written = classes[edge.base_id]
-            base = classes[written.template_id or edge.base_id]
-            key = plain(base.name) if base.origin == "site" else bare_name(base.name)
-            bases = found[plain(classes[edge.derived_id].name)]
+            base = classes[written.row.template_id or edge.base_id]
+            key = base.key if base.origin == "site" else bare_name(base.name)
+            bases = found[classes[edge.derived_id].key]
             bases[key] = NamedBase(
                 name=base.name,
                 instances=(written.name, *(bases[key].instances if key in bases else ())),

@@ -14,6 +14,7 @@ from doxygen_to_sqlite.domain.coverage import Fact, Status
 from doxygen_to_sqlite.domain.declaration import OUTSIDER_KINDS
 from doxygen_to_sqlite.domain.names import has_includes, is_c_source, plain
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name
+from doxygen_to_sqlite.domain.source_code import words_in
 
 _OPTIONAL = ("private", "package", "static", *OUTSIDER_KINDS)
 _RARE = 3  # so few that a library may simply have lost them all
@@ -68,6 +69,34 @@ class Visibility:
     def shows_private(self, library: Library) -> bool:
         return bool(self._shown[library].options["private"])
 
+    def shows_private_of(self, library: Library, key: str) -> bool:
+        return key in library.snapshot.listed.classes or self.shows_private(library)
+
+    def _by_listings(self, lacking: Library, entity: Class | Member) -> bool | None:
+        """None if it is for the pages to tell."""
+        listed, own = lacking.snapshot.listed, self._other[lacking].snapshot
+        is_member = isinstance(entity, Member)
+        holder = entity.class_ if isinstance(entity, Member) and entity.in_class else None
+        if holder and (class_ := lacking.snapshot.classes.get(holder.key)):
+            header = listed.headers.get(lacking.snapshot.file(class_.file_id) or "")
+            found = listed.classes.get(holder.key)
+            doubts = [found.unread, header.unread, header.skipped] if found and header else None
+        else:
+            path = own.file(entity.file_id)
+            is_gone = path not in lacking.snapshot.files and lacking.snapshot.has_all(Fact.SOURCES)
+            is_gone = is_gone and bool(entity.file and self.would_show_file(lacking, entity.file))
+            is_read = path in own.listed.headers and (is_gone or path in listed.headers)
+            doubts = [listed.doubts] if is_read else None
+        words = words_in(entity.short_name if isinstance(entity, Member) else bare_name(entity.key))
+        if doubts and not any(words <= found for found in doubts):
+            return True
+        shown = own.listed.on_pages(entity)
+        is_unshown = not shown or (isinstance(shown, Member) and shown.row.from_listing)
+        # What neither compiler would see may be shown for its PREDEFINED alone.
+        return (
+            False if is_unshown or (doubts and is_member and not own.listed.has(entity)) else None
+        )
+
     def would_show_file(self, lacking: Library, file: File) -> bool:
         extension = splitext(file.name)[1]
         # An option can leave out all files of one type, but is seldom used on headers.
@@ -78,12 +107,17 @@ class Visibility:
         return is_listed and file.origin == "site" and lacking.snapshot.has_all(Fact.FILES)
 
     def would_show_class(self, lacking: Library, class_: Class) -> bool:
+        if (is_sure := self._by_listings(lacking, class_)) is not None:
+            return is_sure
         hides_private = self.shows_private(self._other[lacking]) and not self.shows_private(lacking)
         if hides_private and isinstance(class_.owner, Class):  # it may be private
             return False
         return lacking.snapshot.has_all(Fact.CLASSES) and self._would_read(lacking, class_)
 
     def would_show(self, lacking: Library, member: Member) -> bool:
+        if (is_sure := self._by_listings(lacking, member)) is not None:
+            return is_sure
+        member = self._other[lacking].snapshot.listed.members.get(member, [None])[0] or member
         option = _option_for(member)
         is_rare = (
             self._seem_built_alike and self._shown[self._other[lacking]].options[option] < _RARE

@@ -11,8 +11,37 @@ from doxygen_to_sqlite.analysis.model import Class, Entity, File, Guide, Member,
 from doxygen_to_sqlite.analysis.model.entity import by_name
 from doxygen_to_sqlite.analysis.model.lookup import find
 from doxygen_to_sqlite.domain.coverage import Fact, Status
+from doxygen_to_sqlite.domain.errors import Error, NotFound
 from doxygen_to_sqlite.domain.manual import Argument, Manual, ManualEntry, PageFact
 from doxygen_to_sqlite.store.bridges import roots_of
+from doxygen_to_sqlite.store.releases import Chosen
+
+
+def manual_in(chosen: Chosen, name: str, with_source: bool = False) -> Manual:
+    """From each of the sites that has the name."""
+    found, errors = [], []
+    for site in chosen.sites:
+        try:
+            found.append(manual_of(Site(site), name, with_source))
+        except Error as error:
+            errors.append((site.name, error))
+    if not found:
+        errors = [pair for pair in errors if not isinstance(pair[1], NotFound)] or errors
+        reasons = (f"{site}: {error}" if chosen.sites[1:] else str(error) for site, error in errors)
+        raise Error(". ".join([*dict.fromkeys(reasons), *chosen.notes]))
+    if not chosen.sites[1:]:
+        return replace(found[0], notes=found[0].notes + chosen.notes)
+    doubts = [f"{site}: {error}" for site, error in errors if not isinstance(error, NotFound)]
+    return replace(
+        found[0],
+        entries=[
+            replace(entry, badges=list(dict.fromkeys([*entry.badges, f"in {entry.site}"])))
+            for manual in found
+            for entry in manual.entries
+        ],
+        notes=[f"{m.site}: {note}" for m in found for note in m.notes] + doubts + chosen.notes,
+        roots={site: root for manual in found for site, root in manual.roots.items()},
+    )
 
 
 def manual_of(site: Site, name: str, with_source: bool = False) -> Manual:

@@ -44,7 +44,7 @@ class Entity:
     def __init__(self, site: "Site", row_id: int, row: Any) -> None:
         self.site, self.id, self.row = site, row_id, row
         self.brief = self.row.description.brief
-        self.deprecated = self.row.description.deprecated
+        self.deprecated: str | None = self.row.description.deprecated
         self._read_row()
 
     def _read_row(self) -> None:
@@ -146,6 +146,11 @@ class Collection(Generic[E]):
         if self._keeps:
             self._known.update((entity.id, entity) for entity in found)
         return found
+
+    def add(self, row_id: int, row: Any) -> E:
+        """One that is not stored, which `get` then finds."""
+        self._known[row_id] = entity = self._type(self._site, row_id, row)
+        return entity
 
     def among(self, ids: Iterable[int | None]) -> list[E]:
         wanted = [row_id for row_id in ids if row_id]

@@ -15,7 +15,7 @@ from doxygen_to_sqlite.analysis.model.classes import Class
 from doxygen_to_sqlite.analysis.model.entity import Entity
 from doxygen_to_sqlite.analysis.model.members import Member, in_source_order
 from doxygen_to_sqlite.analysis.model.site import Site
-from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.errors import Error, NotFound
 from doxygen_to_sqlite.domain.names import last_part, squeeze, tidy
 from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
 from doxygen_to_sqlite.domain.signatures.tokens import tokenize
@@ -109,7 +109,7 @@ def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, En
                 return ranked, [note] if is_instance else []
             if "members" in wanted.tables and (found := _inherited(site, wording, fold_case)):
                 return [(_BEST, member) for member in found.entities], found.notes
-    raise Error(f"this site shows no {wanted.noun} named '{text}'; {_hint(site, text, wanted)}")
+    raise NotFound(f"this site shows no {wanted.noun} named '{text}'; {_hint(site, text, wanted)}")
 
 
 def _without_call(text: str) -> str:

@@ -3,7 +3,10 @@
 import difflib
 import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
+
+import msgspec
 
 from doxygen_to_sqlite.analysis.architecture.directories import OWN, Directories
 from doxygen_to_sqlite.analysis.caveats import caveats
@@ -14,6 +17,7 @@ from doxygen_to_sqlite.domain.coverage import Fact, Status
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.domain.globs import clean_glob, matcher
 from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.store.read import StoredSite
 
 _LOOKUPS = {
     "file": (lookup.find_one, lookup.FILE),
@@ -33,13 +37,16 @@ class Answer(NamedTuple):
     partial: list[str]
     scope_note: str | None = None  # what a directory stands for in it
     query: tuple[str, dict[str, str]] | None = None  # the SQL behind the rows, and its values
+    choice_notes: tuple[str, ...] = ()  # on the site that was chosen for the user
 
     @property
     def notes(self) -> list[str]:
-        return [*self.unpublished, *self.partial, *filter(None, [self.scope_note])]
+        scope = filter(None, [self.scope_note])
+        return [*self.choice_notes, *self.unpublished, *self.partial, *scope]
 
     def records(self) -> list[dict[str, Any]]:
-        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+        rows = msgspec.to_builtins(self.rows) if "uses" in self.columns else self.rows
+        return [dict(zip(self.columns, row, strict=True)) for row in rows]
 
     @property
     def when_empty(self) -> str:
@@ -61,6 +68,17 @@ def question_named(name: str) -> Question:
         hint = f"did you mean {near[0]}?" if near else "`query DB` lists them"
         raise Error(f"there is no question '{name}'; {hint}")
     return all_questions()[wanted]
+
+
+def ask_about_uses(site: StoredSite, name: str, paths: Sequence[Path]) -> Answer:
+    """Only the deprecated things that the source files at `paths` use, each with its `uses`."""
+    from doxygen_to_sqlite.analysis.uses.deprecated import COLUMNS, used_deprecations
+
+    if (question := question_named(name)).name != "deprecated":
+        raise Error("--used-by goes with the question `deprecated`, and with `compat`")
+    rows = used_deprecations(site, paths)
+    unpublished, partial = caveats(site, question.needs)
+    return Answer(COLUMNS, rows, [] if rows else unpublished, partial)
 
 
 def ask(

@@ -16,7 +16,7 @@ _TRAILING_TYPE = re.compile(r"->(.+?)(?:\b(?:override|final)\b|=|$)")
 _ENDINGS = {
     "= delete": r"= ?delete\b",
     "= default": r"= ?default\b",
-    "noexcept": r"\bnoexcept\b(?! ?\( ?false ?\))",
+    "noexcept": r"\b(?:noexcept|\w*NOEXCEPT)\b(?! ?\( ?false ?\))",
     "final": r"\bfinal\b",
     "override": r"\boverride\b",
 }

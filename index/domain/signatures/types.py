@@ -16,14 +16,14 @@ _NOISE = frozenset(
     explicit friend register mutable typedef thread_local final abstract override def""".split()
 )
 _BUILT_IN = frozenset(
-    """void bool char short int long float double signed unsigned wchar_t char16_t char32_t
+    """void bool char short int long float double signed unsigned wchar_t char8_t char16_t char32_t
     auto""".split()
 )
 _NUMBER = re.compile(r"(std::)?(s?size|ptrdiff|off|u?int(_\w+)?(\d+|ptr|max))_t|byte|boolean")
 _RUN_ON = re.compile(
     r"\b(typename|const|unsigned)(?!_|ant|expr|ra|ru)"
 )  # 1.9.4 drops the space after them
-_MACRO = re.compile(r"[A-Z_][A-Z\d_]{2,}")
+_MACRO = re.compile(r"[A-Z_][A-Z\d_]{2,}|\w+_[A-Z]{3,}")
 
 
 _ANNOTATION = re.compile(
@@ -66,6 +66,14 @@ class Type(NamedTuple):
             return self._replace(suffix=("*", *self.suffix[self.suffix.index("]") + 1 :]))
         return self if self.reference else self.value
 
+    @classmethod
+    def from_text(cls, text: str) -> "Type":
+        """Undoes `str`, for a template's argument."""
+        name = text.removeprefix("const ")
+        ending = re.search(r"(?: (?:\*|&&?|const))+$| \( [^<>]*$", name)
+        suffix = tuple(ending[0].split()) if ending else ()
+        return cls(name[: ending.start()] if ending else name, name != text, suffix)
+
     def __str__(self) -> str:
         return ("const " if self.is_const else "") + " ".join([self.name, *self.suffix])
 
@@ -106,7 +114,7 @@ def read_type(text: str | None, lookup: Lookup = as_written, depth: int = 0) -> 
             names[-1] += token
         elif token == "const":
             is_const = True
-        elif token not in _NOISE:
+        elif token not in _NOISE and token[0] != '"':  # as in `extern "C"`
             names.append(token)
         previous = token
     return _resolved(names, is_const, suffix, lookup)
@@ -138,7 +146,9 @@ def _resolved(names: list[str], is_const: bool, suffix: tuple[str, ...], lookup:
     head, bracket, rest = " ".join(names).partition("<")
     meant = lookup(head) or Type(head)
     if bracket:
-        return Type(meant.name + bracket + rest, is_const, suffix)
+        meant = lookup(whole := meant.name + bracket + rest) or Type(whole)
+    if "(" in meant.suffix and "*" not in meant.suffix[:2] and suffix[:1] == ("*",):
+        return meant._replace(suffix=("(", "*", ")", *meant.suffix, *suffix[1:]))  # to a function
     if meant.suffix:
         constness = ("const",) if is_const else ()
         return meant._replace(suffix=meant.suffix + constness + suffix)
@@ -148,9 +158,20 @@ def _resolved(names: list[str], is_const: bool, suffix: tuple[str, ...], lookup:
 def _suffix(text: str, lookup: Lookup, depth: int) -> tuple[str, ...]:
     """The parameters of a function's type, or of a pointer to one, lose their names."""
     if not (pointer := re.match(r"([^(]*\([^()]*[*&^][^()]*\)|(?=\([^*&^]))\s*\(", text)):
-        return tuple(token for token in tokenize(text).texts if token not in _NOISE)
+        return _signs(text)
     items, end = split_list(text, pointer.end())
     types = (parameter_from(text[start:stop], None).type for start, stop, _ in items)
     inside = (str(read_type(type_, lookup, depth).as_parameter) for type_ in types)
     parameters = (type_ for type_ in inside if type_ != "void")
-    return (*tokenize(pointer[1]).texts, "(", *parameters, *tokenize(text[end:]).texts)
+    return (*_signs(pointer[1]), "(", *parameters, *_signs(text[end:]))
+
+
+def _signs(text: str) -> tuple[str, ...]:
+    """Beside them, a name is an annotation such as `_Nonnull`, unless it is a bound or a class."""
+    texts, kept, depth = tokenize(text).texts, [], 0
+    for token, following in zip(texts, [*texts[1:], ""], strict=False):
+        depth += (token == "[") - (token == "]")
+        is_annotation = token.isidentifier() and token not in ("const", "volatile", "noexcept")
+        if depth or following == "::" or not is_annotation:
+            kept.append(token)
+    return tuple(kept)

@@ -1,1 +1,5 @@
-"""Reads the declarations in a C or C++ header that has a listing, but no page."""
+"""Reads C and C++ source: the listings of a site's headers, and the files of a library's user.
+
+A crawl takes every `#if` branch and expands nothing, since it stores only what is written there
+(`directives`). `compat` needs what a compiler would see (`preprocessor`).
+"""

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
-import tree_sitter_cpp
 from msgspec.structs import replace
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
 from doxygen_to_sqlite.domain.facts import ParsedMember
@@ -17,15 +15,18 @@ from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
 from doxygen_to_sqlite.domain.signatures.splitting import split_declared, split_template
 from doxygen_to_sqlite.domain.signatures.tokens import tokenize_file
 from doxygen_to_sqlite.parse.html.declarations import SummarySection, declare
-from doxygen_to_sqlite.parse.source.directives import BRANCH, Macro, preprocess
+from doxygen_to_sqlite.parse.source.directives import BRANCH, preprocess
+from doxygen_to_sqlite.parse.source.grammar import parse
+from doxygen_to_sqlite.parse.source.macros import Macro
 from doxygen_to_sqlite.parse.source.statements import MACRO_NAME, Statement, statements_of
 
 _MOST_MACROS = 5  # in one statement, as every choice among them is tried
 _NAMES = ("identifier", "type_identifier", "primitive_type", "operator_name")
 _DECLARES_NOTHING = re.compile(
     r"(?:static_assert|_Static_assert|using\s+namespace|namespace|extern\s+template)\b"
-    r"|template\s+\w|using\s+[\w:\s]+;"
+    r"|(?:module|import)\s+[\w.:]+;|template\s+\w|using\s+[\w:\s]+;"
 )
+_POINTER_TO_FUNCTION = re.compile(r"[\w:]+[\s*]*\(\s*\*")
 _NEEDS_ITS_BRACKETS = re.compile(r"decltype|sizeof|alignas|noexcept|requires|(?:__)?typeof_*")
 _ARGUMENT = re.compile(r"""[\d"'&(-]|(?:true|false|nullptr|NULL)\b""")
 _KEYWORD = re.compile(
@@ -51,15 +52,15 @@ class _Unsure(Exception):
 
 def read_header(text: str) -> Header:
     code, macros, unsure = preprocess(text)
-    members = list(map(_macro, macros))
+    members = list(map(member_for_macro, macros))
     for statement in statements_of(code):
-        found = _declared_by(statement) if statement else None
-        members += found or ()
+        found = declared_by(statement) if statement.is_certain else None
+        members += (member for member in found or () if "= delete" not in member.declaration.marks)
         unsure += found is None
     return Header(tuple(members), unsure)
 
 
-def _macro(macro: Macro) -> ParsedMember:
+def member_for_macro(macro: Macro) -> ParsedMember:
     names = [name for name, _ in split_declared((macro.parameters or "(")[1:])]
     declaration = Declaration(
         kind="define",
@@ -71,15 +72,16 @@ def _macro(macro: Macro) -> ParsedMember:
     return ParsedMember("", macro.name, "", declaration, line=macro.line)
 
 
-@cache
-def _parser() -> Parser:
-    return Parser(Language(tree_sitter_cpp.language()))
-
-
-def _declared_by(statement: Statement) -> list[ParsedMember] | None:
+def declared_by(statement: Statement) -> list[ParsedMember] | None:
     """None if we are unsure. Macros are not expanded, so we blank out as few as will do."""
     if _DECLARES_NOTHING.match(statement.text):
         return []
+    if _POINTER_TO_FUNCTION.match(statement.text):  # the grammar takes it for a call
+        found = declared_by(statement._replace(text=f"static {statement.text}"))
+        return found and [
+            replace(member, declaration=replace(member.declaration, is_static=False))
+            for member in found
+        ]
     lists, macros = _spans(statement.text)
     for size in range(len(macros) + 1 if len(macros) <= _MOST_MACROS else 1):
         readings = []
@@ -87,9 +89,8 @@ def _declared_by(statement: Statement) -> list[ParsedMember] | None:
             code = bytearray(statement.text.encode("ascii", "replace").replace(b"#", b" "))
             for start, end in (*lists, *chosen):
                 code[start:end] = b" " * (end - start)
-            root = _parser().parse(bytes(code)).root_node
             try:
-                readings.append(list(_Reading(statement).read(root)))
+                readings.append(list(_Reading(statement).read(parse(bytes(code)))))
             except _Unsure:
                 continue
         if readings:
@@ -121,10 +122,11 @@ def _spans(text: str) -> tuple[list[Span], list[Span]]:
     lists, macros = [], []
     for number, token in tokens.outermost():
         if token == "=":
-            is_alias = "using" in texts[:number]
-            if not is_alias and texts[number + 1 :][:1] != ["delete"]:  # a value is only text to us
+            if "using" not in texts[:number]:  # a value is only text to us
                 lists += _value_span(text, starts[number])
             break
+        if token == ":" and "{" not in texts and "enum" not in texts:  # a bit-field's width
+            lists.append((starts[number], starts[closers.get(number + 1, number + 1) + 1]))
         closer = closers.get(number)
         if closer and token == "{":
             lists.append((starts[number] + 1, starts[closer]))
@@ -254,9 +256,9 @@ class _Reading:
         return self._placed(text, name.start_byte, declaration)
 
     def _placed(self, name: str, place: int, declaration: Declaration) -> ParsedMember:
-        line, scope, _ = self._statement
-        line += self._text.count("\n", 0, place)
-        return ParsedMember("", f"{scope}::{name}".removeprefix("::"), "", declaration, line=line)
+        line = self._statement.line + self._text.count("\n", 0, place)
+        name = f"{self._statement.context.scope}::{name}".removeprefix("::")
+        return ParsedMember("", name, "", declaration, line=line)
 
     def _enum(self, specifier: Node, body: Node, name: Node | None) -> ParsedMember:
         if name and name.type not in _NAMES:
@@ -275,7 +277,7 @@ class _Reading:
         place = body.start_byte + 1
         for declared, value in split_declared(self._text[place : body.end_byte].replace("#", " ")):
             found = re.fullmatch(r"(\w+)(\s+[A-Z_]+\s*(\(.*\))?|\s*\[\[.*\]\])?", declared, re.S)
-            if not found or "\n" in declared or "=" in re.sub("[=!<>]=", "", value or ""):
+            if not found or "\n" in declared or "=" in re.sub("[=!<>]=|'='", "", value or ""):
                 raise _Unsure  # a macro makes some of them
             place = self._text.find(declared, place)
             line = self._statement.line + self._text.count("\n", 0, place)

@@ -5,20 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from doxygen_to_sqlite.domain.source_code import without_comments, without_literals
+from doxygen_to_sqlite.parse.source.macros import Macro, read_macro
 
 BRANCH = "#"  # stands in the code where another branch of an `#if` starts
 
 _DIRECTIVE = re.compile(r"\s*#\s*(\w*)\s*(.*)", re.S)
-_MACRO = re.compile(r"([^\W\d]\w*)(\([^()]*\))?(.*)", re.S)
 _GUARD = re.compile(r"(?:! ?defined ?\(? ?)?(\w+) ?\)?")
 _LIKE_A_GUARD = re.compile(r".*(?:_H|_H[HP]P?|_HXX|INCLUDED\w*|GUARD)_*", re.I)
-
-
-class Macro(NamedTuple):
-    line: int
-    name: str
-    parameters: str | None
-    body: str
 
 
 class Preprocessed(NamedTuple):
@@ -64,14 +57,14 @@ def preprocess(text: str) -> Preprocessed:
             branch.is_skipped = branch.skips_the_rest or rest == "0"
         elif word == "endif" and opened:
             opened.pop()
-        elif word == "define" and not is_skipped and (macro := _MACRO.match(rest)):
-            name, body = macro[1], macro[3].strip()
-            is_guard = len(opened) == 1 and opened[0].guard == name and not macro[2]
+        elif word == "define" and not is_skipped and (macro := read_macro(number + 1, rest)):
+            name, body = macro.name, macro.body
+            is_guard = len(opened) == 1 and opened[0].guard == name and not macro.parameters
             if not is_guard or not (
                 (body == "" and not has_content)
                 or (body in ("", "1") and _LIKE_A_GUARD.fullmatch(name))
             ):
-                macros.append(Macro(number + 1, name, macro[2], body))
+                macros.append(macro)
             has_content = True
     return Preprocessed("\n".join(lines), macros, unsure)
 

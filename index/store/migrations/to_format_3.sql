@@ -2,6 +2,7 @@
 
 ALTER TABLE sites ADD COLUMN address TEXT;
 ALTER TABLE sites ADD COLUMN options TEXT;
+ALTER TABLE sites ADD COLUMN is_snapshot INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE members ADD COLUMN from_listing INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE classes ADD COLUMN requires TEXT;
 ALTER TABLE group_items ADD COLUMN concept_id INTEGER REFERENCES concepts(id);
@@ -88,3 +89,8 @@ UPDATE members SET kind = 'function', class_id = (
     SELECT id FROM classes WHERE site_id = members.site_id AND key = members.page
 ) WHERE kind = 'definition';
 UPDATE _subjects SET kind = 'function' WHERE kind = 'definition';
+
+
+-- A site that does not have its address for a name may be one that its user meant to keep.
+UPDATE sites SET is_snapshot = source = 'crawl' AND NOT instr(ifnull(address, ''), '://' || name)
+    AND name IS NOT address;

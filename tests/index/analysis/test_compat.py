@@ -15,13 +15,14 @@ WARNINGS=NO\nSEARCHENGINE=NO"""
 needs_doxygen = pytest.mark.skipif(not shutil.which("doxygen"), reason="no doxygen on PATH")
 
 
-def build(folder, old, new):
+def build(folder, old, new, options=""):
     """Has Doxygen document two sets of files, and crawls both."""
     for name, files in (("old", old), ("new", new)):
         (folder / name).mkdir()
         for file, text in files.items():
             (folder / name / file).write_text(text + "\n")
-        subprocess.run(["doxygen", "-"], input=DOXYFILE, text=True, cwd=folder / name, check=True)
+        doxyfile = f"{DOXYFILE}\n{options}"
+        subprocess.run(["doxygen", "-"], input=doxyfile, text=True, cwd=folder / name, check=True)
         crawl(
             folder / "both.db", folder / name / "html", name=name, base_url=f"https://x.org/{name}"
         )
@@ -58,20 +59,26 @@ def by_the_compiler(edit, folder):
 @needs_doxygen
 @pytest.mark.skipif(not shutil.which("g++"), reason="no g++ on PATH")
 def test_each_edit_gets_its_rule_and_the_compilers_verdict(tmp_path):
-    sides = (
-        {f"{e.id}.h": f"namespace {e.id} {{\n{e.text(marks)}\n}}" for e in EDITS}
+    sides = [
+        {f"{e.id}.h": f"{e.text('^')}\nnamespace {e.id} {{\n{e.text(marks)}\n}}" for e in EDITS}
         for marks in ("-=", "+=")
-    )
-    changes, wrong = compat(build(tmp_path, *sides))["changes"], []
-    for edit in EDITS:
+    ]
+    found = {}
+    for source, options in (("listings", "EXTRACT_PRIVATE=NO"), ("pages", "VERBATIM_HEADERS=NO")):
+        (tmp_path / source).mkdir()
+        found[source] = compat(build(tmp_path / source, *sides, options))["changes"]
+    verdicts, wrong = {edit.id: by_the_compiler(edit, tmp_path / "pages") for edit in EDITS}, []
+    for edit, (source, changes) in itertools.product(EDITS, found.items()):
+        if source == "pages" and "only a listing" in edit.title:
+            continue
         ours = [change for change in changes if edit.id in change["name"]]
         worst = min(
             (Verdict(c["verdict"]) for c in ours), key=lambda v: v.rank, default="compatible"
         )
         kinds = {change["kind"] for change in ours if change["verdict"] == worst}
         is_named = edit.kind in kinds or (edit.kind == "nothing" and kinds <= {"added"})
-        if not is_named or worst != by_the_compiler(edit, tmp_path):
-            wrong.append((edit.kind, edit.title, worst, kinds))
+        if not is_named or worst != verdicts[edit.id]:
+            wrong.append((source, verdicts[edit.id], edit.kind, edit.title, worst, kinds))
     assert wrong == []
 
 
@@ -90,7 +97,8 @@ def test_successors_headers_and_the_command(tmp_path):
     }
     new = {
         "a.h": """int Make(int size, char *name); /** @deprecated Call fresh(). */ int kept();
-            struct Jar { int a, b; }; namespace m { int wipe(int sheet); }""",
+            int fresh(); int dry_all(char); struct Jar { int a, b; };
+            namespace m { int wipe(int sheet); }""",
         "b.h": "int moved();",
     }
     db = build(tmp_path, old, new)
@@ -110,6 +118,40 @@ def test_successors_headers_and_the_command(tmp_path):
     assert "- use `Make`" in run("compat", db, "old", "new", "--format", "markdown").stdout
     run("compat", db, "old", "new", "--fail-on", "deprecated", "--exclude", "*.h")
     assert "n::wipe" not in str(compat(db, "--exclude", "n::*"))
+
+
+@needs_doxygen
+def test_a_replacement_is_one_that_exists(tmp_path):
+    old = """typedef unsigned char Uint8; /** @deprecated Use wipe() instead. */ int dry();
+        struct Font { Font(); bool loadFromFile(const char *name); int tint(); };
+        struct Pen { Pen(); };"""
+    new = "struct Font { Font(); bool openFromFile(long id); }; struct Pen { Pen(); int tint(); };"
+    found = judged(build(tmp_path, {"a.h": old}, {"a.h": new}))
+    assert {name: advice for name, verdict, _, advice in found if verdict == "source"} == {
+        "Uint8": "std::uint8_t",
+        "dry": None,
+        "Font::loadFromFile": "Font::openFromFile",
+        "Font::tint": None,
+    }
+
+
+@needs_doxygen
+def test_the_text_is_grouped_and_folded_with_the_most_used_first(tmp_path):
+    both = {"all.h": '#include "a.h"\n#include "b.h"'}
+    old = {
+        "a.h": "int aside(); int moved(); int wider(int a);",
+        "b.h": "/** @code zap(1); @endcode */ int zap(int sheet, char *name);",
+        "gone.h": "\n".join(f"#define CODE_{number} {number}" for number in range(30)),
+    }
+    new = {"a.h": "int wider(long a);", "b.h": "int moved(); int zap(int *sheet, char *name);"}
+    db = build(tmp_path, both | old, both | new)
+    text = run("compat", db, "old", "new").stdout
+    assert text.index("Changes: 34 source") < text.index("zap:") < text.index("aside:")
+    assert text.index("aside:") < text.index("which all.h includes")
+    assert "int zap(int «*»sheet, char *name)" in text and text.count("CODE_") == 5
+    assert "wider" not in text and "wider" in run("compat", db, "old", "new", "--all").stdout
+    assert "**`*`**" in run("compat", db, "old", "new", "--format", "markdown").stdout
+    assert "class" not in " ".join(compat(db)["notes"])
 
 
 @needs_doxygen

@@ -114,13 +114,13 @@ def test_lines_and_enumerators():
     [
         (
             "class API T : A, public virtual n::B<int, 2> {",
-            [("A", "private", False), ("B", "public", True)],
+            [("A", "private", False), ("n::B<int, 2>", "public", True)],
         ),
         (
             "template <class U = int>\nstruct T final\n: /* public */ virtual protected A {",
             [("A", "protected", True)],
         ),
-        ("struct T : ::A {", [("A", "public", False)]),
+        ("struct T : ::A {", [("::A", "public", False)]),
         ("class T : ACCESS A {", None),
         ("class T : BASES(A) {", None),
         ("class T\n#ifdef X\n: A\n#endif\n{", None),

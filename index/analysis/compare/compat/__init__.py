@@ -1,41 +1,41 @@
 """What an upgrade from one site's library to another's does to the code that uses it."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from doxygen_to_sqlite.analysis.caveats import caveats
+from doxygen_to_sqlite.analysis.compare.compat.bases import judge_bases
 from doxygen_to_sqlite.analysis.compare.compat.classes import (
-    judge_bases,
     judge_head,
     judge_layout,
     judge_virtual_table,
 )
-from doxygen_to_sqlite.analysis.compare.compat.common import judge_header
+from doxygen_to_sqlite.analysis.compare.compat.common import judge_deprecation
+from doxygen_to_sqlite.analysis.compare.compat.copying import judge_copying
 from doxygen_to_sqlite.analysis.compare.compat.data import judge_data
 from doxygen_to_sqlite.analysis.compare.compat.functions import judge_functions
+from doxygen_to_sqlite.analysis.compare.compat.headers import judge_files, judge_header
 from doxygen_to_sqlite.analysis.compare.compat.judge import NATIVE, Judge
+from doxygen_to_sqlite.analysis.compare.compat.lost_classes import judge_lost_class
+from doxygen_to_sqlite.analysis.compare.compat.order import in_order
 from doxygen_to_sqlite.analysis.compare.diff import compare_structure
-from doxygen_to_sqlite.analysis.compare.library import outer
+from doxygen_to_sqlite.analysis.compare.library import Library, outer
 from doxygen_to_sqlite.analysis.compare.pairing import Pairing
 from doxygen_to_sqlite.analysis.model import Site
+from doxygen_to_sqlite.analysis.uses.changes import keep_used
+from doxygen_to_sqlite.analysis.uses.project import read_project
 from doxygen_to_sqlite.domain.coverage import Fact
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.domain.globs import matcher
 from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.names import has_includes, is_c_source, squeeze
-from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
+from doxygen_to_sqlite.domain.names import squeeze
 from doxygen_to_sqlite.domain.verdicts import Comparison, Rule, Verdict
 from doxygen_to_sqlite.store.read import StoredSite
 
-_NEEDS = (
-    Fact.MEMBERS,
-    Fact.INHERITANCE,
-    Fact.BASE_PROTECTION,
-    Fact.VALUES,
-    Fact.SPECIFIERS,
-    Fact.ORDER,
-)
+_ON_PAGES = (Fact.MEMBERS, Fact.VALUES, Fact.SPECIFIERS, Fact.ORDER)
+_OF_CLASSES = (Fact.INHERITANCE, Fact.BASE_PROTECTION)
 _RULES = {
-    Language.CPP: "The rules of C and C++ apply.",
+    Language.CPP: "The rules of C and C++ apply, as for g++ on 64-bit Linux.",
     **dict.fromkeys(
         (Language.JAVA, Language.CSHARP),
         "The rules for {} apply: C++'s, but for layout, virtual tables, inlining and headers.",
@@ -47,73 +47,66 @@ _RULES = {
 }
 
 
-def compat(old: StoredSite, new: StoredSite, exclude: Sequence[str] = ()) -> Comparison:
+def compat(
+    old: StoredSite, new: StoredSite, exclude: Sequence[str] = (), used_by: Sequence[Path] = ()
+) -> Comparison:
+    """With `used_by`, only the changes that the source files there touch."""
     for site in (old, new):
         if not site.coverage_of(Fact.MEMBERS).is_shown:
             raise Error(f"{site.name} shows no members, so nothing can be said of an upgrade")
-    pairing = Pairing(Site(old), Site(new), public_only=True)
-    diff, judge = compare_structure(pairing), Judge(pairing, matcher(exclude))
-    added = {file.new.row.name: file.name for file in reversed(diff.files.sure) if file.new}
-    for file in diff.files.sure:
-        if file.old and has_includes(file.name) and not is_c_source(file.name):
-            judge.say(Rule.HEADER_REMOVED, file.old, None, replacement=added.get(file.old.row.name))
-    _judge_classes(judge)
-    judge_bases(judge, diff)
-    _judge_concepts(judge)
-    for scope in pairing.shared_scopes():
-        _judge_scope(judge, scope, scope)
-    order = list(Rule.__members__)
-    changes = sorted(
-        judge.changes,
-        key=lambda c: (
-            c.verdict.rank,
-            order.index(c.kind.upper().replace(" ", "_")),
-            c.name,
-            str(c),
-        ),
-    )
+    sources = read_project(used_by)
+    judge = judged(Site(old), Site(new), exclude)
+    changes = keep_used(judge, sources) if used_by else judge.changes
     return Comparison(
         old=old.name,
         new=new.name,
-        changes=changes,
+        changes=in_order(changes, judge.old),
         cannot_tell=sorted(judge.cannot_tell),
         notes=_notes(judge),
+        files_read=len(sources) if used_by else None,
     )
+
+
+def judged(old: Site, new: Site, exclude: Sequence[str] = ()) -> Judge:
+    """It changes the two models, so they must be its own."""
+    pairing = Pairing(old, new, public_only=True)
+    diff, judge = compare_structure(pairing), Judge(pairing, matcher(exclude))
+    judge_files(judge, diff)
+    _judge_classes(judge)
+    judge_bases(judge, diff)
+    _judge_concepts(judge)
+    changed = [scope for scope in pairing.shared_scopes() if _judge_scope(judge, scope, scope)]
+    if old.stored.language == Language.CPP and (changed or diff.bases.sure):
+        judge_copying(judge)
+    return judge
 
 
 def _judge_classes(judge: Judge) -> None:
     old, new = judge.old, judge.new
-    for key in old.classes.keys() | new.classes.keys():
-        was, now = old.classes.get(key), new.classes.get(key)
-        row, having, lacking = (was, old, new) if was else (now, new, old)
-        assert row
-        if was and now:
-            judge_head(judge, was, now)
-        elif key in lacking.snapshot.classes:
-            continue
-        elif outer(key) in having.classes and outer(key) not in lacking.classes:
-            continue  # the class round it is the change
-        elif not judge.visibility.would_show_class(lacking, row):
-            judge.cannot_tell.add(row.name)
-        elif not was:
-            judge.say(Rule.ADDED, None, now)
-        elif aliases := [m for m in new.named(*split_scope(key)) if m.category == "typedef"]:
-            target = split_arguments(new.type_of(aliases[0]).name)[0]
-            successor = new.classes.get(target)
-            rule = Rule.NOW_AN_ALIAS if successor else Rule.TYPE_CHANGED
-            judge.say(
-                rule,
-                was,
-                aliases[0],
-                replacement=successor.name if successor else None,
-                uncertain=not successor,
-            )
-            if successor:
-                _judge_scope(judge, key, target)
-        elif key.endswith(">") and split_arguments(key)[0] in new.classes:
-            judge.say(Rule.TYPE_CHANGED, was, new.classes[split_arguments(key)[0]], uncertain=True)
+    successors: dict[str, str | None] = {}  # of the lost classes: where their members went
+    removed: dict[str, str] = {}  # with the outermost class that was
+    for key, was in sorted(old.classes.items()):
+        if key in new.classes:
+            judge_head(judge, was, new.classes[key])
+        elif (scope := successors.get(outer(key), outer(key))) is None:
+            successors[key] = None
+            if outer(key) in removed:
+                removed[key] = removed[outer(key)]
+                judge.say(Rule.REMOVED, was, None, cause=f"{removed[key]} is gone")
         else:
-            judge.say(Rule.REMOVED, was, None, replacement=judge.successors.of_class(was))
+            successors[key] = successor = judge_lost_class(judge, was, scope)
+            if was in judge.removed:
+                removed[key] = was.name
+            elif successor:
+                _judge_scope(judge, key, successor)
+    for key, now in new.classes.items():
+        is_inside_new = outer(key) in new.classes and outer(key) not in old.classes
+        if key in old.snapshot.classes or is_inside_new:
+            continue
+        if judge.visibility.would_show_class(old, now):
+            judge.say(Rule.ADDED, None, now)
+        else:
+            judge.cannot_tell.add(now.name)
 
 
 def _judge_concepts(judge: Judge) -> None:
@@ -127,41 +120,56 @@ def _judge_concepts(judge: Judge) -> None:
             judge.cannot_tell.add(was.name)
 
 
-def _judge_scope(judge: Judge, old_key: str, new_key: str) -> None:
+def _judge_scope(judge: Judge, old_key: str, new_key: str) -> bool:
+    """Returns whether anything in it is written otherwise."""
     is_class, has_changed = old_key in judge.old.classes, False
     for group in judge.pairing.namesakes(old_key, new_key):
         name, before, after = group
         if before and after and not is_class and not before[0].row.class_id:
-            judge_header(judge, before[0], after[0])
-        # An enumerator's value can change although its declaration does not.
-        if group.are_written_alike and not any(member.row.enum_id for member in before):
+            judge_header(judge, before, after)
+        is_alike = group.are_written_alike and old_key == new_key
+        # An enumerator's value, or an inline namespace, can change although no declaration does.
+        if is_alike and not (before[0].row.enum_id or judge.has_moved(before[0], after[0])):
+            if not is_class and before[0].protection != "private":  # by its header or its group
+                judge_deprecation(judge, before[0], after[0])
             continue
-        has_changed = True
+        has_changed |= not is_alike
         functions, data = group.functions(), group.data()
-        judge_functions(judge, *functions)
+        is_special = name.lstrip("~") in (old_key.rpartition(".")[2], "operator=")
+        if new_key in judge.new.classes or not (is_class and is_special):
+            judge_functions(judge, *functions, new_key)
         if not (data[1] and f"{old_key}.{name}".removeprefix(".") in judge.old.classes):
-            judge_data(judge, *data, functions[1])
+            judge_data(judge, *data, functions[1], new_key)
     if is_class and has_changed and old_key == new_key:
         judge_layout(judge, old_key)
         judge_virtual_table(judge, old_key)
+    return has_changed
 
 
 def _notes(judge: Judge) -> list[str]:
     language = judge.old.site.language
-    notes = [
-        _RULES.get(language, "For {}, only names, parameters and types are judged.").format(
-            language
-        )
+    rules = _RULES.get(language, "For {}, only names, parameters and types are judged.")
+    sides = judge.old, judge.new
+    return [
+        rules.format(language),
+        *(f"{side.site.name}: {note}" for side in sides for note in _limits(judge, side)),
     ]
-    for library in (judge.old, judge.new):
-        site = library.site
-        found = [note for group in caveats(site, _NEEDS) for note in group]
-        if language in NATIVE and not judge.visibility.shows_private(library):
-            found.append(
-                "It shows no private members, so a class's layout may have changed unseen."
-            )
-        notes += [f"{site.name}: {note}" for note in found]
-    return notes
+
+
+def _limits(judge: Judge, library: Library) -> list[str]:
+    site, listed = library.site, library.snapshot.listed
+    has_classes = not site.is_c
+    if listed.is_used and library.snapshot.has_all(Fact.SOURCES):
+        needs: tuple[Fact, ...] = (Fact.SOURCES,)
+    else:
+        needs = _ON_PAGES + (_OF_CLASSES if has_classes else ())
+    found = [note for group in caveats(site, needs) for note in group]
+    hides_private = not (listed.is_used or judge.visibility.shows_private(library))
+    if site.language in NATIVE and has_classes and hides_private:
+        found.append("It shows no private members, so a class's layout may have changed unseen.")
+    if listed.too_large:
+        found.append(f"Macros grow too large to expand in {', '.join(listed.too_large)}.")
+    return found
 
 
 def is_as_bad_as(comparison: Comparison, verdict: str) -> bool:

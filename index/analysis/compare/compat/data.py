@@ -3,7 +3,8 @@
 import re
 
 from doxygen_to_sqlite.analysis.compare.compat.common import judge_common, judge_gone
-from doxygen_to_sqlite.analysis.compare.compat.conversions import converts
+from doxygen_to_sqlite.analysis.compare.compat.conversions import converts, is_known
+from doxygen_to_sqlite.analysis.compare.compat.headers import judge_header
 from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
 from doxygen_to_sqlite.analysis.compare.library import Library
 from doxygen_to_sqlite.analysis.compare.pairing import counterpart
@@ -11,17 +12,18 @@ from doxygen_to_sqlite.analysis.model import Member
 from doxygen_to_sqlite.analysis.model.members import MACROS
 from doxygen_to_sqlite.domain.languages import Language
 from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.domain.signatures.splitting import split_arguments
 from doxygen_to_sqlite.domain.signatures.types import Type, read_type
 from doxygen_to_sqlite.domain.values import Value
 from doxygen_to_sqlite.domain.verdicts import Rule
 
-_GUARD = re.compile(r"\w+_(H|HH|HPP|HXX|INCLUDED)_*", re.I)
+_GUARD = re.compile(r"\w+_(H|HH|HPP|HXX|INL|INCLUDED?)(_[0-9A-F_]{8,}|_*)|_*INCLUDED?_\w+", re.I)
 
 
 def judge_data(
-    judge: Judge, before: list[Member], after: list[Member], others: list[Member]
+    judge: Judge, before: list[Member], after: list[Member], others: list[Member], scope: str
 ) -> None:
-    """`others` are the new members of this name that are functions."""
+    """`others` are the new members of this name that are functions. `scope` is the new one."""
     left = list(after)
     if before and before[0].scope == MACROS:  # versions show one of its definitions, or all
         bodies = [_macro_parts(now) for now in after]
@@ -38,7 +40,7 @@ def judge_data(
             ]
             _judge_pair(judge, was, now)
         elif judge.is_absent(was, judge.new):
-            _judge_lost(judge, was, others)
+            _judge_lost(judge, was, others, scope)
     for now in left:
         is_new = not _is_guard(now) and now.declared.protection != "private"
         is_new &= not any(was.category == now.category for was in before)
@@ -49,46 +51,45 @@ def judge_data(
 def _is_guard(member: Member) -> bool:
     return (
         member.scope == MACROS
-        and not member.declared.value
+        and member.declared.value in (None, "1")
         and bool(_GUARD.fullmatch(member.short_name))
     )
 
 
-def _judge_lost(judge: Judge, was: Member, others: list[Member]) -> None:
+def _judge_lost(judge: Judge, was: Member, others: list[Member], scope: str) -> None:
     name, new = was.short_name, judge.new
-    whole = f"{was.scope}.{name}".removeprefix(".")
-    enum = was.enum
-    heirs = [m for m in new.inherited(was.scope, name) if m.category == was.category]
-    if (
-        enum
-        and enum.short_name
-        and not new.named(was.scope, enum.short_name)
-        and not new.named(MACROS, name)
-    ):
-        return  # its enum is gone too, which is the change
+    whole = f"{scope}.{name}".removeprefix(".")
+    heirs = [m for m in new.inherited(scope, name) if m.category == was.category]
+    free = [m for m in new.anywhere(name) if not m.in_class] if was.scope == MACROS else []
     if was.category == "typedef" and whole in new.snapshot.classes:
-        if judge.old.type_of(was).name != whole:
+        if split_arguments(judge.old.types.type_of(was).name)[0] != whole:
             judge.say(Rule.TYPE_CHANGED, was, new.snapshot.classes[whole], uncertain=True)
-    elif was.scope == MACROS and (free := [m for m in new.anywhere(name) if not m.in_class]):
-        _judge_former_macro(judge, was, free[0])
+    elif free or (was.scope == MACROS and name in new.classes):
+        _judge_former_macro(judge, was, min(free, key=lambda m: m.scope) if free else None)
     elif heirs:
         is_symbol = was.category == "variable" and was.declared.is_static and not was.declared.value
         judge.say(Rule.NOW_INHERITED if is_symbol else Rule.RELAXED, was, heirs[0])
         _judge_pair(judge, was, heirs[0])
+    elif others and was.kind == "using":
+        judge.say(Rule.NOW_AN_ALIAS, was, others[0])
     elif others:
         judge.say(Rule.TYPE_CHANGED, was, others[0])
-    else:
-        judge_gone(judge, was)
+    elif was.kind != "using" or not (was.in_class or whole in new.snapshot.classes):
+        enum = was.enum or was
+        is_gone = enum.category == "enum" and not new.named(scope, enum.short_name)
+        judge_gone(judge, was, f"{enum.name} is gone" if is_gone and enum.short_name else None)
 
 
-def _judge_former_macro(judge: Judge, was: Member, now: Member) -> None:
-    is_function = now.category == "function"
-    if is_function != bool(was.declared.args) or now.scope:
-        judge.say(Rule.REMOVED, was, now, replacement=now.name)
-    elif is_function:
+def _judge_former_macro(judge: Judge, was: Member, now: Member | None) -> None:
+    """With no `now`, a class has its name."""
+    if not now or (now.category == "typedef" and not now.scope):
         judge.say(Rule.NOW_AN_ALIAS, was, now)
-    else:  # `#if` no longer sees it
-        judge.say(Rule.NO_LONGER_CONSTANT, was, now, uncertain=True)
+    elif (now.category == "function") != bool(was.declared.args) or now.scope:
+        judge.say(Rule.REMOVED, was, now, replacement=now.name)
+    else:
+        rule = Rule.NOW_AN_ALIAS if was.declared.args else Rule.NO_LONGER_A_MACRO
+        judge.say(rule, was, now, cause=f"now in {now.enum.name}" if now.enum else None)
+        judge_header(judge, [was], [now])
 
 
 def _judge_pair(judge: Judge, was: Member, now: Member) -> None:
@@ -101,14 +102,24 @@ def _judge_pair(judge: Judge, was: Member, now: Member) -> None:
     elif kinds == {"define"}:
         _judge_macro(judge, was, now)
     elif kinds <= {"enumvalue", "variable", "property", "event"}:
-        if "enumvalue" not in kinds:
+        if kinds == {"enumvalue"} and _is_made_scoped(judge, was.enum, now.enum):
+            if was.name != now.name:
+                cause = f"{was.enum and was.enum.name} is scoped"
+                judge.say(Rule.MADE_SCOPED, was, now, replacement=now.name, cause=cause)
+        elif "enumvalue" not in kinds:
             _judge_variable(judge, was, now)
         if "enumvalue" in kinds or _is_built_in(judge.old, was):
             _judge_value(judge, was, now)
     elif kinds == {"typedef"}:
         _judge_type(judge, was, now)
     else:
-        is_alias = was.category == "enum" and judge.new.enum_named(judge.new.type_of(now).name)
+        meant = judge.old.types.type_of(was) if was.category == "typedef" else None
+        if was.category == "enum":
+            is_alias = bool(judge.new.enum_named(judge.new.types.type_of(now).name))
+        else:  # as when `typedef enum tag {…} name` loses its tag
+            is_alias = now.category == "enum" and meant == judge.new.types.read(
+                now.scope, now.short_name
+            )
         judge.say(
             Rule.NOW_AN_ALIAS if is_alias else Rule.TYPE_CHANGED, was, now, uncertain=not is_alias
         )
@@ -117,7 +128,7 @@ def _judge_pair(judge: Judge, was: Member, now: Member) -> None:
 def _is_constant(library: Library, member: Member) -> bool:
     words = {*member.declared.marks, *(member.declared.type or "").replace(",", " ").split()}
     is_marked = not words.isdisjoint(("constexpr", "final", "readonly", "parameter"))
-    return is_marked or library.type_of(member).is_read_only
+    return is_marked or library.types.type_of(member).is_read_only
 
 
 def _is_built_in(library: Library, member: Member) -> bool:
@@ -128,7 +139,7 @@ def _is_built_in(library: Library, member: Member) -> bool:
 def _judge_value(judge: Judge, was: Member, now: Member) -> None:
     old, new = judge.old.value_of(was), judge.new.value_of(now)
     is_field = was.in_class and was.category == "variable" and not was.declared.is_static
-    if is_field and (old is None) != (new is None) and judge.is_one_version:
+    if is_field and (old is None) != (new is None) and judge.are_read_alike(was, now):
         judge.say(Rule.VALUE_CHANGED, was, now)
     if old is None or new is None or old == new:
         return
@@ -158,9 +169,10 @@ def _judge_variable(judge: Judge, was: Member, now: Member) -> None:
         )
     lost = {"get", "set"} & {*was.declared.marks} - {*now.declared.marks}
     old, new = _is_constant(judge.old, was), _is_constant(judge.new, now)
-    has_labels = (
-        None not in (was.declared.specifiers, now.declared.specifiers) or judge.is_one_version
-    )
+    has_labels = None not in (
+        was.declared.specifiers,
+        now.declared.specifiers,
+    ) or judge.are_read_alike(was, now)
     if has_labels and (lost or (new and not old)):
         judge.say(Rule.TYPE_CHANGED, was, now)
     elif has_labels and old and not new:
@@ -171,24 +183,36 @@ def _judge_variable(judge: Judge, was: Member, now: Member) -> None:
 def _judge_type(judge: Judge, was: Member, now: Member) -> None:
     if judge.pairing.have_one_type(was, now) or was.language == Language.PYTHON:
         return
-    old, new = judge.old.type_of(was), judge.new.type_of(now)
+    old, new = judge.old.types.type_of(was), judge.new.types.type_of(now)
     is_array = old.name == new.name and old.suffix[:1] == new.suffix[:1] == ("[",)
     if is_array:
         was_bound, now_bound = ("".join(type_.suffix[1:-1]) for type_ in (old, new))
         if judge.old.evaluate(was.scope, was_bound) == judge.new.evaluate(now.scope, now_bound):
             return
     is_like = is_array or (converts(old, new, judge.new) and converts(new, old, judge.new))
-    judge.say(Rule.REPRESENTATION_CHANGED if is_like else Rule.TYPE_CHANGED, was, now)
+    is_unsure = not (is_like or (is_known(old, judge.new) and is_known(new, judge.new)))
+    is_unsure &= old.suffix == new.suffix and not is_known(old, judge.old)
+    rule = Rule.REPRESENTATION_CHANGED if is_like else Rule.TYPE_CHANGED
+    judge.say(rule, was, now, uncertain=is_unsure or "decltype" in old.name + new.name)
+
+
+def _is_made_scoped(judge: Judge, was: Member | None, now: Member | None) -> bool:
+    if not (was and now) or "scoped" in was.declared.marks or "scoped" not in now.declared.marks:
+        return False
+    return was.declared.specifiers is not None or judge.are_read_alike(was, now)
 
 
 def _judge_enum(judge: Judge, was: Member, now: Member) -> None:
     old, new = was.declared, now.declared
-    is_comparable = judge.is_one_version or None not in (old.specifiers, new.specifiers)
-    if is_comparable and ("scoped" in old.marks) != ("scoped" in new.marks):
-        judge.say(Rule.MADE_SCOPED if "scoped" in new.marks else Rule.RELAXED, was, now)
-    if judge.is_one_version or (old.type and new.type):
+    if _is_made_scoped(judge, was, now):
+        judge.say(Rule.MADE_SCOPED, was, now, cause=f"{was.name} is scoped")
+    elif _is_made_scoped(judge, now, was):
+        judge.say(Rule.RELAXED, was, now)
+    if judge.are_read_alike(was, now) or (old.type and new.type):
         sides = ((judge.old, was), (judge.new, now))
-        types = {read_type(m.declared.type or "int", side.lookup(m, True)) for side, m in sides}
+        types = {
+            read_type(m.declared.type or "int", side.types.lookup(m, True)) for side, m in sides
+        }
         if len(types) == 2 and old.type != new.type and types != {Type("int"), Type("unsigned")}:
             judge.say(Rule.REPRESENTATION_CHANGED, was, now)
 

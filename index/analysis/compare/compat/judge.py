@@ -1,29 +1,54 @@
 """Collects the changes that the rules find."""
 
+import re
 from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
 
 from doxygen_to_sqlite.analysis.compare.compat.successors import Successors
-from doxygen_to_sqlite.analysis.compare.library import Library
+from doxygen_to_sqlite.analysis.compare.library import Library, outer
 from doxygen_to_sqlite.analysis.compare.pairing import Pairing
-from doxygen_to_sqlite.analysis.model import Entity, File, Member
+from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
 from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.domain.names import plain, tidy
 from doxygen_to_sqlite.domain.signatures.splitting import split_scope
 from doxygen_to_sqlite.domain.verdicts import Change, Rule, Verdict
 
 NATIVE = (Language.CPP, Language.OBJECTIVE_C, Language.FORTRAN)
 _INTERPRETED = (Language.PYTHON, Language.PHP)
 _NATIVE_ONLY = (Rule.LAYOUT_CHANGED, Rule.VIRTUAL_TABLE_CHANGED, Rule.INLINING_CHANGED)
+_INTERNAL = re.compile(r"\b_*(?:details?|priv(?:ate)?|internals?|impl)_*\b", re.I)
+
+
+class Usage(Enum):
+    """The sort of use that a change affects."""
+
+    ANY = auto()
+    COPY = auto()  # of an object of its class
+    TAG = auto()  # `struct name`
+
+
+class Finding(NamedTuple):
+    rule: Rule
+    was: Entity | None
+    now: Entity | None
+    usage: Usage
 
 
 class Judge:
     def __init__(self, pairing: Pairing, is_excluded: Callable[[str], bool]) -> None:
         self.pairing, self.old, self.new = pairing, pairing.old, pairing.new
-        self.visibility, self.is_one_version = pairing.visibility, pairing.visibility.is_one_version
+        self.visibility = pairing.visibility
         self.successors = Successors(self.old, self.new)
-        self.changes: dict[Change, None] = {}
+        self.changes: dict[Change, Finding] = {}
+        self.removed: set[Entity] = set()
         self.cannot_tell: set[str] = set()
         self._is_excluded = is_excluded
+        self._namespaces = {
+            plain(namespace.name)
+            for side in (self.old, self.new)
+            for namespace in side.model.namespaces
+        }
 
     def say(
         self,
@@ -34,9 +59,13 @@ class Judge:
         uncertain: bool = False,
         replacement: str | None = None,
         detail: tuple[str | None, str | None] | None = None,
+        name: str | None = None,
+        cause: str | None = None,
+        umbrella: str | None = None,
+        usage: Usage = Usage.ANY,
     ) -> None:
         """`detail` stands for the two declarations, where they do not show what changed."""
-        entity = was or now
+        entity, side = (was, self.old) if was else (now, self.new)
         assert entity
         file, language = entity if isinstance(entity, File) else entity.file, entity.language
         if (
@@ -44,25 +73,57 @@ class Judge:
             or (file and self._is_excluded(file.name))
             or (language not in NATIVE and rule in _NATIVE_ONLY)
             or (language == Language.PYTHON and _is_private_by_name(entity.name))
+            or self._is_internal(entity, side, rule)
         ):
             return
         if language in _INTERPRETED and rule.verdict == Verdict.BINARY:
             rule = Rule.RELAXED
-        old, new = detail or (_written(was), _written(now))
+        old, new = detail or self._declarations(was, now)
         change = Change(
             verdict=rule.verdict,
             kind=rule.kind,
-            name=entity.name,
+            name=name or entity.name,
             old=old,
             new=new,
             replacement=replacement,
             why=rule.why,
             uncertain=uncertain,
             file=file.name if file else None,
+            group=_group_of(entity, side) or (file.name if file else None),
+            cause=cause,
+            umbrella=umbrella,
             old_url=was.url if was else None,
             new_url=now.url if now else None,
+            old_row=_row_of(was, self.old),
+            new_row=_row_of(now, self.new),
         )
-        self.changes[change] = None
+        self.changes[change] = Finding(rule, was, now, usage)
+        if rule == Rule.REMOVED:
+            self.removed.add(entity)
+
+    def _declarations(
+        self, was: Entity | None, now: Entity | None
+    ) -> tuple[str | None, str | None]:
+        """As the pages have them, unless only the listings show the difference."""
+        sides = (self.old.snapshot.listed, was), (self.new.snapshot.listed, now)
+        old, new = (
+            _written(entity and (side.on_pages(entity) or entity)) for side, entity in sides
+        )
+        return (old, new) if old != new else (_written(was), _written(now))
+
+    def _is_internal(self, entity: Entity, side: Library, rule: Rule) -> bool:
+        """In a private class, or so named and left off the pages, as `lib::detail` often is."""
+        key = entity.scope if isinstance(entity, Member) else plain(entity.name)
+        if key in side.snapshot.classes and key not in side.classes and rule != Rule.ADDED:
+            return True
+        if side.snapshot.listed.on_pages(entity) and not (
+            isinstance(entity, Member) and entity.row.from_listing
+        ):
+            return False
+        found = _INTERNAL.search(key)
+        is_hidden = found is not None and key[: found.end()] not in self._namespaces
+        is_global = isinstance(entity, Member) and not entity.in_class
+        return is_hidden or (is_global and split_scope(entity.name)[1].startswith("_"))
 
     def is_absent(self, member: Member, lacking: Library) -> bool:
         """Whether a site that does not show the member would have, had it been there."""
@@ -71,9 +132,35 @@ class Judge:
             self.cannot_tell.add(member.name)
         return is_sure
 
+    def are_read_alike(self, was: Entity, now: Entity) -> bool:
+        """Both from listings, or both from the pages of one version of Doxygen."""
+        listed = {self.old.snapshot.listed.has(was), self.new.snapshot.listed.has(now)}
+        return listed == {True} or (listed == {False} and self.visibility.is_one_version)
+
+    def has_moved(self, was: Member, now: Member) -> bool:
+        """Into or out of an inline namespace."""
+        old, new = self.old.snapshot.listed.members, self.new.snapshot.listed.members
+        is_listed = was in old and now in new and was.scope == now.scope
+        return is_listed and old[was][1] != new[now][1]
+
 
 def _written(entity: Entity | None) -> str | None:
     return tidy(entity.signature or entity.name) if entity else None
+
+
+def _row_of(entity: Entity | None, side: Library) -> tuple[str, int] | None:
+    stored = entity and side.snapshot.listed.on_pages(entity)
+    return (stored.table, stored.id) if stored else None
+
+
+def _group_of(entity: Entity, side: Library) -> str | None:
+    """The outermost class round it."""
+    class_ = entity.class_ if isinstance(entity, Member) and entity.in_class else entity
+    if not isinstance(class_, Class):
+        return None
+    while around := side.snapshot.classes.get(outer(class_.key)):
+        class_ = around
+    return class_.name
 
 
 def _is_private_by_name(name: str) -> bool:

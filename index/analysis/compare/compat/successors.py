@@ -9,10 +9,12 @@ from itertools import islice
 
 from doxygen_to_sqlite.analysis.compare.library import Library
 from doxygen_to_sqlite.analysis.model import Class, Member
-from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.analysis.model.members import MACROS
+from doxygen_to_sqlite.domain.names import split_words, squeeze
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name
 
 _NEAR = 8
+_COMMON_WORDS = {"get", "set", "is", "operator", "m"}
 _LINK = re.compile(r"\[`?([^]`]+)`?\]\([^)]*\)")
 _ADVICE = re.compile(
     r"\b(?i:use|call|prefer|see|replaced? (?:by|with)|in favou?r of|superseded by|renamed to)"
@@ -37,6 +39,11 @@ def _shape(member: Member) -> object:
     return member.category, typed, value
 
 
+def _share_a_word(was: Member, now: Member) -> bool:
+    old, new = (set(split_words(member.short_name)) - _COMMON_WORDS for member in (was, now))
+    return 2 * len(old & new) >= max(len(old), 1)
+
+
 class Successors:
     def __init__(self, old: Library, new: Library) -> None:
         self._old, self._new = old, new
@@ -45,7 +52,8 @@ class Successors:
         self._old_shapes = cache(lambda scope, name: set(map(_shape, old.named(scope, name))))
 
     def _is_fresh(self, member: Member) -> bool:
-        return _shape(member) not in self._old_shapes(member.scope, member.short_name)
+        is_open = member.protection != "private" and "= delete" not in member.declared.marks
+        return is_open and _shape(member) not in self._old_shapes(member.scope, member.short_name)
 
     def _fresh_in_scope(self, scope: str) -> dict[object, "_Names"]:
         by_shape: dict[object, dict[str, Member]] = defaultdict(dict)
@@ -59,20 +67,69 @@ class Successors:
             found[member.in_class, _shape(member)].append(member)
         return found
 
+    def advised_by(self, entity: Member | Class) -> str | None:
+        """The name that its authors point to, if the new release has it."""
+        if not (name := advised(entity.deprecated)):
+            return None
+        scope = entity.key if isinstance(entity, Class) else entity.scope
+        for holder, last in ((MACROS, name), *self._new.visible(scope, name)):
+            members = self._new.names_in(holder).get(last, [])
+            class_ = self._new.classes.get(f"{holder}.{last}".removeprefix("."))
+            found = [*members[:1], *([class_] if class_ and entity.kind != "function" else ())]
+            if found and (found[0].name != entity.name or entity.site is self._new.model):
+                return found[0].name
+        elsewhere = {member.name for member in self._new.anywhere(name)} - {entity.name}
+        if len(elsewhere) == 1:
+            return elsewhere.pop()
+        return name if name.startswith("std::") else None
+
+    def _of_typedef(self, was: Member) -> str | None:
+        """`Uint8` gives `std::uint8_t`. Any other gives what it stood for, if that is left."""
+        meant = self._old.types.type_of(was)
+        if sized := re.search(r"u?int(?:8|16|32|64)(?=_t$|$)", was.short_name.lower()):
+            prefix = "" if self._new.site.is_c else "std::"
+            return f"{prefix}{sized[0]}_t" if meant.is_number else None
+        class_ = self._new.classes.get(meant.name) or self._new.enum_named(meant.name)
+        return class_.name if class_ and not meant.suffix else None
+
+    def _with_another_verb(self, was: Member) -> str | None:
+        """`loadFromFile` gives `openFromFile`: a new method that differs in its first word."""
+        ending = split_words(was.short_name)[1:]
+        if not (was.in_class and was.category == "function" and ending[1:]):
+            return None
+        found = {
+            member.name
+            for member in self._new.members_of(was.scope)
+            if not self._old.named(was.scope, member.short_name)
+            and member.protection == was.protection
+            and len(member.parsed.parameters) == len(was.parsed.parameters)
+            and split_words(member.short_name)[1:] == ending
+        }
+        return found.pop() if len(found) == 1 else None
+
     def of_member(self, was: Member) -> str | None:
-        if name := advised(was.deprecated):
+        if name := self.advised_by(was) or self._with_another_verb(was):
+            return name
+        if was.category == "typedef" and (name := self._of_typedef(was)):
             return name
         fresh = self._fresh_in(was.scope).get(_shape(was), _Names({}))
         is_telling = len(was.parsed.parameters) > 1  # its parameters are
         if near := fresh.closest(was.short_name, 0.6 if is_telling else 0.85):
             return near.name
         found = self._moved(squeeze(was.short_name)).get((was.in_class, _shape(was)), [])
+        # A method of one name in an unrelated class is no successor.
+        found = [m for m in found if not m.in_class or self._are_related(was.scope, m.scope)]
         if not found and (is_telling or was.in_class):
             found = list(islice(fresh.members.values(), 2))
-        return found[0].name if len(found) == 1 else None
+            found = found if found[1:] or not found or _share_a_word(was, found[0]) else []
+        return found[0].name if len(found) == 1 and found[0].name != was.name else None
+
+    def _are_related(self, old: str, new: str) -> bool:
+        is_nested = f"{old}.".startswith(f"{new}.") or new.startswith(f"{old}.")
+        return is_nested or new in self._new.ancestors(old) or old in self._new.ancestors(new)
 
     def of_class(self, was: Class) -> str | None:
-        if name := advised(was.deprecated):
+        if name := self.advised_by(was):
             return name
         own = _member_names(self._old, was.key)
         found = self._fresh_classes.get(bare_name(was.key), [])

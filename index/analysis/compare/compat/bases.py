@@ -1,0 +1,114 @@
+"""Judges the bases that a class gained or lost."""
+
+from doxygen_to_sqlite.analysis.compare.changes import Structure
+from doxygen_to_sqlite.analysis.compare.compat.classes import is_reordered
+from doxygen_to_sqlite.analysis.compare.compat.copying import is_uncopyable_by_name
+from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
+from doxygen_to_sqlite.analysis.compare.library import Library
+from doxygen_to_sqlite.analysis.compare.snapshot import NamedBase
+from doxygen_to_sqlite.analysis.model.inheritance import ACCESS
+from doxygen_to_sqlite.domain.declaration import PURE
+from doxygen_to_sqlite.domain.names import plain
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_arguments
+from doxygen_to_sqlite.domain.signatures.standard import standard_ancestors
+from doxygen_to_sqlite.domain.verdicts import Rule
+
+_ONLY_TYPEDEFS = ("iterator", "unary_function", "binary_function")  # in `std`
+
+
+def judge_bases(judge: Judge, diff: Structure) -> None:
+    judge.cannot_tell.update(f"the bases of {change.name}" for change in diff.bases.unsure)
+    for change in diff.bases.sure:
+        key = plain(change.name)
+        if key in judge.old.classes and key in judge.new.classes:
+            rule, uncertain = _base_change(judge, key, change.old, change.new, change.fields)
+            detail = tuple(base and _written(base) for base in (change.old, change.new))
+            was, now = judge.old.classes[key], judge.new.classes[key]
+            judge.say(
+                rule, was, now, uncertain=uncertain, detail=(detail[0] or None, detail[1] or None)
+            )
+    for key in judge.old.classes.keys() & judge.new.classes.keys():
+        old, new = (side.base_order(key) for side in (judge.old, judge.new))
+        if is_reordered(old, new) and sum(not _is_empty(judge.new, base) for base in old) > 1:
+            detail = (", ".join(old), ", ".join(new))
+            judge.say(
+                Rule.LAYOUT_CHANGED, judge.old.classes[key], judge.new.classes[key], detail=detail
+            )
+
+
+def _written(base: NamedBase) -> str:
+    words = (
+        "base",
+        base.edge.protection,
+        "virtual" if base.edge.is_virtual else None,
+        base.written,
+    )
+    return " ".join(filter(None, words))
+
+
+def _base_change(
+    judge: Judge, key: str, old: NamedBase | None, new: NamedBase | None, fields: tuple[str, ...]
+) -> tuple[Rule, bool]:
+    """The rule, and whether it is uncertain."""
+    if old and new:
+        if "protection" in fields and ACCESS[new.edge.protection] > ACCESS[old.edge.protection]:
+            return Rule.RELAXED if _is_only_a_helper(
+                judge.old, old
+            ) else Rule.ACCESS_NARROWED, False
+        if not fields:  # another instance of the template, or another spelling
+            is_same = _meanings(judge.old, key, old) <= _meanings(judge.new, key, new)
+            is_hidden = old.edge.protection == "private" or _is_only_a_helper(judge.old, old)
+            return Rule.RELAXED if is_same or is_hidden else Rule.BASE_REMOVED, False
+        return (Rule.LAYOUT_CHANGED if "is_virtual" in fields else Rule.RELAXED), False
+    if old:
+        if _is_still_a_base(judge, key, old) or _is_only_a_helper(judge.old, old):
+            return Rule.RELAXED, False  # what now stands between them is judged as a new base
+        if old.edge.protection == "private":
+            return Rule.LAYOUT_CHANGED, False
+        return Rule.BASE_REMOVED, old.edge.protection is None
+    assert new
+    had = {key, *judge.old.ancestors(key)}
+    fresh = [
+        base for base in (plain(new.name), *judge.new.ancestors(plain(new.name))) if base not in had
+    ]
+    if not all(base in judge.new.classes for base in fresh):
+        return Rule.LAYOUT_CHANGED, True
+    family = [m for scope in (key, *judge.new.ancestors(key)) for m in judge.new.members_of(scope)]
+    done = {member.short_name for member in family if member.declared.virtualness != PURE}
+    known = {m.short_name for scope in had for m in judge.old.members_of(scope)}
+    pure = {m.short_name for m in family if m.scope in fresh and m.short_name[:1] != "~"}
+    if pure - done - known:
+        return Rule.MADE_ABSTRACT, False
+    return (
+        Rule.ADDED if all(_is_empty(judge.new, base) for base in fresh) else Rule.LAYOUT_CHANGED
+    ), False
+
+
+def _is_empty(library: Library, key: str) -> bool:
+    virtual = (m.is_declared_virtual for m in library.members_of(key))
+    return key in library.classes and not library.fields(key) and not any(virtual)
+
+
+def _is_only_a_helper(library: Library, base: NamedBase) -> bool:
+    """It gives a class nothing that users can call, so they do not convert to it."""
+    key = plain(base.name)
+    if key not in library.snapshot.classes:
+        return is_uncopyable_by_name(key) or bare_name(key) in _ONLY_TYPEDEFS
+    names = {member.short_name.lstrip("~") for member in library.members_of(key)}
+    is_special = "operator=" in names and names <= {bare_name(key), "operator="}
+    return not library.ancestors(key) and (is_special or is_uncopyable_by_name(key))
+
+
+def _meanings(library: Library, key: str, base: NamedBase) -> set[str]:
+    return {library.types.read(key, written).name for written in base.instances}
+
+
+def _is_still_a_base(judge: Judge, key: str, old: NamedBase) -> bool:
+    """Under another name, or through another base."""
+    meant = {split_arguments(name)[0] for name in _meanings(judge.old, key, old)}
+    now = set(judge.new.ancestors(key))
+    for base in judge.new.snapshot.bases.get(key, {}).values():
+        now.update(split_arguments(name)[0] for name in _meanings(judge.new, key, base))
+    now.update(*(judge.new.ancestors(name) for name in list(now)))
+    now.update(*(standard_ancestors(bare_name(name)) for name in list(now)))
+    return plain(old.name) in now or all({name, bare_name(name)} & now for name in meant)

@@ -1,0 +1,274 @@
+"""Finds where one file uses a class, a member or a header of the library."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from doxygen_to_sqlite.analysis.compare.library import Library
+from doxygen_to_sqlite.analysis.compare.overloads import is_conversion
+from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
+from doxygen_to_sqlite.analysis.model.members import MACROS
+from doxygen_to_sqlite.analysis.uses.project import Source, is_spelled
+from doxygen_to_sqlite.domain.names import last_part
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_arguments, split_scope
+from doxygen_to_sqlite.domain.source_code import words_in
+
+_ARGUMENTS = re.compile(r"(?:<[^;{}()]*?>)?\s*")
+_DECLARATOR = re.compile(r"(?:<[^;{}()]*?>)?\s*(?:const\s+)?(>+|[*&]|::|\w+)?\s*([({=;,]?)")
+_HOLDERS = {"unique_ptr", "shared_ptr", "optional", "auto", "decltype", "reference_wrapper"}
+
+
+class Hit(NamedTuple):
+    place: int
+    is_doubtful: bool
+
+
+class Names:
+    """What a file may call the library's classes and headers."""
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.of_class = cache(self._of_class)
+        self.of_family = cache(self._of_family)
+        self.included_by = cache(self._included_by)
+        self._derived = library.snapshot.hierarchy.reversed()
+        self._headers = defaultdict(list)
+        for path in library.snapshot.files:
+            self._headers[last_part(path)].append(path)
+
+    @cached_property
+    def _aliases(self) -> dict[str, set[str]]:
+        found = defaultdict(set)
+        for member in self.library.snapshot.members:
+            if (
+                member.kind == "typedef"
+                and not (meant := self.library.types.type_of(member)).suffix
+            ):
+                found[split_arguments(meant.name)[0]].add(member.short_name)
+        return found
+
+    @cached_property
+    def all_classes(self) -> set[str]:
+        return {bare_name(key) for key in self.library.snapshot.classes}
+
+    def _of_class(self, key: str) -> frozenset[str]:
+        return frozenset({bare_name(key), *self._aliases.get(split_arguments(key)[0], ())})
+
+    def _of_family(self, key: str) -> frozenset[str]:
+        """With those of the classes that derive from it."""
+        return self.of_class(key).union(*map(self.of_class, self._derived.reached_from(key)))
+
+    def _included_by(self, spelling: str) -> set[str]:
+        paths = [path for path in self._headers[last_part(spelling)] if is_spelled(path, spelling)]
+        return {path for one in paths for path in (one, *self.library.pulled_in(one)) if path}
+
+
+class Finder:
+    def __init__(self, source: Source, names: Names) -> None:
+        self.source, self._names, self._library = source, names, names.library
+        self.places = source.places
+        self.family = cache(self._family)
+
+    @cached_property
+    def headers(self) -> set[str]:
+        """The library's that it brings in."""
+        return set().union(*map(self._names.included_by, self.source.visible_includes))
+
+    def _family(self, key: str, with_derived: bool = True) -> set[str]:
+        """With the user's own aliases and derived classes."""
+        names = set((self._names.of_family if with_derived else self._names.of_class)(key))
+        derived = [(c.name, c.bases) for c in self.source.visible_classes if with_derived]
+        links = [*self.source.visible_aliases.items(), *derived]
+        while more := {name for name, words in links if names.intersection(words)} - names:
+            names |= more
+        return names
+
+    def _could_have(self, entity: Entity, names: set[str]) -> bool:
+        """With no include of the library's, it may get one from a header that we were not given."""
+        is_named = any(name in source.places for name in names for source in self.source.seen)
+        paths = self._library.headers_of(entity)
+        own = {last_part(source.path) for source in self.source.seen}
+        quoted = (i.spelling for source in self.source.seen for i in source.includes if i.is_quoted)
+        has_unknown = any(
+            last_part(q) not in own and not self._names.included_by(q) for q in quoted
+        )
+        return is_named or has_unknown or not paths.isdisjoint(self.headers)
+
+    def uses(self, entity: Entity) -> Iterator[Hit]:
+        if isinstance(entity, Class):
+            scope, name = split_scope(entity.key)
+            yield from self._named(bare_name(name), scope, entity)
+        elif not isinstance(entity, Member):
+            yield from self._named(bare_name(entity.name), split_scope(entity.name)[0], entity)
+        elif entity.scope == MACROS:
+            yield from (Hit(place, False) for place in self.places.get(entity.short_name, ()))
+        elif entity.in_class and entity.short_name.lstrip("~") == bare_name(entity.scope):
+            yield from self._constructions(entity)
+        elif re.match(r"operator\b", entity.short_name):
+            yield from self._operations(entity)
+        else:
+            name = entity.short_name.rpartition(".")[2]
+            hits = self._named(name, entity.scope, entity)
+            yield from (hit for hit in hits if self._takes(entity, hit.place + len(name)))
+
+    def includes(self, file: File) -> Iterator[int]:
+        """Their lines."""
+        path = self._library.snapshot.file(file.id) or ""
+        return (found.line for found in self.source.includes if is_spelled(path, found.spelling))
+
+    def _named(self, name: str, scope: str, entity: Entity) -> Iterator[Hit]:
+        for place in self.places.get(name, ()):
+            if (is_sure := self._means(name, place, scope, entity)) is not False:
+                yield Hit(place, is_sure is None)
+
+    def _means(self, name: str, place: int, scope: str, entity: Entity) -> bool | None:
+        """Whether the name there means that of the scope. None if we cannot tell."""
+        source, (sign, word) = self.source, self.source.before(place)
+        in_class = scope in self._library.snapshot.classes
+        holders = self.family(scope) if in_class else {bare_name(scope)}
+        enum = entity.enum if isinstance(entity, Member) else None
+        if sign == "::" and word:
+            meant = {word, *source.visible_aliases.get(word, ())}
+            return bool(meant & holders) or word == (enum and enum.short_name)
+        if sign == "." and not (in_class and isinstance(entity, Member)):
+            return False
+        if sign == "." and word != "this":
+            return self._is_object(word, place, holders, entity)
+        if in_class:  # it is inherited
+            is_inside = any(class_.name in holders for class_ in source.visible_classes)
+            return (
+                None
+                if is_inside or scope.rpartition(".")[2] in source.visible_namespaces
+                else False
+            )
+        if not scope or not source.visible_namespaces.isdisjoint((bare_name(scope), name)):
+            is_own = any(v.place < place for v in source.variables.get(name, ())[:1])
+            return (None if is_own else True) if self._could_have(entity, set()) else None
+        is_call = source.after(place + len(name))[:1] == "(" and entity.kind in (
+            "function",
+            "friend",
+        )
+        return None if is_call and self._could_have(entity, set()) else False  # by its arguments
+
+    def _is_object(self, word: str, place: int, family: set[str], entity: Entity) -> bool | None:
+        is_own_variable = word and not self.source.before(place - 1 - len(word)).sign
+        types = [v.type for v in self.source.declared(word, place)] if word else []
+        found = {self._is_of(words, family) for words in types}
+        if True in found:
+            return True if len(found) == 1 else None
+        if found == {False} and is_own_variable:
+            return False
+        return None if self._could_have(entity, family) else False
+
+    def _is_of(self, words: list[str], family: set[str]) -> bool | None:
+        if family.intersection(words):
+            return True if "std" not in words or _HOLDERS.intersection(words) else None
+        own = {class_.name for class_ in self.source.visible_classes}
+        is_known = words[-1] in self._names.all_classes or words[-1] in own or words[0] == "std"
+        return False if is_known and "iterator" not in words[-1] else None
+
+    def _takes(self, member: Member, end: int) -> bool:
+        """False only if a call follows that has too many arguments for it, or too few."""
+        gap = _ARGUMENTS.match(self.source.code, end)
+        bracket = gap.end() if gap else end
+        is_call = member.category == "function" and self.source.code[bracket : bracket + 1] == "("
+        return not is_call or self.fits(member, bracket)
+
+    def fits(self, member: Member, bracket: int) -> bool:
+        given, signature = self.source.arguments_at(bracket), member.parsed
+        if given is None or given == ["void"] or "..." in (member.declared.args or ""):
+            return True
+        return signature.required <= len(given) <= len(signature.parameters)
+
+    def objects(self, family: set[str]) -> Iterator[tuple[str, int]]:
+        """Each name and place of a variable that may be of one of these classes."""
+        source = self.source
+        declared = (v for seen in source.seen for found in seen.variables.values() for v in found)
+        for name in {variable.name for variable in declared if family.intersection(variable.type)}:
+            for place in self.places.get(name, ()):
+                if any(family.intersection(v.type) for v in source.declared(name, place)):
+                    yield name, place
+
+    def _constructions(self, member: Member) -> Iterator[Hit]:
+        source, names = self.source, self.family(member.scope, False)
+        scope = split_scope(member.scope)[0]
+        for name in names:
+            hits = self._named(name, scope, member.class_ or member)
+            own = (Hit(place, False) for place in self.places.get(name, ()))
+            for place, is_doubtful in hits if name in self._names.of_class(member.scope) else own:
+                found = _DECLARATOR.match(source.code, place + len(name))
+                sign, opener = (found[1] or "", found[2]) if found else ("", "")
+                if sign in ("*", "&", "::") or not found:
+                    continue
+                if opener in ("(", "{") and not self.fits(member, found.end() - 1):
+                    continue
+                is_plain = opener in ("(", "{") or (opener == ";" and not member.parsed.required)
+                if is_plain or opener == "=" or not member.parsed.required or sign[:1] == ">":
+                    yield Hit(place, is_doubtful or not is_plain)
+        for name, place in self.objects(names):  # as in a list of initialisers, or `a = {1, 2}`
+            call = re.match(r"\s*(?:=\s*(?=\{))?[({]", source.after(place + len(name)))
+            if call and self.fits(member, source.code.index(call[0][-1], place)):
+                yield Hit(place, True)
+
+    def _operations(self, member: Member) -> Iterator[Hit]:
+        types = (type_.name for type_ in member.parsed.key.types)
+        read = (self._library.types.read(member.scope, name).name for name in types)
+        keys = [member.scope] if member.in_class else [split_arguments(name)[0] for name in read]
+        classes = [key for key in keys if key in self._library.snapshot.classes]
+        family = set().union(*map(self.family, classes))
+        if is_conversion(member):
+            yield from self.whole_objects(family)
+            return
+        sign = member.short_name.removeprefix("operator").strip()[:2].rstrip(")]")
+        beside = re.compile(rf"(?<![-+*/<>=!&|]){re.escape(sign)}(?![<>=&|])")
+        places = [place for _, place in self.objects(family)]
+        places += (place for name in family for place in self.places.get(name, ()))
+        yield from (Hit(p, True) for p in places if beside.search(self.source.line_round(p)))
+
+    def whole_objects(self, family: set[str]) -> Iterator[Hit]:
+        """Where one is passed, assigned or returned, and so may be copied or converted."""
+        for name, place in self.objects(family):
+            is_declaration = any(
+                self.source.line_at(v.place) == self.source.line_at(place)
+                for v in self.source.variables.get(name, ())
+            )
+            after = self.source.after(place + len(name))
+            if not after.startswith((".", "->")) and not (is_declaration and after[:1] in ";({"):
+                yield Hit(place, True)
+
+    def user_classes(self, names: Iterable[str]) -> Iterator[Hit]:
+        """Where classes of these names are defined, or objects of them are made."""
+        for name in names:
+            for place in self.places.get(name, ()):
+                found = _DECLARATOR.match(self.source.code, place + len(name))
+                if not found or found[1] not in ("*", "&", "::"):
+                    yield Hit(place, True)
+
+    def holders_of(self, key: str) -> set[str]:
+        """The user's classes that derive from a class, or have a field of it."""
+        family, found = self.family(key, False), set()
+        for source in self.source.seen:
+            variables = (v for named in source.variables.values() for v in named if v.is_object)
+            places = [v.place for v in variables if family.intersection(v.type)]
+            ends = {source.end_of_block(place) for place in places}
+            found |= {
+                c.name for c in source.classes if c.end in ends or family.intersection(c.bases)
+            }
+        return found
+
+    def results_of(self, hit: Hit, is_type: bool) -> Iterator[Hit]:
+        """The later uses of a variable that has this type, or is `auto` and starts from this."""
+        source = self.source
+        start = max(source.code.rfind(sign, max(hit.place - 400, 0), hit.place) for sign in ";{}")
+        for name in words_in(source.code[start + 1 : hit.place + 200].partition(";")[0]):
+            for variable in source.variables.get(name, ()):
+                is_here = start < variable.place <= hit.place
+                word = re.match(r"\w+", source.after(hit.place))
+                if is_here and (word[0] if is_type and word else "auto") in variable.type:
+                    end = source.end_of_block(variable.place)
+                    later = (place for place in self.places[name] if hit.place < place < end)
+                    yield from (
+                        Hit(place, True) for place in later if not source.before(place).sign
+                    )

@@ -1,0 +1,34 @@
+"""The record of a library's releases, or of one thing in them."""
+
+from msgspec import Struct
+
+from doxygen_to_sqlite.domain.verdicts import Verdict
+
+
+class Event(Struct, frozen=True):
+    site: str
+    version: str | None
+    event: str  # present (in the oldest release), added, changed, deprecated or removed
+    old: str | None
+    new: str | None
+    verdict: Verdict | None
+    detail: str | None
+    replacement: str | None
+
+
+class Release(Struct, frozen=True, kw_only=True):
+    site: str
+    version: str | None
+    classes: int | None
+    members: int | None
+    changes: dict[Verdict, int] | None  # since the release before it
+
+
+class History(Struct, frozen=True, kw_only=True):
+    """It has `name` and `events`, or else `releases`. Both are oldest first."""
+
+    project: str | None
+    name: str | None = None
+    events: list[Event] | None = None
+    releases: list[Release] | None = None
+    notes: list[str]

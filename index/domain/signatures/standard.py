@@ -1,0 +1,110 @@
+"""What we know of the standard library's types, as g++ has them on 64-bit Linux."""
+
+import re
+
+from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_declared
+from doxygen_to_sqlite.domain.signatures.types import Type
+
+_SIGNED = {
+    "char signed": "int8_t int_least8_t int_fast8_t",
+    "short": "int16_t int_least16_t",
+    "int": "int32_t int_least32_t",
+    "long": "int64_t int_least64_t int_fast16_t int_fast32_t int_fast64_t intptr_t intmax_t",
+}
+_NUMBERS = {
+    **{name: type_ for type_, names in _SIGNED.items() for name in names.split()},
+    **{
+        f"u{name}": f"{type_.removesuffix(' signed')} unsigned".removeprefix("int ")
+        for type_, names in _SIGNED.items()
+        for name in names.split()
+    },
+    **dict.fromkeys("ptrdiff_t ssize_t off_t off64_t time_t streamsize streamoff".split(), "long"),
+    **dict.fromkeys("mode_t uid_t gid_t socklen_t u_int u_int32_t".split(), "unsigned"),
+    "size_t": "long unsigned",
+    "u_long": "long unsigned",
+    "u_char": "char unsigned",
+    "u_short": "short unsigned",
+    "pid_t": "int",
+    "_Bool": "bool",
+    "__int64": "long long",
+}
+_FROM_C = "va_list FILE tm timespec clock_t fpos_t mbstate_t max_align_t wint_t nullptr_t".split()
+_OF_CHARACTERS = """string string_view ios streambuf istream ostream iostream stringbuf
+    istringstream ostringstream stringstream ifstream ofstream fstream regex""".split()
+_PREFIXES = {"": "char", "w": "wchar_t", "u8": "char8_t", "u16": "char16_t", "u32": "char32_t"}
+_INSTANCES = {
+    prefix + name: f"std::basic_{name}<{character}>"
+    for name in _OF_CHARACTERS
+    for prefix, character in _PREFIXES.items()
+}
+CONTAINERS = """vector deque list forward_list set multiset map multimap unordered_set unordered_map
+    unordered_multiset unordered_multimap array queue stack pair tuple optional variant""".split()
+MOVE_ONLY = """unique_ptr thread jthread future promise packaged_task unique_lock basic_ifstream
+    basic_ofstream basic_fstream basic_istringstream basic_ostringstream
+    basic_stringstream""".split()
+IMMOVABLE = """mutex recursive_mutex shared_mutex timed_mutex condition_variable atomic atomic_flag
+    atomic_bool atomic_int once_flag lock_guard basic_istream basic_ostream
+    basic_iostream""".split()
+_TEMPLATES = {*CONTAINERS, *MOVE_ONLY, *IMMOVABLE, "shared_ptr", "weak_ptr", "function"}
+_DEFAULT = re.compile(r"std::(?:allocator|char_traits|less|hash|equal_to|default_delete)<.*>")
+_BASES = {
+    "basic_istream": "basic_ios",
+    "basic_ostream": "basic_ios",
+    "basic_iostream": "basic_istream basic_ostream",
+    **dict.fromkeys(("basic_ifstream", "basic_istringstream"), "basic_istream"),
+    **dict.fromkeys(("basic_ofstream", "basic_ostringstream"), "basic_ostream"),
+    **dict.fromkeys(("basic_fstream", "basic_stringstream"), "basic_iostream"),
+    **dict.fromkeys(("runtime_error", "logic_error", "bad_alloc", "bad_cast"), "exception"),
+    **dict.fromkeys(("invalid_argument", "out_of_range", "domain_error"), "logic_error"),
+    **dict.fromkeys(("system_error", "range_error", "overflow_error"), "runtime_error"),
+}
+
+
+def standard_name(name: str) -> Type | None:
+    """`int16_t` is `short`, and `std::string` is `std::basic_string<char>`."""
+    short = name.removeprefix("std::")
+    if short in _FROM_C:
+        return Type(short)
+    found = _NUMBERS.get(short) or _INSTANCES.get(short)
+    return Type(found) if found else Type(f"std::{short}") if short in _TEMPLATES else None
+
+
+def parts_of(name: str) -> tuple[str, list[str]]:
+    """A template in `std`, and its arguments. For any other type, the first is empty."""
+    template, arguments = split_arguments(name)
+    listed = [text for text, _ in split_declared(arguments[1:-1])]
+    return template.removeprefix("std::") if template.startswith("std::") else "", listed
+
+
+def standard_instance(name: str) -> Type | None:
+    """Leaves default arguments out."""
+    template, arguments = parts_of(name)
+    if template in ("conditional_t", "enable_if_t"):
+        return standard_member(name.replace("_t<", "<", 1), "type")
+    while arguments[1:] and _DEFAULT.fullmatch(arguments[-1]):
+        if template not in _TEMPLATES and not template.startswith("basic_"):
+            break
+        arguments.pop()
+    return Type(f"std::{template}<{','.join(arguments)}>") if template else None
+
+
+def standard_member(holder: str, name: str) -> Type | None:
+    template, arguments = parts_of(holder)
+    if not (template and arguments):
+        return None
+    if name == "type" and template == "enable_if":
+        return Type.from_text([*arguments, "void"][1])
+    if name == "type" and template == "conditional" and len(arguments) == 3:
+        chosen = {"1": 1, "true": 1, "0": 2, "false": 2}.get(arguments[0])
+        return Type.from_text(arguments[chosen]) if chosen else None
+    found = {"size_type": "long unsigned", "difference_type": "long"}
+    if template in ("basic_string", "vector") and len(arguments) == 1:
+        found["value_type"] = arguments[0]
+        found["traits_type"] = f"std::char_traits<{arguments[0]}>"
+        found["allocator_type"] = f"std::allocator<{arguments[0]}>"
+    return Type.from_text(found[name]) if name in found else None
+
+
+def standard_ancestors(template: str) -> list[str]:
+    bases = _BASES.get(template, "").split()
+    return [name for base in bases for name in (base, *standard_ancestors(base))]

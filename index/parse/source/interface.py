@@ -1,0 +1,206 @@
+"""Reads all that a preprocessed header declares, with its classes and their private members."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from doxygen_to_sqlite.domain.declaration import Declaration, specifiers_from, virtualness_from
+from doxygen_to_sqlite.domain.facts import ParsedMember
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_scope, split_template
+from doxygen_to_sqlite.domain.signatures.tokens import tokenize
+from doxygen_to_sqlite.domain.source_code import ClassHead, read_class_head, words_in
+from doxygen_to_sqlite.parse.html.declarations import SummarySection, declare
+from doxygen_to_sqlite.parse.source.declarations import declared_by, member_for_macro
+from doxygen_to_sqlite.parse.source.preprocessor import Expanded
+from doxygen_to_sqlite.parse.source.statements import MACRO_NAME, Statement, statements_of
+
+C_LINKAGE = 'extern "C"'  # among a function's specifiers
+
+_SPECIFIERS = ("explicit", "virtual", "inline", "constexpr", "consteval", "(")
+_USING = re.compile(r"using\s+(?!namespace\b)(?:typename\s+)?([^=]*::[^=]*|.*operator.*);", re.S)
+_DEFINED_OUTSIDE = re.compile(r"\b(\w+)\s*(?:<[^()]*>)?::(?:~|\1\s*\(|operator\b)")
+_NOT_A_TYPE = ("new", "delete", "co_await")
+
+
+class ListedMember(NamedTuple):
+    scope: str  # as users write it, with no inline namespace
+    name: str
+    declaration: Declaration
+    line: int
+    deprecation: str | None = None
+    enumerators: tuple["ListedMember", ...] = ()
+    symbol_scope: str = ""  # with them
+
+
+@dataclass
+class ListedClass:
+    name: str
+    head: ClassHead
+    statement: Statement
+    deprecation: str | None
+    members: list[ListedMember] = field(default_factory=list)
+    unread: set[str] = field(default_factory=set)  # the words of what we are unsure of
+
+
+class Interface:
+    def __init__(self, header: Expanded) -> None:
+        self._deprecations, self._places = header.deprecations, sorted(header.deprecations)
+        self.members = [
+            ListedMember("", macro.name, member_for_macro(macro).declaration, macro.line)
+            for macro in header.macros
+        ]
+        self.classes: list[ListedClass] = []
+        self.unread: set[str] = set()
+        self.skipped = words_in(header.skipped)
+        self._read(statements_of(header.code, with_classes=True), None, None)
+
+    def _read(
+        self,
+        statements: Iterable[Statement],
+        owner: ListedClass | None,
+        access: str | None,
+        prefix: str = "",
+    ) -> None:
+        members, unread = (owner.members, owner.unread) if owner else (self.members, self.unread)
+        for statement in statements:
+            statement = statement._replace(access=statement.access or access)
+            scope = owner.name if owner else statement.context.visible_scope
+            head = read_class_head(statement.text) if statement.inside is not None else None
+            if head and head.name:
+                self._read_class(head, statement, scope)
+            elif head and (owner or not head.has_declarators):
+                # An anonymous union's fields are its owner's. In `union {…} u`, they are `u.field`.
+                field = re.findall(r"\w+", statement.text.rpartition("}")[2])[:1]
+                inner = prefix + "".join(f"{name}." for name in field)
+                self._read(statement.inside or (), owner, statement.access, inner)
+            elif statement.inside is not None:
+                self.unread.update(*(words_in(inner.text) for inner in statement.inside))
+            if head and not head.has_declarators:
+                continue
+            found = statement.is_certain and _declared(statement.text, owner and bare_name(scope))
+            if found is None or found is False:
+                unread |= words_in(statement.text)
+            for member in found or ():
+                name = (
+                    prefix + member.name if member.declaration.kind == "variable" else member.name
+                )
+                members.append(self._placed(member, statement, scope)._replace(name=name))
+
+    def _read_class(self, head: ClassHead, statement: Statement, scope: str) -> None:
+        name = f"{scope}::{head.name}".removeprefix("::")
+        class_ = ListedClass(name, head, statement, self._deprecation(*statement.span))
+        self.classes.append(class_)
+        self._read(statement.inside or (), class_, "private" if head.kind == "class" else "public")
+
+    def _deprecation(self, start: int, end: int) -> str | None:
+        first = bisect_left(self._places, start)
+        places = [place for place in self._places[first : first + 1] if place <= end]
+        return self._deprecations[places[0]] if places else None
+
+    def _placed(self, member: ParsedMember, statement: Statement, scope: str) -> ListedMember:
+        declared, words = member.declaration, []
+        is_function = declared.is_callable or declared.kind == "friend"
+        if is_function and statement.has_body:
+            words.append("inline")
+        if is_function and (statement.context.has_c_linkage or C_LINKAGE in statement.text):
+            words.append(C_LINKAGE)
+        declared = replace(
+            declared,
+            protection=None if declared.kind == "friend" else statement.access,
+            specifiers=specifiers_from((), [*declared.marks, *words]),
+        )
+        enumerators = tuple(
+            ListedMember(
+                scope,
+                value.name,
+                replace(value.declaration, protection=statement.access),
+                statement.line + (value.line or 0),
+                self._of_enumerator(value.name, statement),
+            )
+            for value in member.enumerators
+        )
+        return ListedMember(
+            scope,
+            member.name,
+            declared,
+            statement.line + (member.line or 0),
+            self._deprecation(*statement.span),
+            enumerators,
+            statement.context.scope,
+        )
+
+    def _of_enumerator(self, name: str, statement: Statement) -> str | None:
+        found = self._places and re.search(rf"[{{,]\s*{name}\b\s*", statement.text)
+        start = statement.start
+        return self._deprecation(start + found.start(), start + found.end()) if found else None
+
+
+@lru_cache(maxsize=1 << 16)  # two releases share most statements
+def _declared(text: str, class_name: str | None) -> list[ParsedMember] | None:
+    """With lines that count from 0. None if we are unsure."""
+    if using := _USING.fullmatch(text):
+        scope, name = split_scope(tidy(using[1]))
+        return [ParsedMember("", name.strip(), "", Declaration(kind="using", type=scope))]
+    if not class_name:
+        return [] if _DEFINED_OUTSIDE.search(text) else declared_by(Statement(0, text))
+    tokens = tokenize(text)
+    outermost = dict(tokens.outermost())
+    if "friend" in outermost.values():
+        found = declared_by(Statement(0, text.replace("friend", "      ", 1)))
+        return [
+            replace(member, declaration=replace(member.declaration, kind="friend"))
+            for member in found or ()
+            if member.declaration.is_callable
+        ]
+    special = _special_member(text, class_name)
+    found = [special] if special else declared_by(Statement(0, text))
+    return found and [_with_virtualness(member, outermost.values()) for member in found]
+
+
+def _with_virtualness(member: ParsedMember, words: Iterable[str]) -> ParsedMember:
+    declared = member.declaration
+    if not declared.is_callable:
+        return member
+    virtualness = virtualness_from((), "virtual" * ("virtual" in words), declared.args or "")
+    return replace(member, declaration=replace(declared, virtualness=virtualness))
+
+
+def _special_member(text: str, class_name: str) -> ParsedMember | None:
+    """A constructor, a destructor or a conversion. These have no type before their name."""
+    tokens = tokenize(text)
+    numbers = [number for number, _ in tokens.outermost()]
+    body = numbers[2:] if tokens.texts[0] == "template" else numbers
+    words = [tokens.texts[number] for number in body]
+    at = next(
+        n
+        for n, word in enumerate(words)
+        if word == class_name or not (word in _SPECIFIERS or MACRO_NAME.fullmatch(word))
+    )
+    if "(" not in words[at:]:
+        return None
+    bracket = words.index("(", at)
+    name = [word for word in words[at:bracket] if word != "<"]
+    is_conversion = name[0] == "operator" and name[1:] and name[1] not in _NOT_A_TYPE
+    if is_conversion and (name[1].isidentifier() or name[1] == "::"):
+        name = [tidy(text[tokens.starts[body[at]] : tokens.starts[body[bracket]]])]
+    elif name not in ([class_name], ["~", class_name]) or tokens.texts[body[bracket] + 1] in "*&":
+        return None
+    end = words.index(":", bracket) if ":" in words[bracket:] else -1  # its initialisers
+    left = " ".join(word for word in words[:at] if word in _SPECIFIERS[:-1])
+    right = text[tokens.starts[body[bracket]] : tokens.starts[body[end]]]
+    declared = declare(SummarySection("function"), left, right, (), True)
+    template, requires = split_template(text[: tokens.starts[body[0]]])
+    if not declared:
+        return None
+    return ParsedMember(
+        "",
+        "".join(name),
+        "",
+        replace(declared, type=None, template_parameters=template, requires=requires),
+    )
