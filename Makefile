@@ -9,7 +9,7 @@ override ARGS := $(value ARGS)
 export SITE DB
 export DOXYGEN_TO_SQLITE_FROM_MAKE := $(BIN)/doxygen-to-sqlite
 
-.PHONY: help crawl serve check-site test lint bench bench-listings census docs fixtures old-databases screenshots
+.PHONY: help crawl serve check-site test lint bench bench-listings bench-upgrades census docs fixtures old-databases screenshots
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1|\2/p' Makefile | awk -F'|' '{printf "%-22s %s\n", $$1, $$2}'
@@ -47,6 +47,9 @@ bench: .venv/.bench ## Measure speed and memory [SITE=<folder>] [ARGS='--large <
 
 bench-listings: .venv/.core ## ARGS='<folders of headers>': compare what listings give with Doxygen's XML
 	@$(BIN)/python -m benchmarks.listings $(ARGS)
+
+bench-upgrades: .venv/.core ## ARGS='<old headers> <new headers>': compare compat's verdicts with g++
+	@$(BIN)/python -m benchmarks.upgrades $(ARGS)
 
 census: .venv/.core ## Hold crawls of 100 Debian packages against their own pages (needs ../shared)
 	$(BIN)/python ../shared/reference/census.py --keep build/census --jobs 2 $$(cat ../shared/reference/debian.txt)

@@ -11,13 +11,20 @@ from doxygen_to_sqlite.analysis.compare.compat.judge import Finding, Judge, Usag
 from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
 from doxygen_to_sqlite.analysis.uses.finder import Finder, Hit, Names
 from doxygen_to_sqlite.analysis.uses.project import Source
+from doxygen_to_sqlite.domain.declaration import PURE
 from doxygen_to_sqlite.domain.names import plain
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_arguments
 from doxygen_to_sqlite.domain.source_code import words_in
 from doxygen_to_sqlite.domain.verdicts import Change, Rule, Use, Verdict
 
 _OF_DERIVED_CLASSES = (Rule.MADE_ABSTRACT, Rule.OVERRIDES_BROKEN, Rule.MADE_FINAL)
-_CHANGES_A_TYPE = (Rule.TYPE_CHANGED, Rule.MADE_SCOPED, Rule.RESULT_CHANGED, Rule.REMOVED)
+_SPOILS_A_DECLARATION = (
+    Rule.TYPE_CHANGED,
+    Rule.MADE_SCOPED,
+    Rule.REMOVED,
+    Rule.TAG_REMOVED,
+    Rule.HEADER_CHANGED,
+)
 _ELEMENT = re.compile(r"(?<!_ptr)(?<!make_unique)(?<!make_shared)<[\w:\s,]*$")
 _CONDITION = re.compile(r"\s*#\s*(?:el)?if|.*\bdefined\b|\s*(?:&&|\|\|)")
 
@@ -73,9 +80,14 @@ class _Rules:
             return
         if rule in _OF_DERIVED_CLASSES and key in self._old.classes:
             heirs = finder.family(key) - self.names.of_family(key)
+            if rule == Rule.MADE_ABSTRACT and isinstance(entity, Member):
+                for other in self._judge.new.anywhere(entity.short_name):  # it may be done for them
+                    if other.declared.virtualness != PURE and other.scope != key:
+                        heirs -= finder.family(other.scope)
             yield from finder.user_classes(heirs)
-            is_plain_call_safe = rule != Rule.MADE_ABSTRACT and not heirs
-            if rule == Rule.MADE_FINAL or (is_plain_call_safe and _is_same_call(finding)):
+            if rule == Rule.MADE_FINAL or (not heirs and _is_same_call(finding)):
+                is_abstract = rule == Rule.MADE_ABSTRACT
+                yield from finder.user_classes(finder.family(key, False) if is_abstract else ())
                 return
         hits = [
             hit
@@ -83,9 +95,9 @@ class _Rules:
             if self._is_hit(finder, finding, hit)
         ]
         yield from hits
-        if rule.verdict == Verdict.SOURCE and rule != Rule.HEADER_CHANGED:
+        if rule.verdict == Verdict.SOURCE:
             is_type = isinstance(entity, Class) or entity.kind in ("typedef", "enum")
-            for hit in hits if rule in _CHANGES_A_TYPE or not is_type else ():
+            for hit in hits if rule in _SPOILS_A_DECLARATION or not is_type else ():
                 yield from finder.results_of(hit, is_type)
             yield from self._indirect(finder, finding, entity, key)
 
@@ -130,6 +142,8 @@ class _Rules:
             yield from (Hit(place, True) for _, place in finder.objects(finder.family(key)))
         elif entity.kind in ("typedef", "enum") and rule in (Rule.TYPE_CHANGED, Rule.MADE_SCOPED):
             others = self._mentioning[name := bare_name(entity.name)]
+            meant = self._old.types.of(key, name)
+            others = [other for other in others if self._old.types.of(other.scope, name) == meant]
             if rule == Rule.MADE_SCOPED:  # only where one is given out, as it may be for a number
                 others = [other for other in others if name in words_in(other.declared.type or "")]
         elif is_constructor and isinstance(entity, Member):

@@ -259,14 +259,17 @@ class Finder:
         return found
 
     def results_of(self, hit: Hit, is_type: bool) -> Iterator[Hit]:
-        """The later uses of a variable that has this type, or is `auto` and starts from this."""
+        """The later uses of what is declared with this type, or is `auto` and starts from this."""
         source = self.source
         start = max(source.code.rfind(sign, max(hit.place - 400, 0), hit.place) for sign in ";{}")
         for name in words_in(source.code[start + 1 : hit.place + 200].partition(";")[0]):
             for variable in source.variables.get(name, ()):
                 is_here = start < variable.place <= hit.place
                 word = re.match(r"\w+", source.after(hit.place))
-                if is_here and (word[0] if is_type and word else "auto") in variable.type:
+                has_it = (word[0] if is_type and word else "auto") in variable.type
+                head = source.code[variable.place : hit.place] if is_here else ""
+                takes_it = is_type and head.count("(") > head.count(")") and f"{name}(" in head
+                if is_here and (has_it or takes_it):
                     end = source.end_of_block(variable.place)
                     later = (place for place in self.places[name] if hit.place < place < end)
                     yield from (

@@ -16,7 +16,7 @@ _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)[>"]', re.M)
 _ARGUMENTS = r"<(?:[^<>;{}]|<(?:[^<>;{}]|<[^<>;{}]*>)*>)*>"
 _QUALIFIED = rf"(?:\w+\s*(?:{_ARGUMENTS})?\s*::\s*)*\w+(?:\s*{_ARGUMENTS})?"
 _VARIABLE = re.compile(
-    rf"(?<![\w:])(?!(?:return|else|new|delete|case|throw|const|static|struct|class)\b)"
+    rf"(?<![\w:])(?!(?:return|else|new|delete|case|throw|const|static|struct|class|union|enum)\b)"
     rf"({_QUALIFIED})"
     r"(?:\s+const\b)?(\s*[*&][*&\s]*(?:const\s+)?|\s+)([^\W\d]\w*)\s*(?=[;=,)({\[]|:[^:])"
 )
