@@ -433,6 +433,18 @@ CREATE TABLE type_uses (  -- each class that a type in a signature links to
 CREATE INDEX type_uses_member ON type_uses(member_id);
 CREATE INDEX type_uses_class ON type_uses(class_id);
 
+CREATE TABLE typedef_uses (  -- as `type_uses`, for each typedef or enum that a signature links to
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    member_id INTEGER NOT NULL REFERENCES members(id),
+    type_id INTEGER NOT NULL REFERENCES members(id),
+    role TEXT NOT NULL,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX typedef_uses_member ON typedef_uses(member_id);
+CREATE INDEX typedef_uses_type ON typedef_uses(type_id);
+
 CREATE TABLE problems (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     site_id INTEGER NOT NULL REFERENCES sites(id),
@@ -602,6 +614,16 @@ CREATE TABLE _checksums (  -- of a site's rows as we wrote them, which shows if 
     site_id INTEGER PRIMARY KEY REFERENCES sites(id),
     checksum TEXT NOT NULL
 );
+
+CREATE TABLE _member_bridges (  -- a member's uses and overrides of what another site documents
+    site_id INTEGER NOT NULL,
+    member_id INTEGER NOT NULL,
+    role TEXT NOT NULL,  -- as in `type_uses`, or overrides
+    target_table TEXT NOT NULL,
+    target_id INTEGER NOT NULL
+);
+CREATE INDEX _member_bridges_member ON _member_bridges(member_id);
+CREATE INDEX _member_bridges_target ON _member_bridges(target_id);
 
 CREATE TABLE _bridges (  -- behind the view `cross_site_links`; made anew when any site changes
     site_id INTEGER NOT NULL,

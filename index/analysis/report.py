@@ -6,11 +6,13 @@ from dataclasses import replace
 from itertools import accumulate
 
 from doxygen_to_sqlite.analysis.model import Site
-from doxygen_to_sqlite.analysis.questions.answers import Answer, ask, exclusions
+from doxygen_to_sqlite.analysis.questions.answer import Answer, for_people
+from doxygen_to_sqlite.analysis.questions.answers import ask, exclusions
 from doxygen_to_sqlite.analysis.questions.catalog import expand
 from doxygen_to_sqlite.domain.coverage import Fact
 from doxygen_to_sqlite.store.read import StoredSite
 from doxygen_to_sqlite.text.document import ReportSection
+from doxygen_to_sqlite.text.terminal import count
 
 _TOP = 10
 _CHILDREN_DRAWN = 6
@@ -34,15 +36,20 @@ def report(site: StoredSite, exclude: Sequence[str]) -> list[ReportSection]:
     def answer(question: str) -> Answer:
         return ask(Site(site), question, exclude=exclude)
 
+    counts = sizes(site, exclude)
     couplings = _top("strongest_couplings", "Strongest couplings", answer("dependencies"))
     hierarchies = _top("main_hierarchies", "Main hierarchies", answer("hierarchies"))
     return [
         ReportSection(
-            key="size", title="Size", columns=("fact", "count"), rows=sizes(site, exclude)
+            key="size",
+            title="Size",
+            columns=("fact", "count"),
+            rows=counts,
+            for_people=(("fact", "count"), [(site.word_for(fact), n) for fact, n in counts]),
         ),
         _completeness(site),
         _layers(answer("coupling")),
-        replace(couplings, arrows=[(a, b, str(count)) for a, b, count in couplings.rows]),
+        replace(couplings, arrows=[(a, b, str(size)) for a, b, size in couplings.rows]),
         _top("cycles", "Cycles", answer("cycles")),
         _cheapest_cuts(answer("cuts")),
         _top("heaviest_headers", "Heaviest headers", answer("heavy-headers")),
@@ -61,6 +68,7 @@ def _top(key: str, title: str, answer: Answer) -> ReportSection:
         rows=answer.rows[:_TOP],
         notes=answer.unpublished + (more if answer.rows else answer.partial),
         is_known=is_known,
+        for_people=for_people(answer.columns, answer.rows[:_TOP]),
     )
 
 
@@ -78,9 +86,13 @@ def _cheapest_cuts(cuts: Answer) -> ReportSection:
         cuts._replace(rows=[row for row in cuts.rows if row[0] in shown]),
     )
     dearer = [size for cycle, size in counts.items() if cycle not in shown]
-    least = min(dearer, default=0)
-    note = f"Dearer cycles: {len(dearer):,}, from {least:,} includes; `query cuts` lists them."
-    return replace(section, notes=[note] if dearer else section.notes)
+    if not dearer:
+        return section
+    note = (
+        f"Not listed: {count(len(dearer), 'cycle')} that only removing {min(dearer):,} includes or "
+        "more will break. `query cuts` lists them."
+    )
+    return replace(section, notes=[note], has_more=True, is_known=True)
 
 
 def sizes(site: StoredSite, exclude: Sequence[str] = ()) -> list[tuple[str, int | None]]:
@@ -94,7 +106,7 @@ def sizes(site: StoredSite, exclude: Sequence[str] = ()) -> list[tuple[str, int 
 def _completeness(site: StoredSite) -> ReportSection:
     rows = [(row.fact, row.status, row.reason) for row in map(site.coverage_of, Fact)]
     kinds = Counter(row.kind for row in site.problems.values())
-    problems = ", ".join(f"{kind}: {count:,}" for kind, count in sorted(kinds.items()))
+    problems = ", ".join(f"{kind}: {number:,}" for kind, number in sorted(kinds.items()))
     return ReportSection(
         key="completeness",
         title="Completeness",

@@ -11,7 +11,8 @@ from urllib.parse import urlencode
 
 from doxygen_to_sqlite.analysis.caveats import caveats
 from doxygen_to_sqlite.analysis.model import Entity, Site
-from doxygen_to_sqlite.analysis.questions.answers import Answer, ask
+from doxygen_to_sqlite.analysis.questions.answer import Answer
+from doxygen_to_sqlite.analysis.questions.answers import ask
 from doxygen_to_sqlite.domain.coverage import Fact
 from doxygen_to_sqlite.domain.model import DirectoryRow
 from doxygen_to_sqlite.domain.signatures.splitting import split_scope

@@ -1,10 +1,8 @@
 """Prints an answer as a table, JSON or CSV."""
 
-import sys
-
 import click
 
-from doxygen_to_sqlite.analysis.questions.answers import Answer
+from doxygen_to_sqlite.analysis.questions.answer import Answer
 from doxygen_to_sqlite.cli.output import echo, note
 from doxygen_to_sqlite.text.terminal import csv_text, json_text, safe, table, without_ci_commands
 
@@ -18,11 +16,11 @@ def print_answer(answer: Answer, form: str, limit: int | None) -> None:
     elif form == "csv":
         click.echo(without_ci_commands(csv_text(shown.columns, shown.rows)).encode(), nl=False)
     elif shown.rows:
-        echo(table(*shown.for_people(), wrap=sys.stdout.isatty()))
+        echo(table(*shown.for_people()))
     else:
         echo(answer.when_empty)
-    if len(shown.rows) < len(answer.rows):
-        note(f"The first {limit:,} of {len(answer.rows):,} rows.")
+    if more := (total := answer.total or len(answer.rows)) - len(shown.rows):
+        note(f"The first {limit:,} of {total:,} rows. There are {more:,} more; see --limit.")
     for message in answer.notes:
         note(message)
 

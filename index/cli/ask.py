@@ -5,14 +5,16 @@ from pathlib import Path
 
 import click
 
-from doxygen_to_sqlite.cli import options
+from doxygen_to_sqlite.cli import completion, options
 from doxygen_to_sqlite.cli.output import echo, exit_with_verdict, note
 from doxygen_to_sqlite.text.terminal import table
+
+_SEARCH_ROWS = 20  # in a table
 
 
 @click.command()
 @options.database
-@click.argument("question", required=False)
+@click.argument("question", required=False, shell_complete=completion.questions)
 @click.argument("arguments", nargs=-1, metavar="[ARG]...")
 @options.site
 @options.exclude
@@ -25,7 +27,12 @@ from doxygen_to_sqlite.text.terminal import table
 @click.option(
     "--depth", type=click.IntRange(min=1), metavar="N", help="Roll deeper directories up to this."
 )
-@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Show only the first rows.")
+@click.option(
+    "--limit",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Show only the first rows (20 in a table of `search`).",
+)
 @click.option("--json", "as_json", is_flag=True, help="Write a list of objects.")
 @click.option("--csv", "as_csv", is_flag=True, help="Write CSV that is safe in a spreadsheet.")
 @click.option("--sql", "as_sql", is_flag=True, help="Print the question's SQL.")
@@ -47,6 +54,7 @@ def query(
     from doxygen_to_sqlite.analysis.model import Site
     from doxygen_to_sqlite.analysis.questions.answers import ask, ask_about_uses, question_named
     from doxygen_to_sqlite.analysis.questions.catalog import all_questions
+    from doxygen_to_sqlite.analysis.questions.search import search_answer
     from doxygen_to_sqlite.cli.answers import print_answer
     from doxygen_to_sqlite.store.database import reading
     from doxygen_to_sqlite.store.releases import choose_newest
@@ -71,9 +79,12 @@ def query(
     if exclude and "exclude" not in asked.parameters:
         note(f"Note: --exclude applies to rankings, so not to {asked.name}.")
     with reading(db) as database:
-        chosen = choose_newest(database, site)
+        chosen = choose_newest(database, site, of_each=asked.name == "search")
         if used_by:
             answer = ask_about_uses(chosen.sites[0], asked.name, used_by)
+        elif asked.name == "search" and not (scope or depth):
+            limit = limit or (None if as_json or as_csv else _SEARCH_ROWS)
+            answer = search_answer(list(map(Site, chosen.sites)), arguments[0], limit)
         else:
             answer = ask(Site(chosen.sites[0]), asked.name, arguments, exclude, scope, depth)
     answer = answer._replace(choice_notes=tuple(chosen.notes))
@@ -129,8 +140,8 @@ def report(db: Path, site: str | None, exclude: tuple[str, ...], format_: str) -
 
 @click.command()
 @options.database
-@click.argument("old")
-@click.argument("new")
+@click.argument("old", shell_complete=completion.sites)
+@click.argument("new", shell_complete=completion.sites)
 @options.document_format
 @click.option("--exit-code", is_flag=True, help="Exit with 1 if they differ, as git does.")
 def diff(db: Path, old: str, new: str, format_: str, exit_code: bool) -> None:

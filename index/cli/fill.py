@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from doxygen_to_sqlite import user_agent
-from doxygen_to_sqlite.cli import options
+from doxygen_to_sqlite.cli import completion, options
 from doxygen_to_sqlite.cli.output import INCOMPLETE, echo, warn
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.text.terminal import safe
@@ -31,7 +31,7 @@ def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float
 
 @click.command()
 @options.database
-@click.argument("site")
+@click.argument("site", shell_complete=completion.files)
 @click.option("--name", help="What to call the site (its address).")
 @click.option("--base-url", metavar="URL", help="Where a folder or an archive is published.")
 @click.option("--no-base-url", is_flag=True, help="Forget the site's --base-url.")
@@ -104,7 +104,9 @@ def crawl(
 
 @click.command()
 @options.database
-@click.argument("files", nargs=-1, required=True, type=options.path)
+@click.argument(
+    "files", nargs=-1, required=True, type=options.path, shell_complete=completion.files
+)
 @click.option("--name", default="loose", help="The site to add them to (loose).")
 @options.max_document_mb
 def load(db: Path, files: tuple[Path, ...], name: str, max_document_mb: int | None) -> None:
@@ -119,7 +121,7 @@ def load(db: Path, files: tuple[Path, ...], name: str, max_document_mb: int | No
 
 @click.command()
 @options.database
-@click.argument("sites", nargs=-1, metavar="[SITE]...")
+@click.argument("sites", nargs=-1, metavar="[SITE]...", shell_complete=completion.sites)
 def update(db: Path, sites: tuple[str, ...]) -> None:
     """Crawl every site in DB again, each with its own options, and say what changed.
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from doxygen_to_sqlite.cli import options
+from doxygen_to_sqlite.cli import completion, options
 from doxygen_to_sqlite.cli.output import echo
 from doxygen_to_sqlite.text.terminal import safe, table
 
@@ -28,7 +28,7 @@ def sites(db: Path) -> None:
 
 @click.command()
 @options.database
-@click.argument("old")
+@click.argument("old", shell_complete=completion.sites)
 @click.argument("new")
 def rename(db: Path, old: str, new: str) -> None:
     """Rename a site, so that neither `crawl` nor `update` replaces it."""
@@ -43,7 +43,7 @@ def rename(db: Path, old: str, new: str) -> None:
 
 @click.command()
 @options.database
-@click.argument("name")
+@click.argument("name", shell_complete=completion.sites)
 def forget(db: Path, name: str) -> None:
     """Remove the site with this whole NAME, and all that was stored of it."""
     from doxygen_to_sqlite.ingest import pipeline

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from doxygen_to_sqlite.cli import completion
+
 
 def path(text: str) -> Path:
     """A path, with its ~ expanded: quoted, or given to make, it reaches us as typed."""
@@ -13,9 +15,12 @@ def path(text: str) -> Path:
     return Path(os.path.expanduser(text))
 
 
-database = click.argument("db", type=path)
+database = click.argument("db", type=path, shell_complete=completion.files)
 site = click.option(
-    "--site", metavar="NAME", help="A site's name or a part of it, if DB has several."
+    "--site",
+    metavar="NAME",
+    shell_complete=completion.sites,
+    help="A site's name or a part of it, if DB has several.",
 )
 exclude = click.option(
     "--exclude",
@@ -27,6 +32,7 @@ used_by = click.option(
     "--used-by",
     type=path,
     metavar="PATH",
+    shell_complete=completion.files,
     multiple=True,
     help="Keep only what the C or C++ files here use, with their lines. Repeatable.",
 )

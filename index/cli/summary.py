@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 
 from doxygen_to_sqlite.cli.output import echo, warn
@@ -9,9 +10,24 @@ from doxygen_to_sqlite.domain.coverage import Fact, Problem, Status
 from doxygen_to_sqlite.store.database import reading
 from doxygen_to_sqlite.store.read import StoredSite
 from doxygen_to_sqlite.store.sites import all_sites, choose_site
-from doxygen_to_sqlite.text.terminal import count, table
+from doxygen_to_sqlite.text.terminal import count, safe
 
 _MANY_DEAD_LINKS = 20
+_MOST_REMARKS = 6
+_NOUNS = {
+    Fact.CLASSES: "class",
+    Fact.MEMBERS: "member",
+    Fact.FILES: "file",
+    Fact.NAMESPACES: "namespace",
+    Fact.GROUPS: "group",
+    Fact.GUIDES: "guide",
+    Fact.INHERITANCE: "base class link",
+    Fact.INCLUDES: "include",
+    Fact.DIRECTORY_COUNTS: "directory count",
+    Fact.SOURCES: "header listing",
+}
+_MAIN = (Fact.CLASSES, Fact.MEMBERS, Fact.FILES, Fact.INHERITANCE, Fact.INCLUDES, Fact.DESCRIPTIONS)
+_NEEDED = (Fact.MEMBERS, Fact.FILES, Fact.DESCRIPTIONS)  # a healthy library can lack the others
 
 
 def print_summary(path: Path, name: str) -> bool:
@@ -22,47 +38,68 @@ def print_summary(path: Path, name: str) -> bool:
             "select kind, count(*), min(message) from problems where site_id = ? group by kind",
             [site.id],
         ).fetchall()
-        echo(table((), _heading(site, path)))
-        echo("\n" + table((), _facts(site), indent="  ") + "\n")
         listed = ", ".join(f"{kind}: {number:,}" for kind, number, _ in problems)
-        found = f"{listed} (see the problems table)" if problems else "none"
-        echo(table((), [("Problems", found), *_next_steps(path, name, len(all_sites(db)))]))
+        remarks = [*_gaps(site)][:_MOST_REMARKS]
+        remarks += [f"The table `problems` has rows ({listed})."] if problems else []
+        parts = {
+            **_heading(site, path),
+            "Loaded": _loaded(site),
+            "Attention": remarks or ["Nothing needs it."],
+            "Next": _next_steps(site, path, len(all_sites(db))),
+        }
+    for label, lines in parts.items():
+        for number, line in enumerate(lines):
+            echo(f"{'' if number else label:<11}{safe(line)}")
     for kind, number, message in problems:
         if warning := _warning(kind, number, message):
             warn(warning)
     return site.about.complete
 
 
-def _heading(site: StoredSite, path: Path) -> list[tuple[str, str]]:
+def _heading(site: StoredSite, path: Path) -> dict[str, list[str]]:
     about = site.about
     [(documents,)] = site.db.execute("select count(*) from artifacts where site_id = ?", [site.id])
     project = " ".join(filter(None, (about.project, about.version))) or "name not shown"
-    return [
-        ("Site", about.url or site.name),
-        ("Project", f"{project}; Doxygen {about.doxygen_version or 'version not shown'}"),
-        ("Read", f"{count(documents, 'document')} into {path}"),
-    ]
+    return {
+        "Site": [about.url or site.name],
+        "Project": [f"{project}; Doxygen {about.doxygen_version or 'version not shown'}"],
+        "Read": [f"{count(documents, 'document')} into {path}"],
+    }
 
 
-def _facts(site: StoredSite) -> list[tuple[str, int | None, str]]:
-    lines = []
-    for fact in Fact:
-        row = site.coverage_of(fact)
-        explained = row.status if row.status == Status.COMPLETE else f"{row.status}: {row.reason}"
-        lines.append((row.fact, site.count(fact), explained))
-    return lines
+def _loaded(site: StoredSite) -> list[str]:
+    nouns = _NOUNS | ({Fact.CLASSES: "struct"} if site.is_c else {})
+    found = [count(number, noun) for fact, noun in nouns.items() if (number := site.count(fact))]
+    if listed := site.count(Fact.LISTED_MEMBERS):
+        found.append(f"{count(listed, 'member')} that only listings show")
+    return [", ".join(found[start : start + 4]) for start in range(0, len(found), 4)] or ["nothing"]
 
 
-def _next_steps(path: Path, name: str, sites: int) -> list[tuple[str, str]]:
+def _gaps(site: StoredSite) -> Iterator[str]:
+    said = set()
+    for row in map(site.coverage_of, _MAIN):
+        if row.status == Status.PARTIAL and row.reason not in said:
+            yield f"The {row.fact} may be incomplete: {row.reason}."
+        elif row.fact in _NEEDED and not row.is_shown:
+            yield f"No {row.fact} are known: {row.reason}."
+        said.add(row.reason)
+
+
+def _next_steps(site: StoredSite, path: Path, sites: int) -> list[str]:
     db = shlex.quote(str(path))
-    chosen = f" --site {shlex.quote(name)}" if sites > 1 else ""
+    chosen = f" --site {shlex.quote(site.name)}" if sites > 1 else ""
     # Under make, the program is in an environment that the user has not activated.
     if program := os.environ.get("DOXYGEN_TO_SQLITE_FROM_MAKE"):
         serve = "make serve" + ("" if db == "doxygen.db" else f" DB={db}")
     else:
         program = "doxygen-to-sqlite"
         serve = f"{program} serve {db}"
-    return [("Next", serve), ("", f"{program} report {db}{chosen}")]
+    return [
+        serve,
+        f"{program} query {db} search 'what you want to do'{chosen}",
+        f"{program} report {db}{chosen}",
+        f"{program} query {db} completeness{chosen}",
+    ]
 
 
 def _warning(kind: str, number: int, message: str) -> str | None:

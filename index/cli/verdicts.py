@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from doxygen_to_sqlite.cli import options
+from doxygen_to_sqlite.cli import completion, options
 from doxygen_to_sqlite.cli.output import echo, exit_with_verdict, highlighted
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.domain.verdicts import Verdict
@@ -12,8 +12,8 @@ from doxygen_to_sqlite.domain.verdicts import Verdict
 
 @click.command()
 @options.database
-@click.argument("old")
-@click.argument("new")
+@click.argument("old", shell_complete=completion.sites)
+@click.argument("new", shell_complete=completion.sites)
 @options.document_format
 @click.option(
     "--fail-on",
@@ -53,7 +53,7 @@ def compat(
 
 @click.command()
 @options.database
-@click.argument("rules", type=options.path)
+@click.argument("rules", type=options.path, shell_complete=completion.files)
 @options.site
 @click.option("--baseline", type=options.path, metavar="FILE", help="Accept the violations in it.")
 @click.option(
@@ -97,7 +97,12 @@ def check(
 @click.command()
 @options.database
 @click.argument("name", required=False)
-@click.option("--project", metavar="NAME", help="A project or one of its sites, if DB has several.")
+@click.option(
+    "--project",
+    metavar="NAME",
+    shell_complete=completion.sites,
+    help="A project or one of its sites, if DB has several.",
+)
 @options.document_format
 def history(db: Path, name: str | None, project: str | None, format_: str) -> None:
     """Say when NAME was added, changed, deprecated and removed, or list the releases."""

@@ -38,6 +38,7 @@ class Fact(StrEnum):
     OVERRIDES = "overrides"
     REFERENCES = "references", "member_references"
     TYPE_USES = "type uses", "type_uses"
+    TYPEDEF_USES = "typedef uses", "typedef_uses"
     GUIDES = "guides"
     CONCEPTS = "concepts"
     MODULES = "modules"

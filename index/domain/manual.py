@@ -19,6 +19,8 @@ class Item(Struct, frozen=True, kw_only=True):
     deprecated: str | None = None
     url: str | None = None
     badges: list[str] = []  # such as `deprecated`, where the list does not already say so
+    noun: str | None = None  # its kind, as its language says it
+    enumerators: list[str] = []  # of an enum, with their values
 
 
 class ItemList(Struct, frozen=True, kw_only=True):

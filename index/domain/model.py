@@ -273,6 +273,12 @@ class TypeUseRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     role: str
 
 
+class TypedefUseRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    member_id: Id
+    type_id: Id
+    role: str
+
+
 # Each table of things that have a description, and the column that points at its rows.
 DESCRIBED = {
     "classes": "class_id",
@@ -404,6 +410,7 @@ class Tables(Generic[Id]):
     overrides: dict[Id, OverrideRow[Id]]
     member_references: dict[Id, ReferenceRow[Id]]
     type_uses: dict[Id, TypeUseRow[Id]]
+    typedef_uses: dict[Id, TypedefUseRow[Id]]
     subjects: dict[Id, SubjectRow[Id]]
     sections: dict[Id, SectionRow[Id]]
     links: dict[Id, LinkRow[Id]]

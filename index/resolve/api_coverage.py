@@ -13,7 +13,9 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
     on_pages = [row for row in model.members.values() if not row.from_listing]
     rows = [row for row in on_pages if not row.enum_id]
     blockless = [key for key, member in members.sources.items() if member.declared_as is None]
-    partly = model.coverage[Fact.MEMBERS].status == Status.PARTIAL and "not all members are known"
+    # What a header with no page declares has no text or detail for us to lack.
+    partly = coverage.lost_members()
+    of_all = model.coverage[Fact.MEMBERS]
     unread = coverage.lost_pages(Kind.MEMBER_PAGE)
     say = coverage.say
 
@@ -29,7 +31,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
         bare,
         "everything is documented, or the site hides what is not",
         "the site was built with EXTRACT_ALL",
-        partly,
+        of_all.status == Status.PARTIAL and of_all.reason,
         sum(bare) * 2 <= len(bare) and "without EXTRACT_ALL, a site leaves some out",
     )
     deprecated = any(row.section.kind == "deprecated" for row in model.sections.values())
@@ -50,7 +52,18 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
         partly,
         selectors and f"not shown for {count(selectors, 'method')}",
     )
-    say(Fact.TYPE_USES, rows, "no page lists a member", "all that signatures link to", partly)
+    unlinked = sum(
+        row.from_listing and row.declaration.is_callable for row in model.members.values()
+    )
+    for fact in (Fact.TYPE_USES, Fact.TYPEDEF_USES):
+        say(
+            fact,
+            rows,
+            "no page lists a member",
+            "all that signatures link to",
+            partly,
+            unlinked and f"not for the {count(unlinked, 'function')} that only listings show",
+        )
     say(
         Fact.VALUES,
         any(row.declaration.value for row in on_pages),

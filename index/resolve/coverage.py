@@ -97,6 +97,13 @@ class Coverage:
             self.lost_pages(*kinds, among=listed if found else None),
         )
 
+    def lost_members(self) -> str | None:
+        """Why members that have a page may be missing."""
+        owners = Fact.CLASSES, Fact.FILES, Fact.NAMESPACES
+        is_short = any(self._differences[fact] for fact in owners)
+        gaps = self.lost_pages(*_PAGES), "some of their owners may be missing" if is_short else None
+        return "; ".join(filter(None, gaps)) or None
+
     def _members(self) -> None:
         pageless = sum(
             f.origin != "external" and not f.has_page for f in self._model.files.values()
@@ -111,11 +118,11 @@ class Coverage:
             any(not row.from_listing for row in self._model.members.values()),
             "no page lists any",
             "all that the pages list; private ones only if the site was built with them",
-            self.lost_pages(*_PAGES),
-            any(self._differences[fact] for fact in (Fact.CLASSES, Fact.FILES, Fact.NAMESPACES))
-            and "some of their owners may be missing",
-            unknown and f"macros and globals are unknown for {count(unknown, 'file')} with no page",
-            listed and f"only listings show the macros and globals of {count(listed, 'header')}",
+            self.lost_members(),
+            unknown
+            and f"{count(unknown, 'file')} with no page may declare more macros and globals",
+            listed
+            and f"for {count(listed, 'header')} with no page, macros and globals are from listings",
             not (pageless or self._corpus.pages(Kind.FILE))
             and "macros and globals are unknown, as no file has a page",
         )

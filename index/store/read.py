@@ -17,6 +17,7 @@ from doxygen_to_sqlite.store.tables import TABLES, table_of
 Record = TypeVar("Record")
 
 _NOT_LOOKED_FOR = "an earlier release read this site; crawl again"
+_IN_C = {"classes": "structs", "Classes": "Structs"}
 _BY_ATTRIBUTE = {table.attribute: table for table in TABLES}
 
 
@@ -120,6 +121,18 @@ class StoredSite(Tables[int]):
             or exists (select 1 from members where site_id = ?1 and (template_parameters not null
                 or class_id and kind = 'function' and (type is null or args like '%) const')))"""
         return self.language == Language.CPP and not self.db.execute(sql, [self.id]).fetchone()[0]
+
+    def has_read(self, page: str | None) -> bool:
+        """Whether that page was read, and all of it understood."""
+        path = f"{page}{self.about.page_extension or ''}"
+        sql = """select exists (select 1 from artifacts where site_id = ?1 and key = ?2)
+            and not exists (select 1 from problems where site_id = ?1 and path = ?2
+                and kind not in ('doubtful', 'disagreement'))"""
+        return bool(self.db.execute(sql, [self.id, path]).fetchone()[0])
+
+    def word_for(self, word: str) -> str:
+        """What its language calls classes."""
+        return _IN_C.get(word, word) if word in _IN_C and self.is_c else word
 
     def count(self, fact: Fact) -> int | None:
         """None when the site does not show it."""

@@ -5,6 +5,7 @@ import sqlite3
 
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.store.bridges import rebuild_bridges
+from doxygen_to_sqlite.store.member_bridges import rebuild_member_bridges
 from doxygen_to_sqlite.store.read import StoredSite
 from doxygen_to_sqlite.store.search import rebuild_indexes
 from doxygen_to_sqlite.store.tables import TABLES
@@ -84,3 +85,4 @@ def forget_site(site: StoredSite) -> None:
     site.db.execute("delete from sites where id = ?", [site.id])
     rebuild_indexes(site.db)
     rebuild_bridges(site.db)
+    rebuild_member_bridges(site.db)

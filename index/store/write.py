@@ -11,6 +11,7 @@ from doxygen_to_sqlite.domain.model import Model
 from doxygen_to_sqlite.store.bridges import rebuild_bridges
 from doxygen_to_sqlite.store.checksums import is_as_written, keep_checksum
 from doxygen_to_sqlite.store.identity import follow_moved_pages
+from doxygen_to_sqlite.store.member_bridges import rebuild_member_bridges
 from doxygen_to_sqlite.store.receipts import now
 from doxygen_to_sqlite.store.search import index_site, rebuild_indexes, unindex
 from doxygen_to_sqlite.store.sites import site_named
@@ -59,6 +60,7 @@ def write_site(db: sqlite3.Connection, name: str, source: str, model: Model) -> 
     else:
         rebuild_indexes(db)
     rebuild_bridges(db)
+    rebuild_member_bridges(db)
     keep_checksum(db, site_id)
     return site_id
 

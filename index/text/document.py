@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from doxygen_to_sqlite.text.markdown import literal
-from doxygen_to_sqlite.text.terminal import json_text, safe, table
+from doxygen_to_sqlite.text.terminal import json_text, safe, table, wrapped
 
 _WIDEST_CELL = 100
 
@@ -19,6 +19,8 @@ class ReportSection:
     rows: Sequence[Sequence[Any]]
     notes: Sequence[str] = ()
     is_known: bool = True  # False: there are no rows because the site does not say
+    has_more: bool = False  # its notes tell of rows that are left out
+    for_people: tuple[Sequence[str], Sequence[Sequence[Any]]] | None = None  # columns and rows
     arrows: Sequence[tuple[str, str, str]] = ()  # from, to and label, for a diagram
 
 
@@ -43,7 +45,7 @@ def _json(about: dict[str, Any], sections: Sequence[ReportSection]) -> str:
     return json_text(document | {"notes": notes})
 
 
-def _shortened(section: ReportSection) -> list[list[Any]]:
+def _shortened(section: ReportSection) -> tuple[Sequence[str], list[list[Any]]]:
     def cell(value: Any) -> Any:
         if (
             isinstance(value, str)
@@ -56,15 +58,15 @@ def _shortened(section: ReportSection) -> list[list[Any]]:
             return f"{kept}, … (the JSON has all)"
         return value
 
-    return [[cell(value) for value in row] for row in section.rows]
+    columns, rows = section.for_people or (section.columns, section.rows)
+    return columns, [[cell(value) for value in row] for row in rows]
 
 
 def _text(section: ReportSection) -> str:
-    lines = [section.title.upper(), *(f"  {safe(note)}" for note in section.notes)]
+    lines = [section.title.upper(), *(wrapped(note, "  ") for note in section.notes)]
     if section.rows:
-        wrap = "loop" in section.columns  # elsewhere a row stays one line, for grep
-        lines.append(table(section.columns, _shortened(section), indent="  ", wrap=wrap))
-    elif section.is_known:
+        lines.append(table(*_shortened(section), indent="  "))
+    elif section.is_known and not section.has_more:
         lines.append("  None found." if section.notes else "  None.")
     return "\n".join(lines)
 
@@ -74,10 +76,11 @@ def _markdown(section: ReportSection) -> list[str]:
     if section.arrows:
         blocks.append(_mermaid(section.arrows))
     if section.rows:
-        rows = [section.columns, *_shortened(section)]
+        columns, body = _shortened(section)
+        rows = [columns, *body]
         lines = [f"| {' | '.join(map(literal, row))} |" for row in rows]
         blocks.append("\n".join([lines[0], "|" + " --- |" * len(section.columns), *lines[1:]]))
-    elif section.is_known:
+    elif section.is_known and not section.has_more:
         blocks.append("None found." if section.notes else "None.")
     return blocks
 

@@ -16,6 +16,7 @@ from doxygen_to_sqlite.text.plain_prose import PlainText
 from doxygen_to_sqlite.text.portable_prose import Portable
 from doxygen_to_sqlite.text.terminal import json_text, safe
 
+_MOST_OUTLINED, _MOST_INHERITED = 120, 8  # names in one list
 _PLACES = ("files", "directories", "guides", "groups")
 
 
@@ -27,6 +28,22 @@ def render_manual(manual: Manual, format_: str, width: int = 100) -> str:
         return "\n\n".join([*pages, *map(literal, manual.notes)])
     pages = [_text(entry, manual.site, width) for entry in manual.entries]
     return "\n\n\n".join([*pages, *filter(None, ["\n".join(map(safe, manual.notes))])])
+
+
+def outline(manual: Manual) -> list[str]:
+    """A few lines that name all that a long page lists."""
+    lines = []
+    for entry in manual.entries:
+        lines += [
+            f"{entry.name} ({entry.noun}): {entry.brief or ''}",
+            *(f"{f.label}: {f.text}" for f in entry.facts),
+        ]
+        for listing in entry.lists:
+            names = list(dict.fromkeys(split_scope(item.name)[1] for item in listing.items))
+            most = _MOST_INHERITED if listing.inherited_from else _MOST_OUTLINED
+            rest = f", and {len(names) - most:,} more" if names[most:] else ""
+            lines.append(f"{listing.title}: {', '.join(names[:most])}{rest}")
+    return list(map(safe, lines))
 
 
 def as_record(manual: Manual) -> dict[str, Any]:
@@ -57,7 +74,7 @@ def _text(entry: ManualEntry, site: str, width: int) -> str:
         return textwrap.indent(text, "  ")
 
     prose = PlainText(width - 2)
-    blocks = [safe(entry.name + _noted([*filter(None, [entry.kind]), *entry.badges]))]
+    blocks = [safe(entry.name + _noted([*filter(None, [entry.noun]), *entry.badges]))]
     if entry.signature:
         blocks.append(prose.code_block(entry.signature, ""))
     blocks.append(indented(prose.blocks(entry.blocks) or prose.paragraph(safe(entry.brief or ""))))
@@ -76,6 +93,9 @@ def _text(entry: ManualEntry, site: str, width: int) -> str:
             lines.append("  " + safe(_label(item, listing) + _noted(item.badges)))
             if item.brief and listing.holds_own:
                 lines.append(textwrap.indent(briefs.paragraph(safe(item.brief)), " " * 6))
+            if item.enumerators:
+                values = briefs.paragraph(safe(f"{{ {', '.join(item.enumerators)} }}"))
+                lines.append(textwrap.indent(values, " " * 6))
         blocks.append("\n".join(lines))
     return "\n\n".join(filter(None, [*blocks, *map(safe, entry.notes)]))
 
@@ -130,6 +150,7 @@ class MarkdownPage:
             f"- {self.link(item, _label(item, listing))}"
             + self._prose.escape(_noted(item.badges))
             + (f": {self._prose.escape(tidy(item.brief))}" if item.brief else "")
+            + "".join(f" {code_span(value)}" for value in item.enumerators)
             for item in listing.items
         ]
         return [

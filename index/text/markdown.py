@@ -87,3 +87,14 @@ def _safe_lines(code: str) -> str:
 def _html_code(code: str) -> str:
     escaped = re.sub(r"[^\w ,.;/=+()'-]|_(?<![^\W_]_(?=[^\W_]))", _entity, code)
     return f"<code>{escaped}</code>"
+
+
+def as_plain_text(markdown: str) -> str:
+    """What a reader would see of it, with a space between its blocks."""
+    from markdown_it import MarkdownIt
+
+    blocks = (
+        MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).parse(markdown)
+    )
+    tokens = (token for block in blocks for token in (*(block.children or [block]), None))
+    return "".join(" " if t is None or t.type.endswith("break") else t.content for t in tokens)

@@ -4,6 +4,9 @@ import csv
 import io
 import json
 import re
+import shutil
+import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 
 # Control characters, and those that reorder the text around them.
@@ -14,7 +17,8 @@ _CI_COMMAND = re.compile(
     r"|(?<=##)(?=\[)",
     re.I | re.M,
 )
-_WRAP_AT = 60
+PIPED_WIDTH = 160
+_NARROWEST = 8
 
 
 def safe(value: object) -> str:
@@ -36,28 +40,50 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else plural}"
 
 
-def table(
-    header: Sequence[str], rows: Iterable[Sequence[object]], indent: str = "", wrap: bool = False
-) -> str:
-    """Aligns columns, and never cuts a value short. Unknown shows as `-`."""
+def page_width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else PIPED_WIDTH
+
+
+def wrapped(text: str, indent: str = "") -> str:
+    lines = textwrap.wrap(
+        safe(text), page_width() - len(indent), break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(indent + line for line in lines)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str = "") -> str:
+    """Aligns columns, and wraps cells to fit the page. No value is cut. Unknown shows as `-`."""
     from tabulate import tabulate
 
     body = list(rows)
     is_numeric = [
         all(isinstance(v, int | float | None) for v in cells) for cells in zip(*body, strict=True)
     ]
+    cells = [["-" if value is None else safe(value) for value in row] for row in body]
+    headed = [[f"{name}  " for name in header]] if header else []  # as tabulate pads them
+    sizes = [max(map(len, column)) for column in zip(*headed, *cells, strict=True)]
+    widths = _fitted(sizes, page_width() - len(indent) - 2 * (len(sizes) - 1))
+    limits = [width if width < size else None for width, size in zip(widths, sizes, strict=True)]
     text = tabulate(
-        [["-" if value is None else safe(value) for value in row] for row in body],
+        cells,
         header,
         tablefmt="simple" if header else "plain",
         disable_numparse=True,
         preserve_whitespace=True,
         colalign=["right" if is_number else "left" for is_number in is_numeric] or None,
-        maxcolwidths=_WRAP_AT if wrap and body else None,
-        break_long_words=False,
+        maxcolwidths=limits if any(limits) and body else None,
         break_on_hyphens=False,
     )
     return "\n".join(indent + line.rstrip() for line in text.splitlines())
+
+
+def _fitted(sizes: list[int], room: int) -> list[int]:
+    """The narrow columns keep their sizes, and the wide ones share what is left."""
+    for place, size in enumerate(sorted(sizes)):
+        if size > (share := room // (len(sizes) - place)):
+            return [min(size, max(share, _NARROWEST)) for size in sizes]
+        room -= size
+    return sizes
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -80,9 +80,9 @@ class Directories:
             weights = {e: len(pairs) for e, pairs in self.includes.items() if inside.issuperset(e)}
             edges, is_minimum = lightest_cut(weights)
             pairs = sorted(pair for edge in edges for pair in self.includes[edge])
-            found.append([(loop, *pair, int(is_minimum)) for pair in pairs])
+            found.append([(loop, *pair, int(is_minimum), len(pairs)) for pair in pairs])
         rows = [row for cut in sorted(found, key=len) for row in cut]
-        return ["cycle", "file", "included", "is_minimum"], list(rows)
+        return ["cycle", "file", "included", "is_minimum", "total"], list(rows)
 
     def coupling(self, is_excluded: Callable[[str], bool]) -> Table:
         dependants, layers, rows = self.graph.reversed(), self.graph.layers(), []

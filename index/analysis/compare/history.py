@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from doxygen_to_sqlite.analysis.compare.compat import judged
+from doxygen_to_sqlite.analysis.compare.compat import judged, shows_an_api
 from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
 from doxygen_to_sqlite.analysis.compare.library import Library
 from doxygen_to_sqlite.analysis.model import Class, Entity, File, Site, lookup
@@ -37,9 +37,9 @@ def history(db: sqlite3.Connection, typed: str | None, project_name: str | None)
             f"No version is known for {', '.join(unknown)}. Such sites are ordered by the numbers "
             "in their names, and then as they were added."
         )
-    for site in (site for site in project if not site.coverage_of(Fact.MEMBERS).is_shown):
+    for site in (site for site in project if not shows_an_api(site)):
         notes.append(f"{site.name} shows no members, so it is left out.")
-    sites = [site for site in project if site.coverage_of(Fact.MEMBERS).is_shown]
+    sites = [site for site in project if shows_an_api(site)]
     if not sites:
         raise Error(notes[-1])
     title = project[-1].about.project

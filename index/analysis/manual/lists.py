@@ -14,6 +14,7 @@ from doxygen_to_sqlite.domain.declaration import ENUM_KINDS
 from doxygen_to_sqlite.domain.description import unpack
 from doxygen_to_sqlite.domain.manual import Item, ItemList
 from doxygen_to_sqlite.domain.model import HeadingRow
+from doxygen_to_sqlite.domain.names import tidy
 
 _TITLES = {
     **dict.fromkeys(("typedef", *ENUM_KINDS), "Types"),
@@ -22,6 +23,7 @@ _TITLES = {
     "signal": "Signals",
     "property": "Properties",
     "event": "Events",
+    "field": "Fields",
     "variable": "Variables",
     "define": "Macros",
     "enumvalue": "Enumerators",
@@ -58,6 +60,7 @@ def item_of(
         deprecated=entity.deprecated,
         url=entity.url,
         badges=badges,
+        noun=entity.noun,
     )
 
 
@@ -112,16 +115,20 @@ def _parts(entity: Entity) -> Iterator[ItemList]:
         yield ItemList(title="Pages", items=[item_of(page, entity.site) for page in entity.parts])
         return
     for table, parts in groupby(entity.parts, lambda part: part.table):
-        yield related(table.title(), parts, entity.site)
+        yield related(entity.site.stored.word_for(table.title()), parts, entity.site)
 
 
 def _members(entity: Entity, members: list[Member]) -> Iterator[ItemList]:
     ids = {member.id for member in members}
+    values: dict[int | None, list[str]] = defaultdict(list)
+    for member in (member for member in members if member.row.enum_id):
+        values[member.row.enum_id].append(tidy(member.signature))
     sorts: dict[tuple[str, str], list[Item]] = defaultdict(list)
     for member in (member for member in members if member.row.enum_id not in ids):
         protection = "public" if isinstance(entity, Member) else member.protection or "public"
         item = item_of(member, entity.site, says_protection=False)
-        sorts[protection, _TITLES[member.kind]].append(item)
+        item = replace(item, enumerators=values.get(member.id, []))
+        sorts[protection, "Fields" if member.noun == "field" else _TITLES[member.kind]].append(item)
     for protection, title in sorted(
         sorts, key=lambda sort: (_LEVELS.index(sort[0]), _ORDER.index(sort[1]))
     ):

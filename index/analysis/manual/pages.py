@@ -6,6 +6,7 @@ from msgspec.structs import asdict, replace
 
 from doxygen_to_sqlite.analysis.caveats import caveats
 from doxygen_to_sqlite.analysis.manual.lists import inherited_list, item_of, listed_list, lists_of
+from doxygen_to_sqlite.analysis.manual.macro_hints import macro_hint
 from doxygen_to_sqlite.analysis.manual.source import source_of
 from doxygen_to_sqlite.analysis.model import Class, Entity, File, Guide, Member, Site
 from doxygen_to_sqlite.analysis.model.entity import by_name
@@ -45,15 +46,12 @@ def manual_in(chosen: Chosen, name: str, with_source: bool = False) -> Manual:
 
 
 def manual_of(site: Site, name: str, with_source: bool = False) -> Manual:
-    found, notes = find(site, name)
-    needs = []
-    if not all(isinstance(entity, Member | Guide) for entity in found):
-        needs.append(Fact.MEMBERS)
-    if any(isinstance(entity, Class) for entity in found):
-        needs.append(Fact.INHERITANCE)
-    if site.stored.coverage_of(Fact.DESCRIPTIONS).status != Status.COMPLETE:
-        needs.append(Fact.DESCRIPTIONS)
-    unpublished, partial = caveats(site.stored, needs)
+    try:
+        found, notes = find(site, name)
+    except NotFound as error:
+        hint = macro_hint(site, name)
+        raise NotFound(f"{str(error).partition(';')[0]}; {hint}") if hint else error from None
+    unpublished, partial = caveats(site.stored, [fact for e in found for fact in _in_doubt(e)])
     entries = [entry_of(entity, site) for entity in found]
     if with_source:
         entries = list(map(_with_source, entries, found))
@@ -67,6 +65,26 @@ def manual_of(site: Site, name: str, with_source: bool = False) -> Manual:
             for home in (entity.site for entity in found)
         },
     )
+
+
+def _in_doubt(entity: Entity) -> Iterator[Fact]:
+    """The facts whose gaps could leave something off this entity's page."""
+    site, is_holder = entity.site.stored, not isinstance(entity, Member | Guide)
+    page = entity.row.page if isinstance(entity, Member) else entity.refid
+    is_whole = site.about.complete and site.has_read(page)
+    if is_holder and not (is_whole and site.coverage_of(Fact.MEMBERS).is_shown):
+        yield Fact.MEMBERS
+    if not is_whole or site.coverage_of(Fact.DESCRIPTIONS).status == Status.UNKNOWN:
+        yield Fact.DESCRIPTIONS
+    if isinstance(entity, Class) and not site.is_c:
+        yield Fact.INHERITANCE
+        # What it inherits is on other pages.
+        if not all(
+            site.has_read(a.written.documented.refid)
+            for a in entity.inherited.ancestors
+            if a.written.documented.site is entity.site and a.written.documented.origin == "site"
+        ):
+            yield Fact.MEMBERS
 
 
 def _with_source(entry: ManualEntry, entity: Entity) -> ManualEntry:
@@ -102,7 +120,7 @@ def entry_of(entity: Entity, home: Site, is_exported: bool = False) -> ManualEnt
             for row in (entity.parameters if isinstance(entity, Member) else ())
         ],
         files=sorted(file.name for file in entity.files),
-        include=entity.include,
+        include=entity.include_line,
         defined_at=facts["Defined at"].text if "Defined at" in facts else None,
         lists=lists,
         notes=notes,
@@ -112,8 +130,8 @@ def entry_of(entity: Entity, home: Site, is_exported: bool = False) -> ManualEnt
 
 
 def _facts(entity: Entity) -> Iterator[PageFact]:
-    if entity.include:
-        yield PageFact("Include", [(entity.include, None)])
+    if include := entity.include_line:
+        yield PageFact("Include", [(include, None)])
     if files := by_name(entity.files):
         yield PageFact("Declared in", [(file.name, item_of(file, entity.site)) for file in files])
     if entity.line and (file := entity.defined_in):

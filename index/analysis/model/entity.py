@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
 from doxygen_to_sqlite.domain.description import Blocks, Description, unpack
 from doxygen_to_sqlite.domain.languages import Language
 from doxygen_to_sqlite.domain.model import DESCRIBED, LinkRow, SubjectRow
+from doxygen_to_sqlite.domain.names import is_header
 
 if TYPE_CHECKING:
     from doxygen_to_sqlite.analysis.model.containers import File
@@ -63,6 +64,20 @@ class Entity:
     @property
     def url(self) -> str | None:
         return self.row.url
+
+    @property
+    def noun(self) -> str | None:
+        """Its kind, as its language says it."""
+        return self.kind
+
+    @property
+    def include_line(self) -> str | None:
+        """What follows `#include`, for a user."""
+        file, shown = self.file, self.include
+        if not file or not is_header(file.row.name) or (shown and shown[1:-1] != file.row.name):
+            return shown  # its authors chose it
+        prefix = self.site.include_paths.prefix_of(file.row.directory_id)
+        return f"<{prefix}/{file.row.name}>" if prefix else shown
 
     @property
     def language(self) -> Language:

@@ -51,6 +51,7 @@ _HAS_PAGE = {"classes": "origin = 'site'", "files": "origin != 'external'"}
 ANYTHING = Wanted("class, member or page", dict.fromkeys(_COLUMNS, "1") | _HAS_PAGE)
 DECLARATION = Wanted("class or member", {"classes": _HAS_PAGE["classes"], "members": "1"})
 CLASS = Wanted("class", {"classes": "1"})
+TYPE = Wanted("type", {"classes": "1", "members": "kind in ('typedef', 'enum')"})
 FILE = Wanted("file", {"files": "1"})
 DIRECTORY = Wanted("directory", {"directories": "1"})
 PLACE = Wanted("file or directory", dict.fromkeys(_PATHS, "1"))
@@ -104,12 +105,13 @@ def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, En
     for fold_case in (False, True):
         for wording in wordings:
             if ranked := list(_matches(site, wording, wanted, fold_case)):
-                is_instance = wording == template and "<" in text and wanted is CLASS
+                is_instance = wording == template and "<" in text and wanted in (CLASS, TYPE)
                 note = f"This site shows no {text}, so this is for {template}."
                 return ranked, [note] if is_instance else []
             if "members" in wanted.tables and (found := _inherited(site, wording, fold_case)):
                 return [(_BEST, member) for member in found.entities], found.notes
-    raise NotFound(f"this site shows no {wanted.noun} named '{text}'; {_hint(site, text, wanted)}")
+    noun = wanted.noun.replace("class", "struct") if site.stored.is_c else wanted.noun
+    raise NotFound(f"this site shows no {noun} named '{text}'; {_hint(site, text, wanted)}")
 
 
 def _without_call(text: str) -> str:

@@ -43,6 +43,15 @@ class Member(Entity):
         return "function" if kind in ("friend", "slot", "signal") else kind
 
     @property
+    def noun(self) -> str:
+        is_field = self.kind == "variable" and self.row.class_id and self.site.stored.is_c
+        return "field" if is_field else "macro" if self.kind == "define" else self.kind
+
+    @property
+    def include_line(self) -> str | None:
+        return None if self.row.class_id else super().include_line
+
+    @property
     def parsed(self) -> Signature:
         return signature_of(self.declared, self.language)
 

@@ -14,6 +14,7 @@ from doxygen_to_sqlite.analysis.model.containers import (
     Namespace,
 )
 from doxygen_to_sqlite.analysis.model.entity import Collection, Entity
+from doxygen_to_sqlite.analysis.model.include_paths import IncludePaths
 from doxygen_to_sqlite.analysis.model.members import Member
 from doxygen_to_sqlite.domain import model
 from doxygen_to_sqlite.store.read import StoredSite
@@ -35,6 +36,7 @@ class Site:
         self.stored, self.id, self.name, self.about = stored, stored.id, stored.name, stored.about
         self._others = {} if others is None else others
         self._others[self.id] = self
+        self.include_paths = IncludePaths(stored)
         self.classes = Collection(self, Class)
         self.concepts = Collection(self, Concept)
         self.namespaces = Collection(self, Namespace)

@@ -3,62 +3,31 @@
 import difflib
 import json
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import msgspec
 
 from doxygen_to_sqlite.analysis.architecture.directories import OWN, Directories
 from doxygen_to_sqlite.analysis.caveats import caveats
-from doxygen_to_sqlite.analysis.model import Directory, Entity, Site, lookup
+from doxygen_to_sqlite.analysis.model import Directory, Entity, Member, Site, lookup
+from doxygen_to_sqlite.analysis.questions.answer import Answer
 from doxygen_to_sqlite.analysis.questions.catalog import Question, all_questions
 from doxygen_to_sqlite.analysis.questions.scope import DirectoryScope
-from doxygen_to_sqlite.domain.coverage import Fact, Status
+from doxygen_to_sqlite.analysis.questions.search import search_answer
+from doxygen_to_sqlite.domain.coverage import Fact
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.domain.globs import clean_glob, matcher
-from doxygen_to_sqlite.domain.names import tidy
 from doxygen_to_sqlite.store.read import StoredSite
 
 _LOOKUPS = {
     "file": (lookup.find_one, lookup.FILE),
     "class": (lookup.find_one, lookup.CLASS),
+    "type": (lookup.find, lookup.TYPE),  # in C, a struct and its typedef share a name
     "source": (lookup.find_one, lookup.PLACE),
     "target": (lookup.find_one, lookup.PLACE),
     "method": (lookup.find, lookup.METHOD),
     "name": (lookup.find_all, lookup.DECLARATION),
 }
 _LOOKING_OUTWARD = ("includes", "why", "ancestors", "uses")
-
-
-class Answer(NamedTuple):
-    columns: list[str]
-    rows: list[tuple[Any, ...]]
-    unpublished: list[str]  # what the question needs and the site lacks, in sentences
-    partial: list[str]
-    scope_note: str | None = None  # what a directory stands for in it
-    query: tuple[str, dict[str, str]] | None = None  # the SQL behind the rows, and its values
-    choice_notes: tuple[str, ...] = ()  # on the site that was chosen for the user
-
-    @property
-    def notes(self) -> list[str]:
-        scope = filter(None, [self.scope_note])
-        return [*self.choice_notes, *self.unpublished, *self.partial, *scope]
-
-    def records(self) -> list[dict[str, Any]]:
-        rows = msgspec.to_builtins(self.rows) if "uses" in self.columns else self.rows
-        return [dict(zip(self.columns, row, strict=True)) for row in rows]
-
-    @property
-    def when_empty(self) -> str:
-        return "Unknown." if self.unpublished else "None found." if self.partial else "None."
-
-    def for_people(self) -> tuple[list[str], list[list[Any]]]:
-        """The columns and the rows, with each text on one line."""
-        texts = [name in ("deprecated", "signature") for name in self.columns]
-        return self.columns, [
-            [tidy(v) if is_text and v else v for is_text, v in zip(texts, row, strict=True)]
-            for row in self.rows
-        ]
 
 
 def question_named(name: str) -> Question:
@@ -93,6 +62,8 @@ def ask(
     if len(arguments) != len(question.arguments):
         raise Error(f"write it as: {question.usage}")
     meaning = DirectoryScope.of(question.name, scope, depth)
+    if question.name == "search":
+        return search_answer([site], str(arguments[0]))
     answer = Answer([], [], *caveats(site.stored, question.needs), meaning.note)
     values = {"site": site.name, "exclude": exclusions(exclude)}
     asked: list[tuple[str, Entity]] = []
@@ -100,7 +71,7 @@ def ask(
         if isinstance(given, Entity):
             asked.append((parameter, given))
         elif parameter in _LOOKUPS:
-            find, wanted = _LOOKUPS[parameter]
+            find, wanted = _LOOKUPS["type" if question.name == "usages" else parameter]
             entities, notes = find(site, given, wanted)
             asked += ((parameter, entity) for entity in entities)
             answer.partial.extend(notes)
@@ -133,11 +104,15 @@ def _run(site: Site, sql: str, values: dict[str, str], answer: Answer) -> Answer
 
 
 def _add_notes(site: Site, question: Question, asked: list[Entity], answer: Answer) -> None:
+    if question.name == "where" and answer.rows:  # it was found, whatever else the site lacks
+        for note in chain(*caveats(site.stored, question.needs)):
+            (answer.partial if note in answer.partial else answer.unpublished).remove(note)
     if question.name == "where" and any(row["file"] is None for row in answer.records()):
         answer.partial.append("Where no file is given, the site names several, or none.")
-    if question.name == "search":
-        is_unread = site.stored.coverage_of(Fact.DESCRIPTIONS).status == Status.UNKNOWN
-        answer.partial.extend(caveats(site.stored, [Fact.DESCRIPTIONS])[0] if is_unread else [])
+    if question.name == "usages" and all(isinstance(entity, Member) for entity in asked):
+        answer.unpublished[:], answer.partial[:] = caveats(site.stored, [Fact.TYPEDEF_USES])
+        if not answer.rows and all(isinstance(e, Member) and e.row.from_listing for e in asked):
+            answer.unpublished.append(f"{asked[0].name} has no page, so no signature links to it.")
     if question.name in _LOOKING_OUTWARD and not answer.rows:
         subject = asked[0]  # without a page, what it includes or derives from is unknown
         if subject.origin in ("external", "undocumented"):

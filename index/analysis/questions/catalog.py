@@ -16,7 +16,7 @@ from doxygen_to_sqlite.domain.coverage import Fact
 _FOLDER = Path(__file__).parent / "sql"
 _NAMES = """includes included-by why cycles heavy-headers external-headers coupling dependencies
     ancestors descendants hierarchies uses used-by extension-points where search deprecated
-    undocumented overrides implementations usages""".split()
+    undocumented overrides implementations usages completeness""".split()
 _ARGUMENTS = ("file", "class", "source", "target", "name", "method", "text")
 
 _GIVEN = """AS MATERIALIZED (
@@ -25,7 +25,10 @@ _GIVEN = """AS MATERIALIZED (
     FROM json_each(:asked)
 )"""
 _BY_ID = {
-    **{f"asked_{what}": f"asked {_GIVEN}" for what in ("file", "class", "places", "declarations")},
+    **{
+        f"asked_{what}": f"asked {_GIVEN}"
+        for what in ("file", "class", "type", "places", "declarations")
+    },
     "asked_method": f"methods {_GIVEN}",
 }
 _OWN_FILES = {"below": "below AS (SELECT role, id FROM asked WHERE kind = 'directories')"}
@@ -75,9 +78,11 @@ def questions() -> dict[str, Question]:
     found = {}
     for name in _NAMES:
         sql = (_FOLDER / f"{name}.sql").read_text("utf-8").strip()
-        [needs] = re.findall(r"^-- Needs: (.*)", sql, re.M)
+        [needs] = re.findall(r"^-- Needs: ?(.*)", sql, re.M)
         summary = sql.splitlines()[0].removeprefix("-- ")
-        found[name] = Question(name, summary, tuple(map(Fact, needs.split(", "))), sql)
+        found[name] = Question(
+            name, summary, tuple(map(Fact, filter(None, needs.split(", ")))), sql
+        )
     return found
 
 

@@ -1,6 +1,14 @@
-"""Fills the tables that hold the parts of signatures: parameters, and the classes used."""
+"""Fills the tables that hold the parts of signatures: parameters, and the types used."""
 
-from doxygen_to_sqlite.domain.model import MemberRow, Model, ParameterRow, TypeUseRow, key_of
+from doxygen_to_sqlite.domain.declaration import doxygen_kind
+from doxygen_to_sqlite.domain.model import (
+    MemberRow,
+    Model,
+    ParameterRow,
+    TypedefUseRow,
+    TypeUseRow,
+    key_of,
+)
 from doxygen_to_sqlite.resolve.members.rows import MemberRegistry, is_constructor
 from doxygen_to_sqlite.text.describe import PARAMETER
 
@@ -25,8 +33,14 @@ def resolve_type_uses(model: Model, members: MemberRegistry) -> None:
     for key, member in members.sources.items():
         for role, link in member.type_links:
             made = model.members[key]
-            if role == "returns" and made.class_id and is_constructor(made.qualified_name):
-                continue  # what stands before its name is a macro
-            if role != "value" and link.key and link.key in model.classes:
+            is_made = made.class_id and is_constructor(made.qualified_name)
+            if role == "value" or (role == "returns" and is_made and not made.declaration.type):
+                continue  # what stands before a constructor's name is a macro
+            if link.key and link.key in model.classes:
                 row = TypeUseRow(member_id=key, class_id=link.key, role=role)
                 model.type_uses[key_of(key, link.key, role)] = row
+            elif link.target and (type_ := members.find(link.target)) and type_ != key:
+                is_type = doxygen_kind(model.members[type_].declaration) in ("typedef", "enum")
+                if is_type:
+                    use = TypedefUseRow(member_id=key, type_id=type_, role=role)
+                    model.typedef_uses[key_of(key, type_, role)] = use

@@ -80,7 +80,8 @@ UPDATE sites SET complete = 0 WHERE id IN (SELECT site_id FROM problems WHERE ki
 
 INSERT INTO coverage (site_id, fact, status, reason, key)
 SELECT id, column1, 'unknown', 'an earlier release read this site; crawl again', column1
-FROM (VALUES ('images'), ('sources'), ('members from listings')) CROSS JOIN sites;
+FROM (VALUES ('images'), ('sources'), ('members from listings'), ('typedef uses'))
+CROSS JOIN sites;
 
 DELETE FROM _receipts;  -- they have another form now, and only ever spared a crawl some work
 
@@ -94,3 +95,26 @@ UPDATE _subjects SET kind = 'function' WHERE kind = 'definition';
 -- A site that does not have its address for a name may be one that its user meant to keep.
 UPDATE sites SET is_snapshot = source = 'crawl' AND NOT instr(ifnull(address, ''), '://' || name)
     AND name IS NOT address;
+
+
+CREATE TABLE typedef_uses (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    member_id INTEGER NOT NULL REFERENCES members(id),
+    type_id INTEGER NOT NULL REFERENCES members(id),
+    role TEXT NOT NULL,
+    key TEXT NOT NULL,
+    UNIQUE (site_id, key)
+);
+CREATE INDEX typedef_uses_member ON typedef_uses(member_id);
+CREATE INDEX typedef_uses_type ON typedef_uses(type_id);
+
+CREATE TABLE _member_bridges (
+    site_id INTEGER NOT NULL,
+    member_id INTEGER NOT NULL,
+    role TEXT NOT NULL,
+    target_table TEXT NOT NULL,
+    target_id INTEGER NOT NULL
+);
+CREATE INDEX _member_bridges_member ON _member_bridges(member_id);
+CREATE INDEX _member_bridges_target ON _member_bridges(target_id);

@@ -52,7 +52,7 @@ def compat(
 ) -> Comparison:
     """With `used_by`, only the changes that the source files there touch."""
     for site in (old, new):
-        if not site.coverage_of(Fact.MEMBERS).is_shown:
+        if not shows_an_api(site):
             raise Error(f"{site.name} shows no members, so nothing can be said of an upgrade")
     sources = read_project(used_by)
     judge = judged(Site(old), Site(new), exclude)
@@ -65,6 +65,10 @@ def compat(
         notes=_notes(judge),
         files_read=len(sources) if used_by else None,
     )
+
+
+def shows_an_api(site: StoredSite) -> bool:
+    return any(site.coverage_of(fact).is_shown for fact in (Fact.MEMBERS, Fact.LISTED_MEMBERS))
 
 
 def judged(old: Site, new: Site, exclude: Sequence[str] = ()) -> Judge:

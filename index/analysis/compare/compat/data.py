@@ -11,7 +11,7 @@ from doxygen_to_sqlite.analysis.compare.pairing import counterpart
 from doxygen_to_sqlite.analysis.model import Member
 from doxygen_to_sqlite.analysis.model.members import MACROS
 from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.domain.names import split_words, squeeze
 from doxygen_to_sqlite.domain.signatures.splitting import split_arguments
 from doxygen_to_sqlite.domain.signatures.types import Type, read_type
 from doxygen_to_sqlite.domain.values import Value
@@ -49,11 +49,12 @@ def judge_data(
 
 
 def _is_guard(member: Member) -> bool:
-    return (
-        member.scope == MACROS
-        and member.declared.value in (None, "1")
-        and bool(_GUARD.fullmatch(member.short_name))
-    )
+    """`HAVE_ZLIB_H 1` looks like one, but does not have its own header's name."""
+    if member.scope != MACROS or not _GUARD.fullmatch(member.short_name):
+        return False
+    stem = squeeze(" ".join(split_words(member.file.row.name)[:-1])) if member.file else "?"
+    is_own = stem in member.short_name.lower().replace("_", "")
+    return not member.value or (member.value == "1" and is_own)
 
 
 def _judge_lost(judge: Judge, was: Member, others: list[Member], scope: str) -> None:
@@ -184,6 +185,15 @@ def _judge_type(judge: Judge, was: Member, now: Member) -> None:
     if judge.pairing.have_one_type(was, now) or was.language == Language.PYTHON:
         return
     old, new = judge.old.types.type_of(was), judge.new.types.type_of(now)
+    is_opaque = was.category == "typedef" and (was.declared.type or "").startswith("struct ")
+    if (
+        is_opaque
+        and not is_known(old, judge.old)
+        and not new.is_number
+        and old.suffix == new.suffix
+    ):
+        judge.say(Rule.NOW_AN_ALIAS, was, now)  # a handle, which users know only by this name
+        return
     is_array = old.name == new.name and old.suffix[:1] == new.suffix[:1] == ("[",)
     if is_array:
         was_bound, now_bound = ("".join(type_.suffix[1:-1]) for type_ in (old, new))

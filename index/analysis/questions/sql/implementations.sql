@@ -4,10 +4,11 @@ WITH RECURSIVE
 $site,
 $asked_method,
 $overriders
-SELECT asked, c.name AS class, m.qualified_name AS method, m.args, min(depth) AS depth,
-    coalesce(f.path, f.name) AS file
-FROM below JOIN members m ON m.id = below.id JOIN classes c ON c.id = m.class_id
-LEFT JOIN files f ON f.id = m.file_id
-WHERE depth > 0 AND m.virtualness IS NOT 'pure virtual' AND c.kind IS NOT 'interface'
-GROUP BY asked, m.id
-ORDER BY asked, 5, class, m.args
+SELECT asked, c.name AS class, t.qualified_name AS method, t.args, min(depth) AS depth,
+    coalesce(f.path, f.name) AS file,
+    $other_site
+FROM below JOIN members t ON t.id = below.id JOIN classes c ON c.id = t.class_id
+LEFT JOIN files f ON f.id = t.file_id
+WHERE depth > 0 AND t.virtualness IS NOT 'pure virtual' AND c.kind IS NOT 'interface'
+GROUP BY asked, t.id
+ORDER BY asked, 5, class, t.args

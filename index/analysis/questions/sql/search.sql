@@ -1,4 +1,5 @@
--- Anything with the text in its name or brief, then anything documented with its words, ranked.
+-- Anything by its name, a part of it, or a question in plain words, with the likeliest first.
+-- This SQL is the simple part of that: it needs every word, and lists each overload.
 -- Needs: classes, members
 WITH
 $site,

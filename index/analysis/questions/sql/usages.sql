@@ -1,10 +1,32 @@
--- What takes, returns or holds a class.
+-- What gives, takes or holds a class, a typedef or an enum. The functions that give one are first.
 -- Needs: type uses
 WITH
 $site,
-$asked_class
-SELECT asked.name AS asked, u.role, m.qualified_name AS member, m.signature,
-    coalesce(f.path, f.name) AS file
-FROM asked JOIN type_uses u ON u.class_id = asked.id JOIN members m ON m.id = u.member_id
-LEFT JOIN files f ON f.id = m.file_id
-ORDER BY asked.name, u.role, member, m.signature
+$asked_type,
+found AS (
+    SELECT asked.name AS asked, u.member_id, u.role
+    FROM asked JOIN type_uses u ON asked.kind = 'classes' AND u.class_id = asked.id
+    UNION SELECT asked.name, u.member_id, u.role
+    FROM asked JOIN typedef_uses u ON asked.kind = 'members' AND u.type_id = asked.id
+    UNION SELECT asked.name, x.member_id, x.role  -- from other sites
+    FROM asked JOIN _member_bridges x ON x.target_table = asked.kind AND x.target_id = asked.id
+),
+named AS (
+    SELECT *, '*[^A-Za-z0-9_]' || substr(asked, length(rtrim(asked, replace(asked, ':', ''))) + 1)
+        || '[^A-Za-z0-9_]*' AS pattern
+    FROM found
+)
+SELECT asked, u.role, t.qualified_name AS member, t.signature, coalesce(f.path, f.name) AS file,
+    CASE WHEN t.kind NOT IN ('function', 'slot', 'friend', 'related') THEN NULL
+        WHEN u.role = 'returns' THEN 'as its result'
+        ELSE (
+            SELECT 'through ' || coalesce(p.name, 'parameter ' || p.position) FROM parameters p
+            WHERE p.member_id = t.id AND ' ' || p.type || ' ' GLOB u.pattern
+                AND (p.direction = 'out' OR p.direction IS NULL AND (
+                    replace(p.type, ' ', '') GLOB '*[*][*&]' OR p.name = 'out' AND p.type GLOB '*[*&]'))
+            ORDER BY p.position)
+    END AS gives,
+    $other_site
+FROM named u JOIN members t ON t.id = u.member_id
+LEFT JOIN files f ON f.id = t.file_id
+ORDER BY asked, gives IS NULL, u.role = 'names', u.role = 'holds', member, t.signature, u.role

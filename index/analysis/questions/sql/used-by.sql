@@ -6,6 +6,9 @@ $asked_class,
 types AS MATERIALIZED (
     SELECT asked.name AS asked, t.id, t.name
     FROM asked JOIN classes t ON t.id = asked.id OR t.template_id = asked.id
+    UNION  -- as other sites show it
+    SELECT asked.name, t.id, t.name
+    FROM asked JOIN _bridges x ON x.target_id = asked.id JOIN classes t ON t.id = x.class_id
     UNION  -- such as Pointer< Class >, unless the name could be short for another class's
     SELECT asked.name, t.id, t.name FROM asked JOIN classes t ON t.origin != 'site'
         AND t.site_id = (SELECT id FROM site) AND instr(t.name, '<')
@@ -14,12 +17,13 @@ types AS MATERIALIZED (
         SELECT 1 FROM classes WHERE site_id = (SELECT id FROM site)
             AND substr(name, -length(asked.name) - 2) = '::' || asked.name)
 )
-SELECT asked, o.name AS class, c.member, t.name AS type,
-    coalesce(a.url, a.path) AS evidence
-FROM types t JOIN collaborations c ON c.target_id = t.id
-JOIN classes o ON o.id = c.owner_id
+SELECT asked, t.name AS class, c.member, types.name AS type,
+    coalesce(a.url, a.path) AS evidence,
+    $other_site
+FROM types JOIN collaborations c ON c.target_id = types.id
+JOIN classes t ON t.id = c.owner_id
 JOIN artifacts a ON a.id = c.artifact_id
 WHERE NOT EXISTS (  -- an instance's member that its template has too
     SELECT 1 FROM collaborations
-    WHERE owner_id = o.template_id AND target_id = t.id AND member = c.member)
-ORDER BY asked, o.name, c.member
+    WHERE owner_id = t.template_id AND target_id = types.id AND member = c.member)
+ORDER BY asked, t.name, c.member

@@ -1,0 +1,49 @@
+"""Points to the macro's call that declares a name which no page has."""
+
+import re
+
+from doxygen_to_sqlite.analysis.model import Class, Site, lookup
+from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.names import split_words, tidy
+from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+
+_CALL = re.compile(r"^[ \t]*(\w+)[ \t]*\(\s*(\w+)[^;{}()]*\)", re.M)
+
+
+def macro_hint(site: Site, typed: str) -> str | None:
+    """`Reader::SetFileName` may come from `vtkSetFilePathMacro(FileName)`, in it or in a base."""
+    scope, name = split_scope(typed.strip().removesuffix("()"))
+    try:
+        class_ = lookup.find_one(site, scope, lookup.CLASS).entities[0]
+    except Error:
+        return None
+    assert isinstance(class_, Class)
+    for holder in (
+        class_,
+        *(ancestor.written.documented for ancestor in class_.inherited.ancestors),
+    ):
+        file = holder.file
+        text = (file and file.source) or ""
+        on_page = (
+            f"{m.short_name}{m.declared.args}" for m in holder.members if not m.declared.type
+        )
+        for call in _CALL.finditer("\n".join([text, *on_page])):
+            if _declares(site, call[1], call[2], name):
+                line = text.count("\n", 0, call.start(1)) + 1
+                place = f" at {file.name}:{line}" if file and call.start() < len(text) else ""
+                return f"a macro may declare it in {holder.name}{place}: {tidy(call[0])}"
+    return None
+
+
+def _declares(site: Site, macro: str, argument: str, name: str) -> bool:
+    """By the macro's name, or by what its definition pastes to an argument."""
+    before, found, after = name.partition(argument)
+    if not found:
+        return False
+    if set(split_words(f"{before} {after}")) <= set(split_words(macro)):
+        return "macro" in macro.lower() or macro.isupper()
+    pasted = re.compile(
+        rf"\b{re.escape(before)}{'##' * bool(before)}\w+{'##' * bool(after)}{re.escape(after)}\b"
+    )
+    bodies = (member.value or "" for member in site.members.where(name=macro))
+    return any(pasted.search(re.sub(r"\s*##\s*", "##", body)) for body in bodies)
