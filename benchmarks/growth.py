@@ -3,9 +3,9 @@
 import time
 from functools import partial
 
-from doxygen_to_sqlite.analysis.compare.compat import compat
 from doxygen_to_sqlite.analysis.manual.pages import manual_of
 from doxygen_to_sqlite.analysis.model import Site
+from doxygen_to_sqlite.analysis.upgrade import compat
 from doxygen_to_sqlite.domain.coverage import Fact
 from doxygen_to_sqlite.domain.declaration import Declaration
 from doxygen_to_sqlite.domain.errors import Error

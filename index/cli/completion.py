@@ -1,6 +1,7 @@
 """What the shell offers at a Tab. It must be quick, and must never fail."""
 
 import shlex
+from pathlib import Path
 
 import click
 from click.shell_completion import CompletionItem
@@ -18,7 +19,6 @@ def questions(_: click.Context, __: click.Parameter, typed: str) -> list[Complet
 
 
 def sites(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    from doxygen_to_sqlite.cli.options import path
     from doxygen_to_sqlite.domain.errors import Error
     from doxygen_to_sqlite.store.database import reading
     from doxygen_to_sqlite.store.sites import all_sites
@@ -26,9 +26,9 @@ def sites(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
     # While an option lacks its value, click leaves the arguments unparsed.
     given = ctx.params.get("db") or next(iter(ctx.args), "")
     try:
-        with reading(path(str(given))) as db:
+        with reading(Path(given).expanduser()) as db:
             names = [site.name for site in all_sites(db)]
-    except (Error, OSError, ValueError):
+    except (Error, OSError, RuntimeError):
         return []
     # bash inserts a completion as it is, so a name that it would interpret is not offered.
     return [name for name in names if name.startswith(typed) and shlex.quote(name) == name]

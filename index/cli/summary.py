@@ -1,5 +1,6 @@
 """What a person is told after a crawl or a load."""
 
+import json
 import os
 import shlex
 from collections.abc import Iterator
@@ -77,10 +78,11 @@ def _loaded(site: StoredSite) -> list[str]:
 
 def _gaps(site: StoredSite) -> Iterator[str]:
     said = set()
-    for row in map(site.coverage_of, _MAIN):
+    asked = [Fact.CALLS] if json.loads(site.about.options or "{}").get("calls") else []
+    for row in map(site.coverage_of, [*_MAIN, *asked]):
         if row.status == Status.PARTIAL and row.reason not in said:
             yield f"The {row.fact} may be incomplete: {row.reason}."
-        elif row.fact in _NEEDED and not row.is_shown:
+        elif row.fact in (*_NEEDED, *asked) and not row.is_shown:
             yield f"No {row.fact} are known: {row.reason}."
         said.add(row.reason)
 

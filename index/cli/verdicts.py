@@ -36,7 +36,7 @@ def compat(
     lists_all: bool,
 ) -> None:
     """Say what an upgrade from the site OLD to the site NEW breaks."""
-    from doxygen_to_sqlite.analysis.compare.compat import compat, is_as_bad_as
+    from doxygen_to_sqlite.analysis.upgrade import compat, is_as_bad_as
     from doxygen_to_sqlite.store.database import reading
     from doxygen_to_sqlite.store.sites import choose_two_sites
     from doxygen_to_sqlite.text.upgrade import USUALLY_LISTED, render_comparison

@@ -18,5 +18,5 @@ class NotDoxygen(Unreadable):
     pass
 
 
-class NotFound(Error):
+class UnknownName(Error):
     """A site has nothing of the name that was typed."""

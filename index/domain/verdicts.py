@@ -98,6 +98,7 @@ class Change(Struct, frozen=True, kw_only=True):
     group: str | None = None  # its outermost class, or else its header
     cause: str | None = None  # shared by the changes that one edit made
     umbrella: str | None = None  # for a move: a header that brought it in, and still does
+    overloads_left: tuple[str, ...] = ()  # of a function that lost one: the first ten
     old_row: tuple[str, int] | None = None  # its table and its id
     new_row: tuple[str, int] | None = None
     uses: tuple[Use, ...] | None = None  # None unless the user's code was read

@@ -13,13 +13,13 @@ from mcp.types import ToolAnnotations
 from msgspec.structs import replace
 
 from doxygen_to_sqlite import __version__
-from doxygen_to_sqlite.analysis.compare.compat import compat
 from doxygen_to_sqlite.analysis.compare.history import history
 from doxygen_to_sqlite.analysis.manual.pages import manual_in
 from doxygen_to_sqlite.analysis.model import Site
 from doxygen_to_sqlite.analysis.questions import answers
 from doxygen_to_sqlite.analysis.questions.catalog import all_questions
 from doxygen_to_sqlite.analysis.questions.search import search_answer
+from doxygen_to_sqlite.analysis.upgrade import compat
 from doxygen_to_sqlite.domain.coverage import Status
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.mcp.arguments import checked

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
 from doxygen_to_sqlite.domain.model import DESCRIBED, SiteRow
-from doxygen_to_sqlite.domain.names import file_refid
+from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR, file_refid
 from doxygen_to_sqlite.domain.target import Target
 from doxygen_to_sqlite.store.read import StoredSite
 
@@ -84,9 +84,12 @@ def linking_to(site: StoredSite, class_id: int) -> list[tuple[int, int]]:
 
 def row_shown_at(site: StoredSite, target: Target) -> tuple[str, int] | None:
     """The table and the id of what a site shows at a place."""
-    for table in ("members", "classes", "files"):
+    is_member = MEMBER_ANCHOR.fullmatch(target.anchor)
+    for table in ("members",) if is_member else ("members", "classes", "files"):
         key = file_refid(target.page) if table == "files" else target.key
         sql = f"select id from {table} where site_id = ? and key = ?"
         for (row_id,) in site.db.execute(sql, [site.id, key]).fetchall():
             return table, row_id
-    return None
+    # What is in no class is on several pages, with one anchor.
+    found = site.free_members_by_anchor.get(target.anchor.removeprefix("g")) if is_member else None
+    return ("members", found) if found else None

@@ -122,6 +122,20 @@ class StoredSite(Tables[int]):
                 or class_id and kind = 'function' and (type is null or args like '%) const')))"""
         return self.language == Language.CPP and not self.db.execute(sql, [self.id]).fetchone()[0]
 
+    @cached_property
+    def top_names(self) -> set[str]:
+        """Of its classes and its files."""
+        sql = """select name from classes where site_id = ?1 and origin = 'site'
+            union select name from files where site_id = ?1 and origin = 'site'"""
+        return {name for (name,) in self.db.execute(sql, [self.id])}
+
+    @cached_property
+    def free_members_by_anchor(self) -> dict[str, int]:
+        """Those that are in no class, and share their anchor with no other."""
+        sql = """select ltrim(anchor, 'g'), id from members where +site_id = ? and class_id is null
+            group by 1 having count(*) = 1"""
+        return dict(self.db.execute(sql, [self.id]))
+
     def has_read(self, page: str | None) -> bool:
         """Whether that page was read, and all of it understood."""
         path = f"{page}{self.about.page_extension or ''}"

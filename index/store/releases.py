@@ -14,8 +14,6 @@ _VERSION = re.compile(
 _UNRELEASED = re.compile(r"\b(?:master|main|trunk|latest|dev|devel|nightly|head)\b", re.I)
 _UNNAMED = ("", "my project")  # Doxygen's default
 _SHARED, _SHARED_IF_UNNAMED = 0.1, 0.5  # the least part of their names that two releases share
-_NAMES = """select name from classes where site_id = ?1 and origin = 'site'
-    union select name from files where site_id = ?1 and origin = 'site'"""
 
 Project = list[StoredSite]  # its releases, oldest first
 
@@ -54,23 +52,19 @@ def _title(site: StoredSite) -> str:
     return re.sub(r"\s+v?\d[\w.-]*$", "", site.about.project or "").strip().casefold()
 
 
-def projects(db: sqlite3.Connection) -> list[Project]:
+def are_releases(a: StoredSite, b: StoredSite) -> bool:
     """By their titles, and since a title can be a default, by their classes and files."""
-    sites = all_sites(db)
-    if not sites[1:]:
-        return [sites] if sites else []
-    names = {site.id: set(db.execute(_NAMES, [site.id])) for site in sites}
+    titles, ours, theirs = {_title(a), _title(b)}, a.top_names, b.top_names
+    is_named = titles.isdisjoint(_UNNAMED)
+    enough = (_SHARED if is_named else _SHARED_IF_UNNAMED) * min(len(ours), len(theirs))
+    is_shared = len(ours & theirs) >= max(enough, 1)
+    return (len(titles) == 1 or not is_named) and (is_shared or (is_named and len(ours) < 10))
 
-    def are_alike(a: StoredSite, b: StoredSite) -> bool:
-        titles, ours, theirs = {_title(a), _title(b)}, names[a.id], names[b.id]
-        is_named = titles.isdisjoint(_UNNAMED)
-        enough = (_SHARED if is_named else _SHARED_IF_UNNAMED) * min(len(ours), len(theirs))
-        is_shared = len(ours & theirs) >= max(enough, 1)
-        return (len(titles) == 1 or not is_named) and (is_shared or (is_named and len(ours) < 10))
 
+def projects(db: sqlite3.Connection) -> list[Project]:
     found: list[Project] = []
-    for site in sites:
-        related = [project for project in found if any(are_alike(site, one) for one in project)]
+    for site in all_sites(db):
+        related = [project for project in found if any(are_releases(site, one) for one in project)]
         found = [project for project in found if project not in related]
         found.append([*(one for project in related for one in project), site])
     return [sorted(project, key=_age) if project[1:] else project for project in found]

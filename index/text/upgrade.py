@@ -93,7 +93,7 @@ def _diagnostics(changes: list[Change]) -> Iterator[str]:
         for use in change.uses or ():
             severity = _SEVERITY.get(change.verdict, "note")
             doubt = " (doubtful match)" * use.doubtful + " (uncertain)" * change.uncertain
-            message = f"{severity}: {change.name}: {change.kind}{now}{advice}{doubt}"
+            message = f"{severity}: {change.name}: {_kind(change)}{now}{advice}{doubt}"
             found.setdefault((use.file, use.line, change.name), message)
     for (file, line, _), message in sorted(found.items(), key=lambda item: item[0][:2]):
         yield safe(f"{file}:{line}: {message}")
@@ -114,7 +114,7 @@ def _sections(changes: list[Change], writer: "_Text | _Markdown") -> Iterator[st
 def _entry(changes: list[Change], writer: "_Text | _Markdown") -> Iterator[str]:
     """The changes that have one cause, or one name."""
     first, names = changes[0], list(dict.fromkeys(change.name for change in changes))
-    kinds = ", ".join(dict.fromkeys(change.kind for change in changes))
+    kinds = ", ".join(dict.fromkeys(map(_kind, changes)))
     kinds += " (uncertain)" * all(change.uncertain for change in changes)
     if first.cause and (names[1:] or first.umbrella):
         examples = [
@@ -123,7 +123,9 @@ def _entry(changes: list[Change], writer: "_Text | _Markdown") -> Iterator[str]:
             if c.name not in first.cause.split()
         ][:_EXAMPLES]
         rest = len(names) - len(examples) - (first.name in first.cause.split())
-        still = f", which {first.umbrella} includes" if first.umbrella else ""
+        still = (
+            f", which {first.umbrella} includes" if first.umbrella not in (None, first.new) else ""
+        )
         yield from writer.folded(first.cause + still, examples, max(rest, 0))
     else:
         yield writer.entry(first.name, kinds)
@@ -131,11 +133,19 @@ def _entry(changes: list[Change], writer: "_Text | _Markdown") -> Iterator[str]:
             yield from writer.sides(change)
         if changes[_OVERLOADS:]:
             yield writer.detail(f"and {len(changes) - _OVERLOADS:,} more of this name")
-        yield from map(writer.advice, dict.fromkeys(filter(None, (c.replacement for c in changes))))
+        shown = {change.new for change in changes}
+        left = dict.fromkeys(o for c in changes for o in c.overloads_left if o not in shown)
+        yield from (writer.labelled("has", _short(text)) for text in list(left)[:_OVERLOADS])
+        advice = dict.fromkeys(filter(None, (change.replacement for change in changes)))
+        yield from (writer.labelled("use", name) for name in advice)
     places = {
         f"{u.file}:{u.line}{' (doubtful)' * u.doubtful}": 0 for c in changes for u in c.uses or ()
     }
     yield from (writer.detail(f"used at {place}") for place in places)
+
+
+def _kind(change: Change) -> str:
+    return "an overload removed" if change.overloads_left else change.kind
 
 
 def _short(text: str) -> str:
@@ -169,7 +179,8 @@ def _shown_sides(change: Change) -> Iterator[tuple[str, list[tuple[str, bool]], 
     texts = (text and _short(text) for text in (change.old, change.new))
     urls = change.old_url, change.new_url
     for label, parts, url in zip(("was", "now"), differing_parts(*texts), urls, strict=True):
-        if parts and parts != [(change.name, False)]:
+        is_repeat = label == "was" and change.old == change.new
+        if parts and parts != [(change.name, False)] and not is_repeat:
             yield label, parts, url
 
 
@@ -204,8 +215,8 @@ class _Text:
     def detail(self, text: str) -> str:
         return f"    {safe(text)}"
 
-    def advice(self, name: str) -> str:
-        return f"    use  {safe(name)}"
+    def labelled(self, label: str, code: str) -> str:
+        return f"    {label}  {safe(code)}"
 
 
 class _Markdown:
@@ -235,8 +246,8 @@ class _Markdown:
     def detail(self, text: str) -> str:
         return f"    - {literal(text)}"
 
-    def advice(self, name: str) -> str:
-        return f"    - use {code_span(name)}"
+    def labelled(self, label: str, code: str) -> str:
+        return f"    - {label} {code_span(code)}"
 
 
 def _part_in_markdown(text: str, is_changed: bool) -> str:

@@ -137,9 +137,10 @@ def test_java_imports_are_partial_where_doxygen_lists_only_the_first(copy_of, cr
 
 def test_calls_are_never_called_complete(site, db):
     assert re.search(
-        r"calls +\d+ +partial: .*too many nodes", run("crawl", db, site(CPP), "--calls").stdout
+        r"calls may be incomplete: .*too many nodes", run("crawl", db, site(CPP), "--calls").stdout
     )
-    assert "--calls" in run("crawl", db, site(CPP), "--no-calls").stdout
+    run("crawl", db, site(CPP), "--no-calls")
+    assert "--calls" in run("query", db, "completeness").stdout
 
 
 @pytest.mark.parametrize("flags", [[], ["--calls"]])
@@ -153,5 +154,6 @@ def test_bitmap_call_graphs_do_not_advise_a_flag(copy_of, db, flags):
                 page.read_text(),
             )
         )
-    said = run("crawl", db, tree, *flags).stdout
+    run("crawl", db, tree, *flags)
+    said = run("query", db, "completeness").stdout
     assert "call graphs are bitmaps" in said and "--calls" not in said

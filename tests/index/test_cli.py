@@ -15,9 +15,8 @@ def test_the_summary_says_what_was_found_and_what_to_do_next(serve, site, db):
     for pattern in (
         f"Site +{host.tree}",
         "Doxygen 1.18.0",
-        r"classes +94 +complete",
-        r"collaborations +- +not published: the site has no collaboration graphs",
-        "Problems +doubtful: 2",
+        "Loaded +94 classes",
+        r"`problems` has rows \(doubtful: 2\)",
         f"Next +doxygen-to-sqlite serve {db}",
     ):
         assert re.search(pattern, result.stdout), pattern

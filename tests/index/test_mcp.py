@@ -50,11 +50,32 @@ def test_each_tool_answers(session):
 
 def test_several_sites_need_a_choice(session, site, db):
     crawl(db, site("python-1.9.7-defaults"), name="shop")
-    vague, chosen = session(("show", {"name": "Item"}), ("show", {"name": "Item", "site": "shop"}))
+    vague, chosen = session(
+        ("ask", {"question": "hierarchies"}), ("show", {"name": "Item", "site": " "})
+    )
     crawl(db, site("python-1.9.7-defaults"), name="again")
-    [same] = session(("compat", {"old": "shop", "new": "again"}))
+    same, history = session(
+        ("compat", {"old": "shop", "new": "again"}), ("history", {"name": "Item"})
+    )
+    assert "present" in history and "changed" not in history
     assert same.startswith("No change was found") and "rules for Python" in same
     assert "choose one with `site`" in vague and "def total(self" in chosen
+
+
+def test_an_odd_argument_is_named_and_a_large_class_starts_with_an_outline(session, built, db):
+    methods = "".join(
+        f"/** {'Long. ' * 3}{'word ' * 30} */ void m{n}(int {'a' * 90});\n" for n in range(90)
+    )
+    crawl(db, built({"big.h": f"/** Big. */ struct Big {{ {methods} }};"}), name="big")
+    empty, nul, big, rolled = session(
+        ("show", {"name": ""}),
+        ("ask", {"question": "where", "arguments": ["a\0b"]}),
+        ("show", {"name": "Big"}),
+        ("ask", {"question": "coupling", "site": API, "scope": "subtree", "depth": 1}),
+    )
+    assert "`name` must not be empty" in empty and "`arguments` holds the character U+0000" in nul
+    assert big.startswith("Outline") and " m89" in big and "page=2" in big
+    assert "rolled up to depth 1" in rolled
 
 
 def test_a_long_answer_comes_in_pages(session):

@@ -22,7 +22,7 @@ def test_a_half_finished_deploy_changes_nothing(serve, copy_of, db, name, pages)
     line = run("crawl", db, host.tree, status=1).stderr.splitlines()[-1]
     assert "documents have gone" in line and "HTTP 404" in line and "--force" in line
     assert db.read_bytes() == before
-    assert "partial" in run("crawl", db, host.tree, "--force").stdout
+    assert "may be incomplete" in run("crawl", db, host.tree, "--force").stdout
 
 
 def test_a_site_that_we_can_no_longer_read_changes_nothing(copy_of, db):

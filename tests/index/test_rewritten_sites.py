@@ -107,7 +107,7 @@ def test_a_partial_mirror_is_partial(copy_of, db):
         (tree / name).unlink()
     said = run("crawl", db, tree).stdout
     assert re.search(
-        r"classes +93 +partial: \d\d of 93 pages could not be read, such as classgeo", said
+        r"classes may be incomplete: \d\d of 93 pages could not be read, such as classgeo", said
     )
 
 
@@ -116,7 +116,8 @@ def test_rows_that_we_cannot_read_make_members_partial(copy_of, db):
     edit(tree / "structring.html", "memItem", "cell")
     result = run("crawl", db, tree)
     assert re.search(
-        r"members .* partial: \d of the \d+ that pages list .* structring.html#a", result.stdout
+        r"members may be incomplete: \d of the \d+ that pages list .* structring.html#a",
+        result.stdout,
     )
     assert "not fully understood" in result.stderr
 
@@ -128,7 +129,7 @@ def test_an_index_that_we_cannot_read_makes_classes_partial(copy_of, db, old, ne
     tree = copy_of(SMALL)
     edit(tree / "annotated.html", old, new)
     assert re.search(
-        r"classes .* partial: \d of 4 links in annotated.html", run("crawl", db, tree).stdout
+        r"classes may be incomplete: \d of 4 links in annotated.html", run("crawl", db, tree).stdout
     )
 
 

@@ -11,7 +11,7 @@ from doxygen_to_sqlite.analysis.compare.library import Library
 from doxygen_to_sqlite.analysis.model import Class, Entity, File, Site, lookup
 from doxygen_to_sqlite.analysis.model.members import MACROS
 from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.errors import Error, NotFound
+from doxygen_to_sqlite.domain.errors import Error, UnknownName
 from doxygen_to_sqlite.domain.history import Event, History, Release
 from doxygen_to_sqlite.domain.names import plain, tidy
 from doxygen_to_sqlite.domain.signatures.splitting import split_scope
@@ -67,7 +67,7 @@ def _has(project: Project, typed: str) -> bool:
     try:
         return bool(_meant(project, typed))
     except Error as error:
-        return not isinstance(error, NotFound)
+        return not isinstance(error, UnknownName)
 
 
 def _meant(sites: Project, typed: str) -> Entity:
@@ -78,10 +78,10 @@ def _meant(sites: Project, typed: str) -> Entity:
             found.append(lookup.find(Site(site), typed, _TRACKED).entities[0])
         except Error as error:
             errors.append(error)
-            if not (found or isinstance(error, NotFound)):
+            if not (found or isinstance(error, UnknownName)):
                 raise
     if not found:
-        raise NotFound(str(errors[0]).replace("this site shows no", "no release shows a"))
+        raise UnknownName(str(errors[0]).replace("this site shows no", "no release shows a"))
     ending = f".{plain(typed.partition('(')[0])}"  # an inherited member's name ends otherwise
     return min(found, key=lambda entity: not f".{plain(entity.name)}".endswith(ending))
 
@@ -132,9 +132,13 @@ def _between(
         advice = next(filter(None, (change.replacement for change in own)), None)
         yield _event(site, "removed", _written(before), None, Verdict.SOURCE, None, advice)
     elif before:
-        for c in own:
+        added = [change.new for change in own if change.kind == "added" and change.new]
+        for c in (change for change in own if change.kind != "added"):
             event = "deprecated" if c.verdict == Verdict.DEPRECATED else "changed"
             yield _event(site, event, c.old, c.new, c.verdict, c.kind, c.replacement)
+        if added:
+            detail = f"{count(len(added), 'overload')} added"
+            yield _event(site, "changed", None, "; ".join(added), Verdict.COMPATIBLE, detail)
         if isinstance(before[0], Class):
             inside = [c for c in judge.changes if plain(c.name).startswith(f"{before[0].key}.")]
             yield from _of_members(site, inside, _written(before), _written(after))

@@ -165,6 +165,16 @@ class Library:
                 return
             scope = outer(scope)
 
+    def outside_ancestors(self, key: str) -> list[str]:
+        """What the bases that have no page mean, such as `std::basic_string<char>`."""
+        return [
+            self.types.read(holder, written).name
+            for holder in (key, *self.ancestors(key))
+            for name, base in self.snapshot.bases.get(holder, {}).items()
+            if name not in self.snapshot.classes and base.edge.protection in (None, "public")
+            for written in base.instances
+        ]
+
     def inherited_constructors(self, scope: str) -> list[Member]:
         """Those that `using Base::Base` brings in."""
         bases = [(key, bare_name(key)) for key in self.snapshot.bases.get(scope, {})]

@@ -95,6 +95,8 @@ class Meanings:
                 is_plain = found["typedef"].declared.template_parameters is None
                 meant = self.type_of(found["typedef"]) if is_plain else Type(whole)
                 return self._in_successor("", whole) if meant == Type(last) else meant
+            if "enumvalue" in found and plain(found["enumvalue"].name) == whole:
+                return Type(whole)  # as a template's argument
             if "using" in found and found["using"].declared.type:
                 return self.read(holder, f"{found['using'].declared.type}::{last}")
         for macro in library.named(MACROS, name):
@@ -102,6 +104,8 @@ class Meanings:
                 return self.read(scope, macro.value)
         qualifier, last = split_scope(name)
         holder_type = self.of(scope, qualifier) if qualifier else None
+        if holder_type and library.enum_named(holder_type.name):
+            return Type(f"{split_scope(holder_type.name)[0]}.{last}".removeprefix("."))
         if holder_type and holder_type.name != plain(qualifier):  # a typedef's member
             return self._member(holder_type.name, last)
         return known or (self.successor.of(scope, name) if self.successor else None)
@@ -131,7 +135,7 @@ class Meanings:
                 return meant._replace(name=(self.of("", meant.name) or meant).name)
         if not (class_ := self._library.snapshot.classes.get(template)):
             return standard.standard_instance(name)
-        if arguments == [f"$class{place}" for place in range(len(arguments))]:
+        if arguments and arguments == [f"$class{place}" for place in range(len(arguments))]:
             return Type(template)  # as its own members may call it
         defaults = self._defaults(template_of(class_), template)
         while arguments and defaults[len(arguments) - 1 : len(arguments)] == arguments[-1:]:

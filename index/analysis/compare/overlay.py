@@ -17,7 +17,7 @@ from doxygen_to_sqlite.domain.names import plain, squeeze
 from doxygen_to_sqlite.domain.signatures.signature import signature_of
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_arguments, split_scope
 from doxygen_to_sqlite.domain.source_code import words_in
-from doxygen_to_sqlite.parse.source.interface import ListedClass, ListedMember
+from doxygen_to_sqlite.parse.source.interface import HeaderClass, HeaderMember
 from doxygen_to_sqlite.parse.source.macros import Macros
 from doxygen_to_sqlite.text.declarations import write_class, write_member
 
@@ -86,7 +86,7 @@ class Overlay:
         row = ClassRow[int](name=name, origin=origin)
         return self._model.classes.add(next(self._ids), row)
 
-    def _set_head(self, class_: Class, listed: ListedClass, file: File) -> None:
+    def _set_head(self, class_: Class, listed: HeaderClass, file: File) -> None:
         head = listed.head
         class_.kind, class_.file_id, class_.protection = head.kind, file.id, listed.statement.access
         class_.template_parameters = head.template_parameters
@@ -97,7 +97,7 @@ class Overlay:
             head.kind, head.name, head.template_parameters, None, class_.marks, (), Language.CPP
         )
 
-    def _set_bases(self, class_: Class, listed: ListedClass) -> None:
+    def _set_bases(self, class_: Class, listed: HeaderClass) -> None:
         if listed.head.bases is None:
             return
         class_.bases, named = [], dict[str, NamedBase]()
@@ -129,7 +129,7 @@ class Overlay:
         base = next(filter(None, map(self._snapshot.classes.get, keys)), None)
         return base or self._new_class(split_arguments(written)[0], "external")
 
-    def _add_members(self, members: list[ListedMember], class_: Class | None, file: File) -> None:
+    def _add_members(self, members: list[HeaderMember], class_: Class | None, file: File) -> None:
         by_name = defaultdict(list)
         for position, listed in enumerate(members, 1):
             by_name[listed.scope, listed.name, listed.declaration.kind].append((position, listed))
@@ -143,7 +143,7 @@ class Overlay:
 
     def _twins(
         self,
-        listed: list[ListedMember],
+        listed: list[HeaderMember],
         class_: Class | None,
         file: File,
         enum: Member | None = None,
@@ -187,7 +187,7 @@ class Overlay:
 
     def _add(
         self,
-        listed: ListedMember,
+        listed: HeaderMember,
         twin: Member | None,
         class_: Class | None,
         file: File,

@@ -19,7 +19,7 @@ from doxygen_to_sqlite.domain.names import last_part, plain, stem_of
 from doxygen_to_sqlite.domain.paths import differing_prefixes, prefixes_of
 from doxygen_to_sqlite.domain.quirks import Quirk
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_scope
-from doxygen_to_sqlite.parse.source.interface import Interface, ListedClass
+from doxygen_to_sqlite.parse.source.interface import HeaderClass, Interface
 
 
 class IncludeLine(NamedTuple):
@@ -45,7 +45,7 @@ class Listed:
 
     is_used: bool = False  # both sites have listings
     headers: dict[str, Interface] = field(default_factory=dict)
-    classes: dict[str, ListedClass] = field(default_factory=dict)
+    classes: dict[str, HeaderClass] = field(default_factory=dict)
     # With what the pages show of each, and its scope with any inline namespaces.
     members: dict[Member, tuple[Member | None, str]] = field(default_factory=dict)
     doubts: set[str] = field(default_factory=set)  # the words of all that was skipped or not read

@@ -2,12 +2,13 @@
 
 import re
 
+from doxygen_to_sqlite.analysis.manual.source import source_of
 from doxygen_to_sqlite.analysis.model import Class, Site, lookup
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.domain.names import split_words, tidy
 from doxygen_to_sqlite.domain.signatures.splitting import split_scope
 
-_CALL = re.compile(r"^[ \t]*(\w+)[ \t]*\(\s*(\w+)[^;{}()]*\)", re.M)
+_CALL = re.compile(r"(\w+)\s*\(\s*(\w+)[^;{}()]*\)")
 
 
 def macro_hint(site: Site, typed: str) -> str | None:
@@ -22,15 +23,12 @@ def macro_hint(site: Site, typed: str) -> str | None:
         class_,
         *(ancestor.written.documented for ancestor in class_.inherited.ancestors),
     ):
-        file = holder.file
-        text = (file and file.source) or ""
-        on_page = (
-            f"{m.short_name}{m.declared.args}" for m in holder.members if not m.declared.type
-        )
-        for call in _CALL.finditer("\n".join([text, *on_page])):
-            if _declares(site, call[1], call[2], name):
-                line = text.count("\n", 0, call.start(1)) + 1
-                place = f" at {file.name}:{line}" if file and call.start() < len(text) else ""
+        lines = (numbered.split(None, 1) for numbered in (source_of(holder) or "").splitlines())
+        path = holder.file.name if holder.file else ""
+        written = [(f" at {path}:{line[0]}", line[-1]) for line in lines]
+        bare = (member for member in holder.members if not member.declared.type)
+        for place, code in (*written, *(("", f"{m.short_name}{m.declared.args}") for m in bare)):
+            if (call := _CALL.match(code)) and _declares(site, call[1], call[2], name):
                 return f"a macro may declare it in {holder.name}{place}: {tidy(call[0])}"
     return None
 

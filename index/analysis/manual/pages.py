@@ -1,6 +1,7 @@
 """Gathers all that is known of an entity."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec.structs import asdict, replace
 
@@ -12,10 +13,11 @@ from doxygen_to_sqlite.analysis.model import Class, Entity, File, Guide, Member,
 from doxygen_to_sqlite.analysis.model.entity import by_name
 from doxygen_to_sqlite.analysis.model.lookup import find
 from doxygen_to_sqlite.domain.coverage import Fact, Status
-from doxygen_to_sqlite.domain.errors import Error, NotFound
+from doxygen_to_sqlite.domain.errors import Error, UnknownName
 from doxygen_to_sqlite.domain.manual import Argument, Manual, ManualEntry, PageFact
 from doxygen_to_sqlite.store.bridges import roots_of
 from doxygen_to_sqlite.store.releases import Chosen
+from doxygen_to_sqlite.store.sites import all_sites
 
 
 def manual_in(chosen: Chosen, name: str, with_source: bool = False) -> Manual:
@@ -27,12 +29,10 @@ def manual_in(chosen: Chosen, name: str, with_source: bool = False) -> Manual:
         except Error as error:
             errors.append((site.name, error))
     if not found:
-        errors = [pair for pair in errors if not isinstance(pair[1], NotFound)] or errors
-        reasons = (f"{site}: {error}" if chosen.sites[1:] else str(error) for site, error in errors)
-        raise Error(". ".join([*dict.fromkeys(reasons), *chosen.notes]))
+        raise _failure(chosen, name, errors)
     if not chosen.sites[1:]:
         return replace(found[0], notes=found[0].notes + chosen.notes)
-    doubts = [f"{site}: {error}" for site, error in errors if not isinstance(error, NotFound)]
+    doubts = [f"{site}: {error}" for site, error in errors if not isinstance(error, UnknownName)]
     return replace(
         found[0],
         entries=[
@@ -45,12 +45,27 @@ def manual_in(chosen: Chosen, name: str, with_source: bool = False) -> Manual:
     )
 
 
+def _failure(chosen: Chosen, name: str, errors: list[tuple[str, Error]]) -> Error:
+    """The most useful one: an ambiguity, an older release that has the name, or a near name."""
+    errors.sort(key=lambda pair: (isinstance(pair[1], UnknownName), "did you" not in str(pair[1])))
+    site, error = errors[0]
+    tried = {one.id for one in chosen.sites}
+    others = (
+        all_sites(chosen.sites[0].db) if chosen.notes and isinstance(error, UnknownName) else []
+    )
+    for other in (other for other in others if other.id not in tried):
+        with suppress(Error):
+            found = find(Site(other), name).entities[0].name
+            return Error(f"the newest release has no {found}, but {other.name} has; see `history`")
+    return Error(f"{error} (in {site})" if chosen.sites[1:] or chosen.notes else str(error))
+
+
 def manual_of(site: Site, name: str, with_source: bool = False) -> Manual:
     try:
         found, notes = find(site, name)
-    except NotFound as error:
+    except UnknownName as error:
         hint = macro_hint(site, name)
-        raise NotFound(f"{str(error).partition(';')[0]}; {hint}") if hint else error from None
+        raise UnknownName(f"{str(error).partition(';')[0]}; {hint}") if hint else error from None
     unpublished, partial = caveats(site.stored, [fact for e in found for fact in _in_doubt(e)])
     entries = [entry_of(entity, site) for entity in found]
     if with_source:

@@ -15,7 +15,7 @@ from doxygen_to_sqlite.analysis.model.classes import Class
 from doxygen_to_sqlite.analysis.model.entity import Entity
 from doxygen_to_sqlite.analysis.model.members import Member, in_source_order
 from doxygen_to_sqlite.analysis.model.site import Site
-from doxygen_to_sqlite.domain.errors import Error, NotFound
+from doxygen_to_sqlite.domain.errors import Error, UnknownName
 from doxygen_to_sqlite.domain.names import last_part, squeeze, tidy
 from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
 from doxygen_to_sqlite.domain.signatures.tokens import tokenize
@@ -111,7 +111,7 @@ def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, En
             if "members" in wanted.tables and (found := _inherited(site, wording, fold_case)):
                 return [(_BEST, member) for member in found.entities], found.notes
     noun = wanted.noun.replace("class", "struct") if site.stored.is_c else wanted.noun
-    raise NotFound(f"this site shows no {noun} named '{text}'; {_hint(site, text, wanted)}")
+    raise UnknownName(f"this site shows no {noun} named '{text}'; {_hint(site, text, wanted)}")
 
 
 def _without_call(text: str) -> str:
@@ -221,6 +221,6 @@ def _hint(site: Site, text: str, wanted: Wanted) -> str:
     near = difflib.get_close_matches(last, by_last_part, 4, 0.7)
     near += sorted((name for name in by_last_part if last and last in name), key=len)[:3]
     if not near:
-        return "try `search`" if by_last_part else "the site publishes none"
+        return "try the question `search`" if by_last_part else "the site publishes none"
     best = (heapq.nlargest(2, by_last_part[name], likeness) for name in dict.fromkeys(near))
     return f"did you mean {', '.join(dict.fromkeys(chain.from_iterable(best)))}?"

@@ -104,6 +104,12 @@ def _run(site: Site, sql: str, values: dict[str, str], answer: Answer) -> Answer
 
 
 def _add_notes(site: Site, question: Question, asked: list[Entity], answer: Answer) -> None:
+    if question.name == "deprecated" and site.stored.coverage_of(Fact.SOURCES).is_shown:
+        sql = "select 1 from sources where site_id = ? and text like '%deprecated%' limit 1"
+        if site.stored.db.execute(sql, [site.id]).fetchall():
+            answer.partial.append(
+                "Its headers may mark more by an attribute; --used-by sees those."
+            )
     if question.name == "where" and answer.rows:  # it was found, whatever else the site lacks
         for note in chain(*caveats(site.stored, question.needs)):
             (answer.partial if note in answer.partial else answer.unpublished).remove(note)

@@ -34,7 +34,9 @@ def search(sites: Sequence[Site], typed: str, limit: int | None = None) -> Resul
     terms = terms_of(text)
     ranked: list[tuple[Hit, int, Site]] = []
     for site in sites if text else ():
-        hits = [*by_name(site.stored, text), *by_words(site.stored, terms)]
+        hits = list(by_name(site.stored, text))
+        if not (hits and "::" in text):  # a qualified name is no question
+            hits += by_words(site.stored, terms)
         ranked += ((hit, others, site) for hit, others in fold(site.stored, hits))
     if sites[1:]:
         ranked.sort(key=lambda found: found[0])

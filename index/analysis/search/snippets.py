@@ -21,7 +21,7 @@ def snippet_of(entity: Entity, terms: list[Term]) -> str | None:
 
     shown = stems_in(f"{entity.name} {entity.brief or ''}")
     missing = {stem(t.word) for t in terms if shown.isdisjoint(map(stem, (t.word, *t.synonyms)))}
-    if not missing or (len(missing) < len(terms) and entity.brief):
+    if not missing or (2 * len(missing) <= len(terms) and entity.brief):
         return None
     texts = (text for block in entity.blocks for text in _texts(block))
     sentences = [sentence for text in texts for sentence in _SENTENCE_END.split(tidy(text))]
@@ -31,6 +31,12 @@ def snippet_of(entity: Entity, terms: list[Term]) -> str | None:
         return None
     start = best.find(" ", places[0] - _WIDEST // 2) + 1 if places[0] > _WIDEST * 0.7 else 0
     return "…" * bool(start) + shorten(best[start:], _WIDEST, placeholder="…")
+
+
+def first_sentence(entity: Entity) -> str | None:
+    """For a thing whose authors wrote no brief."""
+    text = next((text for block in entity.blocks[:1] for text in _texts(block)), "")
+    return _SENTENCE_END.split(tidy(text))[0] or None
 
 
 def _texts(element: Element) -> Iterator[str]:

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from doxygen_to_sqlite.analysis.compare.compat.judge import Finding, Judge, Usage
 from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
-from doxygen_to_sqlite.analysis.uses.finder import Finder, Hit, Names
-from doxygen_to_sqlite.analysis.uses.project import Source
+from doxygen_to_sqlite.analysis.uses.finder import Finder, Names, Occurrence
+from doxygen_to_sqlite.analysis.uses.project import ProjectFile
 from doxygen_to_sqlite.domain.declaration import PURE
 from doxygen_to_sqlite.domain.names import plain
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_arguments
@@ -25,11 +25,14 @@ _SPOILS_A_DECLARATION = (
     Rule.TAG_REMOVED,
     Rule.HEADER_CHANGED,
 )
+_CONSTANT_CONTEXT = re.compile(
+    r"\bconst(?:expr|eval|init)\b|(?:\b(?:static_assert|case|enum)\b|[<\[])[^;]*$"
+)
 _ELEMENT = re.compile(r"(?<!_ptr)(?<!make_unique)(?<!make_shared)<[\w:\s,]*$")
 _CONDITION = re.compile(r"\s*#\s*(?:el)?if|.*\bdefined\b|\s*(?:&&|\|\|)")
 
 
-def keep_used(judge: Judge, sources: Sequence[Source]) -> dict[Change, Finding]:
+def keep_used(judge: Judge, sources: Sequence[ProjectFile]) -> dict[Change, Finding]:
     rules = _Rules(judge)
     lines: dict[Change, dict[tuple[str, int], bool]] = defaultdict(dict)
     for source in sources:
@@ -69,7 +72,7 @@ class _Rules:
             for place, is_doubtful in self._hits(finder, finding):
                 yield finder.source.line_at(place), is_doubtful
 
-    def _hits(self, finder: Finder, finding: Finding) -> Iterator[Hit]:
+    def _hits(self, finder: Finder, finding: Finding) -> Iterator[Occurrence]:
         rule, entity = finding.rule, finding.was or finding.now
         assert entity
         key = entity.scope if isinstance(entity, Member) else plain(entity.name)
@@ -101,7 +104,7 @@ class _Rules:
                 yield from finder.results_of(hit, is_type)
             yield from self._indirect(finder, finding, entity, key)
 
-    def _direct(self, finder: Finder, finding: Finding, entity: Entity) -> Iterator[Hit]:
+    def _direct(self, finder: Finder, finding: Finding, entity: Entity) -> Iterator[Occurrence]:
         if finding.was or not isinstance(entity, Member):
             yield from finder.uses(entity)
             return
@@ -115,12 +118,14 @@ class _Rules:
             if entity.short_name.startswith("operator"):
                 yield from finder.whole_objects(finder.family(class_.key))
 
-    def _is_hit(self, finder: Finder, finding: Finding, hit: Hit) -> bool:
+    def _is_hit(self, finder: Finder, finding: Finding, hit: Occurrence) -> bool:
         source, rule, was = finder.source, finding.rule, finding.was
         word = re.match(r"\w*", source.code[hit.place : hit.place + 200])
         is_qualifier = source.after(hit.place + len(word[0] if word else "")).startswith("::")
         if finding.usage == Usage.TAG:
             return bool(re.search(r"\b(struct|union)\s+(\w*::)*$", source.text_before(hit.place)))
+        if rule == Rule.NO_LONGER_CONSTANT and isinstance(was, Member) and was.declared.is_callable:
+            return bool(_CONSTANT_CONTEXT.search(source.text_before(hit.place, 600)))
         if rule == Rule.NO_LONGER_A_MACRO:
             return bool(_CONDITION.match(source.line_round(hit.place)))
         if rule == Rule.HEADER_CHANGED and finding.now:
@@ -132,14 +137,17 @@ class _Rules:
 
     def _indirect(
         self, finder: Finder, finding: Finding, entity: Entity, key: str
-    ) -> Iterator[Hit]:
+    ) -> Iterator[Occurrence]:
         """The uses of other things, which are written as before but depend on this one."""
         rule, others = finding.rule, []
         is_constructor = isinstance(entity, Member) and entity.short_name == bare_name(key)
         if isinstance(entity, Class) and rule in (Rule.REMOVED, Rule.TYPE_CHANGED):
-            others = [m for m in self._old.members_of(key) if m.protection != "private"]
+            is_named = any(finder.family(key) & seen.places.keys() for seen in finder.source.seen)
+            others = [
+                m for m in self._old.members_of(key) if is_named and m.protection != "private"
+            ]
         elif isinstance(entity, Class) and rule in (Rule.BASE_REMOVED, Rule.ACCESS_NARROWED):
-            yield from (Hit(place, True) for _, place in finder.objects(finder.family(key)))
+            yield from (Occurrence(place, True) for _, place in finder.objects(finder.family(key)))
         elif entity.kind in ("typedef", "enum") and rule in (Rule.TYPE_CHANGED, Rule.MADE_SCOPED):
             others = self._mentioning[name := bare_name(entity.name)]
             meant = self._old.types.of(key, name)
@@ -152,9 +160,11 @@ class _Rules:
             yield from self._implicit_constructions(finder, entity, key)
         for other in others:
             if split_arguments(other.short_name)[0] in finder.places:
-                yield from (Hit(hit.place, True) for hit in finder.uses(other))
+                yield from (Occurrence(hit.place, True) for hit in finder.uses(other))
 
-    def _implicit_constructions(self, finder: Finder, member: Member, key: str) -> Iterator[Hit]:
+    def _implicit_constructions(
+        self, finder: Finder, member: Member, key: str
+    ) -> Iterator[Occurrence]:
         """As in `draw({1, 2})`, or `return {1, 2}` in a function that gives the class."""
         source, names = finder.source, finder.family(key, False)
         takers = (other for name in self.names.of_class(key) for other in self._mentioning[name])
@@ -166,11 +176,11 @@ class _Rules:
                     for found in re.finditer(r"(?<=[(,=])\s*\{", statement)
                 )
                 if any(finder.fits(member, source.code.index("{", place)) for place in braces):
-                    yield Hit(hit.place, True)
+                    yield Occurrence(hit.place, True)
         for place in finder.places.get("return", ()) if names & source.places.keys() else ():
             is_list = source.after(place + len("return"))[:1] == "{"
             if is_list and finder.fits(member, source.code.index("{", place)):
-                yield Hit(place, True)
+                yield Occurrence(place, True)
 
 
 def _is_same_call(finding: Finding) -> bool:
@@ -180,6 +190,6 @@ def _is_same_call(finding: Finding) -> bool:
     return was.declared.type == now.declared.type
 
 
-def _is_held(finder: Finder, hit: Hit) -> bool:
+def _is_held(finder: Finder, hit: Occurrence) -> bool:
     """As a container's element, which it may copy."""
     return bool(_ELEMENT.search(finder.source.text_before(hit.place)))

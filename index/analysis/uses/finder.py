@@ -1,6 +1,7 @@
 """Finds where one file uses a class, a member or a header of the library."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
@@ -10,7 +11,7 @@ from doxygen_to_sqlite.analysis.compare.library import Library
 from doxygen_to_sqlite.analysis.compare.overloads import is_conversion
 from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
 from doxygen_to_sqlite.analysis.model.members import MACROS
-from doxygen_to_sqlite.analysis.uses.project import Source, is_spelled
+from doxygen_to_sqlite.analysis.uses.project import ProjectFile, is_spelled
 from doxygen_to_sqlite.domain.names import last_part
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_arguments, split_scope
 from doxygen_to_sqlite.domain.source_code import words_in
@@ -20,7 +21,14 @@ _DECLARATOR = re.compile(r"(?:<[^;{}()]*?>)?\s*(?:const\s+)?(>+|[*&]|::|\w+)?\s*
 _HOLDERS = {"unique_ptr", "shared_ptr", "optional", "auto", "decltype", "reference_wrapper"}
 
 
-class Hit(NamedTuple):
+_MOST_RIVALS = 20
+
+
+def _is_overload(other: Member, member: Member) -> bool:
+    return other.category == "function" and other.parsed.key.types != member.parsed.key.types
+
+
+class Occurrence(NamedTuple):
     place: int
     is_doubtful: bool
 
@@ -50,6 +58,15 @@ class Names:
         return found
 
     @cached_property
+    def giving(self) -> dict[str, set[str]]:
+        """For each word of a type, the names of the members that have it in theirs."""
+        found = defaultdict(set)
+        for member in self.library.snapshot.members:
+            for word in words_in(member.declared.type or ""):
+                found[word].add(member.short_name)
+        return found
+
+    @cached_property
     def all_classes(self) -> set[str]:
         return {bare_name(key) for key in self.library.snapshot.classes}
 
@@ -66,7 +83,7 @@ class Names:
 
 
 class Finder:
-    def __init__(self, source: Source, names: Names) -> None:
+    def __init__(self, source: ProjectFile, names: Names) -> None:
         self.source, self._names, self._library = source, names, names.library
         self.places = source.places
         self.family = cache(self._family)
@@ -96,32 +113,37 @@ class Finder:
         )
         return is_named or has_unknown or not paths.isdisjoint(self.headers)
 
-    def uses(self, entity: Entity) -> Iterator[Hit]:
+    def uses(self, entity: Entity) -> Iterator[Occurrence]:
         if isinstance(entity, Class):
             scope, name = split_scope(entity.key)
             yield from self._named(bare_name(name), scope, entity)
         elif not isinstance(entity, Member):
             yield from self._named(bare_name(entity.name), split_scope(entity.name)[0], entity)
         elif entity.scope == MACROS:
-            yield from (Hit(place, False) for place in self.places.get(entity.short_name, ()))
+            yield from (
+                Occurrence(place, False) for place in self.places.get(entity.short_name, ())
+            )
         elif entity.in_class and entity.short_name.lstrip("~") == bare_name(entity.scope):
             yield from self._constructions(entity)
         elif re.match(r"operator\b", entity.short_name):
             yield from self._operations(entity)
         else:
             name = entity.short_name.rpartition(".")[2]
-            hits = self._named(name, entity.scope, entity)
-            yield from (hit for hit in hits if self._takes(entity, hit.place + len(name)))
+            rivals = [m for m in self._library.named(entity.scope, name) if _is_overload(m, entity)]
+            for place, is_doubtful in self._named(name, entity.scope, entity):
+                if self._takes(entity, end := place + len(name)):
+                    is_shared = any(self._takes(rival, end) for rival in rivals[:_MOST_RIVALS])
+                    yield Occurrence(place, is_doubtful or is_shared)
 
     def includes(self, file: File) -> Iterator[int]:
         """Their lines."""
         path = self._library.snapshot.file(file.id) or ""
         return (found.line for found in self.source.includes if is_spelled(path, found.spelling))
 
-    def _named(self, name: str, scope: str, entity: Entity) -> Iterator[Hit]:
+    def _named(self, name: str, scope: str, entity: Entity) -> Iterator[Occurrence]:
         for place in self.places.get(name, ()):
             if (is_sure := self._means(name, place, scope, entity)) is not False:
-                yield Hit(place, is_sure is None)
+                yield Occurrence(place, is_sure is None)
 
     def _means(self, name: str, place: int, scope: str, entity: Entity) -> bool | None:
         """Whether the name there means that of the scope. None if we cannot tell."""
@@ -191,12 +213,21 @@ class Finder:
                 if any(family.intersection(v.type) for v in source.declared(name, place)):
                     yield name, place
 
-    def _constructions(self, member: Member) -> Iterator[Hit]:
+    def deduced(self, family: set[str]) -> Iterator[tuple[int, bool]]:
+        """The places of each `auto` variable that may be of one, and whether it is a loop's."""
+        givers = set().union(*(self._names.giving.get(name, ()) for name in family))
+        for name, start, end, words, is_loop in self.source.auto_variables:
+            if givers.intersection(words) or (is_loop and "begin" in givers):
+                places = self.places[name]
+                later = places[bisect_left(places, start) : bisect_left(places, end)]
+                yield from ((place, is_loop) for place in later)
+
+    def _constructions(self, member: Member) -> Iterator[Occurrence]:
         source, names = self.source, self.family(member.scope, False)
         scope = split_scope(member.scope)[0]
         for name in names:
             hits = self._named(name, scope, member.class_ or member)
-            own = (Hit(place, False) for place in self.places.get(name, ()))
+            own = (Occurrence(place, False) for place in self.places.get(name, ()))
             for place, is_doubtful in hits if name in self._names.of_class(member.scope) else own:
                 found = _DECLARATOR.match(source.code, place + len(name))
                 sign, opener = (found[1] or "", found[2]) if found else ("", "")
@@ -206,13 +237,13 @@ class Finder:
                     continue
                 is_plain = opener in ("(", "{") or (opener == ";" and not member.parsed.required)
                 if is_plain or opener == "=" or not member.parsed.required or sign[:1] == ">":
-                    yield Hit(place, is_doubtful or not is_plain)
+                    yield Occurrence(place, is_doubtful or not is_plain)
         for name, place in self.objects(names):  # as in a list of initialisers, or `a = {1, 2}`
             call = re.match(r"\s*(?:=\s*(?=\{))?[({]", source.after(place + len(name)))
             if call and self.fits(member, source.code.index(call[0][-1], place)):
-                yield Hit(place, True)
+                yield Occurrence(place, True)
 
-    def _operations(self, member: Member) -> Iterator[Hit]:
+    def _operations(self, member: Member) -> Iterator[Occurrence]:
         types = (type_.name for type_ in member.parsed.key.types)
         read = (self._library.types.read(member.scope, name).name for name in types)
         keys = [member.scope] if member.in_class else [split_arguments(name)[0] for name in read]
@@ -224,10 +255,13 @@ class Finder:
         sign = member.short_name.removeprefix("operator").strip()[:2].rstrip(")]")
         beside = re.compile(rf"(?<![-+*/<>=!&|]){re.escape(sign)}(?![<>=&|])")
         places = [place for _, place in self.objects(family)]
+        for place, is_loop in self.deduced(family):  # a loop uses its iterator's operators unseen
+            yield from [Occurrence(place, True)] if is_loop and sign in ("*", "++", "!=") else ()
+            places.append(place)
         places += (place for name in family for place in self.places.get(name, ()))
-        yield from (Hit(p, True) for p in places if beside.search(self.source.line_round(p)))
+        yield from (Occurrence(p, True) for p in places if beside.search(self.source.line_round(p)))
 
-    def whole_objects(self, family: set[str]) -> Iterator[Hit]:
+    def whole_objects(self, family: set[str]) -> Iterator[Occurrence]:
         """Where one is passed, assigned or returned, and so may be copied or converted."""
         for name, place in self.objects(family):
             is_declaration = any(
@@ -236,15 +270,15 @@ class Finder:
             )
             after = self.source.after(place + len(name))
             if not after.startswith((".", "->")) and not (is_declaration and after[:1] in ";({"):
-                yield Hit(place, True)
+                yield Occurrence(place, True)
 
-    def user_classes(self, names: Iterable[str]) -> Iterator[Hit]:
+    def user_classes(self, names: Iterable[str]) -> Iterator[Occurrence]:
         """Where classes of these names are defined, or objects of them are made."""
         for name in names:
             for place in self.places.get(name, ()):
                 found = _DECLARATOR.match(self.source.code, place + len(name))
                 if not found or found[1] not in ("*", "&", "::"):
-                    yield Hit(place, True)
+                    yield Occurrence(place, True)
 
     def holders_of(self, key: str) -> set[str]:
         """The user's classes that derive from a class, or have a field of it."""
@@ -258,7 +292,7 @@ class Finder:
             }
         return found
 
-    def results_of(self, hit: Hit, is_type: bool) -> Iterator[Hit]:
+    def results_of(self, hit: Occurrence, is_type: bool) -> Iterator[Occurrence]:
         """The later uses of what is declared with this type, or is `auto` and starts from this."""
         source = self.source
         start = max(source.code.rfind(sign, max(hit.place - 400, 0), hit.place) for sign in ";{}")
@@ -273,5 +307,5 @@ class Finder:
                     end = source.end_of_block(variable.place)
                     later = (place for place in self.places[name] if hit.place < place < end)
                     yield from (
-                        Hit(place, True) for place in later if not source.before(place).sign
+                        Occurrence(place, True) for place in later if not source.before(place).sign
                     )

@@ -20,7 +20,7 @@ def is_spelled(path: str, spelling: str) -> bool:
     return path.endswith(spelling) or spelling.endswith(path)
 
 
-class Source(ClientFile):
+class ProjectFile(ClientFile):
     def __init__(self, path: Path) -> None:
         if path.stat().st_size > LARGEST_MB << 20:
             raise Error(f"{path} is over {LARGEST_MB} MB; leave it out of --used-by")
@@ -28,7 +28,7 @@ class Source(ClientFile):
         if "\0" in self.code:
             raise Error(f"{path} is not text in UTF-8; it may be in UTF-16")
         self.path = path.as_posix()
-        self.seen: list[Source] = [self]  # with the project's headers that it includes
+        self.seen: list[ProjectFile] = [self]  # with the project's headers that it includes
 
     def declared(self, name: str, place: int) -> list[Variable]:
         """The declarations that a variable's name may mean there."""
@@ -56,10 +56,10 @@ class Source(ClientFile):
         return {include.spelling for source in self.seen for include in source.includes}
 
 
-def read_project(paths: Sequence[Path]) -> list[Source]:
+def read_project(paths: Sequence[Path]) -> list[ProjectFile]:
     try:
         files = {file.resolve(): file for path in paths for file in _files_in(path)}
-        sources = {file.as_posix(): Source(file) for file in sorted(files.values())}
+        sources = {file.as_posix(): ProjectFile(file) for file in sorted(files.values())}
     except OSError as error:
         raise Error(f"cannot read {error.filename}: {error.strerror}") from None
     by_name = defaultdict(list)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from doxygen_to_sqlite.analysis.compare.compat import compat
+from doxygen_to_sqlite.analysis.upgrade import compat
 from doxygen_to_sqlite.browse.pages import WebPage
 from doxygen_to_sqlite.browse.view import View
 from doxygen_to_sqlite.domain.errors import Error

@@ -51,7 +51,10 @@ def build(view: View, site_id: int) -> WebPage:
         listings=listings,
         parts=list(map(Documentation(view).section, lists)),
         template="overview.html",
-        extra={"sizes": sizes(site), "questions": asked},
+        extra={
+            "sizes": [(fact, size, site.word_for(fact)) for fact, size in sizes(site)],
+            "questions": asked,
+        },
     )
 
 
@@ -64,7 +67,7 @@ def _cuts(view: View) -> ResultTable:
             "breaks": cycle,
             "fewest": "yes" if is_least else "perhaps",
         }
-        for cycle, file, included, is_least in answer.rows
+        for cycle, file, included, is_least, _ in answer.rows
     ]
     listing = view.tabulate("Cheapest cuts", rows, _TOP)
     listing.notes, listing.is_known = answer.unpublished, not answer.unpublished

@@ -10,7 +10,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.source_code import without_comments, without_literals
+from doxygen_to_sqlite.domain.source_code import without_comments, without_literals, words_in
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)[>"]', re.M)
 _ARGUMENTS = r"<(?:[^<>;{}]|<(?:[^<>;{}]|<[^<>;{}]*>)*>)*>"
@@ -23,6 +23,7 @@ _VARIABLE = re.compile(
 _NEXT_VARIABLE = re.compile(
     r"(?:[^;,(){}]|\([^;()]*\)|\{[^;{}]*\})*,\s*[*&]*\s*([^\W\d]\w*)\s*(?=[;=,({\[])"
 )
+_AUTO = re.compile(r"\bauto\b(?:\s+const\b)?[\s&*]*(\w+)\s*([=:({])([^;{]{0,400})([;{])")
 _CLASS = re.compile(r"\b(?:class|struct)\s+(?:\w+\s+)??(\w+)\s*(?:final\s*)?(:[^;{}]*)?\{")
 _ALIAS = re.compile(r"\b(?:using|namespace)\s+(\w+)\s*=([^;]*);|\btypedef\b([^;{}]*?)(\w+)\s*;")
 _OPENED = re.compile(r"\bnamespace\s+([\w:]+)\s*[;{]|\busing\s+[\w:]+::(\w+)\s*;")
@@ -31,7 +32,7 @@ _BRACKET = re.compile(r"[(){}\[\],;]|\w<(?=[^;()]*>)")
 _LONGEST_CALL = 20_000  # characters
 
 
-class Include(NamedTuple):
+class IncludeDirective(NamedTuple):
     line: int
     spelling: str
     is_quoted: bool
@@ -61,7 +62,9 @@ class ClientFile:
         code = without_comments(text)
         self._breaks = [found.start() for found in re.finditer("\n", code)]
         self.includes = [
-            Include(self.line_at(found.start(2)), found[2].replace("\\", "/"), found[1] == '"')
+            IncludeDirective(
+                self.line_at(found.start(2)), found[2].replace("\\", "/"), found[1] == '"'
+            )
             for found in _INCLUDE.finditer(code)
         ]
         self.code = without_literals(_INCLUDE.sub("", code), '""')
@@ -79,8 +82,8 @@ class ClientFile:
         start = self._breaks[number - 1] + 1 if number else 0
         return self.code[start : self._breaks[number] if number < len(self._breaks) else None]
 
-    def text_before(self, place: int) -> str:
-        return self.code[max(place - 120, 0) : place]
+    def text_before(self, place: int, length: int = 120) -> str:
+        return self.code[max(place - length, 0) : place]
 
     def before(self, place: int) -> Before:
         text = self.text_before(place).rstrip()
@@ -136,6 +139,18 @@ class ClientFile:
             while more := _NEXT_VARIABLE.match(self.code, end, end + 300):
                 found[more[1]].append(variable._replace(name=more[1]))
                 end = more.end()
+        return found
+
+    @cached_property
+    def auto_variables(self) -> list[tuple[str, int, int, set[str], bool]]:
+        """Each one's name, its extent, the words that it starts from, and if it is a loop's."""
+        found = []
+        for match in _AUTO.finditer(self.code):
+            is_loop, end = match[2] == ":", self.end_of_block(match.start())
+            if is_loop and match[4] == "{":
+                end = self.end_of_block(match.end() - 1)
+            end = match.end() if is_loop and match[4] == ";" else end
+            found.append((match[1], match.start(), end, words_in(match[3]), is_loop))
         return found
 
     @cached_property

@@ -28,23 +28,23 @@ _DEFINED_OUTSIDE = re.compile(r"\b(\w+)\s*(?:<[^()]*>)?::(?:~|\1\s*\(|operator\b
 _NOT_A_TYPE = ("new", "delete", "co_await")
 
 
-class ListedMember(NamedTuple):
+class HeaderMember(NamedTuple):
     scope: str  # as users write it, with no inline namespace
     name: str
     declaration: Declaration
     line: int
     deprecation: str | None = None
-    enumerators: tuple["ListedMember", ...] = ()
+    enumerators: tuple["HeaderMember", ...] = ()
     symbol_scope: str = ""  # with them
 
 
 @dataclass
-class ListedClass:
+class HeaderClass:
     name: str
     head: ClassHead
     statement: Statement
     deprecation: str | None
-    members: list[ListedMember] = field(default_factory=list)
+    members: list[HeaderMember] = field(default_factory=list)
     unread: set[str] = field(default_factory=set)  # the words of what we are unsure of
 
 
@@ -52,10 +52,10 @@ class Interface:
     def __init__(self, header: Expanded) -> None:
         self._deprecations, self._places = header.deprecations, sorted(header.deprecations)
         self.members = [
-            ListedMember("", macro.name, member_for_macro(macro).declaration, macro.line)
+            HeaderMember("", macro.name, member_for_macro(macro).declaration, macro.line)
             for macro in header.macros
         ]
-        self.classes: list[ListedClass] = []
+        self.classes: list[HeaderClass] = []
         self.unread: set[str] = set()
         self.skipped = words_in(header.skipped)
         self._read(statements_of(header.code, with_classes=True), None, None)
@@ -63,7 +63,7 @@ class Interface:
     def _read(
         self,
         statements: Iterable[Statement],
-        owner: ListedClass | None,
+        owner: HeaderClass | None,
         access: str | None,
         prefix: str = "",
     ) -> None:
@@ -94,7 +94,7 @@ class Interface:
 
     def _read_class(self, head: ClassHead, statement: Statement, scope: str) -> None:
         name = f"{scope}::{head.name}".removeprefix("::")
-        class_ = ListedClass(name, head, statement, self._deprecation(*statement.span))
+        class_ = HeaderClass(name, head, statement, self._deprecation(*statement.span))
         self.classes.append(class_)
         self._read(statement.inside or (), class_, "private" if head.kind == "class" else "public")
 
@@ -103,7 +103,7 @@ class Interface:
         places = [place for place in self._places[first : first + 1] if place <= end]
         return self._deprecations[places[0]] if places else None
 
-    def _placed(self, member: ParsedMember, statement: Statement, scope: str) -> ListedMember:
+    def _placed(self, member: ParsedMember, statement: Statement, scope: str) -> HeaderMember:
         declared, words = member.declaration, []
         is_function = declared.is_callable or declared.kind == "friend"
         if is_function and statement.has_body:
@@ -116,7 +116,7 @@ class Interface:
             specifiers=specifiers_from((), [*declared.marks, *words]),
         )
         enumerators = tuple(
-            ListedMember(
+            HeaderMember(
                 scope,
                 value.name,
                 replace(value.declaration, protection=statement.access),
@@ -125,7 +125,7 @@ class Interface:
             )
             for value in member.enumerators
         )
-        return ListedMember(
+        return HeaderMember(
             scope,
             member.name,
             declared,

@@ -31,6 +31,10 @@ _PREDEFINED = """__cplusplus 201703L|__GNUC__ 12|__GNUC_MINOR__ 2|__GNUG__ 12|__
 |Q_OBJECT|Q_GADGET|Q_INVOKABLE|Q_PROPERTY(...)|Q_ENUM(...)|Q_DECL_OVERRIDE override
 |Q_DISABLE_COPY(C) C(const C &) = delete; C &operator=(const C &) = delete;"""
 _BRACKETED_ATTRIBUTE = re.compile(r"\[\[(?:(?!\[\[).)*?\]\]", re.S)
+_GUARDED = re.compile(
+    r"\s*(?:#\s*pragma once\s*)?#\s*(?:ifndef|if\s*!\s*defined)[\s(]*(\w+)[\s)]*"
+    r"#\s*define\s+\1(?:[ \t]+1)?[ \t]*\n"
+)
 _DEEPEST = 200  # includes
 
 
@@ -86,6 +90,7 @@ class Unit:
         code, done, line = self.code[path], 0, 1
         branches: list[bool | None] = []  # taken; not yet; None once an earlier one was
         closed = 0  # how many of them are not taken
+        guard = _GUARDED.match(code)
         for directive in DIRECTIVE.finditer(code):
             stretches.append(self._stretch(path, code[done : directive.start()], closed))
             stretches.append(_Stretch(directive[0], None))
@@ -100,6 +105,10 @@ class Unit:
                 closed += not branches[-1]
             elif word == "endif" and branches:
                 closed -= not branches.pop()
+                if guard and not branches:  # an include guard is no part of the API
+                    is_last = not code[directive.end() :].strip()
+                    self._defined[path].pop(guard[1] if is_last else "", None)
+                    guard = None
             elif word == "include":
                 self._include(path, rest, depth, is_taken=not closed)
             elif closed:

@@ -54,3 +54,25 @@ def test_forgetting_a_site_and_crawling_it_again(folder, db):
 def test_a_site_at_another_address_is_not_taken_for_it(folder, site, db):
     crawl(crawl(db, site(CPP), name="copy"), folder / "app", name="app")
     assert elsewhere(db, "copy", "descendants", "geo::Base") == set()
+
+
+def test_members_are_followed_into_the_site_that_builds_on_them(built, db, tmp_path):
+    base = """/** @file */ namespace geo { /** An id. */ typedef int Id;
+        /** A size. */ struct Size {};
+        /** A shape. */ struct Shape { /** Draws. */ virtual void draw(Size size); }; }"""
+    app = """/** @file */ /** Mine. */ struct Mine : geo::Shape {
+        /** Draws. */ void draw(geo::Size s); /** Its size. */ geo::Size size; };
+        /** Finds. */ geo::Id find(geo::Size size);"""
+    crawl(db, built({"geo.h": base}, "GENERATE_TAGFILE=../geo.tag", "geo"), name="geo")
+    options = "TAGFILES=../geo.tag=../../geo/html"
+    crawl(db, built({"app.h": app}, options, "app"), name="app")
+
+    def found(site, column, *question):
+        rows = json.loads(run("query", db, *question, "--site", site, "--json").stdout)
+        return {row[column] for row in rows if row.get("other_site")}
+
+    assert found("geo", "method", "overrides", "Shape::draw") == {"Mine::draw"}
+    assert found("app", "method", "overrides", "Mine::draw") == {"geo::Shape::draw"}
+    assert found("geo", "member", "usages", "Size") == {"Mine::draw", "Mine::size", "find"}
+    assert found("geo", "class", "used-by", "Size") == {"Mine"}
+    assert found("geo", "member", "usages", "Id") == {"find"}

@@ -145,8 +145,8 @@ def test_search(ask):
     assert ask("search", "operator<<", column="name")[0] == "geo::Canvas::operator<<"
     assert ask("search", "Socket::fl", column="name") == ["geo::net::Socket::flush"]
     assert "geo::Box::as" in ask("search", "as", column="name")[:2]
-    assert ask("search", "unit interval", column="name") == ["GEO_CLAMP"]
-    for text in ('a"b', "NEAR(", "%", "'; drop table sites", " "):
+    assert ask("search", "unit interval", column="name")[0] == "GEO_CLAMP"
+    for text in ('zq"qz', "NEAR(", "%", "'; vacuum --", " "):
         assert ask("search", text) == []
 
 

@@ -14,10 +14,12 @@ BOTH = """#pragma once
 #include "size.h"
 namespace gfx {
 struct Clock { void reset(); void move(int x, int y); };
-struct Source { virtual ~Source(); virtual %s read() = 0; };
+struct Source { virtual ~Source(); virtual %(type)s read() = 0; };
+struct Cursor { %(type)s operator*(); void operator++(); bool operator!=(Cursor); };
+struct Rows { Cursor begin(); Cursor end(); };
 """
 OLD = {
-    "gfx.h": BOTH % "int"
+    "gfx.h": BOTH % {"type": "int"}
     + """typedef unsigned char Byte;
 struct Keys { enum Key { A, B }; static bool isDown(Key key); };
 struct Sprite { Sprite(); Sprite(Size size); void move(int x, int y); void move(Size by); };
@@ -32,7 +34,7 @@ struct Options { Callback done; };
     "marked.h": "[[deprecated]] int gfx_dry(); /** @deprecated Use Clock. */ int gfx_tick();",
 }
 NEW = OLD | {
-    "gfx.h": BOTH % "long *"
+    "gfx.h": BOTH % {"type": "long *"}
     + """namespace Keys { enum class Key { A, B }; bool isDown(Key key); }
 struct Sprite { Sprite(Size size); void move(Size by); };
 struct Window { Window(const Window &) = delete; Size *size(); int poll(); void resize(Size to); };
@@ -79,6 +81,9 @@ void play(Game &game, gfx::Clock clock, gfx::Size size, gfx::Options options) {
     options.done = on_done;
     using namespace gfx;
     Byte other;
+    for (auto row : Rows()) {
+        on_done(row);
+    }
 }
 """
 UNRELATED = "struct Car { void move(int, int); };\nCar car();\nvoid drive() { car().move(1, 2); }"

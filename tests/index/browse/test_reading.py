@@ -123,8 +123,7 @@ def test_search_leads_to_the_thing_itself(get, path):
         "member", "paint::Medium::scrub"
     )
     assert "/guide/" in hits("whole rows")[0].css_first("a").attributes["href"]
-    overloads = hits("paint::open")
-    assert len({hit.text() for hit in overloads}) == len(overloads) == 2
+    assert [hit.css_first("a").text() for hit in hits("paint::open")] == ["paint::open (+1)"]
 
 
 def test_an_instances_graph_agrees_with_its_lists(get, path):

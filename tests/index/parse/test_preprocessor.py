@@ -51,6 +51,12 @@ def test_it_gives_what_the_compilers_preprocessor_does(tmp_path):
     assert (lines["modern"], lines["last"]) == (7, 18) and "ancient" in ours.skipped
 
 
+def test_an_include_guard_is_no_macro_of_the_api():
+    guarded = "#ifndef A_H_ODD\n#define A_H_ODD\n#ifndef FULL\n#define FULL\n#endif\n#endif\n"
+    unit = Unit({"a.h": guarded, "b.h": "#ifndef API\n#define API\n#endif\nint f();"})
+    assert [[m.name for m in unit.expand(path).macros] for path in unit.code] == [["FULL"], ["API"]]
+
+
 def test_macros_that_double_one_another_are_refused():
     doubling = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(50))
     with pytest.raises(TooLarge):

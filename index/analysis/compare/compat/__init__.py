@@ -1,9 +1,7 @@
 """What an upgrade from one site's library to another's does to the code that uses it."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
-from doxygen_to_sqlite.analysis.caveats import caveats
 from doxygen_to_sqlite.analysis.compare.compat.bases import judge_bases
 from doxygen_to_sqlite.analysis.compare.compat.classes import (
     judge_head,
@@ -15,56 +13,18 @@ from doxygen_to_sqlite.analysis.compare.compat.copying import judge_copying
 from doxygen_to_sqlite.analysis.compare.compat.data import judge_data
 from doxygen_to_sqlite.analysis.compare.compat.functions import judge_functions
 from doxygen_to_sqlite.analysis.compare.compat.headers import judge_files, judge_header
-from doxygen_to_sqlite.analysis.compare.compat.judge import NATIVE, Judge
+from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
 from doxygen_to_sqlite.analysis.compare.compat.lost_classes import judge_lost_class
-from doxygen_to_sqlite.analysis.compare.compat.order import in_order
 from doxygen_to_sqlite.analysis.compare.diff import compare_structure
-from doxygen_to_sqlite.analysis.compare.library import Library, outer
+from doxygen_to_sqlite.analysis.compare.library import outer
 from doxygen_to_sqlite.analysis.compare.pairing import Pairing
 from doxygen_to_sqlite.analysis.model import Site
-from doxygen_to_sqlite.analysis.uses.changes import keep_used
-from doxygen_to_sqlite.analysis.uses.project import read_project
 from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.domain.globs import matcher
 from doxygen_to_sqlite.domain.languages import Language
 from doxygen_to_sqlite.domain.names import squeeze
-from doxygen_to_sqlite.domain.verdicts import Comparison, Rule, Verdict
+from doxygen_to_sqlite.domain.verdicts import Rule
 from doxygen_to_sqlite.store.read import StoredSite
-
-_ON_PAGES = (Fact.MEMBERS, Fact.VALUES, Fact.SPECIFIERS, Fact.ORDER)
-_OF_CLASSES = (Fact.INHERITANCE, Fact.BASE_PROTECTION)
-_RULES = {
-    Language.CPP: "The rules of C and C++ apply, as for g++ on 64-bit Linux.",
-    **dict.fromkeys(
-        (Language.JAVA, Language.CSHARP),
-        "The rules for {} apply: C++'s, but for layout, virtual tables, inlining and headers.",
-    ),
-    **dict.fromkeys(
-        (Language.PYTHON, Language.PHP),
-        "The rules for {} apply: names, parameters, bases and deprecation. Nothing is binary.",
-    ),
-}
-
-
-def compat(
-    old: StoredSite, new: StoredSite, exclude: Sequence[str] = (), used_by: Sequence[Path] = ()
-) -> Comparison:
-    """With `used_by`, only the changes that the source files there touch."""
-    for site in (old, new):
-        if not shows_an_api(site):
-            raise Error(f"{site.name} shows no members, so nothing can be said of an upgrade")
-    sources = read_project(used_by)
-    judge = judged(Site(old), Site(new), exclude)
-    changes = keep_used(judge, sources) if used_by else judge.changes
-    return Comparison(
-        old=old.name,
-        new=new.name,
-        changes=in_order(changes, judge.old),
-        cannot_tell=sorted(judge.cannot_tell),
-        notes=_notes(judge),
-        files_read=len(sources) if used_by else None,
-    )
 
 
 def shows_an_api(site: StoredSite) -> bool:
@@ -148,33 +108,3 @@ def _judge_scope(judge: Judge, old_key: str, new_key: str) -> bool:
         judge_layout(judge, old_key)
         judge_virtual_table(judge, old_key)
     return has_changed
-
-
-def _notes(judge: Judge) -> list[str]:
-    language = judge.old.site.language
-    rules = _RULES.get(language, "For {}, only names, parameters and types are judged.")
-    sides = judge.old, judge.new
-    return [
-        rules.format(language),
-        *(f"{side.site.name}: {note}" for side in sides for note in _limits(judge, side)),
-    ]
-
-
-def _limits(judge: Judge, library: Library) -> list[str]:
-    site, listed = library.site, library.snapshot.listed
-    has_classes = not site.is_c
-    if listed.is_used and library.snapshot.has_all(Fact.SOURCES):
-        needs: tuple[Fact, ...] = (Fact.SOURCES,)
-    else:
-        needs = _ON_PAGES + (_OF_CLASSES if has_classes else ())
-    found = [note for group in caveats(site, needs) for note in group]
-    hides_private = not (listed.is_used or judge.visibility.shows_private(library))
-    if site.language in NATIVE and has_classes and hides_private:
-        found.append("It shows no private members, so a class's layout may have changed unseen.")
-    if listed.too_large:
-        found.append(f"Macros grow too large to expand in {', '.join(listed.too_large)}.")
-    return found
-
-
-def is_as_bad_as(comparison: Comparison, verdict: str) -> bool:
-    return any(change.verdict.rank <= Verdict(verdict).rank for change in comparison.changes)

@@ -11,6 +11,7 @@ from doxygen_to_sqlite.analysis.model import Class, Member
 from doxygen_to_sqlite.analysis.model.inheritance import ACCESS
 from doxygen_to_sqlite.analysis.model.members import MACROS
 from doxygen_to_sqlite.domain.coverage import Fact, Status
+from doxygen_to_sqlite.domain.names import tidy
 from doxygen_to_sqlite.domain.quirks import IGNORES_DEPRECATED_ATTRIBUTE
 from doxygen_to_sqlite.domain.verdicts import Rule
 
@@ -31,7 +32,7 @@ def judge_common(judge: Judge, was: Member, now: Member) -> None:
             Rule.ACCESS_NARROWED if ACCESS[new] > ACCESS[old] else Rule.RELAXED,
             was,
             now,
-            detail=(old, new),
+            detail=(f"{old}: {tidy(was.signature)}", f"{new}: {tidy(now.signature)}"),
         )
     judge_deprecation(judge, was, now)
 

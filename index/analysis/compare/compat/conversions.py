@@ -71,11 +71,10 @@ def _as_object(given: Type, wanted: Type, library: Library) -> Rank | None:
 
 
 def _is_derived(name: str, base: str, library: Library) -> bool:
-    ancestors = library.ancestors(split_arguments(name)[0])
-    if not (template := parts_of(base)[0]):
-        return split_arguments(base)[0] in ancestors
-    outside = (parts_of(name)[0], *ancestors)  # a base with no page goes by its bare name
-    return template in ancestors or any(template in standard_ancestors(a) for a in outside)
+    key, template = split_arguments(name)[0], parts_of(base)[0]
+    outside = [name, *library.outside_ancestors(key)]
+    is_standard = any(template in standard_ancestors(parts_of(other)[0]) for other in outside)
+    return split_arguments(base)[0] in library.ancestors(key) or base in outside[1:] or is_standard
 
 
 def _standard(given: Type, wanted: Type, library: Library) -> Rank | None:
@@ -111,7 +110,9 @@ def _is_user_defined(given: Type, wanted: Type, library: Library) -> bool:
     def fits(source: Type, target: Type) -> bool:
         return conversion(source, target, library, by_user=False) is not None
 
-    if not wanted.suffix and _is_standard_source(given, wanted, library):
+    bases = library.outside_ancestors(split_arguments(given.name)[0])
+    sources = (given, *(given._replace(name=base) for base in bases))
+    if not wanted.suffix and any(_is_standard_source(one, wanted, library) for one in sources):
         return True
     template = split_arguments(wanted.name)[0] if not wanted.suffix else "?"
     for made in _implicit(library, library.named(template, bare_name(template))):

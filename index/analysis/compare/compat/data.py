@@ -7,6 +7,7 @@ from doxygen_to_sqlite.analysis.compare.compat.conversions import converts, is_k
 from doxygen_to_sqlite.analysis.compare.compat.headers import judge_header
 from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
 from doxygen_to_sqlite.analysis.compare.library import Library
+from doxygen_to_sqlite.analysis.compare.meanings import template_of
 from doxygen_to_sqlite.analysis.compare.pairing import counterpart
 from doxygen_to_sqlite.analysis.model import Member
 from doxygen_to_sqlite.analysis.model.members import MACROS
@@ -202,6 +203,9 @@ def _judge_type(judge: Judge, was: Member, now: Member) -> None:
     is_like = is_array or (converts(old, new, judge.new) and converts(new, old, judge.new))
     is_unsure = not (is_like or (is_known(old, judge.new) and is_known(new, judge.new)))
     is_unsure &= old.suffix == new.suffix and not is_known(old, judge.old)
+    template = split_arguments(old.name)[0]
+    if template == split_arguments(new.name)[0]:  # a page may not show its default arguments
+        is_unsure |= "…" in (template_of(judge.old.classes.get(template)) or "")
     rule = Rule.REPRESENTATION_CHANGED if is_like else Rule.TYPE_CHANGED
     judge.say(rule, was, now, uncertain=is_unsure or "decltype" in old.name + new.name)
 

@@ -73,8 +73,17 @@ class _Loss:
         if self._judge_special() or self._judge_conversion():
             return []
         if not (now := _most_like(was, added, is_alone)):
-            if self._is_partial:
-                judge.say(Rule.REMOVED, member, None, uncertain=True)
+            left = [
+                o.member
+                for o in self._own
+                if o.member.protection != "private" and "= delete" not in o.marks
+            ]
+            if left:  # we do not know which types a template was used with
+                is_unsure = self._is_partial or any("$" in t.name[:1] for t in was.types)
+                advice = judge.successors.advised_by(member)
+                judge.say(
+                    Rule.REMOVED, member, None, uncertain=is_unsure, replacement=advice, left=left
+                )
             else:
                 judge_gone(judge, member)
             return []

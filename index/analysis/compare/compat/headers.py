@@ -27,6 +27,8 @@ def judge_header(judge: Judge, before: Sequence[Entity], after: Sequence[Entity]
     kept = old & judge.new.snapshot.files.keys()  # a header that is gone is a change of its own
     if not (kept and new) or any(judge.new.brings_in(header, new) for header in kept):
         return
+    if bare_name(before[0].name).startswith("_"):
+        return  # a stand-in for something of the compiler's, or private
     was, now = min(kept), min(new)
     listed = judge.new.snapshot.listed.headers.get(was)
     if listed and bare_name(before[0].name) in listed.skipped | listed.unread:

@@ -1,7 +1,7 @@
 """Collects the changes that the rules find."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from doxygen_to_sqlite.domain.verdicts import Change, Rule, Verdict
 NATIVE = (Language.CPP, Language.OBJECTIVE_C, Language.FORTRAN)
 _INTERPRETED = (Language.PYTHON, Language.PHP)
 _NATIVE_ONLY = (Rule.LAYOUT_CHANGED, Rule.VIRTUAL_TABLE_CHANGED, Rule.INLINING_CHANGED)
+_MOST_LEFT = 10
 _INTERNAL = re.compile(r"\b_*(?:details?|priv(?:ate)?|internals?|impl)_*\b", re.I)
 
 
@@ -63,6 +64,7 @@ class Judge:
         cause: str | None = None,
         umbrella: str | None = None,
         usage: Usage = Usage.ANY,
+        left: Sequence[Member] = (),
     ) -> None:
         """`detail` stands for the two declarations, where they do not show what changed."""
         entity, side = (was, self.old) if was else (now, self.new)
@@ -89,9 +91,10 @@ class Judge:
             why=rule.why,
             uncertain=uncertain,
             file=file.name if file else None,
-            group=_group_of(entity, side) or (file.name if file else None),
+            group=_group_of(entity, side) or (side.snapshot.file(file.id) if file else None),
             cause=cause,
             umbrella=umbrella,
+            overloads_left=tuple(tidy(member.signature) for member in left[:_MOST_LEFT]),
             old_url=was.url if was else None,
             new_url=now.url if now else None,
             old_row=_row_of(was, self.old),
@@ -106,10 +109,9 @@ class Judge:
     ) -> tuple[str | None, str | None]:
         """As the pages have them, unless only the listings show the difference."""
         sides = (self.old.snapshot.listed, was), (self.new.snapshot.listed, now)
-        old, new = (
-            _written(entity and (side.on_pages(entity) or entity)) for side, entity in sides
-        )
-        return (old, new) if old != new else (_written(was), _written(now))
+        old, new = (_written(entity and side.on_pages(entity)) for side, entity in sides)
+        is_shown = old != new and (bool(old), bool(new)) == (bool(was), bool(now))
+        return (old, new) if is_shown else (_written(was), _written(now))
 
     def _is_internal(self, entity: Entity, side: Library, rule: Rule) -> bool:
         """In a private class, or so named and left off the pages, as `lib::detail` often is."""

@@ -24,13 +24,15 @@ _EXAMPLE_WEIGHT = 5  # an example shows what users write; a link, only what belo
 def in_order(findings: dict[Change, Finding], old: Library) -> list[Change]:
     if not findings:
         return []
-    gone = {c.name for c, finding in findings.items() if finding.rule == Rule.HEADER_REMOVED}
+    gone = {
+        c.file: c.group for c, finding in findings.items() if finding.rule == Rule.HEADER_REMOVED
+    }
     popularity = _Popularity(old)
     weights = {}
     for change, finding in findings.items():
         weight = popularity.of(change, finding) if change.uses is None else len(change.uses)
         if change.file in gone and finding.rule in (Rule.REMOVED, Rule.HEADER_REMOVED):
-            change = replace(change, group=change.file, cause=f"{change.file} is gone")
+            change = replace(change, group=gone[change.file], cause=f"{gone[change.file]} is gone")
         weights[change] = weight
     entries: Counter[tuple[Verdict, bool, str, str]] = Counter()
     for change, weight in weights.items():

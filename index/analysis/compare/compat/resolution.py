@@ -17,14 +17,14 @@ class _Match(NamedTuple):
     bindings: list[int | None]  # of each reference, and of the object: 1 if it is a looser fit
 
 
-class Outcome(NamedTuple):
+class Resolution(NamedTuple):
     """Of all the calls of an old overload, with and without its default arguments."""
 
     reached: list[Overload]  # empty unless they all compile. The longest call's is first
     rival: Overload | None = None  # one that makes a call ambiguous
 
 
-def resolve(was: Overload, candidates: Sequence[Overload], count: int | None = None) -> Outcome:
+def resolve(was: Overload, candidates: Sequence[Overload], count: int | None = None) -> Resolution:
     """With `count`, only for the call that has so many arguments."""
     reached = []
     for size in range(len(was.types), was.required - 1, -1) if count is None else [count]:
@@ -32,18 +32,18 @@ def resolve(was: Overload, candidates: Sequence[Overload], count: int | None = N
         # We do not work out constraints, so such a template is only the last resort.
         matches = [match for match in matches if not match.overload.is_constrained] or matches
         if not matches:
-            return Outcome([])
+            return Resolution([])
         best = matches[0]
         for match in matches[1:]:
             best = match if _is_better(match, best) else best
         for match in matches:
             if match is not best and not _is_better(best, match) and _can_tie(best, match):
-                return Outcome([], best.overload)
+                return Resolution([], best.overload)
         now = best.overload
         if "= delete" in now.marks or ACCESS[now.member.protection] > ACCESS[was.member.protection]:
-            return Outcome([])
+            return Resolution([])
         reached.append(now)
-    return Outcome(list(dict.fromkeys(reached)))
+    return Resolution(list(dict.fromkeys(reached)))
 
 
 def _match(was: Overload, size: int, now: Overload) -> _Match | None:

@@ -18,7 +18,7 @@ _COMMON_WORDS = {"get", "set", "is", "operator", "m"}
 _LINK = re.compile(r"\[`?([^]`]+)`?\]\([^)]*\)")
 _ADVICE = re.compile(
     r"\b(?i:use|call|prefer|see|replaced? (?:by|with)|in favou?r of|superseded by|renamed to)"
-    r" (?:the |a |an )?`?([\w:.]*\w)(`|\(|(?<=[\w])(?= instead|[.,]?$))?"
+    r" (?:the |a |an )?[`'\"]?([\w:.]*\w)([`'\"(]|(?<=[\w])(?= instead|[.,]?$))?"
 )
 _LOOKS_LIKE_CODE = re.compile(r"_|::|[a-z][A-Z]|\d")
 
@@ -81,7 +81,7 @@ class Successors:
         elsewhere = {member.name for member in self._new.anywhere(name)} - {entity.name}
         if len(elsewhere) == 1:
             return elsewhere.pop()
-        return name if name.startswith("std::") else None
+        return name if name.startswith("std::") and entity.kind != "function" else None
 
     def _of_typedef(self, was: Member) -> str | None:
         """`Uint8` gives `std::uint8_t`. Any other gives what it stood for, if that is left."""

@@ -26,4 +26,11 @@ JOIN artifacts a ON a.id = c.artifact_id
 WHERE NOT EXISTS (  -- an instance's member that its template has too
     SELECT 1 FROM collaborations
     WHERE owner_id = t.template_id AND target_id = types.id AND member = c.member)
-ORDER BY asked, t.name, c.member
+UNION ALL  -- the fields of other sites' classes, whose graphs may not link to this one
+SELECT asked.name, t.name, m.name, m.type, m.url, $other_site
+FROM asked JOIN _member_bridges x ON x.target_id = asked.id AND x.target_table = 'classes'
+JOIN members m ON m.id = x.member_id JOIN classes t ON t.id = m.class_id
+WHERE x.role = 'holds' AND NOT EXISTS (
+    SELECT 1 FROM collaborations WHERE owner_id = t.id AND member = m.name
+        AND target_id IN (SELECT id FROM types))
+ORDER BY 1, 2, 3
