@@ -9,6 +9,7 @@ from doxygen_to_sqlite.analysis.model import Site
 from doxygen_to_sqlite.analysis.questions.answer import Answer, for_people
 from doxygen_to_sqlite.analysis.questions.answers import ask, exclusions
 from doxygen_to_sqlite.analysis.questions.catalog import expand
+from doxygen_to_sqlite.analysis.questions.scope import CUTS
 from doxygen_to_sqlite.domain.coverage import Fact
 from doxygen_to_sqlite.store.read import StoredSite
 from doxygen_to_sqlite.text.document import ReportSection
@@ -87,7 +88,7 @@ def _cheapest_cuts(cuts: Answer) -> ReportSection:
     )
     dearer = [size for cycle, size in counts.items() if cycle not in shown]
     if not dearer:
-        return section
+        return section if section.rows else replace(section, notes=[*section.notes, CUTS])
     note = (
         f"Not listed: {count(len(dearer), 'cycle')} that only removing {min(dearer):,} includes or "
         "more will break. `query cuts` lists them."

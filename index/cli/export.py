@@ -11,13 +11,15 @@ from doxygen_to_sqlite.cli.output import note
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.text.terminal import count
 
+_FOLDERS = ("xml", "markdown", "mkdocs", "docset", "headers")
+
 
 @click.command()
 @options.database
 @click.option(
     "--format",
     "format_",
-    type=click.Choice(["tagfile", "dot", "graphml", "xml", "markdown", "headers"]),
+    type=click.Choice(["tagfile", "dot", "graphml", "inventory", *_FOLDERS]),
     required=True,
 )
 @click.option(
@@ -33,7 +35,7 @@ from doxygen_to_sqlite.text.terminal import count
     "--output",
     type=options.path,
     metavar="PATH",
-    help="A file (stdout). For xml, markdown and headers, a folder.",
+    help="A file (stdout). For xml, markdown, mkdocs, docset and headers, a folder.",
 )
 @click.option("--force", is_flag=True, help="Replace files that were edited, or are not ours.")
 def export(
@@ -46,11 +48,12 @@ def export(
     output: Path | None,
     force: bool,
 ) -> None:
-    """Write Doxygen's XML, Markdown, the headers, a tag file or a graph."""
+    """Write a manual, Doxygen's XML, the headers, a file for linking to the site, or a graph."""
     from doxygen_to_sqlite.analysis.caveats import caveats
     from doxygen_to_sqlite.analysis.model import Site
     from doxygen_to_sqlite.export.file import stamped, write_file
     from doxygen_to_sqlite.export.graphs import choose_graph, to_dot, to_graphml
+    from doxygen_to_sqlite.export.inventory import to_inventory
     from doxygen_to_sqlite.export.tagfile import TagFile
     from doxygen_to_sqlite.store.database import reading
     from doxygen_to_sqlite.store.graphs import GRAPH_QUERIES
@@ -60,24 +63,30 @@ def export(
         raise click.UsageError(
             "--graph and --around go with dot or graphml; --depth, with --around"
         )
-    if format_ in ("xml", "markdown", "headers"):
+    if format_ == "inventory" and not output:
+        raise click.UsageError("--format inventory writes a binary file; give -o objects.inv")
+    if format_ in _FOLDERS:
         if not output:
             raise click.UsageError(f"--format {format_} writes a folder; name it with -o")
+        if format_ == "docset" and output.suffix != ".docset":
+            raise click.UsageError("Dash and Zeal need a folder whose name ends in .docset")
         _export_folder(db, site, format_, output, force)
         return
     with reading(db) as database:
         chosen = Site(choose_site(database, site))
         if format_ == "tagfile":
-            text = TagFile(chosen).write()
+            body = TagFile(chosen).write().encode()
+        elif format_ == "inventory":
+            body = to_inventory(chosen)
         else:
             found = choose_graph(chosen, graph or "includes", around, depth)
-            text = to_dot(found) if format_ == "dot" else to_graphml(found)
+            body = (to_dot(found) if format_ == "dot" else to_graphml(found)).encode()
             for caveat in chain(*caveats(chosen.stored, [GRAPH_QUERIES[found.name].fact])):
                 note(caveat)
     if output:
-        write_file(output, text.encode(), force)
+        write_file(output, body, force)
     else:
-        click.echo(stamped(text.encode()), nl=False)
+        click.echo(stamped(body), nl=False)
 
 
 @click.command()
@@ -106,21 +115,33 @@ def _export_folder(db: Path, site: str | None, format_: str, path: Path, force: 
     from doxygen_to_sqlite.export.doxygen_xml import export_xml
     from doxygen_to_sqlite.export.folder import export_folder
     from doxygen_to_sqlite.export.headers import export_headers
-    from doxygen_to_sqlite.export.markdown import export_markdown
+    from doxygen_to_sqlite.export.manual.docset import export_docset
+    from doxygen_to_sqlite.export.manual.markdown import export_markdown
+    from doxygen_to_sqlite.export.manual.mkdocs import export_mkdocs
     from doxygen_to_sqlite.store.database import reading
     from doxygen_to_sqlite.store.sites import choose_site
 
     with reading(db) as database:
         chosen = Site(choose_site(database, site))
-        facts, missing = [Fact.MEMBERS, Fact.DESCRIPTIONS, Fact.BASE_PROTECTION], []
+        facts, missing = [Fact.MEMBERS, Fact.DESCRIPTIONS], []
         with export_folder(path, format_, force) as folder:
             if format_ == "headers":
                 facts, missing = [Fact.SOURCES], export_headers(chosen, folder)
             else:
-                (export_xml if format_ == "xml" else export_markdown)(chosen, folder)
+                manuals = {
+                    "markdown": export_markdown,
+                    "mkdocs": export_mkdocs,
+                    "docset": export_docset,
+                }
+                manuals.get(format_, export_xml)(chosen, folder)
             written = len(folder.names)
-        notes = caveats(chosen.stored, facts)
-    for line in (f"Wrote {count(written, 'file')} to {path}.", *chain(*notes)):
+        notes = list(chain(*caveats(chosen.stored, facts)))
+        unknown = sum(edge.protection is None for edge in chosen.stored.inheritance.values())
+    if format_ == "xml" and unknown:
+        notes.append(
+            f"The protection of {count(unknown, 'base')} is unknown, but the XML must say public."
+        )
+    for line in (f"Wrote {count(written, 'file')} to {path}.", *notes):
         note(line)
     for name in missing:
         note(f"Missing, as the site has no listing of it: {name}")

@@ -24,7 +24,7 @@ _NOUNS = {
     Fact.GUIDES: "guide",
     Fact.INHERITANCE: "base class link",
     Fact.INCLUDES: "include",
-    Fact.DIRECTORY_COUNTS: "directory count",
+    Fact.DIRECTORY_COUNTS: "directory edge",
     Fact.SOURCES: "header listing",
 }
 _MAIN = (Fact.CLASSES, Fact.MEMBERS, Fact.FILES, Fact.INHERITANCE, Fact.INCLUDES, Fact.DESCRIPTIONS)
@@ -45,7 +45,7 @@ def print_summary(path: Path, name: str) -> bool:
         parts = {
             **_heading(site, path),
             "Loaded": _loaded(site),
-            "Attention": remarks or ["Nothing needs it."],
+            "Attention": remarks,
             "Next": _next_steps(site, path, len(all_sites(db))),
         }
     for label, lines in parts.items():

@@ -17,6 +17,11 @@ class Language(StrEnum):
     PHP = "PHP"
     VHDL = "VHDL"
 
+    @property
+    def highlighter(self) -> str:
+        """Its name after a Markdown fence, and in Pygments."""
+        return self.value.lower().replace("++", "pp").replace("#", "sharp")
+
 
 _EXTENSIONS = {
     extension: language

@@ -19,6 +19,7 @@ class Item(Struct, frozen=True, kw_only=True):
     deprecated: str | None = None
     url: str | None = None
     badges: list[str] = []  # such as `deprecated`, where the list does not already say so
+    summary: str | None = None  # its brief, or else its first sentence
     noun: str | None = None  # its kind, as its language says it
     enumerators: list[str] = []  # of an enum, with their values
 
@@ -28,6 +29,7 @@ class ItemList(Struct, frozen=True, kw_only=True):
     items: list[Item]
     inherited_from: Item | None = None
     holds_own: bool = False  # the items are the page's own members, and not only related to it
+    is_authors: bool = False  # its author chose the title and the members
     description: str | None = None  # what an author wrote under a heading of their own
     blocks: Blocks = ()  # the same, for renderers
 
@@ -80,4 +82,5 @@ class Manual(Struct, frozen=True, kw_only=True):
     site: str
     entries: list[ManualEntry]
     notes: list[str]
+    language: str = ""  # of its code, for a highlighter
     roots: dict[str, tuple[str | None, str]]  # by site: where its pages lie, and their extension

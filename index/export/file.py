@@ -9,10 +9,14 @@ from pathlib import Path
 from doxygen_to_sqlite.domain.errors import Error
 
 _SQLITE = b"SQLite format 3\0"
+_INVENTORY = b"# Sphinx inventory"
+INVENTORY_MARK = b"# The remainder of this file is compressed using zlib. From doxygen-to-sqlite.\n"
 
 
 def stamped(body: bytes) -> bytes:
-    """For XML or DOT."""
+    """For XML or DOT. An inventory is compressed, so nobody edits it, and it has a mark."""
+    if body.startswith(_INVENTORY):
+        return body
     stamp = f"doxygen-to-sqlite {hashlib.sha256(body).hexdigest()[:16]}"
     return body + (f"<!-- {stamp} -->\n" if body.startswith(b"<") else f"// {stamp}\n").encode()
 
@@ -47,5 +51,7 @@ def check_is_replaceable(path: Path) -> None:
 def _check_may_replace(path: Path, body: bytes, force: bool) -> None:
     check_is_replaceable(path)
     old = b"" if force else path.read_bytes().replace(b"\r\n", b"\n")
+    if old.startswith(_INVENTORY) and body.startswith(_INVENTORY) and INVENTORY_MARK in old:
+        return
     if old not in (b"", body) and old != stamped(old[: old.rfind(b"\n", 0, -1) + 1]):
         raise Error(f"{path} was edited, or is not from an export; move it, or give --force")

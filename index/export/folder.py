@@ -28,11 +28,18 @@ class Folder:
         self._staging = staging
         self.names: list[str] = []
 
-    def open(self, name: str) -> IO[str]:
+    def _new(self, name: str) -> Path:
         file = _inside(self._staging, name)
         file.parent.mkdir(parents=True, exist_ok=True)
         self.names.append(name)
-        return file.open("x", encoding="utf-8", errors="replace", newline="")
+        return file
+
+    def open(self, name: str) -> IO[str]:
+        return self._new(name).open("x", encoding="utf-8", errors="replace", newline="")
+
+    def write_bytes(self, name: str, content: bytes) -> None:
+        with self._new(name).open("xb") as file:
+            file.write(content)
 
     def write(self, name: str, text: str) -> None:
         with self.open(name) as file:
@@ -54,6 +61,8 @@ def export_folder(path: Path, format_: str, force: bool = False) -> Iterator[Fol
         for name in sorted(files.keys() | earlier.keys()):
             if not (file := _inside(root, name)).exists():
                 continue
+            if name in earlier and name.endswith(".dsidx"):
+                continue  # a docset's index, which its viewer changes
             check_is_replaceable(path / name)
             if not force and _digest(file) not in (files.get(name), earlier.get(name)):
                 cause = (

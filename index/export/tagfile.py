@@ -2,6 +2,7 @@
 
 from doxygen_to_sqlite.analysis.model import Class, Entity, Site
 from doxygen_to_sqlite.domain.declaration import doxygen_kind
+from doxygen_to_sqlite.domain.languages import Language
 from doxygen_to_sqlite.domain.names import scoped, unescaped
 from doxygen_to_sqlite.export.xml import XmlElement, add, new, serialise
 
@@ -22,6 +23,12 @@ class TagFile:
             self._add_members(compound, file)
         for class_ in (class_ for class_ in self._site.classes if class_.refid):
             self._add_class(class_)
+        for concept in self._site.concepts:
+            self._add_anchors(
+                self._compound("concept", scoped(concept.name), concept.refid),
+                concept,
+                concept.refid,
+            )
         for namespace in self._site.namespaces:
             # Doxygen wants a page for each. One that documents its members stands in.
             if page := namespace.refid or next((m.row.page for m in namespace.members), None):
@@ -39,7 +46,12 @@ class TagFile:
 
     def _add_class(self, class_: Class) -> None:
         kind = class_.kind if class_.kind and class_.kind != "module" else "class"
-        compound = self._compound(kind, scoped(class_.name), class_.refid)
+        name = scoped(class_.name)
+        if kind == "protocol":  # as Doxygen tells it from a class of the same name
+            name = name.strip("<> ").removesuffix("-p") + "-p"
+        compound = self._compound(kind, name, class_.refid)
+        if class_.language == Language.OBJECTIVE_C or kind in ("protocol", "category"):
+            compound.set("objc", "yes")
         if class_.row.anchor:
             add(compound, "anchor", class_.row.anchor)
         for _, base, edge in (link for link in class_.bases if not link.edge.doubtful):
@@ -60,6 +72,8 @@ class TagFile:
             row, declared = member.row, member.declared
             if not (row.anchor and row.name) or member.kind == "using" or member.owner != owner:
                 continue
+            if member.enum and "scoped" in member.enum.declared.marks:
+                continue  # it is inside its enum
             node = add(
                 compound,
                 "member",
@@ -73,6 +87,10 @@ class TagFile:
             add(node, "anchorfile", row.page + self._extension)
             add(node, "anchor", row.anchor)
             add(node, "arglist", declared.args)
+            for value in (value for value in member.members if "scoped" in declared.marks):
+                file, anchor = value.row.page + self._extension, value.row.anchor or row.anchor
+                add(node, "enumvalue", value.short_name, file=file, anchor=anchor)
+            self._add_anchors(node, member, row.page if row.description.text else None)
         self._add_anchors(compound, owner, owner.refid)
 
     def _add_anchors(self, compound: XmlElement, owner: Entity, page: str | None) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from doxygen_to_sqlite.domain.declaration import NOT_VIRTUAL, PURE, Declaration, Parameter
 from doxygen_to_sqlite.domain.languages import Language
+from doxygen_to_sqlite.domain.signatures.splitting import split_list
+from doxygen_to_sqlite.domain.signatures.tokens import tokenize
 
 # In the order in which they are written.
 _LEADING = "extern mutable thread_local explicit consteval constinit constexpr".split()
@@ -72,6 +74,22 @@ def write_class(
             *(m for m in ("static", *_MODIFIERS) if m in marks), kind or "class", name + generic
         )
     return _words(head, names and f": {', '.join(names)}")
+
+
+def wrapped_at_parameters(signature: str, name: str, width: int = 80) -> str:
+    """One that is too long for a line gets a line for each parameter, and for its `template`."""
+    if len(signature) <= width or signature.startswith("#") or "\n" in signature:
+        return signature
+    tokens, head = tokenize(signature), ""
+    if tokens.texts[0] == "template" and 1 in tokens.closers:
+        end = tokens.starts[tokens.closers[1]] + 1
+        head, signature = signature[:end] + "\n", signature[end:].lstrip()
+    call = re.search(rf"(?<![\w:]){re.escape(name)} ?\(", signature)
+    items, end = split_list(signature, call.end()) if call else ([], 0)
+    if len(signature) <= width or not (call and items):
+        return head + signature
+    parameters = ",\n".join(f"    {signature[item.start : item.end].strip()}" for item in items)
+    return f"{head}{signature[: call.end()]}\n{parameters}\n{signature[end:]}"
 
 
 def write_template(parameters: str | None) -> str:

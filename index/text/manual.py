@@ -10,6 +10,7 @@ import msgspec
 from doxygen_to_sqlite.domain.manual import Item, ItemList, Manual, ManualEntry
 from doxygen_to_sqlite.domain.names import tidy
 from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+from doxygen_to_sqlite.text.declarations import wrapped_at_parameters
 from doxygen_to_sqlite.text.describe import address_of
 from doxygen_to_sqlite.text.markdown import code_block, code_span, destination, literal
 from doxygen_to_sqlite.text.plain_prose import PlainText
@@ -48,7 +49,7 @@ def outline(manual: Manual) -> list[str]:
 
 def as_record(manual: Manual) -> dict[str, Any]:
     record: dict[str, Any] = msgspec.to_builtins(manual)
-    del record["roots"]
+    del record["roots"], record["language"]
     for entry in record["entries"]:
         del entry["blocks"], entry["facts"]
         for listing in entry["lists"]:
@@ -76,7 +77,11 @@ def _text(entry: ManualEntry, site: str, width: int) -> str:
     prose = PlainText(width - 2)
     blocks = [safe(entry.name + _noted([*filter(None, [entry.noun]), *entry.badges]))]
     if entry.signature:
-        blocks.append(prose.code_block(entry.signature, ""))
+        blocks.append(
+            prose.code_block(
+                wrapped_at_parameters(entry.signature, split_scope(entry.name)[1], width - 4), ""
+            )
+        )
     blocks.append(indented(prose.blocks(entry.blocks) or prose.paragraph(safe(entry.brief or ""))))
     facts = [f"{fact.label}: {fact.text}" for fact in entry.facts]
     if entry.url:
@@ -91,8 +96,8 @@ def _text(entry: ManualEntry, site: str, width: int) -> str:
         ]
         for item in listing.items:
             lines.append("  " + safe(_label(item, listing) + _noted(item.badges)))
-            if item.brief and listing.holds_own:
-                lines.append(textwrap.indent(briefs.paragraph(safe(item.brief)), " " * 6))
+            if item.summary and listing.holds_own:
+                lines.append(textwrap.indent(briefs.paragraph(safe(item.summary)), " " * 6))
             if item.enumerators:
                 values = briefs.paragraph(safe(f"{{ {', '.join(item.enumerators)} }}"))
                 lines.append(textwrap.indent(values, " " * 6))
@@ -112,6 +117,7 @@ def _web_markdown(manual: Manual, entry: ManualEntry) -> str:
         lambda target: web_address(root, address_of(target, extension)),
         lambda address: web_address(root, address),
         top_level=2,
+        language=manual.language,
     )
     page = MarkdownPage(manual.site, prose, lambda item: item.url)
     return "\n\n".join([page.heading(entry, 1), *page.body(entry), *page.lists(entry, 2)])
@@ -128,15 +134,15 @@ class MarkdownPage:
         name = (split_scope(entry.name)[1] if is_short else entry.name) or entry.kind or ""
         return self._prose.heading(level, self._prose.escape(tidy(name) + _noted(entry.badges)))
 
-    def body(self, entry: ManualEntry, with_facts: bool = True) -> list[str]:
+    def body(self, entry: ManualEntry) -> list[str]:
         facts = [f"{fact.label}: {code_span(tidy(fact.text))}" for fact in entry.facts]
         if entry.url:
             facts.append(f"[Its page]({destination(entry.url)})")
         blocks = [
-            code_block(entry.signature) if entry.signature else "",
+            code_block(entry.signature, self._prose.language) if entry.signature else "",
             self._prose.blocks(entry.blocks)
             or self._prose.paragraph(self._prose.escape(entry.brief or "")),
-            "  \n".join(facts) if with_facts else "",
+            "  \n".join(facts),
             code_block(entry.source) if entry.source else "",
             *map(literal, entry.notes),
         ]
@@ -149,7 +155,7 @@ class MarkdownPage:
         lines = [
             f"- {self.link(item, _label(item, listing))}"
             + self._prose.escape(_noted(item.badges))
-            + (f": {self._prose.escape(tidy(item.brief))}" if item.brief else "")
+            + (f": {self._prose.escape(tidy(item.summary))}" if item.summary else "")
             + "".join(f" {code_span(value)}" for value in item.enumerators)
             for item in listing.items
         ]

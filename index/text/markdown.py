@@ -5,9 +5,14 @@ in Python-Markdown, which MkDocs uses. That one knows fewer backslash escapes, s
 """
 
 import re
+from functools import cache
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from doxygen_to_sqlite.text.terminal import safe
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 # Not `_` inside a word, nor `&` that starts no entity. A pattern that starts with a set is quick.
 _INLINE = r"[\\`*\[\]<$~_&](?<![^\W_]_(?=[^\W_]))(?<!&(?!#?\w+;))"
@@ -15,6 +20,8 @@ _SYNTAX = re.compile(_INLINE)
 _PORTABLE_SYNTAX = re.compile(_INLINE + r"|[{|]|(?<=\]):|&(?=#)")
 _BLOCK_SYNTAX = re.compile(r"[-+#>=|:]|!(?=!!)|\d+[.)](?= |$)")
 _ESCAPABLE_EVERYWHERE = "*[]_{-+#>!.)"
+_NOT_PLAIN_IN_HTML = re.compile(r"[^\w ,.;/=+()'-]|_(?<![^\W_]_(?=[^\W_]))")
+SENTENCE_END = re.compile(r"(?<=[^.]{3}[.!?])\s+(?=[A-Z])")
 _NAMED_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # Either dialect would end a code span at one of these, or take it for something else.
 _BREAKS_A_CODE_SPAN = re.compile(r"[`|]|\\$|\] ?:|<[!?/]|&#")
@@ -70,31 +77,48 @@ def code_span(code: str, portable: bool = True) -> str:
 
 
 def code_block(code: str, language: str = "", portable: bool = True) -> str:
-    code = _safe_lines(code) if portable else code
+    code = safe_lines(code) if portable else code
     fence = _fence(code, "```")
     return f"{fence}{language}\n{code}\n{fence}"
 
 
-def nested_code_block(code: str) -> str:
+def nested_code_block(code: str, language: str) -> str:
     """Python-Markdown has no fences in a list or a quote, and would run such code as HTML."""
-    return f"<pre>{_html_code(_safe_lines(code))}</pre>"
+    return f"<pre>{_html_code(safe_lines(code), language)}</pre>"
 
 
-def _safe_lines(code: str) -> str:
+def safe_lines(code: str) -> str:
     return "\n".join(map(safe, code.expandtabs(4).split("\n")))
 
 
-def _html_code(code: str) -> str:
-    escaped = re.sub(r"[^\w ,.;/=+()'-]|_(?<![^\W_]_(?=[^\W_]))", _entity, code)
-    return f"<code>{escaped}</code>"
+def html_text(text: str) -> str:
+    """For the inside of an HTML element, where Markdown would still see its own signs."""
+    return _NOT_PLAIN_IN_HTML.sub(_entity, text)
+
+
+def _html_code(code: str, language: str = "") -> str:
+    attribute = f' class="language-{language}"' if language else ""
+    return f"<code{attribute}>{html_text(code)}</code>"
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
 def as_plain_text(markdown: str) -> str:
     """What a reader would see of it, with a space between its blocks."""
-    from markdown_it import MarkdownIt
-
-    blocks = (
-        MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).parse(markdown)
-    )
+    blocks = _parser().parse(markdown)
     tokens = (token for block in blocks for token in (*(block.children or [block]), None))
     return "".join(" " if t is None or t.type.endswith("break") else t.content for t in tokens)
+
+
+def first_sentence(markdown: str) -> str | None:
+    """As plain text. None unless it starts with a paragraph."""
+    paragraph = markdown.partition("\n\n")[0]
+    if paragraph.startswith(("**", "- ", "```", "#", "|", ">")):
+        return None
+    text = as_plain_text(paragraph) if re.search(r"[\\`*\[&]", paragraph) else paragraph
+    return SENTENCE_END.split(" ".join(text.split()), 1)[0] or None

@@ -1,5 +1,6 @@
 """Writes a description's tree as Markdown that CommonMark and MkDocs read alike."""
 
+from doxygen_to_sqlite.domain.description import Element
 from doxygen_to_sqlite.text import markdown
 from doxygen_to_sqlite.text.prose import Markdown
 
@@ -16,7 +17,10 @@ class Portable(Markdown):
             return f"<del>{text}</del>" if text.strip() else text
         return super().marked(mark, text, before, after)
 
+    def raised_or_lowered(self, span: Element, text: str) -> str:
+        return f"<{span.tag.value}>{text}</{span.tag.value}>"
+
     def code_block(self, code: str, language: str) -> str:
         if self.nesting:
-            return markdown.nested_code_block(code)
+            return markdown.nested_code_block(code, language)
         return super().code_block(code, language)

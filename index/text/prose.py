@@ -32,8 +32,10 @@ class Markdown:
         locate: Callable[[Target], str | None],
         outside: Callable[[str], str | None] = lambda address: address,
         top_level: int = 1,
+        language: str = "",
     ) -> None:
         self._locate, self._outside, self._top_level = locate, outside, top_level
+        self.language = language  # of the code blocks
         self.nesting = 0  # the number of lists and quotes round what is being written
 
     def blocks(self, blocks: Sequence[Element]) -> str:
@@ -69,7 +71,10 @@ class Markdown:
             case Tag.TABLE:
                 return self._table(block)
             case Tag.CODE_BLOCK | Tag.VERBATIM:
-                return self.code_block(block.text, "")
+                is_code = block.tag == Tag.CODE_BLOCK
+                return self.code_block(
+                    block.text, self.language if is_code else self.language and "text"
+                )
             case Tag.DISPLAYED_FORMULA:
                 return self.code_block(block.text, "math")
             case Tag.QUOTE:
@@ -78,7 +83,7 @@ class Markdown:
             case Tag.RULE:
                 return "___"
             case Tag.SECTION:
-                return self._section(block)
+                return self.section(block)
         return self._paragraph(block)
 
     def _paragraph(self, block: Element) -> str:
@@ -140,7 +145,7 @@ class Markdown:
                 entries[-1][1].extend(part.elements)
         return self._items((marker, self._labelled(*entry)) for entry in entries)
 
-    def _section(self, section: Element) -> str:
+    def section(self, section: Element) -> str:
         title, *body = section.elements
         label = [Element(Tag.STRONG, (f"{title.text}:",))] if title.text else []
         if not body or body[0].tag != Tag.FIELD:
@@ -217,10 +222,9 @@ class Markdown:
             case Tag.FORMULA:
                 return self.formula(span.text)
             case Tag.IMAGE:
-                return self.image(self.escape(span.text), self._outside(span.value))
+                return self.image(self.escape(span.text), self.picture_at(span.value))
             case Tag.SUPERSCRIPT | Tag.SUBSCRIPT:
-                text = self.inline(span.children)
-                return self.escape(_SIGNS[span.tag]) + (text if text.isalnum() else f"({text})")
+                return self.raised_or_lowered(span, self.inline(span.children))
         return self.inline(span.children)
 
     def _code(self, parts: Inline) -> str:
@@ -250,6 +254,12 @@ class Markdown:
     def anchor(self, name: str) -> str:
         """What stands before a block that a link can lead to."""
         return ""
+
+    def picture_at(self, address: str) -> str | None:
+        return self._outside(address)
+
+    def raised_or_lowered(self, span: Element, text: str) -> str:
+        return self.escape(_SIGNS[span.tag]) + (text if text.isalnum() else f"({text})")
 
     def escape(self, text: str) -> str:
         return markdown.escape(text, self.is_portable)

@@ -62,7 +62,21 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str =
     cells = [["-" if value is None else safe(value) for value in row] for row in body]
     headed = [[f"{name}  " for name in header]] if header else []  # as tabulate pads them
     sizes = [max(map(len, column)) for column in zip(*headed, *cells, strict=True)]
-    widths = _fitted(sizes, page_width() - len(indent) - 2 * (len(sizes) - 1))
+    room = page_width() - len(indent) - 2 * (len(sizes) - 1)
+    words = (
+        [max(map(_longest_word, column)) for column in zip(*headed, *cells, strict=True)]
+        if sum(sizes) > room
+        else sizes
+    )
+    # A name or a path is broken only if the words alone are too wide.
+    floors = words if sum(words) <= room else [0] * len(sizes)
+    spare = _fitted(
+        [size - floor for size, floor in zip(sizes, floors, strict=True)], room - sum(floors)
+    )
+    widths = [
+        max(floor + more, min(size, _NARROWEST))
+        for floor, more, size in zip(floors, spare, sizes, strict=True)
+    ]
     limits = [width if width < size else None for width, size in zip(widths, sizes, strict=True)]
     text = tabulate(
         cells,
@@ -77,11 +91,16 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str =
     return "\n".join(indent + line.rstrip() for line in text.splitlines())
 
 
+def _longest_word(text: str) -> int:
+    """With a heading's padding."""
+    return max(map(len, text.split()), default=0) + 2 * text.endswith("  ")
+
+
 def _fitted(sizes: list[int], room: int) -> list[int]:
     """The narrow columns keep their sizes, and the wide ones share what is left."""
     for place, size in enumerate(sorted(sizes)):
         if size > (share := room // (len(sizes) - place)):
-            return [min(size, max(share, _NARROWEST)) for size in sizes]
+            return [min(size, share) for size in sizes]
         room -= size
     return sizes
 

@@ -19,6 +19,7 @@ C_LIBRARY = {
 /** Finds. */ int lookup(tree **out, kind k);
 /** Makes. */ tree *make(void);
 /** @deprecated Use make(), or *not*. */ int old(void);
+struct bare; /** Gives one. And more. */ int open_bare(struct bare **out);
 """,
     "include/git/sys/odb.h": "/** @file */\n/** Opens. */ int odb_open(void);\n",
 }
@@ -40,13 +41,14 @@ def test_the_functions_that_give_a_handle_come_first(c_library):
         ("a_free", None),
     ]
     assert usages("kind") == [("lookup", None)]
+    assert usages("struct bare *") == [("open_bare", "through out")]
 
 
 def test_c_has_structs_and_fields(c_library):
     assert "\nFields\n" in run("show", c_library, "entry").stdout
     assert "entry::size (field)" in run("show", c_library, "entry::size").stdout
     header = run("show", c_library, "tree.h").stdout
-    assert "\nStructs\n" in header and "{ BLOB, LINK = 4 }" in header
+    assert "Gives one.\n" in header and "\nStructs\n" in header and "{ BLOB, LINK = 4 }" in header
     assert "class" not in refusal("show", c_library, "nothing_like_it")
 
 
@@ -95,6 +97,7 @@ def test_a_piped_table_fits_and_loses_nothing():
     rows = [["a", "word " * 80, "x" * 300, 12]]
     text = table(["kind", "brief", "name", "n"], rows)
     assert max(map(len, text.splitlines())) <= 160
+    assert "x" * 120 in table(["brief", "name"], [["word " * 80, "x" * 120]])
     assert text.count("word") == 80 and text.count("x") == 300
 
 

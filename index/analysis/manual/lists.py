@@ -61,6 +61,7 @@ def item_of(
         url=entity.url,
         badges=badges,
         noun=entity.noun,
+        summary=entity.summary,
     )
 
 
@@ -73,7 +74,7 @@ def lists_of(entity: Entity) -> list[ItemList]:
         *_under_headings(entity, members),
     ]
     if isinstance(entity, Member):
-        lists += _mentions(entity)
+        lists += (related(title, others, entity.site) for title, others in mentions(entity))
     return [listed for listed in lists if listed.items]
 
 
@@ -145,7 +146,9 @@ def _under_headings(entity: Entity, members: list[Member]) -> Iterator[ItemList]
         groups[row.title, row.description, row.tree].append(own[row.member_id])
     for (title, description, tree), grouped in groups.items():
         items = [item_of(member, entity.site) for member in in_source_order(grouped)]
-        yield ItemList(title=title, items=items, description=description, blocks=unpack(tree))
+        yield ItemList(
+            title=title, items=items, description=description, blocks=unpack(tree), is_authors=True
+        )
 
 
 def listed_list(entity: Entity) -> ItemList:
@@ -154,7 +157,7 @@ def listed_list(entity: Entity) -> ItemList:
     return ItemList(title="Only in the listing", items=items, holds_own=True)
 
 
-def _mentions(member: Member) -> Iterator[ItemList]:
+def mentions(member: Member) -> Iterator[tuple[str, list[Member]]]:
     for title, others in (
         ("Of the enum", [member.enum]),
         ("Names", [member.original]),
@@ -164,4 +167,4 @@ def _mentions(member: Member) -> Iterator[ItemList]:
         ("Referenced by", member.referenced_by),
     ):
         if any(others):
-            yield related(title, others, member.site)
+            yield title, by_name(filter(None, others))

@@ -74,6 +74,7 @@ def manual_of(site: Site, name: str, with_source: bool = False) -> Manual:
         name=found[0].name,
         site=site.name,
         entries=entries,
+        language=found[0].language.highlighter,
         notes=notes + unpublished + partial,
         roots={
             home.name: (next(iter(roots_of(home.about)), None), home.about.page_extension or "")

@@ -8,6 +8,7 @@ from doxygen_to_sqlite.domain.description import Blocks, Description, unpack
 from doxygen_to_sqlite.domain.languages import Language
 from doxygen_to_sqlite.domain.model import DESCRIBED, LinkRow, SubjectRow
 from doxygen_to_sqlite.domain.names import is_header
+from doxygen_to_sqlite.text.markdown import first_sentence
 
 if TYPE_CHECKING:
     from doxygen_to_sqlite.analysis.model.containers import File
@@ -66,6 +67,11 @@ class Entity:
         return self.row.url
 
     @property
+    def summary(self) -> str | None:
+        """Its brief, or if its authors wrote none, the first sentence of its text."""
+        return self.brief or first_sentence(self.row.description.text or "")
+
+    @property
     def noun(self) -> str | None:
         """Its kind, as its language says it."""
         return self.kind
@@ -74,10 +80,11 @@ class Entity:
     def include_line(self) -> str | None:
         """What follows `#include`, for a user."""
         file, shown = self.file, self.include
-        if not file or not is_header(file.row.name) or (shown and shown[1:-1] != file.row.name):
+        is_includable = file and is_header(file.row.name) and self.language == Language.CPP
+        if not (file and is_includable) or (shown and shown[1:-1] != file.row.name):
             return shown  # its authors chose it
         prefix = self.site.include_paths.prefix_of(file.row.directory_id)
-        return f"<{prefix}/{file.row.name}>" if prefix else shown
+        return f"<{prefix}/{file.row.name}>" if prefix else shown or f"<{file.row.name}>"
 
     @property
     def language(self) -> Language:

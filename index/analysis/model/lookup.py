@@ -99,6 +99,8 @@ def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, En
         )
     if text.endswith("/") and "operator" not in text and "directories" in wanted.tables:
         wanted = DIRECTORY
+    if wanted in (TYPE, CLASS):  # as C writes one
+        text = re.sub(r"^(?:struct|union|enum) | ?[*&]+$", "", text) or text
     called = _without_call(text)
     template = _without_arguments(called)
     wordings = dict.fromkeys(filter(None, [text, called, template]))

@@ -2,7 +2,9 @@
 
 import difflib
 import json
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
@@ -14,8 +16,9 @@ from doxygen_to_sqlite.analysis.questions.catalog import Question, all_questions
 from doxygen_to_sqlite.analysis.questions.scope import DirectoryScope
 from doxygen_to_sqlite.analysis.questions.search import search_answer
 from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.errors import Error, UnknownName
 from doxygen_to_sqlite.domain.globs import clean_glob, matcher
+from doxygen_to_sqlite.domain.signatures.splitting import split_scope
 from doxygen_to_sqlite.store.read import StoredSite
 
 _LOOKUPS = {
@@ -27,6 +30,7 @@ _LOOKUPS = {
     "method": (lookup.find, lookup.METHOD),
     "name": (lookup.find_all, lookup.DECLARATION),
 }
+_TYPE_NAME = re.compile(r"(?:(?:struct|union|enum) +)?(?:\w+::)*(\w+)[ *&]*")
 _LOOKING_OUTWARD = ("includes", "why", "ancestors", "uses")
 
 
@@ -64,6 +68,8 @@ def ask(
     meaning = DirectoryScope.of(question.name, scope, depth)
     if question.name == "search":
         return search_answer([site], str(arguments[0]))
+    if question.name == "usages" and (by_word := _usages_by_word(site, question, arguments[0])):
+        return by_word
     answer = Answer([], [], *caveats(site.stored, question.needs), meaning.note)
     values = {"site": site.name, "exclude": exclusions(exclude)}
     asked: list[tuple[str, Entity]] = []
@@ -93,6 +99,25 @@ def ask(
     return answer._replace(columns=columns, rows=rows, query=None)
 
 
+def _usages_by_word(site: Site, question: Question, given: str | Entity) -> Answer | None:
+    """No signature links to a type that has no page, such as a bare `struct handle;`."""
+    if isinstance(given, Entity) or not (typed := _TYPE_NAME.fullmatch(given.strip())):
+        return None
+    word, is_known = typed[1], False
+    with suppress(UnknownName):
+        found = lookup.find(site, given, lookup.TYPE).entities
+        if not all(isinstance(entity, Member) and entity.row.from_listing for entity in found):
+            return None
+        word, is_known = split_scope(found[0].name)[1], True
+    unpublished, partial = caveats(site.stored, [Fact.PARAMETERS])
+    partial.append(
+        f"{word} has no page, so these are the signatures that have that word in a type."
+    )
+    values = {"site": site.name, "asked": json.dumps([("class", "words", 0, word)])}
+    answer = _run(site, question.sql_by_id(), values, Answer([], [], unpublished, partial))
+    return answer if answer.rows or is_known else None
+
+
 def _run(site: Site, sql: str, values: dict[str, str], answer: Answer) -> Answer:
     cursor = site.stored.db.execute(sql, values)
     columns, rows = [column[0] for column in cursor.description], cursor.fetchall()
@@ -117,8 +142,6 @@ def _add_notes(site: Site, question: Question, asked: list[Entity], answer: Answ
         answer.partial.append("Where no file is given, the site names several, or none.")
     if question.name == "usages" and all(isinstance(entity, Member) for entity in asked):
         answer.unpublished[:], answer.partial[:] = caveats(site.stored, [Fact.TYPEDEF_USES])
-        if not answer.rows and all(isinstance(e, Member) and e.row.from_listing for e in asked):
-            answer.unpublished.append(f"{asked[0].name} has no page, so no signature links to it.")
     if question.name in _LOOKING_OUTWARD and not answer.rows:
         subject = asked[0]  # without a page, what it includes or derives from is unknown
         if subject.origin in ("external", "undocumented"):

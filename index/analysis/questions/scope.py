@@ -5,6 +5,7 @@ from typing import NamedTuple
 from doxygen_to_sqlite.analysis.architecture.directories import OWN, SUBTREE
 from doxygen_to_sqlite.domain.errors import Error
 
+CUTS = "Cuts are for cycles of directories, and not of files."
 _GRAPHED = ("cycles", "cuts", "coupling", "dependencies")
 
 
@@ -28,4 +29,5 @@ class DirectoryScope(NamedTuple):
         if depth:
             words += f", rolled up to depth {depth}"
         is_computed = question in _GRAPHED and bool(depth or scope == SUBTREE or question == "cuts")
-        return DirectoryScope(scope, f"A directory is {words} (--scope {scope}).", is_computed)
+        note = f"A directory is {words} (--scope {scope})."
+        return DirectoryScope(scope, f"{CUTS} {note}" if question == "cuts" else note, is_computed)

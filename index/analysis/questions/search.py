@@ -7,7 +7,6 @@ from doxygen_to_sqlite.analysis.caveats import caveats
 from doxygen_to_sqlite.analysis.model import File, Site
 from doxygen_to_sqlite.analysis.questions.answer import Answer
 from doxygen_to_sqlite.analysis.search import Result, search
-from doxygen_to_sqlite.analysis.search.snippets import first_sentence
 from doxygen_to_sqlite.domain.coverage import Fact, Status
 
 _COLUMNS = ["kind", "name", "file", "brief", "signature", "snippet", "is_deprecated", "others"]
@@ -30,7 +29,7 @@ def search_answer(sites: Sequence[Site], text: str, limit: int | None = None) ->
         ),
     )
     for site in (site.stored for site in sites):
-        needs = [] if found else [Fact.CLASSES, Fact.MEMBERS]
+        needs = [] if found or not text.strip() else [Fact.CLASSES, Fact.MEMBERS]
         if site.coverage_of(Fact.DESCRIPTIONS).status == Status.UNKNOWN:
             needs.append(Fact.DESCRIPTIONS)
         unpublished, partial = caveats(site, needs)
@@ -65,6 +64,6 @@ def row_for_people(result: Result) -> list[str]:
     """Its kind, its name with marks, and its brief with any snippet."""
     entity = result.entity
     marks = ["deprecated"] * result.is_deprecated + [f"+{result.others}"] * bool(result.others)
-    brief = shorten(entity.brief or first_sentence(entity) or "", _WIDEST_BRIEF, placeholder="…")
-    text = " … ".join(dict.fromkeys(filter(None, [brief, result.snippet])))
+    brief = shorten(entity.summary or "", _WIDEST_BRIEF, placeholder="…")
+    text = " … ".join(dict.fromkeys(filter(None, [brief, (result.snippet or "").lstrip("…")])))
     return [_kind(result, entity.noun), entity.name + f" ({', '.join(marks)})" * bool(marks), text]

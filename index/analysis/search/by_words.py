@@ -112,7 +112,7 @@ def _closeness(row: Any, matches: list[_Matches]) -> float:
         in_class = _IN_CLASS * found.weights.get(class_subject, 0)
         weight = max(weight * by_length.get(weight, 1), in_class) + 0.2 * min(weight, in_class)
         score += weight * found.rarity
-        covered += found.rarity * (weight > 0.15)
+        covered += found.rarity * min(weight / _IN_CLASS, 1)
         in_name += 1 if found.stem in stems else 0.7 * (not found.synonyms.isdisjoint(stems))
     whole = sum(found.rarity for found in matches if found.weights) or 1
     return score / whole * (0.5 + 0.5 * covered / whole) * (1 + 0.5 * min(in_name / len(stems), 1))

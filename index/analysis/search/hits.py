@@ -14,7 +14,7 @@ _BY_KIND = {
     **dict.fromkeys(("class", "struct", "interface", "concept"), 1.3),
     **dict.fromkeys(("function", "slot", "property"), 1.0),
     **dict.fromkeys(("namespace", "module", "union"), 0.9),
-    **dict.fromkeys(("file", "directory"), 0.55),
+    **dict.fromkeys(("file", "directory", "friend"), 0.55),
 }
 _OTHER_KINDS = 0.75
 _DEEPEST = 100  # overrides of overrides

@@ -8,9 +8,9 @@ from doxygen_to_sqlite.analysis.model import Entity
 from doxygen_to_sqlite.analysis.search.terms import Term, stem, words_of
 from doxygen_to_sqlite.domain.description import Element, Tag
 from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.text.markdown import SENTENCE_END
 
 _WIDEST = 160
-_SENTENCE_END = re.compile(r"(?<=[^.]{3}[.!?])\s+(?=[A-Z])")
 
 
 def snippet_of(entity: Entity, terms: list[Term]) -> str | None:
@@ -24,19 +24,13 @@ def snippet_of(entity: Entity, terms: list[Term]) -> str | None:
     if not missing or (2 * len(missing) <= len(terms) and entity.brief):
         return None
     texts = (text for block in entity.blocks for text in _texts(block))
-    sentences = [sentence for text in texts for sentence in _SENTENCE_END.split(tidy(text))]
+    sentences = [sentence for text in texts for sentence in SENTENCE_END.split(tidy(text))]
     best = max(sentences, key=lambda sentence: len(missing & stems_in(sentence)), default="")
     places = [found.start() for found in re.finditer(r"\S+", best) if missing & stems_in(found[0])]
     if not places:
         return None
     start = best.find(" ", places[0] - _WIDEST // 2) + 1 if places[0] > _WIDEST * 0.7 else 0
     return "…" * bool(start) + shorten(best[start:], _WIDEST, placeholder="…")
-
-
-def first_sentence(entity: Entity) -> str | None:
-    """For a thing whose authors wrote no brief."""
-    text = next((text for block in entity.blocks[:1] for text in _texts(block)), "")
-    return _SENTENCE_END.split(tidy(text))[0] or None
 
 
 def _texts(element: Element) -> Iterator[str]:

@@ -1,6 +1,8 @@
 """Writes each compound: what it holds, what it is related to, and its description."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from xml.sax.saxutils import escape, quoteattr
 
 from doxygen_to_sqlite.analysis.model import (
     Base,
@@ -16,11 +18,12 @@ from doxygen_to_sqlite.analysis.model import (
     Namespace,
     Site,
 )
+from doxygen_to_sqlite.analysis.model.inheritance import narrower
 from doxygen_to_sqlite.domain.names import CLASS_KEYWORDS, scoped, unescaped
 from doxygen_to_sqlite.export.doxygen_xml.ids import Ids
 from doxygen_to_sqlite.export.doxygen_xml.members import MemberWriter, add_location, add_template
 from doxygen_to_sqlite.export.doxygen_xml.prose import Prose
-from doxygen_to_sqlite.export.xml import XmlElement, add, new
+from doxygen_to_sqlite.export.xml import XmlElement, add, legal, new
 
 _CLASS_KINDS = set(CLASS_KEYWORDS) - {"enum", "service", "singleton"}
 # In the schema's order.
@@ -71,10 +74,18 @@ class CompoundWriter:
     def __init__(self, site: Site, ids: Ids) -> None:
         self._site, self._ids, self._prose = site, ids, Prose(ids)
         self._members = MemberWriter(site, ids, self._prose)
+        self._entry = lru_cache(maxsize=1 << 14)(self._entry_for)
 
     def write(self, compound: Entity) -> XmlElement:
         refid, members = self._ids.compounds[compound], compound.members
         node = new("compounddef", id=refid, kind=_kind(compound))
+        if isinstance(compound, File | Namespace):
+            node.set(
+                "language",
+                self._site.stored.language_in(
+                    compound.id if isinstance(compound, File) else None
+                ).value,
+            )
         add(node, "compoundname", _name(compound))
         if node.get("kind") in ("group", "page"):
             add(node, "title", compound.name)
@@ -96,7 +107,7 @@ class CompoundWriter:
         if not isinstance(compound, Group):
             add_location(node, compound)
         if isinstance(compound, Class):
-            self._list_members(add(node, "listofallmembers"), compound, members)
+            add(node, "listofallmembers", " ")  # `all_members` gives its text
         return node
 
     def _add_inner(self, node: XmlElement, compound: Entity, members: list[Member]) -> None:
@@ -115,7 +126,7 @@ class CompoundWriter:
         for link in class_.derived:
             if link.derived.site is self._site:
                 self._relative(node, "derivedcompoundref", link.derived, link)
-        if include := class_.include:
+        if include := class_.include_line:
             local = "yes" if include[0] == '"' else "no"
             add(node, "includes", include[1:-1], refid=self._ids.of(class_.file), local=local)
 
@@ -133,10 +144,21 @@ class CompoundWriter:
         for includer in (self._site.files[r.file_id] for r in file.included_by if not r.inferred):
             add(node, "includedby", includer.name, refid=self._ids.of(includer), local="no")
 
-    def _list_members(self, listed: XmlElement, class_: Class, members: list[Member]) -> None:
-        for member in (member for member in members if member.row.anchor):
-            refid, protection = self._ids.of_member(member), member.protection or "public"
-            virtualness = (member.declared.virtualness or "non-virtual").replace(" ", "-")
-            entry = add(listed, "member", refid=refid, prot=protection, virt=virtualness)
-            add(entry, "scope", scoped(class_.name))
-            add(entry, "name", member.short_name)
+    def all_members(self, class_: Class) -> str:
+        """As text, since a large API inherits millions."""
+        own = (member for members in class_.members_by_name.values() for member in members)
+        found = [(member, "public") for member in own]
+        for ancestor, members in class_.inherited.by_ancestor():
+            is_here = ancestor.written.documented.site is self._site
+            found += ((member, ancestor.access) for member in members if is_here)
+        name = escape(legal(scoped(class_.name)))
+        entries = (self._entry(*pair) for pair in found if pair[0].row.anchor)
+        return "".join(f"{opening}<scope>{name}</scope>{rest}" for opening, rest in entries)
+
+    def _entry_for(self, member: Member, access: str) -> tuple[str, str]:
+        virtualness = (member.declared.virtualness or "non-virtual").replace(" ", "-")
+        refid, protection = self._ids.of_member(member), narrower(member.protection, access)
+        return (
+            f'<member refid={quoteattr(legal(refid))} prot="{protection}" virt="{virtualness}">',
+            f"<name>{escape(legal(member.short_name))}</name></member>\n",
+        )

@@ -42,6 +42,21 @@ _FLAGS = {
     "read": "readable",
     "write": "writable",
 }
+# What Doxygen always writes, and readers such as m.css rely on.
+_ALWAYS = {
+    **dict.fromkeys(
+        ("function", "slot", "signal", "friend"),
+        {"const": "no", "explicit": "no", "inline": "no", "virt": "non-virtual"},
+    ),
+    "variable": {"mutable": "no"},
+    "enum": {"strong": "no"},
+    "property": dict.fromkeys(
+        """readable writable gettable privategettable protectedgettable settable
+        privatesettable protectedsettable""".split(),
+        "no",
+    ),
+    "event": dict.fromkeys(("add", "remove", "raise"), "no"),
+}
 _ARRAY = re.compile(r"([^(]*?)\s*((?:\[[^]]*\]\s*)*)")
 _TRAILING_TYPE = re.compile(r"(\([^>]*\)[\w &]*?) ?-> ?(.+?)((?: override| final| ?= ?\w+)*)")
 LinkedNames = dict[str, tuple[str, str]]  # by the text that is linked
@@ -191,7 +206,8 @@ def add_location(parent: XmlElement, entity: Entity) -> None:
 @lru_cache(maxsize=8192)
 def _attributes(declared: Declaration, kind: str) -> Mapping[str, str | None]:
     qualifiers = signature_of(declared).qualifiers if kind != "define" else frozenset()
-    return {
+    always = _ALWAYS.get(kind, {})
+    stated = {
         "kind": kind,
         "prot": declared.protection or "public",
         "static": "yes" if declared.is_static else "no",
@@ -201,6 +217,7 @@ def _attributes(declared: Declaration, kind: str) -> Mapping[str, str | None]:
         "virt": "pure-virtual" if declared.virtualness == PURE else declared.virtualness,
         **{_FLAGS[mark]: "yes" for mark in declared.marks if mark in _FLAGS},
     }
+    return stated | {name: value for name, value in always.items() if not stated.get(name)}
 
 
 def _definition(row: model.MemberRow[int], kind: str) -> str:

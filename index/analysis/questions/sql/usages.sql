@@ -10,6 +10,13 @@ found AS (
     FROM asked JOIN typedef_uses u ON asked.kind = 'members' AND u.type_id = asked.id
     UNION SELECT asked.name, x.member_id, x.role  -- from other sites
     FROM asked JOIN _member_bridges x ON x.target_table = asked.kind AND x.target_id = asked.id
+    UNION SELECT asked.name, m.id, CASE m.kind WHEN 'variable' THEN 'holds'  -- a type with no page
+        WHEN 'typedef' THEN 'names' ELSE 'returns' END
+    FROM asked JOIN members m ON asked.kind = 'words' AND m.site_id = (SELECT id FROM site)
+    WHERE ' ' || m.type || ' ' GLOB '*[^A-Za-z0-9_]' || asked.name || '[^A-Za-z0-9_]*'
+    UNION SELECT asked.name, p.member_id, 'takes'
+    FROM asked JOIN parameters p ON asked.kind = 'words' AND p.site_id = (SELECT id FROM site)
+    WHERE ' ' || p.type || ' ' GLOB '*[^A-Za-z0-9_]' || asked.name || '[^A-Za-z0-9_]*'
 ),
 named AS (
     SELECT *, '*[^A-Za-z0-9_]' || substr(asked, length(rtrim(asked, replace(asked, ':', ''))) + 1)

@@ -1,0 +1,62 @@
+"""The pages of a manual that stand for no one entity: the home page, the lists and the limits."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from doxygen_to_sqlite.analysis.caveats import caveats
+from doxygen_to_sqlite.analysis.model import Entity, Site
+from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.export.manual.dialects import Plain
+from doxygen_to_sqlite.export.manual.pages import PageWriter
+from doxygen_to_sqlite.export.manual.places import Places
+from doxygen_to_sqlite.text.html_prose import Html
+
+_NEEDS = (Fact.CLASSES, Fact.MEMBERS, Fact.INHERITANCE, Fact.DESCRIPTIONS)
+
+
+def title_of(site: Site) -> str:
+    return tidy(" ".join(filter(None, (site.about.project, site.about.version))) or "API")
+
+
+def limits_of(site: Site) -> list[str]:
+    needs = [fact for fact in _NEEDS if fact != Fact.INHERITANCE or not site.stored.is_c]
+    return list(chain(*caveats(site.stored, needs)))
+
+
+def source_of(site: Site) -> str:
+    place = f" at {site.about.url}" if site.about.url else ""
+    return f"The API of {title_of(site)}, rebuilt from its Doxygen site{place}."
+
+
+def top_pages(
+    site: Site, places: Places, dialect: type[Plain] | type[Html]
+) -> Iterator[tuple[str, list[str]]]:
+    """Each one's path and its blocks."""
+    writer = PageWriter(site, places, dialect, up="")
+    text, extension = writer.text, places.extension
+    titles = {table: site.stored.word_for(table.title()) for table in places.by_table}
+    links = [text.link(title, f"{table}{extension}", "") for table, title in titles.items()]
+    links.append(text.link("About this manual", f"about{extension}", ""))
+    main = places.main_page
+    yield (
+        f"index{extension}",
+        [
+            text.heading(1, text.escape(title_of(site))),
+            text.blocks(main.blocks) if main else "",
+            text.heading(2, "Reference"),
+            text.paragraph(" · ".join(links)),
+        ],
+    )
+    for table, pages in places.by_table.items():
+        rows = [_row(writer, entity) for _, entity in pages]
+        yield (
+            f"{table}{extension}",
+            [text.heading(1, titles[table]), text.table(["Name", "Description"], rows)],
+        )
+    notes = (text.paragraph(text.escape(note)) for note in (source_of(site), *limits_of(site)))
+    yield f"about{extension}", [text.heading(1, "About this manual"), *notes]
+
+
+def _row(writer: PageWriter, entity: Entity) -> list[str]:
+    return [writer.link(entity, entity.name), writer.brief(entity.summary)]

@@ -1,0 +1,81 @@
+"""The two kinds of Markdown in which a manual is written."""
+
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+
+from doxygen_to_sqlite.domain.description import Element, Tag
+from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.export.manual.places import SAFE_ANCHOR
+from doxygen_to_sqlite.text.highlight import as_mathml, highlighted, linked_declaration
+from doxygen_to_sqlite.text.markdown import html_text
+from doxygen_to_sqlite.text.portable_prose import Portable
+from doxygen_to_sqlite.text.terminal import safe
+
+_ADMONITIONS = {
+    **dict.fromkeys(("note", "remark", "since", "pre", "post", "invariant"), "note"),
+    **dict.fromkeys(("warning", "attention", "important", "deprecated"), "warning"),
+    "bug": "bug",
+    "todo": "info",
+}
+
+
+class Plain(Portable):
+    """For CommonMark and GitHub, and for MkDocs with no extension."""
+
+    def __init__(
+        self,
+        locate: Callable[[Target], str | None],
+        outside: Callable[[str], str | None],
+        top_level: int,
+        language: str,
+        picture: Callable[[str], str | None],
+    ) -> None:
+        super().__init__(locate, outside, top_level, language)
+        self._picture = picture
+
+    def anchor(self, name: str) -> str:
+        is_wanted = SAFE_ANCHOR.fullmatch(name) and not self.nesting
+        return f'<a id="{name}"></a>\n\n' if is_wanted else ""
+
+    def picture_at(self, address: str) -> str | None:
+        return self._picture(address) or super().picture_at(address)
+
+    def strong(self, markup: str) -> str:
+        return f"**{markup}**"
+
+    def on_one_line(self, blocks: Sequence[Element]) -> str:
+        return self._cell(Element(Tag.CELL, tuple(blocks)))
+
+    def declaration(self, pieces: list[tuple[str, str | None]]) -> str:
+        """A fenced block can hold no link, so its types follow it."""
+        types = {text: address for text, address in pieces if address}
+        links = ", ".join(self.link(self.code(text), to, "") for text, to in types.items())
+        block = self.code_block("".join(text for text, _ in pieces), self.language)
+        return f"{block}\n\nTypes: {links}" if links else block
+
+
+class Material(Plain):
+    """For the project that `mkdocs` writes, with its theme and its extensions."""
+
+    def declaration(self, pieces: list[tuple[str, str | None]]) -> str:
+        """MkDocs does not correct a link inside HTML."""
+        linked = ((text, to and re.sub(r"\.md(?=#|$)", ".html", to)) for text, to in pieces)
+        return linked_declaration(linked, self.language)
+
+    def code_block(self, code: str, language: str) -> str:
+        if language == "math" and (formula := as_mathml(code, True)):
+            return f'<div class="formula">{formula}</div>'
+        language = "tex" if language == "math" else language
+        return highlighted(code, language) if self.nesting else super().code_block(code, language)
+
+    def formula(self, tex: str) -> str:
+        return as_mathml(tex, False) or self.code(tex)
+
+    def section(self, section: Element) -> str:
+        title, *body = section.elements
+        if not (kind := _ADMONITIONS.get(section.value)) or self.nesting or not body:
+            return super().section(section)
+        with self._nested():
+            text = textwrap.indent(self.blocks(body), "    ")
+        return f'!!! {kind} "{html_text(safe(title.text or section.value.capitalize()))}"\n\n{text}'

@@ -1,0 +1,133 @@
+"""Writes a manual as a docset, as kapeli.com/docsets describes it, for Dash and Zeal."""
+
+import html
+import plistlib
+import re
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import quote
+
+from pygments.formatters import HtmlFormatter
+
+from doxygen_to_sqlite.analysis.model import Entity, Member, Site
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.domain.signatures.splitting import bare_name
+from doxygen_to_sqlite.export.folder import Folder
+from doxygen_to_sqlite.export.manual.contents import title_of, top_pages
+from doxygen_to_sqlite.export.manual.pages import PageWriter
+from doxygen_to_sqlite.export.manual.places import Places
+from doxygen_to_sqlite.text.html_prose import Html
+from doxygen_to_sqlite.text.markdown import destination
+from doxygen_to_sqlite.text.terminal import safe
+
+INDEX = "Contents/Resources/docSet.dsidx"
+
+_DOCUMENTS = "Contents/Resources/Documents/"
+_TYPES = {
+    **{
+        kind: kind.title()
+        for kind in """class struct union interface protocol category exception namespace module
+        file enum event property""".split()
+    },
+    "concept": "Trait",
+    "group": "Section",
+    "example": "Sample",
+    "define": "Macro",
+    "typedef": "Type",
+    "enumvalue": "Value",
+    "using": "Alias",
+}
+_SCHEMA = """create table searchIndex(id integer primary key, name text, type text, path text);
+    create unique index anchor on searchIndex (name, type, path);"""
+_HEADING = re.compile(r"<h2>(.*?)</h2>")
+_PAGE = """<!DOCTYPE html>
+<html>{online}
+<head><meta charset="utf-8"><title>{title}</title>
+<link rel="stylesheet" href="{up}style.css"></head>
+<body>
+{body}
+</body></html>
+"""
+
+
+def export_docset(site: Site, folder: Folder) -> None:
+    places = Places(site, ".html")
+    places.write_pictures(folder, _DOCUMENTS)
+    with closing(sqlite3.connect(":memory:")) as index:
+        index.executescript(_SCHEMA)
+
+        def enter(entity: Entity) -> None:
+            row = tidy(entity.name), _type_of(entity), places.of(entity)
+            index.execute("insert or ignore into searchIndex values (null, ?, ?, ?)", row)
+
+        def mark(member: Member) -> str:
+            if not member.short_name:
+                return ""
+            enter(member)
+            return _contents_entry(_type_of(member), member.short_name)
+
+        for path, blocks in top_pages(site, places, Html):
+            _write_page(folder, path, title_of(site), site.about.url, blocks)
+        writer = PageWriter(site, places, Html, mark=mark)
+        for path, entity in places.pages:
+            enter(entity)
+            _write_page(folder, path, entity.name, entity.url, writer.page(path, entity))
+        index.commit()
+        folder.write_bytes(INDEX, index.serialize())
+    style = (Path(__file__).parent / "docset.css").read_text("utf-8")
+    colours = HtmlFormatter(nobackground=True).get_token_style_defs(".highlight")  # type: ignore[no-untyped-call]
+    folder.write(f"{_DOCUMENTS}style.css", "\n".join([style, *colours, ""]))
+    folder.write_bytes("Contents/Info.plist", plistlib.dumps(_about(site)))
+
+
+def _about(site: Site) -> dict[str, object]:
+    keyword = re.sub(r"[^a-z0-9]+", "", (site.about.project or "").lower()) or "api"
+    return {
+        "CFBundleIdentifier": keyword,
+        "CFBundleName": safe(title_of(site)),
+        "DocSetPlatformFamily": keyword,
+        "DashDocSetFamily": "dashtoc",
+        "dashIndexFilePath": "index.html",
+        "isDashDocset": True,
+    }
+
+
+def _type_of(entity: Entity) -> str:
+    if not isinstance(entity, Member):
+        return _TYPES.get(entity.kind or "") or ("Guide" if entity.table == "guides" else "Class")
+    if found := _TYPES.get(entity.kind) or _TYPES.get(entity.category):
+        return found
+    if entity.category != "function":
+        is_constant = "constexpr" in entity.declared.marks or re.match(
+            r"const [^*]*$", entity.declared.type or ""
+        )
+        is_field = entity.in_class and not entity.declared.is_static
+        return "Field" if is_field else "Constant" if is_constant else "Variable"
+    if re.match(r"operator\b", entity.short_name):
+        return "Operator"
+    if entity.in_class and entity.short_name in (bare_name(entity.scope), "__init__"):
+        return "Constructor"
+    return "Method" if entity.in_class else "Function"
+
+
+def _contents_entry(type_: str, name: str) -> str:
+    reference = f"//apple_ref/cpp/{type_}/{quote(name, safe='', errors='replace')}"
+    return f'<a name="{reference}" class="dashAnchor"></a>'
+
+
+def _write_page(
+    folder: Folder, path: str, title: str, url: str | None, blocks: Iterable[str]
+) -> None:
+    def with_entry(heading: re.Match[str]) -> str:
+        name = html.unescape(re.sub(r"<[^>]*>", "", heading[1]))
+        return _contents_entry("Section", name) + heading[0]
+
+    page = _PAGE.format(
+        online=f"<!-- Online page at {destination(url)} -->" if url else "",
+        title=html.escape(safe(title)),
+        up="../" * path.count("/"),
+        body=_HEADING.sub(with_entry, "\n".join(filter(None, blocks))),
+    )
+    folder.write(_DOCUMENTS + path, page)

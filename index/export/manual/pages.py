@@ -1,0 +1,249 @@
+"""Lays out a manual's page: its head, its summary tables, its text, and then each member."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from msgspec.structs import replace
+
+from doxygen_to_sqlite.analysis.manual.lists import mentions
+from doxygen_to_sqlite.analysis.manual.pages import entry_of
+from doxygen_to_sqlite.analysis.model import Class, Entity, Guide, Member, Site
+from doxygen_to_sqlite.analysis.model.members import in_source_order
+from doxygen_to_sqlite.domain.description import Blocks, Tag
+from doxygen_to_sqlite.domain.manual import Item, ItemList, ManualEntry
+from doxygen_to_sqlite.domain.names import tidy
+from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+from doxygen_to_sqlite.export.manual.dialects import Plain
+from doxygen_to_sqlite.export.manual.places import Places
+from doxygen_to_sqlite.text.declarations import wrapped_at_parameters
+from doxygen_to_sqlite.text.html_prose import Html
+from doxygen_to_sqlite.text.manual import web_address
+from doxygen_to_sqlite.text.type_links import linked_pieces
+
+INHERITED = "Inherited members"
+
+_IN_THE_HEAD = ("Bases", "Derived classes")
+_NAMED_IN_FULL = ("files", "directories", "guides", "groups")
+_MOST_RELATED = 25  # such as the overrides of one method
+
+
+class PageWriter:
+    """`up` leads from a page to the top. `mark` gives what stands before a member's heading."""
+
+    def __init__(
+        self,
+        site: Site,
+        places: Places,
+        dialect: type[Plain] | type[Html],
+        up: str = "../",
+        mark: Callable[[Member], str] = lambda _: "",
+    ) -> None:
+        self._site, self._places, self._up, self._mark = site, places, up, mark
+        self.text, self._deeper = (
+            dialect(
+                lambda target: self._from_here(places.at(target)),
+                self._outside,
+                level,
+                site.stored.language.highlighter,
+                lambda address: self._from_here(places.pictures.get(address)),
+            )
+            for level in (2, 4)
+        )
+        self._inherited_link = cache(self._link_to_member)
+
+    def _from_here(self, path: str | None) -> str | None:
+        return path and self._up + path
+
+    def _outside(self, address: str) -> str | None:
+        """Never a path on this machine."""
+        found = web_address(self._site.about.url, address)
+        return None if not found or found.startswith("file:") else found
+
+    def link(self, thing: Item | Entity, label: str) -> str:
+        own = self._from_here(self._places.of(thing))
+        is_title = thing.table in ("guides", "groups")
+        markup = self.text.escape(tidy(label)) if is_title else self.text.code(tidy(label))
+        return self.text.link(markup, own or (thing.url and self._outside(thing.url)), "")
+
+    def brief(self, text: str | None) -> str:
+        return self.text.escape(tidy(text or ""))
+
+    def page(self, path: str, entity: Entity) -> Iterator[str]:
+        text, members = self.text, self._site.members.among(self._places.members[path])
+        self._site.read_ahead(members)
+        entry = entry_of(entity, self._site, is_exported=True)
+        lists = _with_authors_groups(
+            [found for found in entry.lists if found.title not in _IN_THE_HEAD]
+        )
+        has_summary = bool(lists) and not isinstance(entity, Guide)
+        brief, rest = _split(entry.blocks) if has_summary else (entry.blocks, ())
+        yield text.heading(1, text.escape(tidy(entry.name) or entry.kind or ""))
+        if entry.signature:
+            yield self._declaration(entity)
+        yield text.blocks(brief) or text.paragraph(self.brief(None if rest else entry.brief))
+        yield self._facts(entry)
+        if has_summary:
+            yield text.heading(2, "Summary")
+        yield from map(self._summary, lists)
+        if rest:
+            has_headings = any(block.tag == Tag.HEADING for block in rest[:1])
+            yield from (text.heading(2, "Description") * (not has_headings), text.blocks(rest))
+        yield from self._details(lists, {m.id: m for m in in_source_order(members)}, entity)
+        if isinstance(entity, Class):
+            yield from self._inherited(entity)
+
+    def _declaration(self, entity: Entity) -> str:
+        links = {
+            link.text: self._from_here(self._places.at_address(link.address))
+            if link.target_id
+            else self._outside(link.address)
+            for link in entity.links("signature")
+        }
+        if isinstance(entity, Class):
+            places = ((base.name, self._places.of(base.documented)) for _, base, _ in entity.bases)
+            links |= {name: self._from_here(place) for name, place in places}
+        code = wrapped_at_parameters(entity.signature or "", split_scope(entity.name)[1])
+        return self.text.declaration(list(linked_pieces(code, links)))
+
+    def _labelled(self, label: str, values: list[str]) -> str:
+        rest = f", and {len(values) - _MOST_RELATED:,} more" if values[_MOST_RELATED:] else ""
+        return f"{self.text.strong(f'{label}:')} {', '.join(values[:_MOST_RELATED])}{rest}"
+
+    def _facts(self, entry: ManualEntry) -> str:
+        lines = [
+            self._labelled(
+                f.label, [self.link(to, v) if to else self.text.code(v) for v, to in f.values]
+            )
+            for f in entry.facts
+            if f.label != "Defined at"
+        ]
+        lines += (
+            f"{self.text.strong(f'{found.title}:')} "
+            + ", ".join(self.link(i, i.name) for i in found.items)
+            for found in entry.lists
+            if found.title in _IN_THE_HEAD
+        )
+        if address := entry.url and self._outside(entry.url):
+            lines.append(self.text.link("The original page", address, ""))
+        return self.text.paragraph("\n".join(lines))
+
+    def _summary(self, listing: ItemList) -> str:
+        rows = []
+        for name, items in _by_name(listing.items).items():
+            brief = next(filter(None, (item.summary for item in items)), None)
+            marks = [f"{len(items)} overloads"] * bool(items[1:]) + _shared_badges(items)
+            label = self.link(items[0], name) + self.text.escape(
+                f" ({', '.join(marks)})" * bool(marks)
+            )
+            rows.append([label, self.brief(brief)])
+        return self.text.table([self.text.escape(tidy(listing.title)), "Description"], rows)
+
+    def _details(
+        self, lists: list[ItemList], own: dict[int, Member], page: Entity
+    ) -> Iterator[str]:
+        values: dict[int | None, list[Member]] = defaultdict(list)
+        for member in [member for member in own.values() if member.row.enum_id in own]:
+            values[member.row.enum_id].append(own.pop(member.id))
+        sections = [
+            (
+                found.title,
+                found.blocks,
+                [own.pop(i.id) for i in found.items if i.table == "members" and i.id in own],
+            )
+            for found in lists
+        ]
+        for title, blocks, members in [*sections, ("Other members", (), list(own.values()))]:
+            if members or blocks:
+                yield self.text.heading(2, self.text.escape(tidy(title)))
+                yield self._deeper.blocks(blocks)
+            overloads: dict[object, list[Member]] = defaultdict(list)
+            for member in members:
+                overloads[member.short_name or member.id].append(member)
+            for first, *others in overloads.values():
+                yield self._anchor(first) + self.text.heading(
+                    3, self.text.escape(first.short_name or first.kind)
+                )
+                for member in (first, *others):
+                    yield "" if member is first else self._anchor(member).strip()
+                    yield from self._member(member, values[member.id], page)
+
+    def _anchor(self, member: Member) -> str:
+        return self._mark(member) + self.text.anchor(
+            (self._places.of(member) or "").partition("#")[2]
+        )
+
+    def _member(self, member: Member, values: list[Member], page: Entity) -> Iterator[str]:
+        text = self._deeper
+        yield self._declaration(member)
+        yield text.blocks(member.blocks) or text.paragraph(self.brief(member.brief))
+        if values:
+            rows = [
+                [
+                    self._anchor(value).strip() + text.code(value.short_name),
+                    text.code(tidy(value.value)) if value.value else "",
+                    text.on_one_line(value.blocks) or self.brief(value.brief),
+                ]
+                for value in values
+            ]
+            kept = [0, *(column for column in (1, 2) if any(row[column] for row in rows))]
+            header, *rows = (
+                [row[n] for n in kept] for row in (["Name", "Value", "Description"], *rows)
+            )
+            yield text.table(header, rows)
+        lines = [
+            self._labelled(title, [self.link(other, other.name) for other in others])
+            for title, others in mentions(member)
+        ]
+        if page.table != "files" and not member.row.class_id and (include := member.include_line):
+            lines.append(self._labelled("Include", [text.code(include)]))
+        yield text.paragraph("\n".join(lines))
+
+    def _link_to_member(self, member: Member) -> str:
+        return self.link(member, member.short_name)
+
+    def _inherited(self, class_: Class) -> Iterator[str]:
+        lines = []
+        for ancestor, members in class_.inherited.by_ancestor():
+            base = ancestor.written.documented
+            named = {
+                m.short_name: m for m in reversed(members) if m.short_name and not m.row.enum_id
+            }
+            links = ", ".join(self._inherited_link(named[name]) for name in sorted(named))
+            links = links if base.origin == "site" else "not known, as it has no page"
+            if links:
+                lines.append(
+                    self.text.paragraph(f"From {self.link(base, ancestor.written.name)}: {links}.")
+                )
+        yield from (self.text.heading(2, INHERITED), *lines) if lines else ()
+
+
+def _split(blocks: Blocks) -> tuple[Blocks, Blocks]:
+    """What goes before the summary tables, and what after."""
+    is_short = len(blocks) == 1 and blocks[0].tag == Tag.PARAGRAPH
+    size = int(is_short or (bool(blocks) and blocks[0].tag == Tag.BRIEF))
+    return blocks[:size], blocks[size:]
+
+
+def _with_authors_groups(lists: list[ItemList]) -> list[ItemList]:
+    """A member that its author put under a heading is listed there alone."""
+    grouped = {item.id for found in lists if found.is_authors for item in found.items}
+    kept = (
+        replace(found, items=[item for item in found.items if item.id not in grouped])
+        if found.holds_own
+        else found
+        for found in lists
+    )
+    return [found for found in kept if found.items]
+
+
+def _by_name(items: list[Item]) -> dict[str, list[Item]]:
+    found = defaultdict(list)
+    for item in items:
+        name = item.name if item.table in _NAMED_IN_FULL else split_scope(item.name)[1]
+        found[name if item.table == "members" or name not in found else item.name].append(item)
+    return found
+
+
+def _shared_badges(items: list[Item]) -> list[str]:
+    return [badge for badge in items[0].badges if all(badge in item.badges for item in items)]

@@ -1,0 +1,127 @@
+"""Gives each page a file name that is safe anywhere, and each member a place on one."""
+
+import hashlib
+import re
+from collections import Counter
+from urllib.parse import unquote
+
+from doxygen_to_sqlite.analysis.model import Class, Entity, File, Guide, Member, Site
+from doxygen_to_sqlite.domain.description import Element, Tag
+from doxygen_to_sqlite.domain.manual import Item
+from doxygen_to_sqlite.domain.names import file_refid, last_part, stem_of
+from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.export.folder import Folder
+
+_RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d|index|readme|")
+_LONGEST = 80
+_PICTURES = "png jpg jpeg gif svg webp bmp avif ico".split()
+TABLES = ("guides", "groups", "modules", "namespaces", "classes", "concepts", "files")
+SAFE_ANCHOR = re.compile(r"[A-Za-z0-9_-]+")
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-")[:_LONGEST]
+
+
+class Places:
+    def __init__(self, site: Site, extension: str) -> None:
+        self._site, self.extension = site, extension
+        self.members: dict[str, list[int]] = {}  # those that each page documents
+        self._paths: dict[tuple[str, int], str] = {}
+        self._targets: dict[Target, str] = {}
+        self.by_table: dict[str, list[tuple[str, Entity]]] = {}  # each page's path and subject
+        self.main_page = next(iter(site.guides.where(refid="index")), None)
+        if self.main_page:
+            home = f"index{extension}"
+            self._paths["guides", self.main_page.id] = self._targets[Target("index")] = home
+            self._add_anchors(self.main_page, "index", home)
+        compounds = [
+            compound
+            for compound in site.compounds()
+            if compound.table in TABLES and compound != self.main_page
+            if compound.origin not in ("external", "instance")
+        ]
+        taken = Counter((compound.table, _slug(compound.name)) for compound in compounds)
+        for compound in sorted(compounds, key=_rank):
+            self._add_page(compound, taken[compound.table, _slug(compound.name)] > 1)
+        self.pages = [page for pages in self.by_table.values() for page in pages]
+        for member in site.members.one_by_one():
+            if not member.row.from_listing:
+                self._add_member(member)
+        stored = site.stored.db.execute("select path from images where site_id = ?", [site.id])
+        self.pictures = {path: _picture_name(path) for (path,) in stored}
+
+    def write_pictures(self, folder: Folder, prefix: str = "") -> None:
+        sql = "select path, content from images where site_id = ?"
+        for path, content in self._site.stored.db.execute(sql, [self._site.id]):
+            folder.write_bytes(prefix + self.pictures[path], content)
+
+    def _add_page(self, compound: Entity, is_shared: bool) -> None:
+        anchor = compound.row.anchor if isinstance(compound, Class) else None
+        slug, target = _slug(compound.name), Target(compound.refid or "", anchor or "")
+        if is_shared or _RESERVED.fullmatch(slug):
+            digest = hashlib.sha256(f"{compound.name} {target.key}".encode(errors="replace"))
+            slug = f"{slug}-{digest.hexdigest()[:10]}".lstrip("-")
+        path = f"{compound.table}/{slug}{self.extension}"
+        self.members[path] = []
+        self.by_table.setdefault(compound.table, []).append((path, compound))
+        self._paths[compound.table, compound.id] = self._targets[target] = path
+        self._add_anchors(compound, target.page, path)
+
+    def _add_member(self, member: Member) -> None:
+        owner, page, anchor = member.owner, member.row.page, member.row.anchor
+        own_page = self._paths.get((owner.table, owner.id)) if owner else None
+        shown_on = self._targets.get(Target(page), "")
+        # A C library is read by its groups, and not by its headers.
+        is_grouped = shown_on.startswith("groups/") and isinstance(owner, File)
+        if (path := shown_on if is_grouped else own_page or shown_on) in self.members:
+            self.members[path].append(member.id)
+            place = f"{path}#{anchor if anchor.isalnum() else f'm{member.id}'}"
+            self._paths[member.table, member.id] = place
+            if anchor:  # a member of no class has that anchor on each page that lists it
+                self._targets.setdefault(Target(page if member.row.class_id else "", anchor), place)
+            if member.row.description.text and "#" in member.row.description.text:
+                self._add_anchors(member, page, path)
+
+    def _add_anchors(self, entity: Entity, page: str, path: str) -> None:
+        for place in (place for block in entity.blocks for place in _outermost_anchors(block)):
+            if SAFE_ANCHOR.fullmatch(place.anchor):
+                self._targets.setdefault(Target(page, place.anchor), f"{path}#{place.anchor}")
+
+    def of(self, thing: Item | Entity) -> str | None:
+        home = thing.site if isinstance(thing, Item) else thing.site.name
+        return self._paths.get((thing.table, thing.id)) if home == self._site.name else None
+
+    def at_address(self, address: str) -> str | None:
+        page, _, anchor = unquote(address).partition("#")
+        return self.at(Target(stem_of(page), anchor))
+
+    def at(self, target: Target) -> str | None:
+        """A place in a text that has no anchor here gives the top of its page."""
+        tries = (
+            target,
+            Target("", target.anchor),
+            Target(target.page),
+            Target(file_refid(target.page)),
+        )
+        return next(filter(None, map(self._targets.get, tries)), None)
+
+
+def _outermost_anchors(block: Element) -> list[Element]:
+    """Those that a page has: Markdown has no room for one inside a list or a table."""
+    if block.tag == Tag.HEADING:
+        return [block] if block.text.strip() else []
+    is_paragraph = block.tag in (Tag.PARAGRAPH, Tag.BRIEF)
+    return [part for part in block.elements if part.tag == Tag.ANCHOR and is_paragraph]
+
+
+def _rank(entity: Entity) -> tuple[int, int, str]:
+    position = entity.row.position if isinstance(entity, Guide) else 0
+    return TABLES.index(entity.table), position, entity.name
+
+
+def _picture_name(path: str) -> str:
+    """With an extension that no program takes for a page."""
+    stem, _, extension = last_part(path).lower().rpartition(".")
+    digest = hashlib.sha256(path.encode(errors="replace")).hexdigest()[:8]
+    return f"images/{_slug(stem)}-{digest}.{extension if extension in _PICTURES else 'bin'}"
