@@ -118,6 +118,7 @@ class Markdown:
     def _item(self, blocks: list[Element]) -> str:
         if (
             len(blocks) == 2
+            and (self.nesting or not self.is_portable)
             and blocks[0].tag == Tag.PARAGRAPH
             and blocks[1].tag in _LISTS
             and blocks[1].text
@@ -172,12 +173,21 @@ class Markdown:
     def _cell(self, cell: Element) -> str:
         """Its blocks on one line, which is all that a cell can hold."""
         parts: list[Element | str] = []
+        written = []
         for block in cell.walk():
-            if block.tag in (Tag.PARAGRAPH, Tag.HEADING, Tag.TITLE, Tag.NAME):
+            if block.tag in (Tag.PARAGRAPH, Tag.BRIEF, Tag.HEADING, Tag.TITLE, Tag.NAME):
                 parts += [*block.children, " "]
+            elif (
+                block.tag in (Tag.CODE_BLOCK, Tag.VERBATIM)
+                and self.is_portable
+                and "\n" in block.text.strip()
+            ):
+                with self._nested():  # where it is one line of HTML
+                    written += [self._line(parts), self._block(block, False)]
+                parts = []
             elif block.tag in (Tag.CODE_BLOCK, Tag.VERBATIM, Tag.DISPLAYED_FORMULA):
                 parts += [Element(Tag.CODE, (" ".join(block.text.split()),)), " "]
-        return self._line(parts)
+        return " ".join(filter(None, [*written, self._line(parts)]))
 
     def _line(self, parts: Inline) -> str:
         return " ".join(self.inline(parts).split())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 Destination = TypeVar("Destination")
@@ -15,6 +16,11 @@ def linked_pieces(
     if not names:
         yield text, None
         return
-    pieces = re.split(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", text)
+    pieces = _pattern(tuple(names)).split(text)
     for number, piece in enumerate(pieces):
         yield piece, links[piece] if number % 2 else None
+
+
+@lru_cache(maxsize=1 << 13)  # the cache of `re` is too small for a large API
+def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)")

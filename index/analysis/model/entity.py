@@ -69,7 +69,9 @@ class Entity:
     @property
     def summary(self) -> str | None:
         """Its brief, or if its authors wrote none, the first sentence of its text."""
-        return self.brief or first_sentence(self.row.description.text or "")
+        described = self.row.description
+        returns = f"Returns {described.returns}" if described.returns else ""
+        return self.brief or first_sentence(described.text or "") or first_sentence(returns)
 
     @property
     def noun(self) -> str | None:

@@ -43,7 +43,7 @@ def top_pages(
         f"index{extension}",
         [
             text.heading(1, text.escape(title_of(site))),
-            text.blocks(main.blocks) if main else "",
+            text.blocks(main.blocks) if main and main.blocks else _in_place_of_main(writer, places),
             text.heading(2, "Reference"),
             text.paragraph(" · ".join(links)),
         ],
@@ -60,3 +60,10 @@ def top_pages(
 
 def _row(writer: PageWriter, entity: Entity) -> list[str]:
     return [writer.link(entity, entity.name), writer.brief(entity.summary)]
+
+
+def _in_place_of_main(writer: PageWriter, places: Places) -> str:
+    """With no main page, the first list is the best way in."""
+    table = next(iter(places.by_table), "")
+    rows = [_row(writer, entity) for _, entity in places.by_table.get(table, ())]
+    return writer.text.table([table.title(), "Description"], rows) if rows else ""

@@ -81,7 +81,7 @@ class PageWriter:
         yield text.heading(1, text.escape(tidy(entry.name) or entry.kind or ""))
         if entry.signature:
             yield self._declaration(entity)
-        yield text.blocks(brief) or text.paragraph(self.brief(None if rest else entry.brief))
+        yield text.blocks(brief) or text.paragraph(self.brief(entry.summary))
         yield self._facts(entry)
         if has_summary:
             yield text.heading(2, "Summary")
@@ -100,6 +100,8 @@ class PageWriter:
             else self._outside(link.address)
             for link in entity.links("signature")
         }
+        for parameter in entity.parameters if isinstance(entity, Member) else ():
+            links.pop(parameter.parameter.name or "", None)  # Doxygen links it to any namesake
         if isinstance(entity, Class):
             places = ((base.name, self._places.of(base.documented)) for _, base, _ in entity.bases)
             links |= {name: self._from_here(place) for name, place in places}

@@ -105,7 +105,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> ParsedPage:
     paragraphs = dom.css("div.contents > p")
     sentences = read_sentences(paragraphs, links) if kind == Kind.CLASS else ()
     definition = _definition(dom, links)
-    description, text, template = read_own_text(dom, links, is_english)
+    description, text, template = read_own_text(dom, links, is_english, kind)
     page = replace(
         page,
         description=description,

@@ -29,9 +29,11 @@ _READ = "read"
 _ENDS_TEXT = frozenset(("groupheader", "memberdecls"))
 
 
-def read_own_text(dom: Dom, links: Links, is_english: bool) -> tuple[Description, Text, str | None]:
+def read_own_text(
+    dom: Dom, links: Links, is_english: bool, kind: Kind
+) -> tuple[Description, Text, str | None]:
     """The description, the rest of its section, and the `template<…>` that heads that."""
-    nodes = _details_section(dom)
+    nodes = _details_section(dom) or (_headless_text(dom) if kind == Kind.GROUP else [])
     first = next((node for node in nodes if node.is_element_node), None)
     template = None
     if first and first.tag in ("h3", "div") and text_of(first).startswith("template<"):
@@ -76,6 +78,22 @@ def _details_section(dom: Dom) -> list[HtmlNode]:
     while nodes and (nodes[-1].tag == "a" or nodes[-1].is_empty_text_node):  # the next one's anchor
         nodes.pop()
     return nodes
+
+
+def _headless_text(dom: Dom) -> list[HtmlNode]:
+    """A layout file can leave the heading out. A group's text then lies bare among its tables."""
+    contents, nodes = dom.css_first("div.contents"), []
+    for node in contents.iter(include_text=True) if contents else ():
+        classes = set(classes_of(node)) if node.is_element_node else set()
+        if "groupheader" in classes or node.tag == "address":
+            break
+        is_brief = node.tag == "p" and any(map(is_more_link, node.iter()))
+        if not is_brief and classes.isdisjoint(
+            ("memberdecls", "dynheader", "dyncontent", "textblock")
+        ):
+            nodes.append(node)
+    paragraphs = [node for node in nodes if node.is_element_node and text_of(node)]
+    return nodes if paragraphs[1:] else []  # one alone is its brief, which the index gives
 
 
 def _ends_text(node: HtmlNode) -> bool:

@@ -34,7 +34,10 @@ def test_every_tag_leads_to_a_page_and_an_anchor_that_exist(site, crawled, name)
         "select count(*) from members where anchor != '' and name != '' and kind != 'using'"
     )
     members = list(tags.iter("member"))
-    assert len(members) == column(crawled(name), with_a_home)[0]
+    own_anchors = {v.get("anchor") for v in tags.iter("enumvalue")} - {
+        m.findtext("anchor") for m in members
+    }
+    assert len(members) + len(own_anchors) == column(crawled(name), with_a_home)[0]
     for member in members:
         assert member.findtext("anchor") in (site(name) / member.findtext("anchorfile")).read_text()
 

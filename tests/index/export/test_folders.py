@@ -177,7 +177,7 @@ def test_an_edited_file_is_replaced_only_by_force(crawled, tmp_path, format_, in
     command = ("export", crawled(API), "--format", format_, "-o", tmp_path)
     assert "was edited" in refusal(*command) and (tmp_path / index).read_text() == "mine"
     run(*command, "--force")
-    assert "paint" in (tmp_path / index).read_text()
+    assert "mine" not in (tmp_path / index).read_text()
     shutil.copy(crawled(API), tmp_path / index)
     assert "is a database" in refusal(*command, "--force")
 
