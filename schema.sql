@@ -421,29 +421,19 @@ CREATE TABLE member_references (  -- from "References" and "Referenced by"
 CREATE INDEX member_references_member ON member_references(member_id);
 CREATE INDEX member_references_referenced ON member_references(referenced_id);
 
-CREATE TABLE type_uses (  -- each class that a type in a signature links to
+CREATE TABLE type_uses (  -- each class, typedef or enum that a type in a signature links to
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     site_id INTEGER NOT NULL REFERENCES sites(id),
     member_id INTEGER NOT NULL REFERENCES members(id),
-    class_id INTEGER NOT NULL REFERENCES classes(id),
+    class_id INTEGER REFERENCES classes(id),  -- NULL for a typedef or an enum
     role TEXT NOT NULL,  -- takes, returns, holds or names (a typedef, or a friend)
     key TEXT NOT NULL,
+    type_id INTEGER REFERENCES members(id),   -- the typedef or the enum
     UNIQUE (site_id, key)
 );
 CREATE INDEX type_uses_member ON type_uses(member_id);
 CREATE INDEX type_uses_class ON type_uses(class_id);
-
-CREATE TABLE typedef_uses (  -- as `type_uses`, for each typedef or enum that a signature links to
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    site_id INTEGER NOT NULL REFERENCES sites(id),
-    member_id INTEGER NOT NULL REFERENCES members(id),
-    type_id INTEGER NOT NULL REFERENCES members(id),
-    role TEXT NOT NULL,
-    key TEXT NOT NULL,
-    UNIQUE (site_id, key)
-);
-CREATE INDEX typedef_uses_member ON typedef_uses(member_id);
-CREATE INDEX typedef_uses_type ON typedef_uses(type_id);
+CREATE INDEX type_uses_type ON type_uses(type_id) WHERE type_id IS NOT NULL;
 
 CREATE TABLE problems (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -485,23 +475,23 @@ CREATE TABLE file_metrics (  -- each count leaves out the file itself
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     site_id INTEGER NOT NULL REFERENCES sites(id),
     file_id INTEGER NOT NULL REFERENCES files(id),
-    includes INTEGER NOT NULL,      -- files that it includes directly
+    includes INTEGER,               -- files that it includes directly; NULL if the site does not show
     included_by INTEGER NOT NULL,
-    pulls_in INTEGER NOT NULL,      -- files that it includes directly or not
+    pulls_in INTEGER,               -- files that it includes directly or not
     pulled_in_by INTEGER NOT NULL,
     key TEXT NOT NULL,
     UNIQUE (site_id, key)
 );
 CREATE INDEX file_metrics_file ON file_metrics(file_id);
 
-CREATE TABLE directory_metrics (  -- from directory_includes
+CREATE TABLE directory_metrics (  -- from directory_includes. NULL if its files' includes are unknown
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     site_id INTEGER NOT NULL REFERENCES sites(id),
     directory_id INTEGER NOT NULL REFERENCES directories(id),
-    fan_in INTEGER NOT NULL,   -- other directories that include from it
-    fan_out INTEGER NOT NULL,  -- other directories that it includes from
+    fan_in INTEGER,            -- other directories that include from it
+    fan_out INTEGER,           -- other directories that it includes from
     instability REAL,          -- fan_out / (fan_in + fan_out)
-    layer INTEGER NOT NULL,    -- 0 depends on nothing else; a cycle shares one layer
+    layer INTEGER,             -- 0 depends on nothing else; a cycle shares one layer
     key TEXT NOT NULL,
     UNIQUE (site_id, key)
 );

@@ -70,7 +70,7 @@ def test_every_example_command_works(example, command):
     arguments = shlex.split(command)
     output = run(*arguments).stdout
     written = example.parent / arguments[-1]
-    assert output if "-o" not in arguments else any(written.glob("*")) or written.read_text()
+    assert output if "-o" not in arguments else any(written.glob("*")) or written.read_bytes()
 
 
 def test_every_question_is_described():

@@ -123,7 +123,9 @@ def _layers(coupling: Answer) -> ReportSection:
         layers[row["layer"]].append(row["directory"])
     rows = [
         (layer, len(names), ", ".join(names))
-        for layer, names in sorted(layers.items(), reverse=True)
+        for layer, names in sorted(
+            layers.items(), key=lambda pair: (pair[0] is not None, pair[0]), reverse=True
+        )
     ]
     notes = [
         "Each layer includes only from itself and those below it. A directory is its own files."

@@ -56,12 +56,15 @@ def asgi_wrapper(datasette: Any) -> Any:
 def render_cell(
     datasette: Any, database: str, table: str, column: str, row: Any, value: Any
 ) -> Any:
-    is_name = datasette_pages.is_name(table, column)
-    return datasette_pages.linked_name(datasette, database, table, row, value) if is_name else None
+    if not datasette_pages.is_name(column, value):
+        return None
+    return datasette_pages.linked_cell(datasette, database, table, column, row, value)
 
 
 @hookimpl  # type: ignore[untyped-decorator]
 def extra_body_script(datasette: Any, database: str, table: str, view_name: str) -> Any:
+    if view_name == "row":
+        return datasette_pages.row_link(datasette, database, table)
     return datasette_pages.table_note(datasette, database, table) if view_name == "table" else ""
 
 

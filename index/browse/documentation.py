@@ -4,31 +4,27 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from doxygen_to_sqlite.analysis.model import Entity, Member, Site
+from doxygen_to_sqlite.analysis.model import Class, Entity, Member, Site
 from doxygen_to_sqlite.browse.view import View, slug_of, web_link
 from doxygen_to_sqlite.domain import model
 from doxygen_to_sqlite.domain.manual import Item, ItemList
+from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR
 from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+from doxygen_to_sqlite.domain.target import Target
 from doxygen_to_sqlite.store.bridges import Sites, absolute, row_shown_at
 from doxygen_to_sqlite.text.describe import address_of
+from doxygen_to_sqlite.text.html_prose import HtmlWriter
 from doxygen_to_sqlite.text.markdown import destination
-from doxygen_to_sqlite.text.prose import Markdown
 from doxygen_to_sqlite.text.type_links import linked_pieces
 
-_RENDERER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_OWN_ANCHOR = "at-"  # keeps an author's anchors apart from our ids
 
 
-class _ForThePage(Markdown):
-    """A page loads nothing from another host, so an image is a link, and a formula its source."""
-
-    def image(self, text: str, address: str | None) -> str:
-        return self.link(f"(image: {text})" if text else "(image)", address, "")
-
-    def formula(self, tex: str) -> str:
-        return self.code(tex)
+class _ForThePage(HtmlWriter):
+    def anchor(self, name: str) -> str:
+        return super().anchor(name and _OWN_ANCHOR + name)
 
 
 @dataclass
@@ -74,16 +70,35 @@ class Documentation:
         links = {
             link.address: self._href(entity.site, link) for link in entity.links("description")
         }
+
+        def locate(target: Target) -> str | None:
+            href = links.get(destination(address_of(target, about.page_extension or ".html")))
+            is_in_text = target.anchor and not MEMBER_ANCHOR.match(target.anchor)
+            return (
+                f"{href}#{_OWN_ANCHOR}{target.anchor}"
+                if href and is_in_text and "://" not in href
+                else href
+            )
+
         writer = _ForThePage(
-            lambda to: links.get(destination(address_of(to, about.page_extension or ".html"))),
+            locate,
             lambda address: links.get(destination(address)) or web_link(absolute(about, address)),
-            top_level=4 if isinstance(entity, Member) else 2,
+            4 if isinstance(entity, Member) else 2,
+            entity.language.highlighter,
+            lambda path: self._picture(entity.site, path),
         )
-        return Markup(_RENDERER.render(writer.blocks(blocks)))
+        return Markup(writer.blocks(blocks))
+
+    def _picture(self, site: Site, path: str) -> str | None:
+        sql = "select id from images where site_id = :site and key = :path"
+        found = self._view.rows(sql, site=site.id, path=path)
+        return self._view.href("picture", found[0]["id"]) if found else None
 
     def signature(self, entity: Entity, href: str | None = None) -> Markup:
         """With its name in bold, leading to `href`."""
         links = {link.text: self._href(entity.site, link) for link in entity.links("signature")}
+        for _, base, _ in entity.bases if isinstance(entity, Class) else ():
+            links[base.name] = self._view.href("class", base.documented.id)
         text, name = entity.signature or entity.name, re.escape(split_scope(entity.name)[1])
         place = re.search(rf"(?<![\w~]){name}(?=\()", text) or re.search(
             rf"(?<![\w:]){name}(?!\w|::)", text
@@ -105,10 +120,12 @@ class Documentation:
         href = view.href_of(base.table, base.id) if base else None
         section = PageSection(slug_of(listed.title), listed.title, href, is_compact)
         if listed.blocks:
-            text_alone = _ForThePage(lambda _: None, web_link, top_level=3).blocks(listed.blocks)
-            section.text = Markup(_RENDERER.render(text_alone))
+            writer = _ForThePage(
+                lambda _: None, web_link, 3, view.site.language.highlighter, lambda _: None
+            )
+            section.text = Markup(writer.blocks(listed.blocks))
         for item in listed.items:
-            href, text = view.href_of(item.table, item.id), None if is_compact else item.brief
+            href, text = view.href_of(item.table, item.id), None if is_compact else item.summary
             label = Markup('<a href="{}">{}</a>').format(href, item.name)
             if member := members.get(item.id):
                 label = self.signature(member, href)

@@ -27,7 +27,7 @@ from doxygen_to_sqlite.browse.pages import (
     overview,
     search,
 )
-from doxygen_to_sqlite.browse.view import Addresses, NotFound, View
+from doxygen_to_sqlite.browse.view import UNKNOWN_IF_NULL, Addresses, NotFound, View
 from doxygen_to_sqlite.store.database import reading
 
 Builder = Callable[[View, int], WebPage]
@@ -44,12 +44,14 @@ _BUILDERS: dict[str, Builder] = {
     "suggest": search.suggest,
     "ask": ask.build,
     "compare": compare.build,
+    "picture": entities.picture,
     **{
         kind: entities.builder(f"{kind}s")
         for kind in ("member", "namespace", "group", "guide", "concept", "module")
     },
 }
 _HEADERS = {"content-security-policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'"}
+_NO_SNIFFING = {"x-content-type-options": "nosniff"}
 _TEMPLATES = Environment(
     loader=FileSystemLoader(_HERE / "pages"),
     autoescape=True,
@@ -65,6 +67,7 @@ def _breakable(value: object) -> Markup:
 
 
 _TEMPLATES.filters["breakable"] = _breakable
+_TEMPLATES.globals["unknown_if_null"] = UNKNOWN_IF_NULL
 
 
 async def all_sites(datasette: Any, request: Any) -> Any:
@@ -89,8 +92,9 @@ async def one_page(datasette: Any, request: Any) -> Any:
         return await no_such_page(datasette, request)
     if download := built[1].download:
         headers = _HEADERS | {"content-disposition": f'attachment; filename="{download[0]}"'}
-        type_ = f"{mimetypes.guess_type(download[0])[0]}; charset=utf-8"
-        return Response(download[1], headers=headers, content_type=type_)
+        type_ = mimetypes.guess_type(download[0])[0] or "application/octet-stream"
+        type_ += "; charset=utf-8" * isinstance(download[1], str)
+        return Response(download[1], headers=headers | _NO_SNIFFING, content_type=type_)
     return await _respond(datasette, request, [built])
 
 

@@ -15,9 +15,9 @@ from doxygen_to_sqlite.analysis.questions.answer import Answer
 from doxygen_to_sqlite.analysis.questions.answers import ask
 from doxygen_to_sqlite.domain.coverage import Fact
 from doxygen_to_sqlite.domain.model import DirectoryRow
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
 from doxygen_to_sqlite.store.read import StoredSite
 from doxygen_to_sqlite.store.sites import all_sites, choose_site
+from doxygen_to_sqlite.text.markdown import as_plain_text
 
 Row = dict[str, Any]
 
@@ -38,6 +38,9 @@ PAGES = {
     "directories": "directory",
     **{f"{k}s": k for k in "site file member namespace group guide concept module".split()},
 }
+UNKNOWN_IF_NULL = """file protection directory fan_in fan_out layer includes_in_all
+    included_by_in_all""".split()
+_NAMING_A_MEMBER = ("member", "method", "name")
 _ROWS_SHOWN = 50
 
 
@@ -74,12 +77,16 @@ class ResultTable:
 
     def mark_unknown_if_empty(self, why: str = "It has no page on this site.") -> None:
         if not self.rows:
-            self.is_known, self.notes = False, [why]
+            self.is_known, self.notes, self.sql_href = False, [why], None
 
 
 def is_number(text: str) -> bool:
     """One that fits SQLite's integers."""
     return text.isdecimal() and len(text) < 16
+
+
+def _shown(column: str, value: Any) -> Any:
+    return as_plain_text(value) if column == "deprecated" and value else value
 
 
 def slug_of(title: str) -> str:
@@ -177,10 +184,13 @@ class View:
         return self.answer(title, ask(self.model, question, asked), most)
 
     def answer(self, title: str, answer: Answer, most: int) -> ResultTable:
-        listing = self.tabulate(title, answer.records(), most)
+        rows = answer.records()
+        for row, member_id in zip(rows, answer.members, strict=False):
+            row["_member"] = member_id
+        listing = self.tabulate(title, rows, most)
         listing.notes = answer.unpublished + answer.partial
         listing.is_known = bool(answer.rows or not answer.unpublished)
-        if answer.query:
+        if answer.query and listing.is_known:  # an empty result would read as none
             listing.sql_href = self.sql_href(answer.query[0], **answer.query[1])
         if answer.columns[3:5] == ["loop", "members"] and listing.rows:
             self._link_cycles(listing)
@@ -207,8 +217,8 @@ class View:
         rows = self.rows(sql, **values)
         listing = self.tabulate(title, rows, most, link, linked)
         unpublished, partial = caveats(self.site, needs)
-        listing.sql_href, listing.notes = self.sql_href(sql, **values), unpublished + partial
-        listing.is_known = bool(rows) or not unpublished
+        listing.notes, listing.is_known = unpublished + partial, bool(rows) or not unpublished
+        listing.sql_href = self.sql_href(sql, **values) if listing.is_known else None
         return listing
 
     def tabulate(
@@ -225,11 +235,13 @@ class View:
             name
             for name in (shown[0] if shown else ())
             if name[0] != "_"
-            and (name in ("file", "protection") or any(r[name] is not None for r in shown))
+            and (name in UNKNOWN_IF_NULL or any(r[name] is not None for r in shown))
         ]
         cells = [
             [
-                Cell(row[c], link(row) if link and c == linked else self._link_in(row, c))
+                Cell(
+                    _shown(c, row[c]), link(row) if link and c == linked else self._link_in(row, c)
+                )
                 for c in columns
             ]
             for row in shown
@@ -237,6 +249,8 @@ class View:
         return ResultTable(slug, title, columns, cells, len(rows), f"{self.here(all=slug)}#{slug}")
 
     def _link_in(self, row: Row, column: str) -> str | None:
+        if column in _NAMING_A_MEMBER and row.get("_member"):
+            return self.href("member", row["_member"])
         if not row.get("other_site"):
             return self.link(column, row[column])
         other = View(self.db, self.addresses, {})
@@ -244,12 +258,11 @@ class View:
         return other.link(column, row[column])
 
     def link(self, column: str, value: Any) -> str | None:
+        """By name, so only to what alone has that name. A member goes by its id."""
         if column == "evidence":
             return web_link(value)
-        if column in ("member", "method", "name") and isinstance(value, str):
-            sql = "select id from members where name = ? and qualified_name = ? and +site_id = ?"
-            found = self.db.execute(sql, [split_scope(value)[1], value, self.site.id]).fetchone()
-            return self.href("member", found[0]) if found else self.link("class", value)
+        if column == "name":  # of a row that is no member's
+            return next(filter(None, (self.link(kind, value) for kind in _NAMES)), None)
         kind = _LINKED_COLUMNS.get(column)
         row_id = self._ids[kind].get(value) if kind else None
         return self.href(kind, row_id) if kind and row_id else None

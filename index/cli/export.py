@@ -85,6 +85,7 @@ def export(
                 note(caveat)
     if output:
         write_file(output, body, force)
+        note(f"Wrote {output}.")
     else:
         click.echo(stamped(body), nl=False)
 

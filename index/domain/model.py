@@ -269,14 +269,9 @@ class ReferenceRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
 
 class TypeUseRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     member_id: Id
-    class_id: Id
+    class_id: Id | None = None
     role: str
-
-
-class TypedefUseRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
-    member_id: Id
-    type_id: Id
-    role: str
+    type_id: Id | None = None
 
 
 # Each table of things that have a description, and the column that points at its rows.
@@ -354,18 +349,18 @@ class CoverageRow(Struct, frozen=True, kw_only=True, gc=False):
 
 class FileMetricsRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     file_id: Id
-    includes: int
+    includes: int | None
     included_by: int
-    pulls_in: int
+    pulls_in: int | None
     pulled_in_by: int
 
 
 class DirectoryMetricsRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     directory_id: Id
-    fan_in: int
-    fan_out: int
+    fan_in: int | None
+    fan_out: int | None
     instability: float | None
-    layer: int
+    layer: int | None
 
 
 class CycleRow(Struct, frozen=True, kw_only=True, gc=False):
@@ -410,7 +405,6 @@ class Tables(Generic[Id]):
     overrides: dict[Id, OverrideRow[Id]]
     member_references: dict[Id, ReferenceRow[Id]]
     type_uses: dict[Id, TypeUseRow[Id]]
-    typedef_uses: dict[Id, TypedefUseRow[Id]]
     subjects: dict[Id, SubjectRow[Id]]
     sections: dict[Id, SectionRow[Id]]
     links: dict[Id, LinkRow[Id]]

@@ -95,6 +95,12 @@ def _md5(text: str) -> bytes:
     return hashlib.md5(text.encode(errors="replace"), usedforsecurity=False).digest()
 
 
+def picture_extension(path: str) -> str:
+    """One that no program takes for a page."""
+    extension = path.rpartition(".")[2].lower()
+    return extension if extension in "png jpg jpeg gif svg webp bmp avif ico".split() else "bin"
+
+
 def tidy(text: str) -> str:
     """One space for each run of white space, no-break spaces included."""
     return " ".join(text.split())

@@ -84,5 +84,5 @@ def _spellings(entity: Entity) -> list[str]:
     """An enumerator can be written with its enum's name, and a plain one also without."""
     enum = entity.enum if isinstance(entity, Member) else None
     if not (isinstance(entity, Member) and enum and enum.short_name):
-        return [entity.name]
+        return [entity.callable_name if isinstance(entity, Member) else entity.name]
     return list(dict.fromkeys([entity.name, f"{enum.name}::{entity.short_name}"]))

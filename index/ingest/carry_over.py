@@ -25,7 +25,7 @@ _PAGE_COLUMNS = {
     "members": "page",
 }
 # For each table of edges, the column of the thing that an edge starts at.
-_MENTIONED = {"_links": "target_id", "type_uses": "class_id", "typedef_uses": "type_id"}
+_MENTIONED = {"_links": ("target_id",), "type_uses": ("class_id", "type_id")}
 _EDGE_SOURCES = {
     "inheritance": "derived_id",
     "collaborations": "owner_id",
@@ -186,5 +186,6 @@ class _Carrier:
         if key in self._new[table.name] and table.name not in ("_subjects", "_links"):
             return set()
         if key not in self._new[table.name]:  # what merely mentions a thing is not kept for it
-            named.pop(_MENTIONED.get(table.name, ""), None)
+            for column in _MENTIONED.get(table.name, ()):
+                named.pop(column, None)
         return set(named.values())

@@ -1,8 +1,9 @@
 """Works out directory counts, closure sizes, layers and cycles before a site is stored."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+from doxygen_to_sqlite.domain.coupling import coupling_of
 from doxygen_to_sqlite.domain.graph import Digraph
 from doxygen_to_sqlite.domain.model import (
     CycleMemberRow,
@@ -15,7 +16,7 @@ from doxygen_to_sqlite.domain.model import (
     Model,
     key_of,
 )
-from doxygen_to_sqlite.domain.names import has_includes
+from doxygen_to_sqlite.domain.names import has_includes, stem_of
 
 Pairs = set[tuple[str, str]]
 
@@ -31,14 +32,17 @@ def add_metrics(model: Model) -> None:
     files = Digraph(sorted(model.files), sorted(pairs))
     includers = files.reversed()
     pulls_in, pulled_in_by = files.reach_sizes(), includers.reach_sizes()
+    read = {stem_of(row.path).replace("-source", "_source") for row in model.artifacts.values()}
     for key, file in sorted(model.files.items()):
         if not (pulls_in[key] or pulled_in_by[key] or has_includes(file.name)):
             continue  # in its language, the site does not show what a file depends on
+        is_read = file.origin == "site" and (file.has_page or f"{key}_source" in read)
+        is_known = pulls_in[key] or (is_read and has_includes(file.name))
         model.file_metrics[key] = FileMetricsRow(
             file_id=key,
-            includes=len(files.successors(key)),
+            includes=len(files.successors(key)) if is_known else None,
             included_by=len(includers.successors(key)),
-            pulls_in=pulls_in[key],
+            pulls_in=pulls_in[key] if is_known else None,
             pulled_in_by=pulled_in_by[key],
         )
     counts = _lift(pairs, model)
@@ -47,15 +51,14 @@ def add_metrics(model: Model) -> None:
         model.directory_includes[key_of(source, target)] = row
     directories = Digraph(sorted(model.directories), sorted(counts))
     dependants, layers = directories.reversed(), directories.layers()
+    measured = {row.file_id: row for row in model.file_metrics.values()}
+    own_files = defaultdict(list)
+    for key, file in model.files.items():
+        own_files[file.directory_id].append(measured.get(key))
     for key in sorted(model.directories):
-        fan_in, fan_out = len(dependants.successors(key)), len(directories.successors(key))
-        model.directory_metrics[key] = DirectoryMetricsRow(
-            directory_id=key,
-            fan_in=fan_in,
-            fan_out=fan_out,
-            instability=round(fan_out / (fan_in + fan_out), 3) if fan_in + fan_out else None,
-            layer=layers[key],
-        )
+        fans = len(dependants.successors(key)), len(directories.successors(key))
+        found = coupling_of(*fans, layers[key], own_files[key])
+        model.directory_metrics[key] = DirectoryMetricsRow(directory_id=key, **found._asdict())
     _add_cycles(model, "file", model.files, files, certain)
     _add_cycles(model, "directory", model.directories, directories, set(_lift(certain, model)))
 

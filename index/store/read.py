@@ -136,6 +136,14 @@ class StoredSite(Tables[int]):
             group by 1 having count(*) = 1"""
         return dict(self.db.execute(sql, [self.id]))
 
+    @cached_property
+    def top_files(self) -> list[int]:
+        """Those that lie in no directory, on a site that has some."""
+        sql = """select id from files where site_id = ?1 and directory_id is null
+            and origin != 'external' and path not like '%/%'
+            and exists (select 1 from directories where site_id = ?1)"""
+        return [file_id for (file_id,) in self.db.execute(sql, [self.id])]
+
     def has_read(self, page: str | None) -> bool:
         """Whether that page was read, and all of it understood."""
         path = f"{page}{self.about.page_extension or ''}"

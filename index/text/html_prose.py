@@ -21,7 +21,7 @@ _PLAIN = {
 }
 
 
-class Html:
+class HtmlWriter:
     """`picture` gives the address of a stored picture. Any other is a link, and loads nothing."""
 
     def __init__(

@@ -139,9 +139,9 @@ class Markdown:
         entries: list[tuple[Inline, list[Element]]] = []
         for part in block.elements:
             if part.tag == Tag.TITLE or not entries:
-                entries.append(
-                    ([Element(Tag.STRONG, part.children)] if part.tag == Tag.TITLE else [], [])
-                )
+                term: list[Element | str] = [Element(Tag.STRONG, part.children)]
+                term += [" –"] if self.is_portable else []
+                entries.append((term if part.tag == Tag.TITLE else [], []))
             if part.tag != Tag.TITLE:
                 entries[-1][1].extend(part.elements)
         return self._items((marker, self._labelled(*entry)) for entry in entries)
@@ -185,6 +185,8 @@ class Markdown:
                 with self._nested():  # where it is one line of HTML
                     written += [self._line(parts), self._block(block, False)]
                 parts = []
+            elif block.tag == Tag.DISPLAYED_FORMULA and self.is_portable:
+                parts += [Element(Tag.FORMULA, (" ".join(block.text.split()),)), " "]
             elif block.tag in (Tag.CODE_BLOCK, Tag.VERBATIM, Tag.DISPLAYED_FORMULA):
                 parts += [Element(Tag.CODE, (" ".join(block.text.split()),)), " "]
         return " ".join(filter(None, [*written, self._line(parts)]))

@@ -1,11 +1,13 @@
 """A site's directories as a graph, by either reading of what a directory is."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
 from doxygen_to_sqlite.analysis.architecture.feedback import lightest_cut
+from doxygen_to_sqlite.domain.coupling import TOP, coupling_of
 from doxygen_to_sqlite.domain.graph import Digraph
+from doxygen_to_sqlite.domain.model import FileMetricsRow
 from doxygen_to_sqlite.store.read import StoredSite
 
 OWN, SUBTREE = "own", "subtree"
@@ -21,8 +23,12 @@ class Directories:
         self._scope = scope
         lines = {row_id: self._line(site, row_id)[:depth] for row_id in site.directories}
         homes = {n: lines[f.directory_id] for n, f in site.files.items() if f.directory_id}
-        counted = (line[-1:] if scope == OWN else line for line in homes.values())
-        self.files = Counter(name for line in counted for name in line)
+        homes |= dict.fromkeys(site.top_files, [TOP])
+        measured = {row.file_id: row for row in site.file_metrics.values()}
+        self.files: dict[str, list[FileMetricsRow[int] | None]] = defaultdict(list)
+        for file_id, line in homes.items():
+            for name in line[-1:] if scope == OWN else line:
+                self.files[name].append(measured.get(file_id))
         self.includes: dict[Pair, dict[Pair, bool]] = defaultdict(dict)  # each with: is it certain?
         labels = site.file_labels
         for row in site.includes.values():
@@ -88,11 +94,12 @@ class Directories:
         dependants, layers, rows = self.graph.reversed(), self.graph.layers(), []
         for name, files in self.files.items():
             fan_in, fan_out = (len(graph.successors(name)) for graph in (dependants, self.graph))
-            instability = round(fan_out / (fan_in + fan_out), 3) if fan_in + fan_out else None
             if not is_excluded(f"{name}/"):
-                rows.append((name, fan_in, fan_out, instability, layers[name], files))
+                rows.append((name, *coupling_of(fan_in, fan_out, layers[name], files), len(files)))
         columns = ["directory", "fan_in", "fan_out", "instability", "layer", "files"]
-        return columns, sorted(rows, key=lambda row: (row[4], -row[1], row[0]))
+        return columns, sorted(
+            rows, key=lambda row: (row[4] is None, row[4], -(row[1] or 0), row[0])
+        )
 
     def dependencies(self, is_excluded: Callable[[str], bool]) -> Table:
         kept = (e for e in self.includes if not any(is_excluded(f"{name}/") for name in e))

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
 
 from doxygen_to_sqlite.domain.description import Blocks, Description, unpack
 from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.model import DESCRIBED, LinkRow, SubjectRow
+from doxygen_to_sqlite.domain.model import DESCRIBED, GroupItemRow, LinkRow, SubjectRow
 from doxygen_to_sqlite.domain.names import is_header
 from doxygen_to_sqlite.text.markdown import first_sentence
 
 if TYPE_CHECKING:
-    from doxygen_to_sqlite.analysis.model.containers import File
+    from doxygen_to_sqlite.analysis.model.containers import File, Group
     from doxygen_to_sqlite.analysis.model.members import Member
     from doxygen_to_sqlite.analysis.model.site import Site
 
@@ -124,6 +124,13 @@ class Entity:
     def parts(self) -> "list[Entity]":
         """What it holds apart from members, such as classes."""
         return []
+
+    @property
+    def groups(self) -> "list[Group]":
+        """Those that list it."""
+        column = {"classes": "class_id", "members": "member_id"}.get(self.table)
+        items = self.site.stored.where(GroupItemRow[int], **{column: self.id}) if column else {}
+        return self.site.groups.among(item.group_id for item in items.values())
 
     @property
     def original(self) -> "Entity | None":

@@ -91,6 +91,17 @@ def find_all(site: Site, typed: str, wanted: Wanted) -> Found:
     return Found([entity for _, entity in ranked], notes)
 
 
+def namesakes(site: Site, entity: Class | Member) -> list[Entity]:
+    """What another release has under the same whole name."""
+    if isinstance(entity, Class):
+        return [*site.classes.where(name=entity.name, origin="site")]
+    return [
+        member
+        for member in site.members.where(name=entity.short_name)
+        if member.name == entity.name
+    ]
+
+
 def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, Entity]], list[str]]:
     text = tidy(typed).strip('"').replace("\\", "/").removeprefix("./")
     if not text or not text.isprintable() or len(text) > _LONGEST_NAME:

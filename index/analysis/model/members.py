@@ -48,6 +48,12 @@ class Member(Entity):
         return "field" if is_field else "macro" if self.kind == "define" else self.kind
 
     @property
+    def callable_name(self) -> str:
+        """`\\memberof` puts a C function on a struct's page, but C has no methods."""
+        is_moved = self.row.class_id and self.category == "function" and self.site.stored.is_c
+        return self.short_name if is_moved else self.name
+
+    @property
     def include_line(self) -> str | None:
         return None if self.row.class_id else super().include_line
 

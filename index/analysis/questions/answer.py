@@ -1,5 +1,6 @@
 """The rows that answer a question, with what is to be said beside them."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -20,6 +21,7 @@ class Answer(NamedTuple):
     query: tuple[str, dict[str, str]] | None = None  # the SQL behind the rows, and its values
     choice_notes: tuple[str, ...] = ()  # on the site that was chosen for the user
     total: int | None = None  # of the rows, if only the first were fetched
+    members: Sequence[int | None] = ()  # the id of the member that each row is about
     shorter: Table | None = None  # for people, where the columns would be too many
 
     @property

@@ -13,7 +13,7 @@ from doxygen_to_sqlite.analysis.caveats import caveats
 from doxygen_to_sqlite.analysis.model import Directory, Entity, Member, Site, lookup
 from doxygen_to_sqlite.analysis.questions.answer import Answer
 from doxygen_to_sqlite.analysis.questions.catalog import Question, all_questions
-from doxygen_to_sqlite.analysis.questions.scope import DirectoryScope
+from doxygen_to_sqlite.analysis.questions.scope import GRAPHED, DirectoryScope
 from doxygen_to_sqlite.analysis.questions.search import search_answer
 from doxygen_to_sqlite.domain.coverage import Fact
 from doxygen_to_sqlite.domain.errors import Error, UnknownName
@@ -90,7 +90,8 @@ def ask(
         _add_notes(site, question, [entity for _, entity in asked], answer)
     if question.name == "why" and not any(isinstance(e, Directory) for _, e in asked):
         return answer._replace(scope_note=None)
-    if not meaning.is_computed:
+    # The stored figures have no row for the files at the top.
+    if not (meaning.is_computed or (question.name in GRAPHED and site.stored.top_files)):
         return answer
     directories = Directories(site.stored, meaning.scope, depth)
     columns, rows = getattr(directories, question.name)(matcher(exclude))
@@ -121,6 +122,9 @@ def _usages_by_word(site: Site, question: Question, given: str | Entity) -> Answ
 def _run(site: Site, sql: str, values: dict[str, str], answer: Answer) -> Answer:
     cursor = site.stored.db.execute(sql, values)
     columns, rows = [column[0] for column in cursor.description], cursor.fetchall()
+    if columns[-1] == "_member":
+        answer = answer._replace(members=[row[-1] for row in rows])
+        columns, rows = columns[:-1], [row[:-1] for row in rows]
     if columns[0] == "asked":  # it tells several matches apart, and here there is one
         columns, rows = columns[1:], [row[1:] for row in rows]
     if columns[-1] == "other_site" and not any(row[-1] for row in rows):

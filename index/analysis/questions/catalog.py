@@ -31,6 +31,7 @@ _BY_ID = {
     },
     "asked_method": f"methods {_GIVEN}",
 }
+_MEMBER_ID = re.compile(r" /\* member: (\S+) \*/")  # a last column that only we are given
 _OWN_FILES = {"below": "below AS (SELECT role, id FROM asked WHERE kind = 'directories')"}
 
 
@@ -44,11 +45,12 @@ class Question:
     @property
     def sql(self) -> str:
         """As the cookbook and Datasette have it."""
-        return expand(self.template)
+        return expand(_MEMBER_ID.sub("", self.template))
 
     def sql_by_id(self, own_files: bool = False) -> str:
         """With `own_files`, a directory does not stand for those below it."""
-        return expand(self.template, **_BY_ID, **(_OWN_FILES if own_files else {}))
+        template = _MEMBER_ID.sub(r", \1 AS _member", self.template)
+        return expand(template, **_BY_ID, **(_OWN_FILES if own_files else {}))
 
     @property
     def parameters(self) -> tuple[str, ...]:

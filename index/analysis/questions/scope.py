@@ -6,7 +6,7 @@ from doxygen_to_sqlite.analysis.architecture.directories import OWN, SUBTREE
 from doxygen_to_sqlite.domain.errors import Error
 
 CUTS = "Cuts are for cycles of directories, and not of files."
-_GRAPHED = ("cycles", "cuts", "coupling", "dependencies")
+GRAPHED = ("cycles", "cuts", "coupling", "dependencies")
 
 
 class DirectoryScope(NamedTuple):
@@ -18,9 +18,9 @@ class DirectoryScope(NamedTuple):
     def of(question: str, scope: str | None, depth: int | None) -> "DirectoryScope":
         if scope not in (None, OWN, SUBTREE) or (depth is not None and depth < 1):
             raise Error(f"the scope is {OWN} or {SUBTREE}, and the depth is 1 or more")
-        if question not in _GRAPHED and (depth or (scope and question != "why")):
-            raise Error(f"--depth goes with {', '.join(_GRAPHED)}; --scope, also with why")
-        if question not in (*_GRAPHED, "why"):
+        if question not in GRAPHED and (depth or (scope and question != "why")):
+            raise Error(f"--depth goes with {', '.join(GRAPHED)}; --scope, also with why")
+        if question not in (*GRAPHED, "why"):
             return DirectoryScope(OWN)
         scope = scope or (SUBTREE if question == "why" else OWN)
         words = "its own files" if scope == OWN else "its whole subtree"
@@ -28,6 +28,6 @@ class DirectoryScope(NamedTuple):
             words += ", set against its siblings"
         if depth:
             words += f", rolled up to depth {depth}"
-        is_computed = question in _GRAPHED and bool(depth or scope == SUBTREE or question == "cuts")
+        is_computed = question in GRAPHED and bool(depth or scope == SUBTREE or question == "cuts")
         note = f"A directory is {words} (--scope {scope})."
         return DirectoryScope(scope, f"{CUTS} {note}" if question == "cuts" else note, is_computed)

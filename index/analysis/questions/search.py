@@ -23,6 +23,7 @@ def search_answer(sites: Sequence[Site], text: str, limit: int | None = None) ->
         [],
         [],
         total=total,
+        members=[r.entity.id if r.entity.table == "members" else None for r in found],
         shorter=(
             ["kind", "name", "description", *extra],
             [[*row_for_people(r), *([r.entity.site.name] if extra else ())] for r in found],

@@ -27,6 +27,9 @@ class WebPage:
     badges: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     parts: list[PageSection] = field(default_factory=list)
-    download: tuple[str, str] | None = None  # a file's name and text, to send instead of a page
+    history: list[tuple[str, Cell]] = field(default_factory=list)  # by release
+    download: tuple[str, str | bytes] | None = (
+        None  # a file's name and content, to send instead of a page
+    )
     template: str = "page.html"
     extra: dict[str, Any] = field(default_factory=dict)

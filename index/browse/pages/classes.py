@@ -1,20 +1,14 @@
 """A class: its documentation, hierarchy and has-a neighbours."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from doxygen_to_sqlite.browse.figures import Figure, draw_around
 from doxygen_to_sqlite.browse.pages import WebPage
 from doxygen_to_sqlite.browse.pages.entities import documented
-from doxygen_to_sqlite.browse.view import Cell, Row, View
-from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.browse.view import Cell, View
 from doxygen_to_sqlite.store.graphs import GraphEdge, GraphNode, SiteGraph, read_graph
 
 _WHOLE_HIERARCHY = 99
-_USERS = """SELECT u.role, m.qualified_name AS member, m.signature, m.id AS _id
-FROM type_uses u JOIN members m ON m.id = u.member_id
-WHERE u.class_id = :id AND m.class_id IS NOT u.class_id ORDER BY member"""
 
 
 def build(view: View, class_id: int) -> WebPage:
@@ -40,9 +34,7 @@ def build(view: View, class_id: int) -> WebPage:
         view.ask("Descendants", "descendants", class_),
         held,
         view.ask("Held by", "used-by", class_),
-        view.listing(
-            "Used by", _USERS, [Fact.TYPE_USES], 20, _to_member(view), "member", id=home.id
-        ),
+        view.ask("Used by", "usages", home, most=20),
     ]
     centre = class_id
     hierarchy = read_graph(view.site, "inheritance") if not row.template_id else _as_written(view)
@@ -62,10 +54,6 @@ def build(view: View, class_id: int) -> WebPage:
             draw_around(view, figure, graph, "class", centre, 1, ("has", "held-by"))
         )
     return page
-
-
-def _to_member(view: View) -> Callable[[Row], str]:
-    return lambda row: view.href("member", row["_id"])
 
 
 def _as_written(view: View) -> SiteGraph:

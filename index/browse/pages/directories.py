@@ -1,11 +1,17 @@
 """A directory, and the includes between two directories."""
 
+from collections import Counter
+from itertools import product
+
+from doxygen_to_sqlite.browse.figures import Figure
 from doxygen_to_sqlite.browse.pages import WebPage
 from doxygen_to_sqlite.browse.pages.files import CERTAINTY
-from doxygen_to_sqlite.browse.view import Cell, Row, View, web_link
+from doxygen_to_sqlite.browse.view import Cell, ResultTable, Row, View, web_link
+from doxygen_to_sqlite.domain.coupling import TOP
 from doxygen_to_sqlite.domain.coverage import Fact
 from doxygen_to_sqlite.domain.model import DirectoryMetricsRow
 
+_MOST_DRAWN = 40
 _BELOW = """{name}(id) AS (
     SELECT 0 + :{name} UNION
     SELECT d.id FROM {name} JOIN directories d ON d.parent_id = {name}.id WHERE {descend}
@@ -23,36 +29,52 @@ _FILES = """SELECT f.name, m.pulls_in AS includes_in_all, m.pulled_in_by AS incl
 FROM files f LEFT JOIN file_metrics m
     ON m.file_id = f.id AND EXISTS (SELECT 1 FROM includes WHERE site_id = f.site_id)
 WHERE f.directory_id = :id ORDER BY f.name"""
+# A file's directory, or 0 if it lies at the top of the site.
+HOME = """coalesce({0}.directory_id,
+    iif({0}.origin != 'external' AND {0}.path NOT LIKE '%/%', 0, NULL))"""
+_PAIRS = "includes i JOIN files f ON f.id = i.file_id JOIN files g ON g.id = i.included_id"
 _DEPENDENCIES = f"""WITH RECURSIVE {_TREE}
-SELECT coalesce(d.path, d.name) AS directory, sum(e.count) AS includes, d.id AS _id
-FROM directory_includes e JOIN directories d ON d.id = e.{{other}}
-WHERE e.{{own}} IN directory AND d.id NOT IN directory
+SELECT coalesce(d.path, d.name, '{TOP}') AS directory,
+    count(DISTINCT f.id || ' ' || g.id) AS includes, ifnull(d.id, 0) AS _id
+FROM {_PAIRS} LEFT JOIN directories d ON d.id = {{other}}.directory_id
+WHERE {{own}}.directory_id IN directory AND {HOME.format("{other}")} NOT IN directory
 GROUP BY d.id ORDER BY includes DESC, directory"""
 _BETWEEN = f"""WITH RECURSIVE {_BELOW.format(name="source", descend=":source_below")},
 {_BELOW.format(name="target", descend=":target_below")}
 SELECT coalesce(f.path, f.name) AS file, coalesce(g.path, g.name) AS included,
     {CERTAINTY}
-FROM includes i JOIN files f ON f.id = i.file_id JOIN files g ON g.id = i.included_id
-JOIN artifacts a ON a.id = i.artifact_id
-WHERE +f.directory_id IN source AND +g.directory_id IN target
+FROM {_PAIRS} JOIN artifacts a ON a.id = i.artifact_id
+WHERE i.site_id = :site AND {HOME.format("f")} IN source AND {HOME.format("g")} IN target
 GROUP BY f.id, g.id ORDER BY file, included"""
+_KNOWN = f"""WITH RECURSIVE {_TREE}
+SELECT count(m.includes) AS outward, count(m.id) AS inward, count(*) AS files
+FROM files f LEFT JOIN file_metrics m ON m.file_id = f.id WHERE f.directory_id IN directory"""
+_DRAWN = """SELECT coalesce(a.path, a.name) AS source, coalesce(b.path, b.name) AS target,
+    e.count AS published, coalesce(x.url, x.path) AS evidence, a.id AS _source, b.id AS _target
+FROM directory_edges e JOIN directories a ON a.id = e.source_id
+JOIN directories b ON b.id = e.target_id JOIN artifacts x ON x.id = e.artifact_id
+WHERE 0 + :id IN (a.id, b.id, a.parent_id, b.parent_id) AND e.site_id = :site
+ORDER BY e.count DESC, source, target"""
+_WHY_THEY_DIFFER = (
+    "Doxygen counts both whole subtrees, and draws pairs inside this directory too. Ours counts "
+    "the same way, but also has includes that only a listing shows, or that we matched by path."
+)
 
 
 def between_href(view: View, source: tuple[int, bool], target: tuple[int, bool]) -> str:
     """Each end is a directory, and whether what is below it counts."""
     below = {"source_below": int(source[1]), "target_below": int(target[1])}
-    return view.href("includes", source[0], target=target[0], **below)
+    site = {} if source[0] or target[0] else {"site": view.site.id}
+    return view.href("includes", source[0], target=target[0], **below, **site)
 
 
 def build(view: View, directory_id: int) -> WebPage:
     row = view.enter("directories", directory_id).directories[directory_id].row
     listings = []
-    for title, own, other in (
-        ("Depends on", "source_id", "target_id"),
-        ("Used by", "target_id", "source_id"),
-    ):
+    [known] = view.rows(_KNOWN, directory=directory_id)
+    for title, own, other in (("Depends on", "f", "g"), ("Used by", "g", "f")):
 
-        def link(found: Row, step: int = 1 if own == "source_id" else -1) -> str:
+        def link(found: Row, step: int = 1 if own == "f" else -1) -> str:
             return between_href(view, *[(directory_id, True), (found["_id"], False)][::step])
 
         sql = _DEPENDENCIES.format(own=own, other=other)
@@ -62,6 +84,9 @@ def build(view: View, directory_id: int) -> WebPage:
             )
         )
         listings[-1].notes.append("For its whole subtree, with each other directory's own files.")
+        if known["files"] and not known["outward" if own == "f" else "inward"]:
+            listings[-1].mark_unknown_if_empty("The site does not show this for its files.")
+    drawn, figures = _as_published(view, directory_id)
     found = view.site.where(DirectoryMetricsRow[int], directory_id=directory_id).values()
     measures = {
         name: Cell(value)
@@ -80,9 +105,11 @@ def build(view: View, directory_id: int) -> WebPage:
         f"directories/{directory_id}",
         view.trail(row.parent_id),
         {"Path": Cell(row.path)} | measures,
+        figures=figures,
         listings=[
             view.listing("Directories", _CHILDREN, id=directory_id),
             *listings,
+            *drawn,
             view.listing(
                 "Files",
                 _FILES,
@@ -95,25 +122,71 @@ def build(view: View, directory_id: int) -> WebPage:
     )
 
 
+def _as_published(view: View, directory_id: int) -> tuple[list[ResultTable], list[Figure]]:
+    """The counts of the site's own graphs, beside ours."""
+    rows = view.rows(_DRAWN, id=directory_id, site=view.site.id)
+    if not rows:
+        return [], []
+    lines = {id_: _line_of(view, id_) for id_ in view.site.directories}
+    counts: Counter[tuple[int, int]] = Counter()
+    for edge in view.site.directory_includes.values():
+        for pair in product(lines[edge.source_id], lines[edge.target_id]):
+            counts[pair] += edge.count
+    figure = Figure(
+        "published-graph",
+        "As the site draws it",
+        "includes from; published count, and ours if another",
+    )
+    for row in rows:
+        pair = row.pop("_source"), row.pop("_target")
+        row["ours"] = counts[pair] if view.site.coverage_of(Fact.INCLUDES).is_shown else None
+        row["evidence"], row["_pair"] = row.pop("evidence"), pair
+        row["_href"] = between_href(view, (pair[0], True), (pair[1], True))
+    for id_ in dict.fromkeys(id_ for row in rows[:_MOST_DRAWN] for id_ in row["_pair"]):
+        look = "subject" if id_ == directory_id else "own"
+        figure.node(id_, view.site.directories[id_].name, look, view.href("directory", id_))
+    for row in rows[:_MOST_DRAWN]:
+        ours = f" (ours {row['ours']})" if row["ours"] not in (None, row["published"]) else ""
+        source, target = row["_pair"]
+        figure.edge(source, target, f" {row['published']}{ours}", URL=row["_href"])
+    listing = view.tabulate("Published counts", rows, link=lambda row: row["_href"], linked="ours")
+    listing.notes = [_WHY_THEY_DIFFER]
+    listing.notes += [f"The graph has the {_MOST_DRAWN} largest."] if rows[_MOST_DRAWN:] else []
+    return [listing], [figure]
+
+
+def _line_of(view: View, directory_id: int | None) -> list[int]:
+    """It and its ancestors."""
+    line: list[int] = []
+    while directory_id and directory_id not in line:
+        line.append(directory_id)
+        directory_id = view.site.directories[directory_id].parent_id
+    return line
+
+
 def build_between(view: View, source_id: int) -> WebPage:
-    target_id = view.number("target", 0)
-    target = view.enter("directories", target_id).directories[target_id].row
-    source = view.enter("directories", source_id).directories[source_id].row
+    """Directory 0 is the top of the site."""
+    ids = source_id, view.number("target", 0)
+    if not any(ids):
+        view.enter_site(view.number("site", 0))
+    source, target = (view.enter("directories", n).directories[n] if n else None for n in ids)
     below: Row = {name: view.number(name, 1) for name in ("source_below", "target_below")}
-    names = [row.label for row in (source, target)]
+    names = [directory.name if directory else TOP for directory in (source, target)]
     facts = {
-        label: Cell(name + ("" if is_below else " (its own files)"), view.href("directory", id_))
+        label: Cell(
+            name + ("" if is_below else " (its own files)"),
+            view.href("directory", id_) if id_ else None,
+        )
         for label, name, id_, is_below in zip(
-            ("From", "To"), names, (source_id, target_id), below.values(), strict=True
+            ("From", "To"), names, ids, below.values(), strict=True
         )
     }
-    listing = view.listing(
-        "Includes", _BETWEEN, [Fact.INCLUDES], 500, source=source_id, target=target_id, **below
-    )
+    below |= {"source": ids[0], "target": ids[1], "site": view.site.id}
+    listing = view.listing("Includes", _BETWEEN, [Fact.INCLUDES], 500, **below)
     return WebPage(
         " → ".join(names),
         "includes",
-        original=web_link(source.url),
+        original=web_link(source.url) if source else None,
         facts=facts,
         listings=[listing],
     )

@@ -6,15 +6,22 @@ from doxygen_to_sqlite.analysis.manual.lists import item_of
 from doxygen_to_sqlite.analysis.manual.pages import entry_of
 from doxygen_to_sqlite.analysis.manual.source import source_of
 from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
+from doxygen_to_sqlite.analysis.model.lookup import namesakes
+from doxygen_to_sqlite.analysis.questions.answers import ask
 from doxygen_to_sqlite.browse.documentation import Documentation
 from doxygen_to_sqlite.browse.pages import WebPage
 from doxygen_to_sqlite.browse.view import Cell, View, web_link
 from doxygen_to_sqlite.domain.coverage import Fact, Status
 from doxygen_to_sqlite.domain.manual import ItemList, ManualEntry
+from doxygen_to_sqlite.domain.model import ImageRow
+from doxygen_to_sqlite.domain.names import picture_extension
+from doxygen_to_sqlite.store.releases import projects
 
 _MOST_WITH_TEXT = 400  # members; a longer page gives their briefs
-_CALLERS = """SELECT caller AS member, evidence FROM function_calls
-WHERE site = :site AND callee = :name ORDER BY 1"""
+_CALLERS = """SELECT m.qualified_name AS member, coalesce(a.url, a.path) AS evidence,
+    m.id AS _member
+FROM calls c JOIN members m ON m.id = c.caller_id JOIN artifacts a ON a.id = c.artifact_id
+WHERE c.callee_id = :id ORDER BY 1"""
 
 
 def documented(view: View, entity: Entity, without: tuple[str, ...] = ()) -> WebPage:
@@ -30,7 +37,7 @@ def documented(view: View, entity: Entity, without: tuple[str, ...] = ()) -> Web
         notes.append(f"Documentation: {coverage.reason}.")
     return WebPage(
         entry.name,
-        entry.kind or "class",
+        entry.noun or "class",
         original=web_link(entry.url),
         row=f"{entity.table}/{entity.id}",
         trail=_trail(view, entity),
@@ -40,6 +47,7 @@ def documented(view: View, entity: Entity, without: tuple[str, ...] = ()) -> Web
         badges=entry.badges,
         notes=notes,
         facts=_facts(view, entity, entry),
+        history=_history(view, entity),
         parts=[writer.section(listed, with_text) for listed in lists],
     )
 
@@ -49,13 +57,41 @@ def builder(table: str) -> Callable[[View, int], WebPage]:
         entity = view.enter(table, row_id).collection(table)[row_id]
         page = documented(view, entity)
         if isinstance(entity, Member) and entity.declared.is_callable:
-            callers = view.listing(
-                "Called by", _CALLERS, [Fact.CALLS], site=view.site.name, name=entity.name
-            )
+            callers = view.listing("Called by", _CALLERS, [Fact.CALLS], id=entity.id)
             page.listings = [callers] if callers.rows else []
+        elif entity.kind in ("typedef", "enum") and isinstance(entity, Member):
+            asked = entity.name if entity.row.from_listing else entity
+            page.listings = [view.answer("Used by", ask(view.model, "usages", [asked]), 50)]
         return page
 
     return build
+
+
+def picture(view: View, image_id: int) -> WebPage:
+    """As a download, so that one which holds a script cannot run it as a page of ours."""
+    row = view.enter("images", image_id).stored.where(ImageRow[int], id=image_id)[image_id]
+    return WebPage(row.path, download=(f"picture.{picture_extension(row.path)}", row.content))
+
+
+def _history(view: View, entity: Entity) -> list[tuple[str, Cell]]:
+    """What each release of its project has under its name."""
+    if not (isinstance(entity, Class | Member) and view.other_sites):
+        return []
+    releases = next(p for p in projects(view.db) if entity.site.id in (site.id for site in p))
+    lines, before = [], None
+    for release in releases if releases[1:] else ():
+        found = namesakes(view.model.other(release.id), entity)
+        state = {(other.signature, other.deprecated is not None) for other in found}
+        twin = min(found, key=lambda other: other.signature != entity.signature, default=None)
+        event = "present" if before is None else "added" if not before else "unchanged"
+        if before and state != before:
+            is_marked = sum(mark for _, mark in state) > sum(mark for _, mark in before)
+            event = "deprecated" if is_marked else "changed"
+        text = f"{event}: {twin.signature or twin.name}" if twin else "not on its pages"
+        href = view.href_of(twin.table, twin.id) if twin else None
+        lines.append((release.name, Cell(text, href)))
+        before = state
+    return lines
 
 
 def _trail(view: View, entity: Entity) -> list[Cell]:
@@ -74,6 +110,9 @@ def _facts(view: View, entity: Entity, entry: ManualEntry) -> dict[str, Cell]:
             Cell(text, view.href_of(to.table, to.id) if to else None) for text, to in fact.values
         ]
         facts[fact.label] = Cell("", parts=cells)
+    if isinstance(entity, Class | Member) and (groups := entity.groups):
+        cells = [Cell(group.name, view.href("group", group.id)) for group in groups]
+        facts["Group"] = Cell("", parts=cells)
     for other in view.other_sites if isinstance(entity, Class) else ():
         for twin in view.model.other(other.id).classes.where(name=entity.name, origin="site")[:1]:
             facts[f"In {other.name}"] = Cell(twin.name, view.href("class", twin.id))

@@ -7,6 +7,7 @@ from doxygen_to_sqlite.browse.pages import WebPage
 from doxygen_to_sqlite.browse.pages.entities import documented
 from doxygen_to_sqlite.browse.view import Cell, View
 from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.model import FileMetricsRow
 from doxygen_to_sqlite.domain.names import last_part
 from doxygen_to_sqlite.store.graphs import SiteGraph, read_graph
 
@@ -47,11 +48,15 @@ def build(view: View, file_id: int) -> WebPage:
         ),
         view.ask("Included by, in all", "included-by", file),
     ]
-    classes = view.listing("Classes", _CLASSES, id=file_id)
+    classes = view.listing(view.site.word_for("Classes"), _CLASSES, id=file_id)
+    measured = next(iter(view.site.where(FileMetricsRow[int], file_id=file_id).values()), None)
     if row.origin != "site":
         for listing in (classes, *includes):
             listing.mark_unknown_if_empty()
-    page = documented(view, file, ("Classes", "Includes"))
+    for listing in (*includes, *(() if measured else includers)):
+        if listing.is_known and not (measured and measured.includes is not None):
+            listing.mark_unknown_if_empty("The site does not show this for this file.")
+    page = documented(view, file, ("Classes", "Structs", "Includes"))
     page.title, page.kind = row.name, "file" if row.origin == "site" else f"{row.origin} file"
     page.trail, page.facts = view.trail(row.directory_id), {"Path": Cell(row.path)}
     page.listings = [classes, includes[0], includers[0], includes[1], includers[1]]

@@ -7,19 +7,23 @@ from dataclasses import dataclass, field
 
 from doxygen_to_sqlite.analysis.caveats import caveats
 from doxygen_to_sqlite.browse.pages import WebPage
-from doxygen_to_sqlite.browse.pages.directories import between_href
+from doxygen_to_sqlite.browse.pages.directories import HOME, between_href
 from doxygen_to_sqlite.browse.view import Row, View, is_number, web_link
+from doxygen_to_sqlite.domain.coupling import TOP
 from doxygen_to_sqlite.domain.coverage import Fact
 from doxygen_to_sqlite.domain.graph import Digraph
 
 _SHADES = 5
-COUNTS = """SELECT source_id, target_id, count FROM directory_includes WHERE site_id = :site"""
-
-_CELLS = """WITH parts AS MATERIALIZED (  -- each row of the matrix, and the directories in it
+_COUNTS = f"""SELECT {HOME.format("f")} AS source_id,
+    {HOME.format("g")} AS target_id,
+    count(DISTINCT f.id || ' ' || g.id) AS count
+FROM includes i JOIN files f ON f.id = i.file_id JOIN files g ON g.id = i.included_id
+WHERE i.site_id = :site GROUP BY 1, 2"""
+_CELLS = f"""WITH parts AS MATERIALIZED (  -- each row of the matrix, and the directories in it
     SELECT r.key AS name, d.value AS id FROM json_each(:rows) r, json_each(r.value) d
 )
 SELECT a.name AS source, b.name AS target, sum(e.count) AS includes
-FROM parts a JOIN directory_includes e ON e.source_id = a.id JOIN parts b ON b.id = e.target_id
+FROM ({_COUNTS}) e JOIN parts a ON a.id = e.source_id JOIN parts b ON b.id = e.target_id
 GROUP BY 1, 2"""
 
 
@@ -73,8 +77,10 @@ def partition(view: View, opened: set[int]) -> tuple[list[MatrixRow], Counter[tu
             parts[owner].files += row["files"]
             parts[owner].directories.append(row["id"])
         pending += [(child, None if is_open else owner) for child in children[row["id"]]]
+    if files := len(view.site.top_files):
+        parts[0], owners[0] = MatrixRow(0, TOP, False, False, None, files, directories=[0]), 0
     counts: Counter[tuple[int, int]] = Counter()
-    for source, target, count in view.db.execute(COUNTS, {"site": view.site.id}):
+    for source, target, count in view.db.execute(_COUNTS, {"site": view.site.id}):
         if source in owners and target in owners:
             counts[owners[source], owners[target]] += count
     return _ordered(parts, counts), counts
@@ -128,7 +134,13 @@ def build(view: View, site_id: int) -> WebPage:
         }
 
     def closing(directory_id: int) -> str:
-        return f"{view.here(open=sorted(opened - {directory_id}))}#row-{directory_id}"
+        own = view.href("directory", directory_id)
+        left = [id_ for id_ in sorted(opened) if own not in (step.href for step in view.trail(id_))]
+        return f"{view.here(open=left)}#row-{directory_id}"
+
+    def cuts(cycle: int | None) -> str:
+        depth = max(len(view.trail(part.id)) for part in parts if part.cycle == cycle)
+        return view.href("ask", site_id, question="cuts", depth=depth)
 
     rows = [
         {
@@ -137,6 +149,7 @@ def build(view: View, site_id: int) -> WebPage:
             "open": part.is_whole
             and part.has_children
             and f"{view.here(open=sorted(opened | {part.id}))}#in-{part.id}",
+            "cuts": part.cycle and cuts(part.cycle),
             "close": part.opened_from and closing(part.opened_from),
         }
         for part in parts
@@ -145,7 +158,9 @@ def build(view: View, site_id: int) -> WebPage:
     extra = {
         "rows": [] if unpublished else rows,
         "notes": unpublished + partial,
-        "sql_href": view.sql_href(_CELLS, rows=json.dumps({p.label: p.directories for p in parts})),
+        "sql_href": view.sql_href(
+            _CELLS, site=site_id, rows=json.dumps({p.label: p.directories for p in parts})
+        ),
         "opened": [(site.directories[id_].label, closing(id_)) for id_ in sorted(opened)],
     }
     return WebPage(

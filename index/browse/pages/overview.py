@@ -1,16 +1,13 @@
 """A site at a glance."""
 
-from doxygen_to_sqlite.analysis.manual.lists import item_of
 from doxygen_to_sqlite.analysis.questions.answers import ask
 from doxygen_to_sqlite.analysis.questions.catalog import all_questions
 from doxygen_to_sqlite.analysis.report import sizes
-from doxygen_to_sqlite.browse.documentation import Documentation
 from doxygen_to_sqlite.browse.figures import Figure, some_edges
 from doxygen_to_sqlite.browse.folding import NODE_BUDGET
 from doxygen_to_sqlite.browse.pages import WebPage
 from doxygen_to_sqlite.browse.pages.matrix import partition
 from doxygen_to_sqlite.browse.view import Cell, ResultTable, View, web_link
-from doxygen_to_sqlite.domain.manual import ItemList
 from doxygen_to_sqlite.text.terminal import count
 
 _TOP = 8
@@ -32,13 +29,15 @@ def build(view: View, site_id: int) -> WebPage:
     for listing in listings:  # Completeness says it too
         listing.notes = [] if listing.rows else listing.notes
     asked = [(q, view.href("ask", site_id, question=q.name)) for q in all_questions().values()]
-    starts = [
-        [item_of(entity, view.model) for entity in view.model.collection(table) if not entity.owner]
-        for table in ("guides", "groups", "namespaces", "modules")
-    ]
-    lists = [ItemList(title="", items=items[:_TOP]) for items in starts if items]
+    starts = []
+    for table in ("guides", "groups", "namespaces", "modules"):
+        found = [entity for entity in view.model.collection(table) if not entity.owner]
+        shown = found if view.argument("all") == table else found[:_TOP]
+        links = [Cell(entity.name, view.href_of(table, entity.id)) for entity in shown]
+        rest = view.here(all=table) if found[len(shown) :] else None
+        starts += [(table, len(found), links, rest)] if found else []
     return WebPage(
-        " ".join(filter(None, (site.about.project, site.about.version))) or site.name,
+        view.site_label,
         "site",
         original=web_link(site.about.url),
         row=f"sites/{site_id}",
@@ -49,11 +48,11 @@ def build(view: View, site_id: int) -> WebPage:
         },
         figures=_map(view),
         listings=listings,
-        parts=list(map(Documentation(view).section, lists)),
         template="overview.html",
         extra={
             "sizes": [(fact, size, site.word_for(fact)) for fact, size in sizes(site)],
             "questions": asked,
+            "starts": starts,
         },
     )
 
@@ -88,7 +87,8 @@ def _map(view: View) -> list[Figure]:
     matrix = view.href("matrix", view.site.id)
     for part in shown.values():
         label = f"{part.label}\n{count(part.files, 'file')}"
-        figure.node(part.id, label, "own", view.href("directory", part.id), part.label)
+        href = view.href("directory", part.id) if part.id else matrix
+        figure.node(part.id, label, "own", href, part.label)
     if len(parts) > len(shown):
         figure.node("rest", f"+{len(parts) - len(shown):,} more", "fold", matrix, "Open the matrix")
     pairs = [(a, b) for (a, b), _ in counts.most_common() if a != b and a in shown and b in shown]

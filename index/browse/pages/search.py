@@ -1,6 +1,7 @@
 """Search, by any part of a name or by the words of the documentation."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 
 from doxygen_to_sqlite.analysis.model.lookup import find
@@ -32,6 +33,8 @@ def build(view: View, site_id: int) -> WebPage:
         if remarks:
             notes += remarks
             found[:0] = (Result(e, 0, None, e.deprecated is not None) for e in inherited)
+    if " " not in text and not (found and _has_name(found[0], text)):
+        notes += _elsewhere(view, text)
     rows = [
         {
             "name": name,
@@ -50,6 +53,17 @@ def build(view: View, site_id: int) -> WebPage:
     return WebPage(
         text, "search", original=web_link(site.about.url), listings=[results], extra={"query": text}
     )
+
+
+def _has_name(result: Result, name: str) -> bool:
+    return f"::{result.entity.name}".lower().endswith(f"::{name.lower()}")
+
+
+def _elsewhere(view: View, name: str) -> Iterator[str]:
+    for site in view.other_sites:
+        for result in search([view.model.other(site.id)], name, 1).first:
+            if _has_name(result, name):
+                yield f"This site has no {result.entity.name}, but {site.name} has."
 
 
 def suggest(view: View, site_id: int) -> WebPage:

@@ -77,8 +77,9 @@ document.addEventListener("keydown", (event) => {
 const filter = document.querySelector("#filter");
 if (filter) {
   filter.parentElement.hidden = false;
-  const lines = [...document.querySelectorAll(".part .members > li")];
-  filter.addEventListener("input", () => {
+  const lines = [...document.querySelectorAll(".part .members > li, section:not(#history) .list tbody tr")];
+  const isCut = document.querySelector("section > .more");
+  function apply() {
     const words = filter.value.toLowerCase().split(/\s+/);
     for (const line of lines) {
       const text = line.textContent.toLowerCase();
@@ -88,8 +89,12 @@ if (filter) {
       part.hidden = !part.querySelector(".members > li:not([hidden])");
     }
     const shown = lines.filter((line) => !line.hidden).length;
-    filter.nextElementSibling.textContent = filter.value ? `${shown} of ${lines.length}` : "";
-  });
+    const rest = isCut ? ". To filter all of a long list, first show all of it." : "";
+    filter.nextElementSibling.textContent = filter.value ? `${shown} of ${lines.length}${rest}` : "";
+  }
+  filter.addEventListener("input", apply);
+  // After Back, the browser puts the text back, but sends no event for it.
+  addEventListener("pageshow", () => setTimeout(apply));
 }
 
 const form = document.querySelector("[data-suggest]");

@@ -10,8 +10,9 @@ from doxygen_to_sqlite.domain.names import tidy
 from doxygen_to_sqlite.export.manual.dialects import Plain
 from doxygen_to_sqlite.export.manual.pages import PageWriter
 from doxygen_to_sqlite.export.manual.places import Places
-from doxygen_to_sqlite.text.html_prose import Html
+from doxygen_to_sqlite.text.html_prose import HtmlWriter
 
+_DIAGRAMS = "The diagrams that Doxygen draws, and the listings of files, are not included."
 _NEEDS = (Fact.CLASSES, Fact.MEMBERS, Fact.INHERITANCE, Fact.DESCRIPTIONS)
 
 
@@ -21,7 +22,8 @@ def title_of(site: Site) -> str:
 
 def limits_of(site: Site) -> list[str]:
     needs = [fact for fact in _NEEDS if fact != Fact.INHERITANCE or not site.stored.is_c]
-    return list(chain(*caveats(site.stored, needs)))
+    missing_pictures = caveats(site.stored, [Fact.IMAGES])[1]
+    return list(dict.fromkeys(chain(*caveats(site.stored, needs), missing_pictures)))
 
 
 def source_of(site: Site) -> str:
@@ -30,7 +32,7 @@ def source_of(site: Site) -> str:
 
 
 def top_pages(
-    site: Site, places: Places, dialect: type[Plain] | type[Html]
+    site: Site, places: Places, dialect: type[Plain] | type[HtmlWriter]
 ) -> Iterator[tuple[str, list[str]]]:
     """Each one's path and its blocks."""
     writer = PageWriter(site, places, dialect, up="")
@@ -54,7 +56,9 @@ def top_pages(
             f"{table}{extension}",
             [text.heading(1, titles[table]), text.table(["Name", "Description"], rows)],
         )
-    notes = (text.paragraph(text.escape(note)) for note in (source_of(site), *limits_of(site)))
+    notes = (
+        text.paragraph(text.escape(note)) for note in (source_of(site), _DIAGRAMS, *limits_of(site))
+    )
     yield f"about{extension}", [text.heading(1, "About this manual"), *notes]
 
 

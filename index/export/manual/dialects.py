@@ -69,6 +69,12 @@ class Material(Plain):
         language = "tex" if language == "math" else language
         return highlighted(code, language) if self.nesting else super().code_block(code, language)
 
+    def image(self, text: str, address: str | None) -> str:
+        """A picture that we do not have is a link, so that a page loads nothing from elsewhere."""
+        if address and "://" not in address:
+            return super().image(text, address)
+        return self.link(f"(image: {text})" if text else "(image)", address, "")
+
     def formula(self, tex: str) -> str:
         return as_mathml(tex, False) or self.code(tex)
 

@@ -18,7 +18,7 @@ from doxygen_to_sqlite.export.folder import Folder
 from doxygen_to_sqlite.export.manual.contents import title_of, top_pages
 from doxygen_to_sqlite.export.manual.pages import PageWriter
 from doxygen_to_sqlite.export.manual.places import Places
-from doxygen_to_sqlite.text.html_prose import Html
+from doxygen_to_sqlite.text.html_prose import HtmlWriter
 from doxygen_to_sqlite.text.markdown import destination
 from doxygen_to_sqlite.text.terminal import safe
 
@@ -59,7 +59,8 @@ def export_docset(site: Site, folder: Folder) -> None:
         index.executescript(_SCHEMA)
 
         def enter(entity: Entity) -> None:
-            row = tidy(entity.name), _type_of(entity), places.of(entity)
+            name = entity.callable_name if isinstance(entity, Member) else entity.name
+            row = tidy(name), _type_of(entity), places.of(entity)
             index.execute("insert or ignore into searchIndex values (null, ?, ?, ?)", row)
 
         def mark(member: Member) -> str:
@@ -68,9 +69,9 @@ def export_docset(site: Site, folder: Folder) -> None:
             enter(member)
             return _contents_entry(_type_of(member), member.short_name)
 
-        for path, blocks in top_pages(site, places, Html):
+        for path, blocks in top_pages(site, places, HtmlWriter):
             _write_page(folder, path, title_of(site), site.about.url, blocks)
-        writer = PageWriter(site, places, Html, mark=mark)
+        writer = PageWriter(site, places, HtmlWriter, mark=mark)
         for path, entity in places.pages:
             enter(entity)
             _write_page(folder, path, entity.name, entity.url, writer.page(path, entity))
@@ -109,7 +110,7 @@ def _type_of(entity: Entity) -> str:
         return "Operator"
     if entity.in_class and entity.short_name in (bare_name(entity.scope), "__init__"):
         return "Constructor"
-    return "Method" if entity.in_class else "Function"
+    return "Method" if entity.in_class and not entity.site.stored.is_c else "Function"
 
 
 def _contents_entry(type_: str, name: str) -> str:

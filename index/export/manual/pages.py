@@ -1,6 +1,6 @@
 """Lays out a manual's page: its head, its summary tables, its text, and then each member."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 
@@ -10,14 +10,14 @@ from doxygen_to_sqlite.analysis.manual.lists import mentions
 from doxygen_to_sqlite.analysis.manual.pages import entry_of
 from doxygen_to_sqlite.analysis.model import Class, Entity, Guide, Member, Site
 from doxygen_to_sqlite.analysis.model.members import in_source_order
-from doxygen_to_sqlite.domain.description import Blocks, Tag
+from doxygen_to_sqlite.domain.description import Blocks, Element, Tag
 from doxygen_to_sqlite.domain.manual import Item, ItemList, ManualEntry
 from doxygen_to_sqlite.domain.names import tidy
 from doxygen_to_sqlite.domain.signatures.splitting import split_scope
 from doxygen_to_sqlite.export.manual.dialects import Plain
 from doxygen_to_sqlite.export.manual.places import Places
 from doxygen_to_sqlite.text.declarations import wrapped_at_parameters
-from doxygen_to_sqlite.text.html_prose import Html
+from doxygen_to_sqlite.text.html_prose import HtmlWriter
 from doxygen_to_sqlite.text.manual import web_address
 from doxygen_to_sqlite.text.type_links import linked_pieces
 
@@ -35,7 +35,7 @@ class PageWriter:
         self,
         site: Site,
         places: Places,
-        dialect: type[Plain] | type[Html],
+        dialect: type[Plain] | type[HtmlWriter],
         up: str = "../",
         mark: Callable[[Member], str] = lambda _: "",
     ) -> None:
@@ -77,17 +77,17 @@ class PageWriter:
             [found for found in entry.lists if found.title not in _IN_THE_HEAD]
         )
         has_summary = bool(lists) and not isinstance(entity, Guide)
-        brief, rest = _split(entry.blocks) if has_summary else (entry.blocks, ())
+        brief, rest = _split(entry) if has_summary else (entry.blocks, ())
         yield text.heading(1, text.escape(tidy(entry.name) or entry.kind or ""))
         if entry.signature:
             yield self._declaration(entity)
-        yield text.blocks(brief) or text.paragraph(self.brief(entry.summary))
+        yield text.blocks(brief) or text.paragraph(self.brief(None if rest else entry.brief))
         yield self._facts(entry)
         if has_summary:
             yield text.heading(2, "Summary")
         yield from map(self._summary, lists)
         if rest:
-            has_headings = any(block.tag == Tag.HEADING for block in rest[:1])
+            has_headings = (rest[0].tag, rest[0].value) == (Tag.HEADING, "1")
             yield from (text.heading(2, "Description") * (not has_headings), text.blocks(rest))
         yield from self._details(lists, {m.id: m for m in in_source_order(members)}, entity)
         if isinstance(entity, Class):
@@ -161,7 +161,7 @@ class PageWriter:
                 yield self._deeper.blocks(blocks)
             overloads: dict[object, list[Member]] = defaultdict(list)
             for member in members:
-                overloads[member.short_name or member.id].append(member)
+                overloads[member.name if member.short_name else member.id].append(member)
             for first, *others in overloads.values():
                 yield self._anchor(first) + self.text.heading(
                     3, self.text.escape(first.short_name or first.kind)
@@ -220,11 +220,14 @@ class PageWriter:
         yield from (self.text.heading(2, INHERITED), *lines) if lines else ()
 
 
-def _split(blocks: Blocks) -> tuple[Blocks, Blocks]:
+def _split(entry: ManualEntry) -> tuple[Blocks, Blocks]:
     """What goes before the summary tables, and what after."""
-    is_short = len(blocks) == 1 and blocks[0].tag == Tag.PARAGRAPH
-    size = int(is_short or (bool(blocks) and blocks[0].tag == Tag.BRIEF))
-    return blocks[:size], blocks[size:]
+    first, *others = entry.blocks or [Element(Tag.RULE)]
+    is_summary = tidy(first.text).rstrip(".") == (entry.summary or "").rstrip(".")
+    size = int(
+        first.tag == Tag.BRIEF or (first.tag == Tag.PARAGRAPH and (is_summary or not others))
+    )
+    return entry.blocks[:size], entry.blocks[size:]
 
 
 def _with_authors_groups(lists: list[ItemList]) -> list[ItemList]:
@@ -242,9 +245,14 @@ def _with_authors_groups(lists: list[ItemList]) -> list[ItemList]:
 def _by_name(items: list[Item]) -> dict[str, list[Item]]:
     found = defaultdict(list)
     for item in items:
-        name = item.name if item.table in _NAMED_IN_FULL else split_scope(item.name)[1]
-        found[name if item.table == "members" or name not in found else item.name].append(item)
-    return found
+        found[item.name].append(item)
+    short = Counter(split_scope(name)[1] for name in found)
+    return {
+        name
+        if items[0].table in _NAMED_IN_FULL or short[split_scope(name)[1]] > 1
+        else split_scope(name)[1]: items
+        for name, items in found.items()
+    }
 
 
 def _shared_badges(items: list[Item]) -> list[str]:

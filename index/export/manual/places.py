@@ -8,13 +8,12 @@ from urllib.parse import unquote
 from doxygen_to_sqlite.analysis.model import Class, Entity, File, Guide, Member, Site
 from doxygen_to_sqlite.domain.description import Element, Tag
 from doxygen_to_sqlite.domain.manual import Item
-from doxygen_to_sqlite.domain.names import file_refid, last_part, stem_of
+from doxygen_to_sqlite.domain.names import file_refid, last_part, picture_extension, stem_of
 from doxygen_to_sqlite.domain.target import Target
 from doxygen_to_sqlite.export.folder import Folder
 
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d|index|readme|")
 _LONGEST = 80
-_PICTURES = "png jpg jpeg gif svg webp bmp avif ico".split()
 TABLES = ("guides", "groups", "modules", "namespaces", "classes", "concepts", "files")
 SAFE_ANCHOR = re.compile(r"[A-Za-z0-9_-]+")
 
@@ -121,7 +120,5 @@ def _rank(entity: Entity) -> tuple[int, int, str]:
 
 
 def _picture_name(path: str) -> str:
-    """With an extension that no program takes for a page."""
-    stem, _, extension = last_part(path).lower().rpartition(".")
     digest = hashlib.sha256(path.encode(errors="replace")).hexdigest()[:8]
-    return f"images/{_slug(stem)}-{digest}.{extension if extension in _PICTURES else 'bin'}"
+    return f"images/{_slug(stem_of(last_part(path)))}-{digest}.{picture_extension(path)}"

@@ -5,7 +5,6 @@ from doxygen_to_sqlite.domain.model import (
     MemberRow,
     Model,
     ParameterRow,
-    TypedefUseRow,
     TypeUseRow,
     key_of,
 )
@@ -42,5 +41,5 @@ def resolve_type_uses(model: Model, members: MemberRegistry) -> None:
             elif link.target and (type_ := members.find(link.target)) and type_ != key:
                 is_type = doxygen_kind(model.members[type_].declaration) in ("typedef", "enum")
                 if is_type:
-                    use = TypedefUseRow(member_id=key, type_id=type_, role=role)
-                    model.typedef_uses[key_of(key, type_, role)] = use
+                    use = TypeUseRow(member_id=key, type_id=type_, role=role)
+                    model.type_uses[key_of(key, type_, role)] = use

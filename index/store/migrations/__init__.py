@@ -1,7 +1,8 @@
 """Tells a database's format, and brings it up to the latest.
 
 Each step is literal SQL, and never changes once it is released. A step runs inside a command's
-transaction with foreign keys on, so it may add and update, but must not rebuild a table.
+transaction with foreign keys on, so it may add and update, but must not rebuild a table. For the
+one change that needs that, it has a line such as `-- Nullable: table (column, column)`.
 """
 
 import re
@@ -10,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.store.migrations.nullable import make_nullable
 from doxygen_to_sqlite.store.schema import APPLICATION_ID, schema_sql, statements, with_utils
 
 # The first takes format 1 to 2. Adding one raises the latest format, which schema.sql is.
@@ -51,6 +53,8 @@ def bring_up_to_date(db: sqlite3.Connection, format_: int, is_copy: bool = False
                     f"changed; rename yours, for example with: {statement}"
                 )
             db.execute(statement)
+        for table, columns in re.findall(r"^-- Nullable: (\w+) \((.*)\)", script, re.M):
+            make_nullable(db, table, columns.split(", "))
         with_utils(db).executescript(script)
     db.execute("delete from _format")
     db.execute("insert into _format values (?)", [latest_format()])

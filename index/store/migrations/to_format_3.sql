@@ -97,17 +97,22 @@ UPDATE sites SET is_snapshot = source = 'crawl' AND NOT instr(ifnull(address, ''
     AND name IS NOT address;
 
 
-CREATE TABLE typedef_uses (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    site_id INTEGER NOT NULL REFERENCES sites(id),
-    member_id INTEGER NOT NULL REFERENCES members(id),
-    type_id INTEGER NOT NULL REFERENCES members(id),
-    role TEXT NOT NULL,
-    key TEXT NOT NULL,
-    UNIQUE (site_id, key)
+-- Nullable: type_uses (class_id)
+ALTER TABLE type_uses ADD COLUMN type_id INTEGER REFERENCES members(id);
+CREATE INDEX type_uses_type ON type_uses(type_id) WHERE type_id IS NOT NULL;
+
+-- Nullable: file_metrics (includes, pulls_in)
+UPDATE file_metrics SET includes = NULL, pulls_in = NULL
+WHERE includes = 0 AND file_id IN (SELECT id FROM files WHERE origin != 'site');
+
+-- Nullable: directory_metrics (fan_in, fan_out, layer)
+UPDATE directory_metrics SET fan_out = NULL, layer = NULL, instability = NULL, fan_in = iif(
+    EXISTS (SELECT 1 FROM files f JOIN file_metrics m ON m.file_id = f.id
+        WHERE f.directory_id = directory_metrics.directory_id), fan_in, NULL)
+WHERE directory_id IN (
+    SELECT directory_id FROM files f LEFT JOIN file_metrics m ON m.file_id = f.id
+    GROUP BY 1 HAVING count(m.includes) = 0
 );
-CREATE INDEX typedef_uses_member ON typedef_uses(member_id);
-CREATE INDEX typedef_uses_type ON typedef_uses(type_id);
 
 CREATE TABLE _member_bridges (
     site_id INTEGER NOT NULL,

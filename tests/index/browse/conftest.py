@@ -2,9 +2,13 @@ import shutil
 
 import httpx
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
-from tests.browser import serving
-from tests.support import CPP, column, rows
+from tests.browser import CHROMIUM, chromium, serving
+from tests.support import API, CPP, column, crawl, rows
+
+PAGES = "/-/doxygen/several"
+needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH")
 
 
 @pytest.fixture(scope="session")
@@ -45,3 +49,47 @@ def address(browsed):
         return f"/-/doxygen/my+site~2Ev2/{kind}/{row_id}"
 
     return address
+
+
+@pytest.fixture(scope="session")
+def several(site, tmp_path_factory):
+    db = tmp_path_factory.mktemp("several") / "several.db"
+    for name, fixture in (
+        ("one", API),
+        ("two", API),
+        ("geo", CPP),
+        ("shop", "python-1.9.7-defaults"),
+    ):
+        crawl(db, site(fixture), name=name)
+    rows(
+        db,
+        "update members set name = 'rub' where name = 'scrub' and site_id = 2",
+    )
+    with serving(db) as origin, httpx.Client(base_url=origin, timeout=60) as client:
+        yield db, client
+
+
+@pytest.fixture
+def get(several):
+    def get(path, **params):
+        response = several[1].get(path, params=params or None)
+        assert response.status_code == 200, path
+        return LexborHTMLParser(response.text)
+
+    return get
+
+
+@pytest.fixture
+def path(several):
+    def path(kind, name):
+        table, names = {"class": ("classes", "name"), "member": ("members", "qualified_name")}[kind]
+        [row_id] = column(several[0], f"select min(id) from {table} where {names} = ?", name)
+        return f"{PAGES}/{kind}/{row_id}"
+
+    return path
+
+
+@pytest.fixture
+def tab(several):
+    with chromium() as browser:
+        yield browser.new_page(base_url=str(several[1].base_url))

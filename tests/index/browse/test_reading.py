@@ -7,62 +7,15 @@ from urllib.parse import parse_qs, urljoin, urlsplit
 
 import httpx
 import networkx as nx
-import pytest
 from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
 from doxygen_to_sqlite.browse.folding import fold
 from doxygen_to_sqlite.domain.graph import Digraph
-from tests.browser import CHROMIUM, chromium, serving
+from tests.browser import serving
+from tests.index.browse.conftest import PAGES, needs_chromium
 from tests.made_up import path_of, store_graph
-from tests.support import API, CPP, column, crawl, rows
-
-PAGES = "/-/doxygen/several"
-needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH")
-
-
-@pytest.fixture(scope="module")
-def several(site, tmp_path_factory):
-    db = tmp_path_factory.mktemp("several") / "several.db"
-    for name, fixture in (
-        ("one", API),
-        ("two", API),
-        ("geo", CPP),
-        ("shop", "python-1.9.7-defaults"),
-    ):
-        crawl(db, site(fixture), name=name)
-    rows(
-        db,
-        "update members set name = 'rub' where name = 'scrub' and site_id = 2",
-    )
-    with serving(db) as origin, httpx.Client(base_url=origin, timeout=60) as client:
-        yield db, client
-
-
-@pytest.fixture
-def get(several):
-    def get(path, **params):
-        response = several[1].get(path, params=params or None)
-        assert response.status_code == 200, path
-        return LexborHTMLParser(response.text)
-
-    return get
-
-
-@pytest.fixture
-def path(several):
-    def path(kind, name):
-        table, names = {"class": ("classes", "name"), "member": ("members", "qualified_name")}[kind]
-        [row_id] = column(several[0], f"select min(id) from {table} where {names} = ?", name)
-        return f"{PAGES}/{kind}/{row_id}"
-
-    return path
-
-
-@pytest.fixture
-def tab(several):
-    with chromium() as browser:
-        yield browser.new_page(base_url=str(several[1].base_url))
+from tests.support import column
 
 
 def test_every_link_of_every_page_of_a_site_works(several):

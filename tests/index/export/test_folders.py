@@ -94,7 +94,7 @@ def test_breathe_builds_a_manual(crawled, tmp_path):
         "virtual bool dab(const Spot &amp;at, Mix mix = Mix::Cover, int *old = nullptr) = 0" in text
     )
     assert "The spot to ink." in text and "pot_status pot_put(" in text and "Pale inks" in text
-    assert "WARNING" not in warnings.getvalue()
+    assert not re.search("WARNING: (?!while setting up)", warnings.getvalue())  # of a second Sphinx
 
 
 @pytest.mark.parametrize("name", SITES)

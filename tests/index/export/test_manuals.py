@@ -21,7 +21,7 @@ from sphinx.application import Sphinx
 from doxygen_to_sqlite.domain.description import Element, Tag
 from doxygen_to_sqlite.export.manual.dialects import Material
 from doxygen_to_sqlite.text.highlight import as_mathml
-from doxygen_to_sqlite.text.html_prose import Html
+from doxygen_to_sqlite.text.html_prose import HtmlWriter
 from tests.index.text.test_portable import BLOCKS, TEXT
 from tests.renderers import differences
 from tests.support import API, SITES, SMALL, column, crawl, run
@@ -138,7 +138,9 @@ def test_a_docset_stands_alone_and_indexes_each_thing_by_its_type(shapes, tmp_pa
 def test_a_sites_text_is_only_text_in_material_and_in_html(blocks, title):
     note = Element(Tag.SECTION, (Element(Tag.TITLE, (title,)), *blocks), "note")
     renderer = markdown.Markdown(extensions="admonition tables toc pymdownx.superfences".split())
-    material, plain = (w(lambda _: None, str, 1, "cpp", lambda _: None) for w in (Material, Html))
+    material, plain = (
+        w(lambda _: None, str, 1, "cpp", lambda _: None) for w in (Material, HtmlWriter)
+    )
     for html in (renderer.convert(material.blocks([*blocks, note])), plain.blocks([*blocks, note])):
         page = LexborHTMLParser(html)
         assert not page.css("script, img, [onclick], [onerror], [href^=javascript]"), html

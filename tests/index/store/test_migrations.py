@@ -71,6 +71,8 @@ def test_every_id_and_every_row_of_the_users_is_kept(old_db, tmp_path):
         assert {row[0] for row in before.pop(growing)} <= {row[0] for row in after.pop(growing)}
     for private in ("_format", "_receipts"):
         before.pop(private, None), after.pop(private, None)
+    zeroed = {tuple(value or 0 for value in row) for row in after.pop("file_metrics")}
+    assert zeroed == before.pop("file_metrics")  # a 0 that meant unknown is NULL
     assert after == before
     assert [schema(old_db)[name] for name in USERS] == [schema(original)[name] for name in USERS]
     assert rows(old_db, "select * from noted") == rows(original, "select * from noted")
@@ -185,4 +187,25 @@ def test_a_users_name_that_format_2_takes_stops_writing_but_not_reading(old_db, 
     assert "paint::Sheet" in run("show", old_db, "Sheet", "--site", "paint").stdout
     rows(old_db, advice)
     migrate(old_db)
+    assert_whole(old_db)
+
+
+@pytest.mark.parametrize("key", ["", "references file_metrics(id) on delete cascade"])
+def test_what_a_user_has_on_a_table_that_gains_nulls_is_kept(old_db, key):
+    for statement in (
+        "alter table file_metrics add column remark",
+        "update file_metrics set remark = 'seen ' || id",
+        "create index my_remarks on file_metrics(remark)",
+        "create view my_metrics as select id, remark from file_metrics",
+        f"create table mine (metrics_id {key})",
+        "insert into mine select id from file_metrics",
+    ):
+        rows(old_db, statement)
+    mine = "select * from mine join my_metrics on id = metrics_id"
+    before = rows(old_db, mine)
+    migrate(old_db)
+    assert rows(old_db, mine) == before != [] and "my_remarks" in schema(old_db)
+    external = """select distinct includes from file_metrics m join files f on f.id = m.file_id
+        where origin = 'external'"""
+    assert column(old_db, external) == [None]
     assert_whole(old_db)

@@ -13,4 +13,4 @@ WHERE m.site_id = (SELECT id FROM site)
     AND EXISTS (SELECT 1 FROM includes WHERE site_id = m.site_id)  -- else zero would mean unknown
     AND NOT EXISTS (SELECT 1 FROM excluded WHERE '/' || coalesce(d.path, d.name) || '/' GLOB pattern)
 GROUP BY d.id
-ORDER BY m.layer, m.fan_in DESC, directory
+ORDER BY m.layer NULLS LAST, ifnull(m.fan_in, 0) DESC, directory

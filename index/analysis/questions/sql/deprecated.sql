@@ -31,7 +31,7 @@ found AS (
     GROUP BY class_id, member_id
 )
 SELECT coalesce(x.kind, m.kind, c.kind) AS kind, coalesce(x.name, m.qualified_name, c.name) AS name,
-    m.args, coalesce(f.path, f.name) AS file, x.description AS deprecated
+    m.args, coalesce(f.path, f.name) AS file, x.description AS deprecated /* member: m.id */
 FROM found x LEFT JOIN members m ON m.id = x.member_id
 LEFT JOIN classes c ON c.id = x.class_id
 LEFT JOIN files f ON f.id = coalesce(m.file_id, c.file_id, x.file_id)

@@ -14,7 +14,7 @@ above(asked, id, depth) AS (
 )
 SELECT asked, relation, t.qualified_name AS method, t.args, min(depth) AS depth, t.virtualness,
     coalesce(f.path, f.name) AS file,
-    $other_site
+    $other_site /* member: t.id */
 FROM (SELECT *, 'overrides' AS relation FROM above UNION ALL SELECT *, 'overridden by' FROM below) r
 JOIN members t ON t.id = r.id LEFT JOIN files f ON f.id = t.file_id
 WHERE depth > 0

@@ -7,7 +7,7 @@ found AS (
     SELECT asked.name AS asked, u.member_id, u.role
     FROM asked JOIN type_uses u ON asked.kind = 'classes' AND u.class_id = asked.id
     UNION SELECT asked.name, u.member_id, u.role
-    FROM asked JOIN typedef_uses u ON asked.kind = 'members' AND u.type_id = asked.id
+    FROM asked JOIN type_uses u ON asked.kind = 'members' AND u.type_id = asked.id
     UNION SELECT asked.name, x.member_id, x.role  -- from other sites
     FROM asked JOIN _member_bridges x ON x.target_table = asked.kind AND x.target_id = asked.id
     UNION SELECT asked.name, m.id, CASE m.kind WHEN 'variable' THEN 'holds'  -- a type with no page
@@ -33,7 +33,7 @@ SELECT asked, u.role, t.qualified_name AS member, t.signature, coalesce(f.path, 
                     replace(p.type, ' ', '') GLOB '*[*][*&]' OR p.name = 'out' AND p.type GLOB '*[*&]'))
             ORDER BY p.position)
     END AS gives,
-    $other_site
+    $other_site /* member: t.id */
 FROM named u JOIN members t ON t.id = u.member_id
 LEFT JOIN files f ON f.id = t.file_id
 ORDER BY asked, gives IS NULL, u.role = 'names', u.role = 'holds', member, t.signature, u.role
