@@ -3,6 +3,7 @@
 import json
 import re
 from typing import Any
+from urllib.parse import parse_qs
 
 from datasette.utils import tilde_decode, tilde_encode
 from markupsafe import Markup
@@ -50,7 +51,7 @@ def with_questions(datasette: Any, app: Any) -> Any:
         if (
             found
             and found[3] in all_questions()
-            and not (found[4] == "json" and found[3] in questions())  # which Datasette answers
+            and not (found[4] == "json" and _is_canned(found[3], scope["query_string"]))
             and tilde_decode(found[2]) in await our_databases(datasette)
         ):
             path = f"{found[1]}{ROOT}/{found[2]}/ask/0"
@@ -60,6 +61,11 @@ def with_questions(datasette: Any, app: Any) -> Any:
         await app(scope, receive, send)
 
     return wrapped
+
+
+def _is_canned(question: str, query: bytes) -> bool:
+    """Datasette runs a question's SQL, which takes no scope and no depth."""
+    return question in questions() and not parse_qs(query).keys() & {b"scope", b"depth"}
 
 
 async def linked_cell(

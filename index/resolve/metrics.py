@@ -1,7 +1,7 @@
 """Works out directory counts, closure sizes, layers and cycles before a site is stored."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from doxygen_to_sqlite.domain.coupling import coupling_of
 from doxygen_to_sqlite.domain.graph import Digraph
@@ -49,7 +49,7 @@ def add_metrics(model: Model) -> None:
     for (source, target), count in sorted(counts.items()):
         row = DirectoryIncludeRow(source_id=source, target_id=target, count=count)
         model.directory_includes[key_of(source, target)] = row
-    directories = Digraph(sorted(model.directories), sorted(counts))
+    directories = Digraph(sorted(model.directories), _by_name(counts, model.directories))
     dependants, layers = directories.reversed(), directories.layers()
     measured = {row.file_id: row for row in model.file_metrics.values()}
     own_files = defaultdict(list)
@@ -69,6 +69,13 @@ def _lift(pairs: Pairs, model: Model) -> Counter[tuple[str, str]]:
     return Counter((source, target) for source, target in homes if source and target)
 
 
+def _by_name(
+    pairs: Iterable[tuple[str, str]], rows: Mapping[str, FileRow[str] | DirectoryRow[str]]
+) -> list[tuple[str, str]]:
+    """Of two loops that are as short, `cycles` and `cuts` then name the same."""
+    return sorted(pairs, key=lambda pair: (rows[pair[0]].label, rows[pair[1]].label, pair))
+
+
 def _add_cycles(
     model: Model,
     kind: str,
@@ -78,7 +85,7 @@ def _add_cycles(
 ) -> None:
     groups = sorted(graph.cycles())
     looped = {key for group in groups for key in group}
-    certain = Digraph((), sorted(pair for pair in certain_pairs if looped.issuperset(pair)))
+    certain = Digraph((), _by_name(filter(looped.issuperset, certain_pairs), rows))
     on_certain_loop = {key for group in certain.cycles() for key in group}
     for group in groups:
         start = min(group, key=lambda key: (key not in on_certain_loop, rows[key].label, key))

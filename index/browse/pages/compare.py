@@ -31,7 +31,10 @@ def build(view: View, old_id: int) -> WebPage:
             view.href("compare", old.id),
             {**view.arguments, "new": [str(old_id)]},
         )
-    new = new or others.get(order[-1]) or next(iter(others.values()))
+    new = new or others.get(order[-1])
+    if not new:
+        page.brief = "This database has no other release of this project. You can choose any site."
+        return page
     is_downgrade = new.id in order[: order.index(old.id)]
     page.title, page.extra["new"] = f"From {old.name} to {new.name}", new
     page.kind = "a downgrade" if is_downgrade else ""

@@ -6,7 +6,15 @@ from itertools import product
 from doxygen_to_sqlite.browse.figures import Figure
 from doxygen_to_sqlite.browse.pages import WebPage
 from doxygen_to_sqlite.browse.pages.files import CERTAINTY
-from doxygen_to_sqlite.browse.view import Cell, ResultTable, Row, View, web_link
+from doxygen_to_sqlite.browse.view import (
+    Cell,
+    NotFound,
+    ResultTable,
+    Row,
+    View,
+    is_number,
+    web_link,
+)
 from doxygen_to_sqlite.domain.coupling import TOP
 from doxygen_to_sqlite.domain.coverage import Fact
 from doxygen_to_sqlite.domain.model import DirectoryMetricsRow
@@ -166,6 +174,8 @@ def _line_of(view: View, directory_id: int | None) -> list[int]:
 
 def build_between(view: View, source_id: int) -> WebPage:
     """Directory 0 is the top of the site."""
+    if not is_number(view.argument("target")):
+        raise NotFound
     ids = source_id, view.number("target", 0)
     if not any(ids):
         view.enter_site(view.number("site", 0))

@@ -78,20 +78,39 @@ def _history(view: View, entity: Entity) -> list[tuple[str, Cell]]:
     if not (isinstance(entity, Class | Member) and view.other_sites):
         return []
     releases = next(p for p in projects(view.db) if entity.site.id in (site.id for site in p))
-    lines, before = [], None
+    own = {other.signature for other in namesakes(entity.site, entity)}
+    lines: list[tuple[str, Cell]] = []
+    before = None
     for release in releases if releases[1:] else ():
         found = namesakes(view.model.other(release.id), entity)
-        state = {(other.signature, other.deprecated is not None) for other in found}
-        twin = min(found, key=lambda other: other.signature != entity.signature, default=None)
-        event = "present" if before is None else "added" if not before else "unchanged"
-        if before and state != before:
-            is_marked = sum(mark for _, mark in state) > sum(mark for _, mark in before)
-            event = "deprecated" if is_marked else "changed"
-        text = f"{event}: {twin.signature or twin.name}" if twin else "not on its pages"
-        href = view.href_of(twin.table, twin.id) if twin else None
-        lines.append((release.name, Cell(text, href)))
-        before = state
+        twin = _twin(entity, own, found)
+        if twin:
+            event = _event(before, twin) if lines else "present"
+            text = f"{event}: {twin.signature or twin.name}"
+            lines.append((release.name, Cell(text, view.href_of(twin.table, twin.id))))
+        else:
+            text = "only other overloads" if found else "not on its pages"
+            lines.append((release.name, Cell(text)))
+        before = twin
     return lines
+
+
+def _twin(entity: Entity, own: set[str | None], found: list[Entity]) -> Entity | None:
+    """The one with its signature, or else the only one that differs between the two releases."""
+    theirs = {other.signature: other for other in found}
+    if entity.signature in theirs:
+        return theirs[entity.signature]
+    new = theirs.keys() - own
+    return theirs[new.pop()] if len(new) == len(own - theirs.keys()) == 1 else None
+
+
+def _event(before: Entity | None, now: Entity) -> str:
+    """It never says unchanged, since only `compat` looks past the declaration."""
+    if not before:
+        return "added"
+    if now.deprecated is not None and before.deprecated is None:
+        return "deprecated"
+    return "present" if now.signature == before.signature else "changed"
 
 
 def _trail(view: View, entity: Entity) -> list[Cell]:

@@ -69,7 +69,7 @@ def _cuts(view: View) -> ResultTable:
         for cycle, file, included, is_least, _ in answer.rows
     ]
     listing = view.tabulate("Cheapest cuts", rows, _TOP)
-    listing.notes, listing.is_known = answer.unpublished, not answer.unpublished
+    listing.notes, listing.is_known = answer.unpublished + answer.partial, not answer.unpublished
     return listing
 
 

@@ -179,7 +179,7 @@ def test_the_matrix_opens_in_view_and_closes_on_a_phone(tab):
     count = tab.locator(".matrix tbody tr").count()
     tab.get_by_label("Open core").click()
     expect(tab.locator(":target")).to_be_in_viewport()
-    names = tab.locator(".matrix tbody th a:not(.toggle)").all_inner_texts()
+    names = tab.locator(".matrix tbody th a:not([aria-label])").all_inner_texts()
     places = [place for place, name in enumerate(names) if name.startswith("core")]
     assert places == list(range(places[0], places[-1] + 1))
     tab.locator(".tall").evaluate("box => box.scrollLeft = 999")

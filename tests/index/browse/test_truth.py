@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import shutil
 
 import httpx
 import networkx as nx
@@ -14,7 +15,7 @@ from doxygen_to_sqlite.analysis.questions.catalog import all_questions
 from tests.browser import chromium, serving
 from tests.index.browse.conftest import PAGES, needs_chromium
 from tests.made_up import store_graph
-from tests.support import API, CPP, column, crawl, rows
+from tests.support import CPP, column, crawl, rows
 
 ARGUMENTS = {
     "file": "base.h",
@@ -162,14 +163,15 @@ def test_names_in_views_and_in_sql_results_lead_to_our_pages(get, path):
     assert left in hrefs(get("/several", sql="select 'geo::Left' as class"), "td a")
 
 
-def test_links_lead_to_a_site_on_http_and_across_sites(host, site, db):
-    crawl(db, host.tree, name="served")
-    crawl(db, site("plugin-1.13.2-tagfile"), name="plugin")
-    crawl(db, site(API), name="paint")
-    crawl(db, site(CPP), name="geo")
+def test_links_lead_to_a_site_on_http_and_across_sites(serve, site, db, tmp_path):
+    for name, fixture in (("other", CPP), ("app", "plugin-1.13.2-tagfile")):
+        shutil.copytree(site(fixture), tmp_path / "both" / name)
+    root = serve(tmp_path / "both").tree
+    for name in ("other", "app"):
+        crawl(db, root + name, name=name)
     [(own, url)] = rows(db, "select min(id), url from classes where site_id = 1 and url not null")
     derived = column(db, "select id from classes where site_id = 2 and origin = 'site'")
-    foreign = column(db, "select id from classes where site_id > 2")
+    foreign = column(db, "select id from classes where site_id = 1")
     with serving(db) as origin:
         served, *pages = (
             LexborHTMLParser(httpx.get(f"{origin}/-/doxygen/test/class/{id_}").text)
@@ -213,7 +215,8 @@ def test_a_questions_form_keeps_the_site_and_names_an_empty_field(tab):
 def test_a_guide_has_its_picture_its_formula_and_its_sections(built, db):
     picture = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="7"/>'
     text = (
-        "/** @page firing Firing\n See @ref cool. ![pin](p.svg) @f$x^2@f$ m<sup>3</sup>\n"
+        "/** @page firing Firing\n See @ref cool first.\n\n"
+        " ![pin](p.svg)\n\n @f$x^2@f$ m<sup>3</sup>\n"
         + "\n A long wait.\n" * 60
         + " @section cool Cooling\n Wait. */"
     )
@@ -234,3 +237,31 @@ def test_a_rows_page_leads_to_ours(tab):
     tab.goto("/several/classes/1")
     tab.get_by_role("link", name="Its page").click()
     expect(tab).to_have_url(re.compile(f"{PAGES}/class/1$"))
+
+
+def test_each_overload_has_its_own_history(built, db):
+    header = "/** C */ struct C {{ /** a */ void f(int a); /** g */ void g({}); {} }};"
+    for version, *parts in ((1, "int", ""), (2, "long", "/** b */ void f(char b);")):
+        options = f"PROJECT_NAME=lib PROJECT_NUMBER={version}.0"
+        crawl(db, built({"c.h": header.format(*parts)}, options, f"v{version}"), name=f"v{version}")
+    found = {}
+    with serving(db) as origin:
+        for id_, name in rows(db, "select id, name || args from members where site_id = 2"):
+            page = LexborHTMLParser(httpx.get(f"{origin}/-/doxygen/test/member/{id_}").text)
+            text = page.css_first("#history").text()
+            found[name] = re.findall("present|added|changed|only other", text)
+    assert found == {
+        "f(int a)": ["present", "present"],
+        "f(char b)": ["only other", "added"],
+        "g(long)": ["present", "changed"],
+    }
+
+
+def test_compare_does_not_choose_another_project(get):
+    page = get(f"{PAGES}/compare/4")
+    assert "no other release" in page.css_first(".brief").text() and page.css("select[name=new]")
+
+
+def test_json_obeys_the_depth(several):
+    response = several[1].get("/several/ask-coupling.json", params={"site": "geo", "depth": 1})
+    assert [row["directory"] for row in response.json()] == ["src"]
