@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 from doxygen_to_sqlite.domain.model import Id, Model, Tables
 from doxygen_to_sqlite.domain.names import NUMBERED_PAGE
+from doxygen_to_sqlite.store.keys import Keys
 from doxygen_to_sqlite.store.read import StoredSite
 from doxygen_to_sqlite.store.tables import TABLES
 
@@ -66,11 +67,13 @@ def moved_pages(old: StoredSite, model: Model) -> dict[str, str]:
 def follow_moved_pages(old: StoredSite, model: Model) -> None:
     """Gives the stored rows the keys that the same things have in the model."""
     moved = moved_pages(old, model)
-    for table in TABLES if moved else ():
-        rows = old.db.execute(f"select id, key from {table.name} where site_id = ?", [old.id])
+    if not moved:
+        return
+    keys = Keys.of_site(old.db, old.id)
+    for table in TABLES:
         changed = [
             (new_key, row_id)
-            for row_id, key in rows.fetchall()
+            for row_id, key in keys.read(old.db, table, old.id)
             if (new_key := _KEY_PART.sub(lambda part: moved.get(part[0], part[0]), key)) != key
         ]
         # In two steps, since keys are unique and two rows may trade theirs.

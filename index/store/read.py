@@ -12,6 +12,7 @@ from doxygen_to_sqlite.domain.coverage import Fact, Status
 from doxygen_to_sqlite.domain.languages import Language, language_of, usual_language
 from doxygen_to_sqlite.domain.model import CoverageRow, Model, SiteRow, Tables
 from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+from doxygen_to_sqlite.store.keys import Keys
 from doxygen_to_sqlite.store.tables import TABLES, table_of
 
 Record = TypeVar("Record")
@@ -71,8 +72,8 @@ class StoredSite(Tables[int]):
 
     def as_model(self) -> Model:
         """The whole site with keys in place of ids, as it was before it was stored."""
-        sql = "select id, key from {} where site_id = ?"
-        keys = {t.name: dict(self.db.execute(sql.format(t.name), [self.id])) for t in TABLES}
+        stored = Keys.of_site(self.db, self.id)
+        keys = {t.name: dict(stored.read(self.db, t, self.id)) for t in TABLES}
         model = Model(self.about)
         for table in TABLES:
             getattr(model, table.attribute).update(

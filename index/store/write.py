@@ -1,7 +1,7 @@
 """Writes a site's model over its old rows, by key, so that ids stay and nothing else moves."""
 
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, count, filterfalse
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from doxygen_to_sqlite.domain.model import Model
 from doxygen_to_sqlite.store.bridges import rebuild_bridges
 from doxygen_to_sqlite.store.checksums import is_as_written, keep_checksum
 from doxygen_to_sqlite.store.identity import follow_moved_pages
+from doxygen_to_sqlite.store.keys import Keys
 from doxygen_to_sqlite.store.member_bridges import rebuild_member_bridges
 from doxygen_to_sqlite.store.receipts import now
 from doxygen_to_sqlite.store.search import index_site, rebuild_indexes, unindex
@@ -47,11 +48,13 @@ def write_site(db: sqlite3.Connection, name: str, source: str, model: Model) -> 
         follow_moved_pages(old, model)
     site_id = _write_site_row(db, name, source, model)
     # All ids come first, as a row can point at any table, its own and later ones too.
-    plans = {t.name: _allocate(db, t, site_id, getattr(model, t.attribute)) for t in TABLES}
+    keys = Keys(model.members)
+    plans = {t.name: _allocate(db, t, site_id, getattr(model, t.attribute), keys) for t in TABLES}
     targets = {name for table in TABLES for name in table.targets.values()}
     ids = {name: plan.ids() for name, plan in plans.items() if name in targets}
     for table in TABLES:
-        _write_table(db, table, site_id, getattr(model, table.attribute), plans[table.name], ids)
+        rows = getattr(model, table.attribute)
+        _write_table(db, table, site_id, rows, plans[table.name], ids, keys)
     for table in reversed(TABLES):
         gone = plans[table.name].gone
         db.executemany(f'delete from "{table.name}" where id = ?', [(id_,) for id_ in gone])
@@ -75,9 +78,9 @@ def _write_site_row(db: sqlite3.Connection, name: str, source: str, model: Model
 
 
 def _allocate(
-    db: sqlite3.Connection, table: Table, site_id: int, rows: Mapping[str, Any]
+    db: sqlite3.Connection, table: Table, site_id: int, rows: Mapping[str, Any], keys: Keys
 ) -> Allocation:
-    old = dict(db.execute(f'select key, id from "{table.name}" where site_id = ?', [site_id]))
+    old = {key: id_ for id_, key in keys.read(db, table, site_id)}
     [(last_id,)] = db.execute(
         "select ifnull(max(seq), 0) from sqlite_sequence where name = ?", [table.name]
     )
@@ -93,10 +96,11 @@ def _write_table(
     rows: Mapping[str, Any],
     plan: Allocation,
     ids: Mapping[str, Ids],
+    short: Keys,
 ) -> None:
-    def columns(keys: Iterable[str]) -> Columns:
+    def columns(keys: Collection[str]) -> Columns:
         """Column by column, which leaves the loops to C."""
-        records, found = list(map(rows.__getitem__, keys)), Columns(key=keys)
+        records, found = list(map(rows.__getitem__, keys)), Columns(key=short.to_store(table, keys))
         for name, getter in table.getters.items():
             cells, target = map(getter, records), table.targets.get(name)
             found[name] = map(ids[target].__getitem__, cells) if target else cells

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from doxygen_to_sqlite.store import migrations
-from tests.support import SMALL, assert_whole, column, crawl, refusal, rows, run
+from tests.support import API, SMALL, assert_whole, column, crawl, refusal, rows, run
 
 USERS = ("notes", "noted", "my_members_by_kind", "removals", "log_removal")
 EVERY_RELEASE = pytest.mark.parametrize("old_db", [1, 2], indirect=True)
@@ -209,3 +209,15 @@ def test_what_a_user_has_on_a_table_that_gains_nulls_is_kept(old_db, key):
         where origin = 'external'"""
     assert column(old_db, external) == [None]
     assert_whole(old_db)
+
+
+def test_rows_whose_keys_were_stored_in_full_keep_their_ids(site, db):
+    crawl(db, site(API))
+    sql = "select p.id, m.key, p.key from parameters p join members m on m.id = member_id"
+    before = rows(db, sql)
+    assert all(len(short) < len(member) for _, member, short in before) and before
+    for row_id, member, short in before:
+        whole = "\t".join([member, *short.split("\t")[1:]])
+        rows(db, "update parameters set key = ? where id = ?", whole, row_id)
+    crawl(db, site(API), force=True)
+    assert rows(db, sql) == before
