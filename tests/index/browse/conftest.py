@@ -72,7 +72,7 @@ def several(site, tmp_path_factory):
 @pytest.fixture
 def get(several):
     def get(path, **params):
-        response = several[1].get(path, params=params or None)
+        response = several[1].get(path, params=params or None, follow_redirects=True)
         assert response.status_code == 200, path
         return LexborHTMLParser(response.text)
 
