@@ -366,10 +366,9 @@ CREATE TABLE _source_lines (  -- where a listing declares a class or a member
     source_id INTEGER NOT NULL REFERENCES sources(id),
     class_id INTEGER REFERENCES classes(id),
     member_id INTEGER REFERENCES members(id),
-    line INTEGER NOT NULL,
-    key TEXT NOT NULL,
-    UNIQUE (site_id, key)
+    line INTEGER NOT NULL
 );
+CREATE INDEX _source_lines_site ON _source_lines(site_id);
 CREATE INDEX _source_lines_class ON _source_lines(class_id) WHERE class_id IS NOT NULL;
 CREATE INDEX _source_lines_member ON _source_lines(member_id) WHERE member_id IS NOT NULL;
 
@@ -528,7 +527,16 @@ CREATE TABLE _loose_files (  -- what `load` was given, so that it can rebuild th
     UNIQUE (site_id, path)
 );
 
-CREATE TABLE _subjects (  -- one for each thing that can have a description; one id is set
+CREATE TABLE _texts (  -- each description once, however many things have it
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site_id INTEGER NOT NULL REFERENCES sites(id),
+    brief TEXT,
+    words TEXT,  -- the rest of the description, as plain text
+    tree BLOB    -- all of it as JSON, compressed if it is long: see index/domain/description.py
+);
+CREATE INDEX _texts_site ON _texts(site_id);
+
+CREATE TABLE _subject_rows (  -- one for each thing that can have a description; one id is set
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     site_id INTEGER NOT NULL REFERENCES sites(id),
     class_id INTEGER REFERENCES classes(id),
@@ -540,46 +548,54 @@ CREATE TABLE _subjects (  -- one for each thing that can have a description; one
     concept_id INTEGER REFERENCES concepts(id),
     module_id INTEGER REFERENCES modules(id),
     kind TEXT NOT NULL,
-    name TEXT NOT NULL,
+    name TEXT,                 -- NULL for a member, whose own row has it
     name_words TEXT NOT NULL,  -- the words in a name such as GetNumberOfCells
-    brief TEXT,
-    words TEXT,                -- the rest of the description, as plain text
-    tree TEXT,                 -- the description as JSON: see index/domain/description.py
-    key TEXT NOT NULL,
-    UNIQUE (site_id, key)
+    text_id INTEGER REFERENCES _texts(id)
 );
-CREATE INDEX _subjects_class ON _subjects(class_id) WHERE class_id IS NOT NULL;
-CREATE INDEX _subjects_member ON _subjects(member_id) WHERE member_id IS NOT NULL;
-CREATE INDEX _subjects_file ON _subjects(file_id) WHERE file_id IS NOT NULL;
-CREATE INDEX _subjects_namespace ON _subjects(namespace_id) WHERE namespace_id IS NOT NULL;
-CREATE INDEX _subjects_group ON _subjects(group_id) WHERE group_id IS NOT NULL;
-CREATE INDEX _subjects_guide ON _subjects(guide_id) WHERE guide_id IS NOT NULL;
-CREATE INDEX _subjects_concept ON _subjects(concept_id) WHERE concept_id IS NOT NULL;
-CREATE INDEX _subjects_module ON _subjects(module_id) WHERE module_id IS NOT NULL;
+CREATE INDEX _subject_rows_site ON _subject_rows(site_id);
+CREATE INDEX _subject_rows_text ON _subject_rows(text_id) WHERE text_id IS NOT NULL;
+CREATE INDEX _subject_rows_class ON _subject_rows(class_id) WHERE class_id IS NOT NULL;
+CREATE INDEX _subject_rows_member ON _subject_rows(member_id) WHERE member_id IS NOT NULL;
+CREATE INDEX _subject_rows_file ON _subject_rows(file_id) WHERE file_id IS NOT NULL;
+CREATE INDEX _subject_rows_namespace ON _subject_rows(namespace_id) WHERE namespace_id IS NOT NULL;
+CREATE INDEX _subject_rows_group ON _subject_rows(group_id) WHERE group_id IS NOT NULL;
+CREATE INDEX _subject_rows_guide ON _subject_rows(guide_id) WHERE guide_id IS NOT NULL;
+CREATE INDEX _subject_rows_concept ON _subject_rows(concept_id) WHERE concept_id IS NOT NULL;
+CREATE INDEX _subject_rows_module ON _subject_rows(module_id) WHERE module_id IS NOT NULL;
+
+CREATE VIEW _subjects AS  -- what _subjects_fts indexes, which needs the column `rowid`
+SELECT s.id AS rowid, s.id, s.site_id, s.class_id, s.member_id, s.file_id, s.namespace_id,
+    s.group_id, s.guide_id, s.concept_id, s.module_id, s.kind,
+    coalesce(s.name, (SELECT qualified_name FROM members WHERE id = s.member_id)) AS name,
+    s.name_words,
+    (SELECT brief FROM _texts WHERE id = s.text_id) AS brief,
+    (SELECT words FROM _texts WHERE id = s.text_id) AS words,
+    (SELECT tree FROM _texts WHERE id = s.text_id) AS tree
+FROM _subject_rows s;  -- with a join here, a LEFT JOIN to this view would copy all of it
 
 CREATE TABLE _sections (  -- behind the view `sections`
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     site_id INTEGER NOT NULL REFERENCES sites(id),
-    subject_id INTEGER NOT NULL REFERENCES _subjects(id),
+    subject_id INTEGER NOT NULL REFERENCES _subject_rows(id),
+    position INTEGER NOT NULL,
     kind TEXT NOT NULL,
     name TEXT,
-    description TEXT NOT NULL,
-    key TEXT NOT NULL,
-    UNIQUE (site_id, key)
+    description TEXT NOT NULL
 );
+CREATE INDEX _sections_site ON _sections(site_id);
 CREATE INDEX _sections_subject ON _sections(subject_id);
 
 CREATE TABLE _links (  -- behind the view `links`
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     site_id INTEGER NOT NULL REFERENCES sites(id),
-    subject_id INTEGER NOT NULL REFERENCES _subjects(id),
+    subject_id INTEGER NOT NULL REFERENCES _subject_rows(id),
+    position INTEGER NOT NULL,
     place TEXT NOT NULL,
     text TEXT NOT NULL,
     address TEXT NOT NULL,
-    target_id INTEGER REFERENCES _subjects(id),
-    key TEXT NOT NULL,
-    UNIQUE (site_id, key)
+    target_id INTEGER REFERENCES _subject_rows(id)
 );
+CREATE INDEX _links_site ON _links(site_id);
 CREATE INDEX _links_subject ON _links(subject_id);
 CREATE INDEX _links_target ON _links(target_id);
 

@@ -65,28 +65,35 @@ def column(db, sql, *parameters):
     return [row[0] for row in rows(db, sql, *parameters)]
 
 
+_MEMBER_KEY = "iif(key = cast(id as text), page || '#' || anchor, key)"
+_STANDS_FOR_ID = {
+    "members": _MEMBER_KEY,
+    "_texts": "quote(brief) || quote(words)",
+    "_subject_rows": f"""ifnull((select {_MEMBER_KEY} from members where id = r.member_id),
+        kind || name || ifnull((select key from classes where id = r.class_id), ''))""",
+}
+
+
 def facts(db, without=(), spaces=True):
     """Every row, with keys in place of ids and nothing that depends on where the site lay."""
     found = {}
-    for table in set(TABLES) - set(without):
-        targets = dict(rows(db, 'select "from", "table" from pragma_foreign_key_list(?)', table))
-        names = column(db, "select name from pragma_table_info(?)", table)
-        values = [
-            f'(select key from "{targets[name]}" where id = t."{name}")'
-            if name in targets
-            else f't."{name}"'
-            for name in names
-            if name
-            not in (
-                "id",
-                "site_id",
-                "url",
-                *([] if spaces else ["tree"]),  # whose JSON spells white space out
-                *(["artifact_id", "key"] if "artifacts" in without else []),
-            )
+    for table in (table for table in tables.TABLES if table.name not in without):
+        skipped = [
+            "url",
+            *([] if spaces else ["tree"]),  # whose JSON spells white space out
+            *(["artifact_id"] if "artifacts" in without else []),
         ]
-        selected = rows(db, f'select {", ".join(values)} from "{table}" t')
-        found[table] = sorted(
+        values = [
+            f'(select {_STANDS_FOR_ID.get(target, "key")} from "{target}" r where id = t."{name}")'
+            if (target := table.targets.get(name))
+            else f't."{name}"'
+            for name in table.getters
+            if name not in skipped
+        ]
+        if not table.identity and "artifacts" not in without:
+            values.append(_STANDS_FOR_ID.get(table.name, "key"))
+        selected = rows(db, f'select {", ".join(values)} from "{table.name}" t')
+        found[table.name] = sorted(
             selected if spaces else ("".join(" ".join(map(str, row)).split()) for row in selected),
             key=str,
         )

@@ -26,7 +26,7 @@ _TABLES: dict[str, dict[str, Any]] = {
     **{
         name: {"hidden": True}
         for name in """_loose_files _subjects _sections _links _headings _receipts _checksums
-            _bridges _member_bridges _source_lines _format""".split()
+            _subject_rows _texts _bridges _member_bridges _source_lines _format""".split()
     },
 }
 _metadata: WeakKeyDictionary[Any, dict[str, Any]] = WeakKeyDictionary()

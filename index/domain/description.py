@@ -1,5 +1,6 @@
 """What an author wrote about a thing: as a small tree, and as the texts made from that."""
 
+import zlib
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import groupby
@@ -90,15 +91,20 @@ def join_texts(parts: Iterable[Element | str]) -> Iterator[Element | str]:
 
 
 Blocks = tuple[Element, ...]
+Packed = str | bytes  # blocks as JSON, which zlib compresses if it is long
+_LONGEST_PLAIN = 500
 _DECODER = msgspec.json.Decoder(Blocks)
 
 
-def pack(blocks: Blocks) -> str:
-    return msgspec.json.encode(blocks).decode()
+def pack(blocks: Blocks) -> Packed:
+    tree = msgspec.json.encode(blocks)
+    return zlib.compress(tree, 3) if len(tree) > _LONGEST_PLAIN else tree.decode()
 
 
-def unpack(tree: str | None) -> Blocks:
-    return _DECODER.decode(tree) if tree else ()
+def unpack(tree: Packed | None) -> Blocks:
+    if not tree:
+        return ()
+    return _DECODER.decode(zlib.decompress(tree) if isinstance(tree, bytes) else tree)
 
 
 class Section(Struct, frozen=True, gc=False):
@@ -118,7 +124,7 @@ class Description(Struct, frozen=True, gc=False):
     returns: str | None = None
     deprecated: str | None = None
     # These go to tables of their own, and are empty in a row that was read back.
-    tree: str | None = None
+    tree: Packed | None = None
     words: str | None = None  # as plain text, without the brief
     sections: tuple[Section, ...] = ()
     links: tuple[Link, ...] = ()

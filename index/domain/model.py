@@ -5,13 +5,14 @@ nested record. `Id` is what points at another row: its key until it is stored, a
 Records hold no cycles, so `gc=False` spares the collector from visiting them.
 """
 
-from typing import Generic, TypeVar
+import hashlib
+from typing import ClassVar, Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from doxygen_to_sqlite.domain.coverage import Problem, Status
 from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
-from doxygen_to_sqlite.domain.description import UNDESCRIBED, Description, Section
+from doxygen_to_sqlite.domain.description import UNDESCRIBED, Description, Packed, Section
 
 Id = TypeVar("Id", str, int)
 
@@ -238,6 +239,7 @@ class SourceRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
 
 
 class SourceLineRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    identity: ClassVar = ("source_id", "class_id", "member_id")
     source_id: Id
     class_id: Id | None = None
     member_id: Id | None = None
@@ -245,6 +247,7 @@ class SourceLineRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
 
 
 class ParameterRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    identity: ClassVar = ("member_id", "position")
     member_id: Id
     position: int
     parameter: Parameter
@@ -253,21 +256,25 @@ class ParameterRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
 
 
 class MemberFileRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    identity: ClassVar = ("member_id", "file_id")
     member_id: Id
     file_id: Id
 
 
 class OverrideRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    identity: ClassVar = ("member_id", "overridden_id")
     member_id: Id
     overridden_id: Id
 
 
 class ReferenceRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    identity: ClassVar = ("member_id", "referenced_id")
     member_id: Id
     referenced_id: Id
 
 
 class TypeUseRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    identity: ClassVar = ("member_id", "class_id", "type_id", "role")
     member_id: Id
     class_id: Id | None = None
     role: str
@@ -287,7 +294,23 @@ DESCRIBED = {
 }
 
 
+class TextRow(Struct, frozen=True, gc=False):
+    identity: ClassVar = ("brief", "words", "tree")
+    brief: str | None
+    words: str | None
+    tree: Packed | None
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(msgpack.encode(self)).hexdigest()
+
+
+def subject_key(table: str, key: str) -> str:
+    return key if table == "members" else f"{table} {key}"
+
+
 class SubjectRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    identity: ClassVar = tuple(DESCRIBED.values())
     class_id: Id | None = None
     member_id: Id | None = None
     file_id: Id | None = None
@@ -297,11 +320,9 @@ class SubjectRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     concept_id: Id | None = None
     module_id: Id | None = None
     kind: str
-    name: str
+    name: str | None
     name_words: str
-    brief: str | None = None
-    words: str | None = None
-    tree: str | None = None
+    text_id: Id | None = None
 
     @property
     def described(self) -> tuple[str, Id]:
@@ -311,12 +332,16 @@ class SubjectRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
 
 
 class SectionRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    identity: ClassVar = ("subject_id", "position")
     subject_id: Id
+    position: int
     section: Section
 
 
 class LinkRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    identity: ClassVar = ("subject_id", "position")
     subject_id: Id
+    position: int
     place: str
     text: str
     address: str
@@ -324,10 +349,11 @@ class LinkRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
 
 
 class HeadingRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
+    identity: ClassVar = ("member_id",)
     member_id: Id
     title: str
     description: str | None = None
-    tree: str | None = None
+    tree: Packed | None = None
 
 
 class ProblemRow(Struct, frozen=True, kw_only=True, gc=False):
@@ -399,16 +425,8 @@ class Tables(Generic[Id]):
     modules: dict[Id, ModuleRow]
     images: dict[Id, ImageRow[Id]]
     sources: dict[Id, SourceRow[Id]]
-    source_lines: dict[Id, SourceLineRow[Id]]
-    parameters: dict[Id, ParameterRow[Id]]
-    member_files: dict[Id, MemberFileRow[Id]]
-    overrides: dict[Id, OverrideRow[Id]]
-    member_references: dict[Id, ReferenceRow[Id]]
-    type_uses: dict[Id, TypeUseRow[Id]]
+    texts: dict[Id, TextRow]
     subjects: dict[Id, SubjectRow[Id]]
-    sections: dict[Id, SectionRow[Id]]
-    links: dict[Id, LinkRow[Id]]
-    headings: dict[Id, HeadingRow[Id]]
     problems: dict[Id, ProblemRow]
     coverage: dict[Id, CoverageRow]
     file_metrics: dict[Id, FileMetricsRow[Id]]
@@ -417,13 +435,32 @@ class Tables(Generic[Id]):
     cycle_members: dict[Id, CycleMemberRow[Id]]
 
 
-class Model(Tables[str]):
-    """A site that is not yet stored, with each table by key."""
+class DetailTables:
+    """The rest of the registry: rows that nothing points at, and that are too many to have keys.
+
+    Each record's `identity` names the columns that tell its rows apart.
+    """
+
+    source_lines: list[SourceLineRow[str]]
+    parameters: list[ParameterRow[str]]
+    member_files: list[MemberFileRow[str]]
+    overrides: list[OverrideRow[str]]
+    member_references: list[ReferenceRow[str]]
+    type_uses: list[TypeUseRow[str]]
+    sections: list[SectionRow[str]]
+    links: list[LinkRow[str]]
+    headings: list[HeadingRow[str]]
+
+
+class Model(Tables[str], DetailTables):
+    """A site that is not yet stored."""
 
     def __init__(self, site: SiteRow) -> None:
         self.site = site
         for table in Tables.__annotations__:
             setattr(self, table, {})
+        for table in DetailTables.__annotations__:
+            setattr(self, table, [])
 
     def report(self, path: str, kind: Problem, message: str) -> None:
         row = ProblemRow(path=path, kind=kind.value, message=message)

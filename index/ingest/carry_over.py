@@ -43,7 +43,7 @@ _INDEXES = {
 }
 _CARRIED = {table.name: table for table in TABLES if table.name not in COMPUTED}
 
-Key = tuple[str, str]  # a table's name, and a row's key
+Key = tuple[str, Any]  # a table's name, and a row's key
 
 
 def lost_documents(old: StoredSite, model: Model) -> list[ProblemRow]:
@@ -87,12 +87,19 @@ def carry_over(old: StoredSite, model: Model, delisted: set[str]) -> None:
     add_metrics(model)
 
 
+def _by_key(table: Table, model: Model) -> dict[Any, Any]:
+    """The model's own rows, or for details a copy that has their identities for keys."""
+    rows = getattr(model, table.attribute)
+    if isinstance(rows, dict):
+        return rows
+    return {tuple(getattr(row, name) for name in table.identity): row for row in rows}
+
+
 class _Carrier:
     def __init__(self, old: Model, new: Model) -> None:
-        self._old: dict[str, dict[str, Any]] = {}
-        self._new: dict[str, dict[str, Any]] = {}
-        for name, table in _CARRIED.items():
-            self._old[name], self._new[name] = (getattr(m, table.attribute) for m in (old, new))
+        self._model = new
+        self._old = {name: _by_key(table, old) for name, table in _CARRIED.items()}
+        self._new = {name: _by_key(table, new) for name, table in _CARRIED.items()}
         self._carried: set[Key] = set()
 
     def carry(self, paths: set[str]) -> None:
@@ -113,11 +120,16 @@ class _Carrier:
                     self._carried.add((table.name, key))
         self._drop_stand_ins()
         self._keep_class_heads()
-        for name, key in sorted(self._carried):
-            self._new[name][key] = self._old[name][key]
+        for name, old in self._old.items():
+            self._new[name] |= {key: old[key] for key in old if (name, key) in self._carried}
         for table in _CARRIED.values():
             for key in list(self._new[table.name]):
                 self._mend(table, key)
+        for name, table in _CARRIED.items():
+            if isinstance(details := getattr(self._model, table.attribute), list):
+                details[:] = self._new[name].values()
+        used = {subject.text_id for subject in self._model.subjects.values()}
+        self._model.texts = {key: text for key, text in self._model.texts.items() if key in used}
 
     def _carry_members(self) -> None:
         """Those that another page documents, but a lost one lists."""
@@ -158,14 +170,17 @@ class _Carrier:
                 ):
                     del self._new[name][key]
 
-    def _mend(self, table: Table, key: str) -> None:
+    def _mend(self, table: Table, key: Any) -> None:
         """For each dangling reference, restores its target, or clears it, or drops the row."""
         rows = self._new[table.name]
         for column, name, target in table.references(rows[key]):
             if target in self._new[name]:
                 continue
             was = self._old[name].get(target)
-            if name in ("artifacts", "namespaces") or getattr(was, "origin", "site") != "site":
+            if (
+                name in ("artifacts", "namespaces", "_texts")
+                or getattr(was, "origin", "site") != "site"
+            ):
                 self._new[name][target] = was
                 self._mend(_CARRIED[name], target)
             elif table.name in _PAGE_COLUMNS or (table.name, column) == ("_links", "target_id"):
@@ -174,7 +189,7 @@ class _Carrier:
                 del rows[key]
                 return
 
-    def _sources(self, table: Table, key: str, row: Any) -> set[Key]:
+    def _sources(self, table: Table, key: Any, row: Any) -> set[Key]:
         """The rows that, if carried, bring this one with them."""
         named = {column: (name, target) for column, name, target in table.references(row)}
         if document := named.pop("artifact_id", None):
@@ -183,7 +198,7 @@ class _Carrier:
                 table.name in _EDGE_SOURCES and row.artifact_id not in self._new["artifacts"]
             )
             return {document, named[_EDGE_SOURCES[table.name]]} if is_unread else {document}
-        if key in self._new[table.name] and table.name not in ("_subjects", "_links"):
+        if key in self._new[table.name] and table.name not in ("_subject_rows", "_links"):
             return set()
         if key not in self._new[table.name]:  # what merely mentions a thing is not kept for it
             for column in _MENTIONED.get(table.name, ()):

@@ -1,6 +1,7 @@
 """What a crawl read, and with what. If all of it is the same again, so are the rows."""
 
 import hashlib
+import zlib
 from functools import cache
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def receipt_for(corpus: Corpus, fingerprint: str) -> bytes | None:
         *((failure.path, str(failure.kind), None) for failure in corpus.failures),
     ]
     documents.sort(key=lambda document: document[1] != "index")  # the likeliest to have changed
-    return msgspec.msgpack.encode(Receipt(fingerprint, documents))
+    return zlib.compress(msgspec.msgpack.encode(Receipt(fingerprint, documents)), 1)
 
 
 class _Changed(Exception):
@@ -75,7 +76,7 @@ async def is_unchanged(
     tree: Tree, settings: Settings, packed: bytes | None, fingerprint: str, progress: Progress
 ) -> bool:
     """Stops at the first difference. The crawl that follows has those answers in the cache."""
-    receipt = msgspec.msgpack.decode(packed, type=Receipt) if packed else None
+    receipt = msgspec.msgpack.decode(zlib.decompress(packed), type=Receipt) if packed else None
     if not receipt or receipt.fingerprint != fingerprint:
         return False
     walk = Walk(tree.source, 2 * settings.concurrency, settings.max_documents)

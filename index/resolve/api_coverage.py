@@ -19,7 +19,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
     unread = coverage.lost_pages(Kind.MEMBER_PAGE)
     say = coverage.say
 
-    described = any(row.tree for row in model.subjects.values())
+    described = any(row.tree for row in model.texts.values())
     say(Fact.DESCRIPTIONS, described, "no page has any", "all that the pages show", partly, unread)
     bare = [
         member.declared_as is not None
@@ -34,7 +34,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
         of_all.status == Status.PARTIAL and of_all.reason,
         sum(bare) * 2 <= len(bare) and "without EXTRACT_ALL, a site leaves some out",
     )
-    deprecated = any(row.section.kind == "deprecated" for row in model.sections.values())
+    deprecated = any(row.section.kind == "deprecated" for row in model.sections)
     say(
         Fact.DEPRECATIONS,
         deprecated,
@@ -98,7 +98,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
         partly,
     )
     derived = {edge.derived_id for edge in model.inheritance.values()}
-    unstated = set(blockless) - {row.member_id for row in model.overrides.values()}
+    unstated = set(blockless) - {row.member_id for row in model.overrides}
     silent = sum(
         row.class_id in derived and row.declaration.virtualness not in (None, NOT_VIRTUAL)
         for row in map(model.members.__getitem__, unstated)

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
+from functools import cache
 
 from msgspec.structs import replace
 
 from doxygen_to_sqlite.domain.coverage import Fact, Problem
 from doxygen_to_sqlite.domain.facts import Kind
 from doxygen_to_sqlite.domain.languages import Language, language_of
-from doxygen_to_sqlite.domain.model import Model, SourceLineRow, SourceRow, key_of
+from doxygen_to_sqlite.domain.model import Model, SourceLineRow, SourceRow
 from doxygen_to_sqlite.domain.names import is_header, owner_page
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name
 from doxygen_to_sqlite.domain.source_code import BaseSpecifier, code_lines, read_bases
@@ -22,21 +23,26 @@ _DIRECTIVE = re.compile(r"^#\s*(?:include\s*[<\"]|define |pragma )", re.M)
 
 def resolve_sources(corpus: Corpus, model: Model, members: MemberRegistry) -> None:
     wanted = _headers(corpus, model)
-    by_place = {(owner_page(row.page), row.anchor): key for key, row in model.members.items()}
+    owner_of = cache(owner_page)
+    by_place: dict[str, dict[str, str]] = defaultdict(dict)  # by page, and then by anchor
+    for key, row in model.members.items():
+        by_place[owner_of(row.page)][row.anchor] = key
     for file, (path, listing) in corpus.listings.items():
         if file not in wanted:
             continue
         model.sources[file] = SourceRow(file_id=file, text=listing.text, artifact_id=path)
+        first_lines: dict[tuple[str | None, str | None], int] = {}
         for target, line in listing.declared:
-            member = by_place.get((owner_page(target.page), target.anchor or ""))
+            member = by_place[owner_of(target.page)].get(target.anchor)
             class_ = target.key if target.key in model.classes else None
             if member or class_:
-                row = SourceLineRow(source_id=file, class_id=class_, member_id=member, line=line)
-                model.source_lines.setdefault(key_of(file, class_, member), row)
-    for key, (file, line) in members.declared_in_listings.items():
-        if file in model.sources:
-            row = SourceLineRow(source_id=file, member_id=key, line=line)
-            model.source_lines.setdefault(key_of(file, None, key), row)
+                first_lines.setdefault((class_, member), line)
+        for key, line in members.declared_in_listings.get(file, {}).items():
+            first_lines.setdefault((None, key), line)
+        model.source_lines += (
+            SourceLineRow(source_id=file, class_id=class_, member_id=member, line=line)
+            for (class_, member), line in first_lines.items()
+        )
     _fill_bases(model)
 
 
@@ -57,7 +63,7 @@ def _fill_bases(model: Model) -> None:
     for key, edge in model.inheritance.items():
         if not edge.doubtful:
             edges[edge.derived_id].append(key)
-    heads = [row for row in model.source_lines.values() if row.class_id in edges]
+    heads = [row for row in model.source_lines if row.class_id in edges]
     times = Counter(row.class_id for row in heads)
     lines = {file: code_lines(model.sources[file].text) for file in {h.source_id for h in heads}}
     for head in heads:

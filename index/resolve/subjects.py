@@ -1,11 +1,11 @@
 """Files each thing's description for search, with its sections and the rows that it links to."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
 
 from doxygen_to_sqlite.domain.declaration import Parameter
-from doxygen_to_sqlite.domain.description import Description
+from doxygen_to_sqlite.domain.description import Description, Packed
 from doxygen_to_sqlite.domain.model import (
     DESCRIBED,
     HeadingRow,
@@ -13,6 +13,8 @@ from doxygen_to_sqlite.domain.model import (
     Model,
     SectionRow,
     SubjectRow,
+    TextRow,
+    subject_key,
 )
 from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR, file_refid, split_words
 from doxygen_to_sqlite.domain.target import Link, Target
@@ -21,69 +23,82 @@ from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
 from doxygen_to_sqlite.text.describe import PARAMETER, address_of, describe
 from doxygen_to_sqlite.text.markdown import destination
 
+_Found = tuple[str, str | None]  # a link's address, and its subject
+
 
 def resolve_subjects(corpus: Corpus, model: Model, members: MemberRegistry) -> None:
     words_of = cache(_name_words)
+
+    @cache
+    def text_key(brief: str | None, words: str | None, tree: Packed | None) -> str | None:
+        """Doxygen copies a description to overrides, and within a group. It is stored once."""
+        if not (brief or words or tree):
+            return None
+        text = TextRow(brief, words, tree)
+        model.texts[key := text.key] = text
+        return key
+
     for table, key, row, kind, name in _things(model):
         description = row.description
-        model.subjects[_subject(table, key)] = SubjectRow(
+        model.subjects[subject_key(table, key)] = SubjectRow(
             kind=kind,
             name=name,
             name_words="" if table == "guides" else words_of(row.name),
-            brief=description.brief,
-            words=description.words,
-            tree=description.tree,
+            text_id=text_key(description.brief, description.words, description.tree),
             **{DESCRIBED[table]: key},
         )
     for key, member in members.sources.items():
         if member.heading:
             said = describe(member.heading.blocks, None, corpus.extension or ".html")
-            model.headings[key] = HeadingRow(
-                member_id=key, title=member.heading.title, description=said.text, tree=said.tree
+            title = member.heading.title
+            model.headings.append(
+                HeadingRow(member_id=key, title=title, description=said.text, tree=said.tree)
             )
-    targets = _Targets(corpus, model, members)
+    find = cache(_Targets(corpus, model, members).find)
     for table, key, row, _, _ in _things(model):
         description, is_member = row.description, table == "members"
         if description.sections:
             parameters = row.declaration.parameters if is_member else ()
-            _add_sections(model, _subject(table, key), description, parameters)
+            model.sections += _sections(subject_key(table, key), description, parameters)
         in_signature = members.sources[key].type_links if is_member and not row.from_listing else ()
         if description.links or in_signature:
             links = [("description", link) for link in description.links]
             links += [("signature", link) for _, link in in_signature]
-            _add_links(model, _subject(table, key), links, targets)
+            model.links += _links(subject_key(table, key), links, find)
 
 
 def _name_words(name: str) -> str:
     return " ".join(words) if len(words := split_words(name)) > 1 else ""
 
 
-def _add_sections(
-    model: Model, subject: str, description: Description, parameters: Iterable[Parameter]
-) -> None:
+def _sections(
+    subject: str, description: Description, parameters: Iterable[Parameter]
+) -> Iterator[SectionRow[str]]:
     """A parameter's text is in its own row."""
     named = {parameter.name for parameter in parameters}
-    for number, section in enumerate(description.sections):
-        if section.kind != PARAMETER or section.name not in named:
-            model.sections[f"{subject}\t{number}"] = SectionRow(subject_id=subject, section=section)
+    others = (s for s in description.sections if s.kind != PARAMETER or s.name not in named)
+    for position, section in enumerate(others, 1):
+        yield SectionRow(subject_id=subject, position=position, section=section)
 
 
-def _add_links(
-    model: Model, subject: str, links: list[tuple[str, Link]], targets: "_Targets"
-) -> None:
-    for number, (place, link) in enumerate(dict.fromkeys(links)):
-        if found := targets.find(link):
-            address, target = found
-            model.links[f"{subject}\t{number}"] = LinkRow(
-                subject_id=subject, place=place, text=link.label, address=address, target_id=target
+def _links(
+    subject: str, links: list[tuple[str, Link]], find: Callable[[Link], _Found | None]
+) -> Iterator[LinkRow[str]]:
+    position = 0
+    for place, link in dict.fromkeys(links):
+        if found := find(link):
+            position += 1
+            yield LinkRow(
+                subject_id=subject,
+                position=position,
+                place=place,
+                text=link.label,
+                address=found[0],
+                target_id=found[1],
             )
 
 
-def _subject(table: str, key: str) -> str:
-    return key if table == "members" else f"{table} {key}"
-
-
-def _things(model: Model) -> Iterator[tuple[str, str, Any, str, str]]:
+def _things(model: Model) -> Iterator[tuple[str, str, Any, str, str | None]]:
     """Each one's table, key, row, kind and name."""
     for key, class_ in model.classes.items():
         if class_.origin == "site":
@@ -97,23 +112,18 @@ def _things(model: Model) -> Iterator[tuple[str, str, Any, str, str]]:
         for key, row in getattr(model, table).items():
             yield table, key, row, table[:-1], row.name
     for key, member in model.members.items():
-        yield "members", key, member, member.declaration.kind, member.qualified_name
+        yield "members", key, member, member.declaration.kind, None
 
 
 class _Targets:
     def __init__(self, corpus: Corpus, model: Model, members: MemberRegistry) -> None:
         self._model, self._members = model, members
         self._extension = corpus.extension or ".html"
-        self._found: dict[Target, tuple[str, str | None]] = {}
 
-    def find(self, link: Link) -> tuple[str, str | None] | None:
-        """The link's address, and its subject."""
+    def find(self, link: Link) -> _Found | None:
         if not link.target:
             return (destination(link.outside), None) if link.outside else None
-        if link.target not in self._found:
-            address = destination(address_of(link.target, self._extension))
-            self._found[link.target] = address, self._subject_at(link.target)
-        return self._found[link.target]
+        return destination(address_of(link.target, self._extension)), self._subject_at(link.target)
 
     def _subject_at(self, target: Target) -> str | None:
         if member := self._members.find(target):
@@ -122,6 +132,6 @@ class _Targets:
             return None
         keys = (target.key, target.page, file_refid(target.page))
         subjects = (
-            _subject(table, key) for key in keys for table in DESCRIBED if table != "members"
+            subject_key(table, key) for key in keys for table in DESCRIBED if table != "members"
         )
         return next((subject for subject in subjects if subject in self._model.subjects), None)

@@ -7,6 +7,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 from doxygen_to_sqlite.domain.model import DESCRIBED, SiteRow
 from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR, file_refid
 from doxygen_to_sqlite.domain.target import Target
+from doxygen_to_sqlite.store.keys import member_at
 from doxygen_to_sqlite.store.read import StoredSite
 
 
@@ -85,7 +86,9 @@ def linking_to(site: StoredSite, class_id: int) -> list[tuple[int, int]]:
 def row_shown_at(site: StoredSite, target: Target) -> tuple[str, int] | None:
     """The table and the id of what a site shows at a place."""
     is_member = MEMBER_ANCHOR.fullmatch(target.anchor)
-    for table in ("members",) if is_member else ("members", "classes", "files"):
+    if member := member_at(site.db, site.id, target):
+        return "members", member
+    for table in () if is_member else ("classes", "files"):
         key = file_refid(target.page) if table == "files" else target.key
         sql = f"select id from {table} where site_id = ? and key = ?"
         for (row_id,) in site.db.execute(sql, [site.id, key]).fetchall():

@@ -2,41 +2,66 @@
 
 import hashlib
 import sqlite3
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
 
 from doxygen_to_sqlite.domain.model import SiteRow
-from doxygen_to_sqlite.store.tables import TABLES
+from doxygen_to_sqlite.store.tables import TABLES, Table
 
 _NOT_READ = ("address", "options", "is_snapshot")  # from the site
-_IDS_AT_ONCE = 2048
-_FEWER_AT_ONCE = {"sources": 32, "images": 8}  # their rows are large
 
 
-def _checksum(db: sqlite3.Connection, site_id: int) -> str:
-    """Covers our own columns, and not those that a user has added."""
-    digest = hashlib.sha256()
-    read = (field for field in SiteRow.__struct_fields__ if field not in _NOT_READ)
-    about = f"select {', '.join(read)} from sites where id = ?"
-    digest.update(repr(db.execute(about, [site_id]).fetchall()).encode())
-    for table in TABLES:
-        cells = " || ',' || ".join(f"""ifnull("{name}", '~')""" for name in ("id", *table.getters))
-        # SQLite joins the rows, as handing each one to Python would take several times as long.
-        sql = f"""select max(id), cast(group_concat(cells) as blob) from (
-            select id, {cells} as cells from {table.name}
-            where id > ? and id <= ? and +site_id = ? order by id
-            limit {_FEWER_AT_ONCE.get(table.name, _IDS_AT_ONCE)})"""
-        ends = f"select min(id) - 1, max(id) from {table.name} where site_id = ?"
-        [(done, last)] = db.execute(ends, [site_id])
-        while done != last:
-            [(done, text)] = db.execute(sql, [done, last, site_id])
-            digest.update(text)
-    return digest.hexdigest()
+class Checksum:
+    """Of our own columns, and not those that a user has added.
 
+    It is taken while the rows are written, since reading them back costs half as much again.
+    """
 
-def keep_checksum(db: sqlite3.Connection, site_id: int) -> None:
-    db.execute("replace into _checksums values (?, ?)", [site_id, _checksum(db, site_id)])
+    def __init__(self, db: sqlite3.Connection, site_id: int) -> None:
+        self._db, self._site_id = db, site_id
+        self._digests: dict[tuple[str, str], Any] = defaultdict(hashlib.sha256)
+
+    def add(self, table: Table, columns: Mapping[str, Sequence[Any]]) -> None:
+        """Takes some rows, in order of id. Where the batches end makes no difference."""
+        for name in ("id", *table.getters):
+            digest = self._digests[table.name, name]
+            digest.update(memoryview(msgspec.json.encode(columns[name]))[1:-1])
+            digest.update(b",")
+
+    def value(self) -> str:
+        read = (field for field in SiteRow.__struct_fields__ if field not in _NOT_READ)
+        about = self._db.execute(
+            f"select {', '.join(read)} from sites where id = ?", [self._site_id]
+        )
+        columns = sorted((name, digest.digest()) for name, digest in self._digests.items())
+        return hashlib.sha256(repr((about.fetchall(), columns)).encode()).hexdigest()
+
+    def keep(self) -> None:
+        self._db.execute("replace into _checksums values (?, ?)", [self._site_id, self.value()])
 
 
 def is_as_written(db: sqlite3.Connection, site_id: int) -> bool:
     """False also for a site that an earlier release wrote, which has no checksum."""
     kept = db.execute("select checksum from _checksums where site_id = ?", [site_id]).fetchall()
-    return bool(kept) and kept[0][0] == _checksum(db, site_id)
+    try:
+        return bool(kept) and kept[0][0] == _read_checksum(db, site_id)
+    except sqlite3.OperationalError as error:
+        if "UTF-8" in str(error):  # which we never write
+            return False
+        raise
+
+
+def _read_checksum(db: sqlite3.Connection, site_id: int) -> str:
+    checksum = Checksum(db, site_id)
+    for table in TABLES:
+        names = ("id", *table.getters)
+        ends = f"select min(id), max(id) from {table.name} where site_id = ?"
+        sql = f"""select "{'", "'.join(names)}" from {table.name}
+            where id between ? and ? and +site_id = ? order by id"""
+        cursor = db.execute(sql, [*db.execute(ends, [site_id]).fetchall()[0], site_id])
+        while rows := cursor.fetchmany(table.rows_at_once):
+            checksum.add(table, dict(zip(names, zip(*rows, strict=True), strict=True)))
+    return checksum.value()

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from doxygen_to_sqlite.domain.model import Id, Model, Tables
 from doxygen_to_sqlite.domain.names import NUMBERED_PAGE
-from doxygen_to_sqlite.store.keys import Keys
+from doxygen_to_sqlite.store.keys import stored_keys
 from doxygen_to_sqlite.store.read import StoredSite
 from doxygen_to_sqlite.store.tables import TABLES
 
@@ -69,11 +69,10 @@ def follow_moved_pages(old: StoredSite, model: Model) -> None:
     moved = moved_pages(old, model)
     if not moved:
         return
-    keys = Keys.of_site(old.db, old.id)
-    for table in TABLES:
+    for table in (table for table in TABLES if not table.identity):
         changed = [
             (new_key, row_id)
-            for row_id, key in keys.read(old.db, table, old.id)
+            for row_id, key in stored_keys(old.db, table, old.id).items()
             if (new_key := _KEY_PART.sub(lambda part: moved.get(part[0], part[0]), key)) != key
         ]
         # In two steps, since keys are unique and two rows may trade theirs.

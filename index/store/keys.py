@@ -1,52 +1,44 @@
-"""Stores a member's key as a short digest wherever it is a part of another row's key.
+"""Says which stored row stands for which row of a model, with as little stored as will do.
 
-A member's key has about 60 characters, and its parameters, links and uses would each hold it twice:
-in the row and in the index. A key that is stored in full means the same, as in an older database.
+Most rows have a `key`, which is built from page names. Two kinds need none, so that a large site is
+a sixth smaller. Where their table has the column, it only repeats the row's id.
+
+- A member that is on its owner's page is known by that page and its anchor.
+- A detail, such as a parameter, is known by the columns that its record names as its `identity`.
 """
 
 import sqlite3
-from base64 import b64encode
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from hashlib import blake2b
+from typing import Any
 
+from doxygen_to_sqlite.domain.model import MemberRow
+from doxygen_to_sqlite.domain.target import Target
 from doxygen_to_sqlite.store.tables import Table
 
-_MARK = "\x02"  # starts no other part of a key
+_MEMBER_KEY = "iif(key = cast(id as text), page || '#' || anchor, key)"
+_MEMBER_AT = """select id from members where site_id = :site and key = :key
+    union all select id from members where page = :page and anchor = :anchor
+    and key = cast(id as text)
+    and (class_id = (select id from classes where site_id = :site and key = :page)
+        or namespace_id = (select id from namespaces where site_id = :site and key = :page)
+        or file_id = (select id from files where site_id = :site and key = :page))"""
 
 
-def _digest(key: str) -> str:
-    return _MARK + b64encode(blake2b(key.encode(), digest_size=9).digest()).decode()
+def stored_keys(db: sqlite3.Connection, table: Table, site_id: int) -> dict[int, str]:
+    """Each row's key in full, by id. Not for a table that has an `identity`."""
+    key = _MEMBER_KEY if table.name == "members" else "key"
+    return dict(db.execute(f'select id, {key} from "{table.name}" where site_id = ?', [site_id]))
 
 
-def _is_about_members(table: Table) -> bool:
-    return table.name != "members" and not {"members", "_subjects"}.isdisjoint(
-        table.targets.values()
+def key_to_store(table: Table, key: str, row: Any, row_id: int) -> str:
+    is_implied = (
+        table.record is MemberRow
+        and key == f"{row.page}#{row.anchor}"
+        and row.page in (row.class_id, row.namespace_id, row.file_id)
     )
+    return str(row_id) if is_implied else key
 
 
-def _replaced(key: str, parts: dict[str, str]) -> str:
-    return "\t".join([parts.get(part, part) for part in key.split("\t")])
-
-
-class Keys:
-    def __init__(self, member_keys: Iterable[str]) -> None:
-        self._digests = {key: _digest(key) for key in member_keys}
-
-    @classmethod
-    def of_site(cls, db: sqlite3.Connection, site_id: int) -> "Keys":
-        rows = db.execute("select key from members where site_id = ?", [site_id])
-        return cls(key for (key,) in rows)
-
-    @cached_property
-    def _members(self) -> dict[str, str]:
-        return {digest: key for key, digest in self._digests.items()}
-
-    def to_store(self, table: Table, keys: Iterable[str]) -> Iterable[str]:
-        return (_replaced(key, self._digests) for key in keys) if _is_about_members(table) else keys
-
-    def read(self, db: sqlite3.Connection, table: Table, site_id: int) -> Iterator[tuple[int, str]]:
-        """Each row's id, and its key in full."""
-        rows = db.execute(f'select id, key from "{table.name}" where site_id = ?', [site_id])
-        for row_id, key in rows.fetchall():
-            yield row_id, _replaced(key, self._members) if _MARK in key else key
+def member_at(db: sqlite3.Connection, site_id: int, target: Target) -> int | None:
+    """The member whose key is this place."""
+    values = {"site": site_id, "key": target.key, "page": target.page, "anchor": target.anchor}
+    return next((row_id for (row_id,) in db.execute(_MEMBER_AT, values).fetchall()), None)

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from doxygen_to_sqlite.domain.coverage import Fact, Status
 from doxygen_to_sqlite.domain.languages import Language, language_of, usual_language
-from doxygen_to_sqlite.domain.model import CoverageRow, Model, SiteRow, Tables
+from doxygen_to_sqlite.domain.model import CoverageRow, Model, SiteRow, Tables, subject_key
 from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.store.keys import Keys
+from doxygen_to_sqlite.store.keys import stored_keys
 from doxygen_to_sqlite.store.tables import TABLES, table_of
 
 Record = TypeVar("Record")
@@ -72,17 +72,22 @@ class StoredSite(Tables[int]):
 
     def as_model(self) -> Model:
         """The whole site with keys in place of ids, as it was before it was stored."""
-        stored = Keys.of_site(self.db, self.id)
-        keys = {t.name: dict(stored.read(self.db, t, self.id)) for t in TABLES}
+        keys = {t.name: stored_keys(self.db, t, self.id) for t in TABLES if not t.identity}
+        keys["_texts"] = {row_id: text.key for row_id, text in self.texts.items()}
+        subjects = {row_id: row.described for row_id, row in self.subjects.items()}
+        keys["_subject_rows"] = {
+            row_id: subject_key(name, keys[name][id_]) for row_id, (name, id_) in subjects.items()
+        }
         model = Model(self.about)
         for table in TABLES:
-            getattr(model, table.attribute).update(
-                (
-                    keys[table.name][row_id],
-                    replace(row, **{c: keys[name][id_] for c, name, id_ in table.references(row)}),
-                )
+            rows = {
+                row_id: replace(row, **{c: keys[t][id_] for c, t, id_ in table.references(row)})
                 for row_id, row in self.where(table.record).items()
-            )
+            }
+            if own := keys.get(table.name):
+                getattr(model, table.attribute).update((own[id_], row) for id_, row in rows.items())
+            elif rows:
+                getattr(model, table.attribute).extend(rows.values())
         return model
 
     def read_ahead(self, record: type, column: str, ids: Iterable[int]) -> None:
@@ -90,7 +95,7 @@ class StoredSite(Tables[int]):
         groups: dict[int, dict[int, Any]] = {row_id: {} for row_id in ids}
         rows: dict[int, Any] = self.where(record, **{column: list(groups)})
         for row_id, row in rows.items():
-            groups[getattr(row, column)][row_id] = row
+            groups[row_id if column == "id" else getattr(row, column)][row_id] = row
         self._ahead[table_of(record).name, column] = groups
 
     def nested_classes(self, name: str) -> list[int]:

@@ -42,3 +42,8 @@ def blank_database() -> sqlite3.Connection:
     connection = sqlite3.connect(":memory:", check_same_thread=False)
     connection.executescript(schema_sql())
     return connection
+
+
+def columns_of(table: str) -> list[str]:
+    rows = blank_database().execute("select name from pragma_table_info(?)", [table])
+    return [name for (name,) in rows]

@@ -2,34 +2,38 @@
 
 import sqlite3
 
-from doxygen_to_sqlite.store.schema import with_utils
-from doxygen_to_sqlite.store.tables import TABLES
+from doxygen_to_sqlite.store.schema import columns_of, with_utils
+
+_SEARCHED = ("files", "classes", "members", "_subjects")  # each has an index NAME_fts
 
 
 def unindex(db: sqlite3.Connection, site_id: int) -> None:
     """Call it before the rows change. FTS5 needs their text as it was when they were indexed."""
-    for table in (table for table in TABLES if table.searched):
-        index, columns = f"{table.name}_fts", ", ".join(table.searched)
+    for table in _SEARCHED:
+        index, columns = f"{table}_fts", ", ".join(columns_of(f"{table}_fts"))
         db.execute(
             f"insert into {index}({index}, rowid, {columns})"
-            f" select 'delete', id, {columns} from {table.name} where site_id = ? order by id",
+            f" select 'delete', id, {columns} from {table} {_of_site(table)}",
             [site_id],
         )
 
 
 def index_site(db: sqlite3.Connection, site_id: int) -> None:
-    for table in (table for table in TABLES if table.searched):
-        columns = ", ".join(table.searched)
-        # In order of id, or FTS5 starts a new segment at every step back.
-        rows = f"select id from {table.name} where site_id = ?"
+    for table in _SEARCHED:
+        columns = ", ".join(columns_of(f"{table}_fts"))
         db.execute(
-            f"insert into {table.name}_fts(rowid, {columns})"
-            f" select id, {columns} from {table.name} where id in ({rows})",
+            f"insert into {table}_fts(rowid, {columns})"
+            f" select id, {columns} from {table} {_of_site(table)}",
             [site_id],
         )
 
 
+def _of_site(table: str) -> str:
+    """In order of id, or FTS5 starts a new segment at every step back."""
+    return f"where id in (select id from {table} where site_id = ?) order by id"
+
+
 def rebuild_indexes(db: sqlite3.Connection) -> None:
     """Indexes every site anew, whatever state the indexes were in. No old word is left in them."""
-    for table in (table for table in TABLES if table.searched):
-        with_utils(db).table(f"{table.name}_fts").rebuild_fts()
+    for table in _SEARCHED:
+        with_utils(db).table(f"{table}_fts").rebuild_fts()

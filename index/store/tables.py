@@ -7,20 +7,28 @@ from typing import Any, get_args, get_origin
 
 from msgspec import Struct
 
-from doxygen_to_sqlite.domain.model import Tables
-from doxygen_to_sqlite.store.schema import blank_database
+from doxygen_to_sqlite.domain.model import DetailTables, Model, Tables
+from doxygen_to_sqlite.store.schema import blank_database, columns_of
+
+_LARGE_ROWS = ("sources", "images", "guides")
 
 
 class Table:
     def __init__(self, attribute: str, record: Any) -> None:
         self.attribute = attribute  # of a `Model` or a `StoredSite`
         self.record: type[Struct] = get_origin(record) or record
+        self.identity: tuple[str, ...] = getattr(self.record, "identity", ())  # see store.keys
+        self.rows_at_once = 8 if attribute in _LARGE_ROWS else 400
+
+    def rows_in(self, model: Model) -> list[Any]:
+        rows = getattr(model, self.attribute)
+        return rows if isinstance(rows, list) else list(rows.values())
 
     @cached_property
     def name(self) -> str:
         """Its name in SQL, where a private table's starts with an underscore."""
-        private = f"_{self.attribute}"
-        return private if _columns(private) else self.attribute
+        private = "_subject_rows" if self.attribute == "subjects" else f"_{self.attribute}"
+        return private if columns_of(private) else self.attribute
 
     @cached_property
     def targets(self) -> dict[str, str]:
@@ -35,15 +43,19 @@ class Table:
                 yield column, table, target
 
     @cached_property
-    def searched(self) -> list[str]:
-        """The columns of its search index, if it has one."""
-        return _columns(f"{self.name}_fts")
+    def has_key(self) -> bool:
+        return "key" in columns_of(self.name)
+
+    @cached_property
+    def flags(self) -> list[str]:
+        """The columns that hold a bool."""
+        return [name for name, _, type_ in _paths(self.record) if _is_flag(type_)]
 
     @cached_property
     def getters(self) -> dict[str, Callable[[Any], Any]]:
         """Each column but `id`, `site_id` and `key`, and what takes its value from a record."""
-        paths = dict(_paths(self.record))
-        names = (name for name in _columns(self.name) if name not in ("id", "site_id", "key"))
+        paths = {name: path for name, path, _ in _paths(self.record)}
+        names = (name for name in columns_of(self.name) if name not in ("id", "site_id", "key"))
         return {name: attrgetter(paths[name]) for name in names}
 
     @cached_property
@@ -52,24 +64,23 @@ class Table:
         return _builder(self.record, list(self.getters))
 
 
-def _columns(table: str) -> list[str]:
-    rows = blank_database().execute("select name from pragma_table_info(?)", [table])
-    return [name for (name,) in rows]
-
-
 def _nested(annotation: Any) -> type[Struct] | None:
     return annotation if isinstance(annotation, type) and issubclass(annotation, Struct) else None
 
 
-def _paths(record: type[Struct]) -> Iterator[tuple[str, str]]:
-    """Each column that the record could fill, and the dotted path to its value."""
+def _is_flag(annotation: Any) -> bool:
+    return bool in (annotation, *get_args(annotation))
+
+
+def _paths(record: type[Struct]) -> Iterator[tuple[str, str, Any]]:
+    """Each column that the record could fill, the dotted path to its value, and its type."""
     for field, column in zip(
         record.__struct_fields__, record.__struct_encode_fields__, strict=True
     ):
         if nested := _nested(record.__annotations__[field]):
-            yield from ((name, f"{field}.{path}") for name, path in _paths(nested))
+            yield from ((name, f"{field}.{path}", type_) for name, path, type_ in _paths(nested))
         else:
-            yield column, field
+            yield column, field, record.__annotations__[field]
 
 
 def _builder(record: type[Struct], columns: list[str]) -> Callable[[Sequence[Any]], Any]:
@@ -82,7 +93,7 @@ def _builder(record: type[Struct], columns: list[str]) -> Callable[[Sequence[Any
             parts[field] = _builder(nested, columns)
         elif column in columns:
             places[field] = columns.index(column)
-            if bool in (annotation, *get_args(annotation)):
+            if _is_flag(annotation):
                 flags.append(field)
 
     def build(row: Sequence[Any]) -> Any:
@@ -96,7 +107,10 @@ def _builder(record: type[Struct], columns: list[str]) -> Callable[[Sequence[Any
     return build
 
 
-TABLES = [Table(name, get_args(rows)[1]) for name, rows in Tables.__annotations__.items()]
+TABLES = [
+    Table(name, get_args(rows)[-1])
+    for name, rows in (Tables.__annotations__ | DetailTables.__annotations__).items()
+]
 # Their rows are worked out from the other tables, or describe one crawl.
 COMPUTED = """problems coverage directory_includes file_metrics directory_metrics cycles
     cycle_members""".split()
@@ -105,3 +119,7 @@ _BY_RECORD = {table.record: table for table in TABLES}
 
 def table_of(record: Any) -> Table:
     return _BY_RECORD[get_origin(record) or record]
+
+
+def table_named(name: str) -> Table:
+    return next(table for table in TABLES if table.name == name)

@@ -1,41 +1,27 @@
-"""Writes a site's model over its old rows, by key, so that ids stay and nothing else moves."""
+"""Writes a site's model over its old rows, so that ids stay and nothing else moves."""
 
 import sqlite3
-from collections.abc import Collection, Iterable, Mapping
-from itertools import chain, count, filterfalse
-from typing import Any, NamedTuple
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from typing import Any
 
 from msgspec.structs import asdict
 
 from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.store.allocation import Allocator
 from doxygen_to_sqlite.store.bridges import rebuild_bridges
-from doxygen_to_sqlite.store.checksums import is_as_written, keep_checksum
+from doxygen_to_sqlite.store.checksums import Checksum, is_as_written
 from doxygen_to_sqlite.store.identity import follow_moved_pages
-from doxygen_to_sqlite.store.keys import Keys
+from doxygen_to_sqlite.store.keys import key_to_store
 from doxygen_to_sqlite.store.member_bridges import rebuild_member_bridges
 from doxygen_to_sqlite.store.receipts import now
 from doxygen_to_sqlite.store.search import index_site, rebuild_indexes, unindex
 from doxygen_to_sqlite.store.sites import site_named
 from doxygen_to_sqlite.store.tables import TABLES, Table
 
-Ids = dict[str | None, int | None]  # by key
-Columns = dict[str, Iterable[Any]]
-
-_ROWS_AT_ONCE = 200  # each statement pays for AUTOINCREMENT, however many rows it holds
-
-
-class Allocation(NamedTuple):
-    """How one table's keys stand to the rows that it has."""
-
-    kept: dict[str, int]
-    new: list[str]  # whose ids follow one another
-    first_new_id: int
-    gone: list[int]
-
-    def ids(self) -> Ids:
-        return dict(
-            chain([(None, None)], self.kept.items(), zip(self.new, count(self.first_new_id)))
-        )
+Columns = dict[str, list[Any]]
 
 
 def write_site(db: sqlite3.Connection, name: str, source: str, model: Model) -> int:
@@ -47,24 +33,25 @@ def write_site(db: sqlite3.Connection, name: str, source: str, model: Model) -> 
     if old:
         follow_moved_pages(old, model)
     site_id = _write_site_row(db, name, source, model)
-    # All ids come first, as a row can point at any table, its own and later ones too.
-    keys = Keys(model.members)
-    plans = {t.name: _allocate(db, t, site_id, getattr(model, t.attribute), keys) for t in TABLES}
-    targets = {name for table in TABLES for name in table.targets.values()}
-    ids = {name: plan.ids() for name, plan in plans.items() if name in targets}
-    for table in TABLES:
-        rows = getattr(model, table.attribute)
-        _write_table(db, table, site_id, rows, plans[table.name], ids, keys)
-    for table in reversed(TABLES):
-        gone = plans[table.name].gone
-        db.executemany(f'delete from "{table.name}" where id = ?', [(id_,) for id_ in gone])
+    allocator, checksum = Allocator(db, site_id, model), Checksum(db, site_id)
+    allocations = {table: allocator.allocation(table) for table in TABLES}
+    for table, allocation in allocations.items():
+        for columns in _batches(table, model, allocator):
+            checksum.add(table, columns)
+            if columns["id"][0] < allocation.first_new_id:
+                _update(db, table, columns)
+            else:
+                _insert(db, table, site_id, columns)
+    for table, allocation in reversed(allocations.items()):
+        gone = [(row_id,) for row_id in allocation.gone]
+        db.executemany(f'delete from "{table.name}" where id = ?', gone)
     if can_unindex:
         index_site(db, site_id)
     else:
         rebuild_indexes(db)
     rebuild_bridges(db)
     rebuild_member_bridges(db)
-    keep_checksum(db, site_id)
+    checksum.keep()
     return site_id
 
 
@@ -77,59 +64,48 @@ def _write_site_row(db: sqlite3.Connection, name: str, source: str, model: Model
     return int(site_id)
 
 
-def _allocate(
-    db: sqlite3.Connection, table: Table, site_id: int, rows: Mapping[str, Any], keys: Keys
-) -> Allocation:
-    old = {key: id_ for id_, key in keys.read(db, table, site_id)}
-    [(last_id,)] = db.execute(
-        "select ifnull(max(seq), 0) from sqlite_sequence where name = ?", [table.name]
+def _batches(table: Table, model: Model, allocator: Allocator) -> Iterator[Columns]:
+    """In order of id, and each all old or all new. Column by column leaves the loops to C."""
+    rows, (ids, first_new_id, _) = table.rows_in(model), allocator.allocation(table)
+    keys = [] if table.identity else list(getattr(model, table.attribute))
+    order = (
+        range(len(ids)) if isinstance(ids, range) else sorted(range(len(ids)), key=ids.__getitem__)
     )
-    kept = {key: id_ for key, id_ in old.items() if key in rows}
-    new = list(filterfalse(old.__contains__, rows))
-    return Allocation(kept, new, last_id + 1, [id_ for key, id_ in old.items() if key not in rows])
+    kept = bisect_left(order, first_new_id, key=ids.__getitem__)
+    for part in (order[:kept], order[kept:]):
+        for start in range(0, len(part), table.rows_at_once):
+            places = part[start : start + table.rows_at_once]
+            batch = list(map(rows.__getitem__, places))
+            columns: Columns = {"id": list(map(ids.__getitem__, places))}
+            if keys:
+                own = map(keys.__getitem__, places)
+                columns["key"] = list(map(partial(key_to_store, table), own, batch, columns["id"]))
+            elif table.has_key:
+                columns["key"] = columns["id"]
+            columns |= {name: list(allocator.cells(table, name, batch)) for name in table.getters}
+            for name in table.flags:
+                columns[name] = [None if flag is None else int(flag) for flag in columns[name]]
+            yield columns
 
 
-def _write_table(
-    db: sqlite3.Connection,
-    table: Table,
-    site_id: int,
-    rows: Mapping[str, Any],
-    plan: Allocation,
-    ids: Mapping[str, Ids],
-    short: Keys,
-) -> None:
-    def columns(keys: Collection[str]) -> Columns:
-        """Column by column, which leaves the loops to C."""
-        records, found = list(map(rows.__getitem__, keys)), Columns(key=short.to_store(table, keys))
-        for name, getter in table.getters.items():
-            cells, target = map(getter, records), table.targets.get(name)
-            found[name] = map(ids[target].__getitem__, cells) if target else cells
-        return found
-
-    if plan.kept:
-        _update(db, table, columns(plan.kept), plan.kept.values())
-    for start in range(0, len(plan.new), _ROWS_AT_ONCE):
-        keys = plan.new[start : start + _ROWS_AT_ONCE]
-        first = plan.first_new_id + start
-        _insert(db, table, site_id, columns(keys), range(first, first + len(keys)))
-
-
-def _update(db: sqlite3.Connection, table: Table, columns: Columns, ids: Iterable[int]) -> None:
-    names = ", ".join(f'"{column}"' for column in columns)
-    marks = ", ".join(f"?{number}" for number in range(1, len(columns) + 1))
+def _update(db: sqlite3.Connection, table: Table, columns: Columns) -> None:
+    names = ", ".join(f'"{column}"' for column in list(columns)[1:])
+    marks = ", ".join(f"?{number}" for number in range(2, len(columns) + 1))
     db.executemany(
         f'update "{table.name}" set ({names}) = ({marks})'
-        f" where id = ? and ({names}) is not ({marks})",
-        zip(*columns.values(), ids, strict=True),
+        f" where id = ?1 and ({names}) is not ({marks})",
+        zip(*columns.values(), strict=True),
     )
 
 
-def _insert(
-    db: sqlite3.Connection, table: Table, site_id: int, columns: Columns, ids: range
-) -> None:
-    names = ", ".join(f'"{column}"' for column in columns)
-    row = f"({'?, ' * (len(columns) + 1)}{site_id})"
+def _insert(db: sqlite3.Connection, table: Table, site_id: int, columns: Columns) -> None:
+    """One statement for many rows, as each pays for AUTOINCREMENT."""
+    size = len(columns["id"])
+    # Python takes several times as long to bind None as to bind anything else.
+    filled = {name: cells for name, cells in columns.items() if cells.count(None) < size}
+    names = ", ".join(f'"{column}"' for column in filled)
+    row = f"({'?, ' * len(filled)}{site_id})"
     db.execute(
-        f'insert into "{table.name}" ({names}, id, site_id) values {", ".join([row] * len(ids))}',
-        [*chain.from_iterable(zip(*columns.values(), ids, strict=True))],
+        f'insert into "{table.name}" ({names}, site_id) values {", ".join([row] * size)}',
+        [*chain.from_iterable(zip(*filled.values(), strict=True))],
     )

@@ -11,7 +11,7 @@ from doxygen_to_sqlite.analysis.model.entity import by_name
 from doxygen_to_sqlite.analysis.model.inheritance import Ancestor, narrower
 from doxygen_to_sqlite.analysis.model.members import in_source_order
 from doxygen_to_sqlite.domain.declaration import ENUM_KINDS
-from doxygen_to_sqlite.domain.description import unpack
+from doxygen_to_sqlite.domain.description import Packed, unpack
 from doxygen_to_sqlite.domain.manual import Item, ItemList
 from doxygen_to_sqlite.domain.model import HeadingRow
 from doxygen_to_sqlite.domain.names import tidy
@@ -141,7 +141,7 @@ def _under_headings(entity: Entity, members: list[Member]) -> Iterator[ItemList]
     """The groups that an author made with `\\name`."""
     own = {member.id: member for member in members}
     rows = entity.site.stored.where(HeadingRow[int], member_id=list(own)) if own else {}
-    groups: dict[tuple[str, str | None, str | None], list[Member]] = defaultdict(list)
+    groups: dict[tuple[str, str | None, Packed | None], list[Member]] = defaultdict(list)
     for row in rows.values():
         groups[row.title, row.description, row.tree].append(own[row.member_id])
     for (title, description, tree), grouped in groups.items():

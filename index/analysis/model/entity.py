@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
 
 from doxygen_to_sqlite.domain.description import Blocks, Description, unpack
 from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.model import DESCRIBED, GroupItemRow, LinkRow, SubjectRow
+from doxygen_to_sqlite.domain.model import DESCRIBED, GroupItemRow, LinkRow, SubjectRow, TextRow
 from doxygen_to_sqlite.domain.names import is_header
 from doxygen_to_sqlite.text.markdown import first_sentence
 
@@ -150,7 +150,8 @@ class Entity:
     @property
     def blocks(self) -> Blocks:
         """Its description, as a tree."""
-        return unpack(subject[1].tree) if (subject := self.subject) else ()
+        text_id = subject[1].text_id if (subject := self.subject) else None
+        return unpack(self.site.stored.where(TextRow, id=text_id)[text_id].tree) if text_id else ()
 
     def links(self, place: str) -> list[LinkRow[int]]:
         """Those in its `signature`, or in its `description`."""

@@ -66,7 +66,8 @@ class Site:
         ids = [member.id for member in members]
         for record, column in _ABOUT_A_MEMBER:
             self.stored.read_ahead(record, column, ids)
-        subjects = (self.stored.where(model.SubjectRow[int], member_id=row_id) for row_id in ids)
-        self.stored.read_ahead(
-            model.LinkRow, "subject_id", (s for found in subjects for s in found)
-        )
+        found = (self.stored.where(model.SubjectRow[int], member_id=row_id) for row_id in ids)
+        subjects = {row_id: row for rows in found for row_id, row in rows.items()}
+        self.stored.read_ahead(model.LinkRow, "subject_id", subjects)
+        texts = {row.text_id for row in subjects.values() if row.text_id}
+        self.stored.read_ahead(model.TextRow, "id", texts)

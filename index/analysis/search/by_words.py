@@ -27,7 +27,7 @@ _TABLE = " ".join(f"when s.{column} then '{table}'" for table, column in DESCRIB
 _CANDIDATES = f"""select s.id, case {_TABLE} end,
         coalesce({", ".join(f"s.{column}" for column in DESCRIBED.values())}),
         s.kind, s.name, length(s.brief), length(s.words), m.class_id,
-        (select id from _subjects where class_id = m.class_id),
+        (select id from _subject_rows where class_id = m.class_id),
         exists (select 1 from _sections where subject_id = s.id and kind = 'deprecated'),
         m.from_listing or m.protection in ('private', 'protected'),
         exists (select 1 from overrides where member_id = m.id)
@@ -36,7 +36,7 @@ _CANDIDATES = f"""select s.id, case {_TABLE} end,
 
 
 def by_words(site: StoredSite, terms: list[Term]) -> Iterator[Hit]:
-    sql = "select min(id), max(id), count(*) from _subjects where site_id = ?"
+    sql = "select min(id), max(id), count(*) from _subject_rows where site_id = ?"
     first, last, size = site.db.execute(sql, [site.id]).fetchone() if terms else (0, 0, 0)
     if not size:
         return

@@ -56,7 +56,7 @@ def prior(kind: str | None, is_deprecated: bool, is_hidden: bool) -> float:
 def popularity(site: StoredSite, table: str, ids: Collection[int]) -> dict[int, float]:
     """Above 1, by the log of how many others link to it or use it in a signature."""
     column = {"classes": "class_id", "members": "member_id"}.get(table)
-    sql = f"""select s.{column}, count(*) from _subjects s join _links l on l.target_id = s.id
+    sql = f"""select s.{column}, count(*) from _subject_rows s join _links l on l.target_id = s.id
         where s.{column} in {_IDS} group by 1"""
     rows = site.db.execute(sql, [json.dumps(list(ids))]) if column and ids else ()
     return {row_id: 1 + 0.05 * log1p(links) for row_id, links in rows}

@@ -18,6 +18,7 @@ def resolve_members(corpus: Corpus, model: Model) -> MemberRegistry:
     of_classes = ClassMembers(corpus, model, members)
     of_classes.resolve()
     FreeMembers(corpus, model, members).resolve()
+    model.member_files += members.files
     resolve_overrides(corpus, model, members, of_classes.bases)
     resolve_parameters(model, model.members)
     resolve_type_uses(model, members)

@@ -48,7 +48,7 @@ class ListedMembers:
         for key, lines in self._places.items():
             if len(lines) == 1:
                 [(file, line)] = lines.items()
-                self._members.declared_in_listings[key] = file, line
+                self._members.declared_in_listings.setdefault(file, {})[key] = line
                 if not (row := self._model.members[key]).file_id:
                     self._model.members[key] = replace(row, file_id=file)
         for key, row in self._model.members.items() if self._places else ():

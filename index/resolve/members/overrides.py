@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from doxygen_to_sqlite.domain.description import Tag, unpack
 from doxygen_to_sqlite.domain.facts import NO_MENTIONS
 from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.model import Model, OverrideRow, key_of
+from doxygen_to_sqlite.domain.model import Model, OverrideRow
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
 from doxygen_to_sqlite.text.describe import describe
@@ -61,7 +61,7 @@ def resolve_overrides(
             stated[key].update([owners[owner] for owner in line if owner in owners][:1])
     for key, others_found in stated.items():
         for other in sorted(others_found - {key}):
-            model.overrides[key_of(key, other)] = OverrideRow(member_id=key, overridden_id=other)
+            model.overrides.append(OverrideRow(member_id=key, overridden_id=other))
 
 
 def _are_namesakes(one: str, other: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
-from doxygen_to_sqlite.domain.model import Model, ReferenceRow, key_of
+from doxygen_to_sqlite.domain.model import Model, ReferenceRow
 from doxygen_to_sqlite.domain.names import file_refid, squeeze
 from doxygen_to_sqlite.domain.signatures.splitting import split_scope
 from doxygen_to_sqlite.domain.target import Link
@@ -27,6 +27,7 @@ def resolve_references(model: Model, members: MemberRegistry) -> int:
         for key, wording, links in sentences
     ]
     leads_out = _directions(model, members, found)
+    rows: dict[ReferenceRow[str], None] = {}
     lost = 0
     for key, wording, others in found:
         is_outward = leads_out.get(wording, _english(wording))
@@ -35,8 +36,8 @@ def resolve_references(model: Model, members: MemberRegistry) -> int:
                 lost += 1
                 continue
             source, target = (key, other) if is_outward else (other, key)
-            row = ReferenceRow(member_id=source, referenced_id=target)
-            model.member_references[key_of(source, target)] = row
+            rows[ReferenceRow(member_id=source, referenced_id=target)] = None
+    model.member_references += rows
     return lost
 
 

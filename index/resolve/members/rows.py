@@ -40,8 +40,9 @@ class MemberRegistry:
         self._corpus, self._model = corpus, model
         self.aliases: dict[Target, str] = {}  # other places that show a member
         self.sources: dict[str, ParsedMember] = {}  # what each row was made from
+        self.files: dict[MemberFileRow[str], None] = {}
         self.unread_references = self.unsure_in_listings = 0
-        self.declared_in_listings: dict[str, tuple[str, int]] = {}  # each one's file and line
+        self.declared_in_listings: dict[str, dict[str, int]] = {}  # by file: each one's line
         self._by_group_anchor: dict[str, str] = {}
         # Each member as its own page shows it, which is where its block is.
         self._at_home: dict[str, dict[str, ParsedMember]] = defaultdict(dict)
@@ -170,7 +171,7 @@ class MemberRegistry:
         model, scope = self._model, self._model.members[key].namespace_id
         for file in files:
             self.aliases[Target(file, member.anchor)] = key
-            model.member_files[key_of(key, file)] = MemberFileRow(member_id=key, file_id=file)
+            self.files[MemberFileRow(member_id=key, file_id=file)] = None
             for value in member.enumerators:
                 if value.anchor and (own := key_at(scope or "", value.anchor)) in model.members:
                     self.aliases[Target(file, value.anchor)] = own

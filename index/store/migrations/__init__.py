@@ -1,8 +1,9 @@
 """Tells a database's format, and brings it up to the latest.
 
 Each step is literal SQL, and never changes once it is released. A step runs inside a command's
-transaction with foreign keys on, so it may add and update, but must not rebuild a table. For the
-one change that needs that, it has a line such as `-- Nullable: table (column, column)`.
+transaction with foreign keys on, so it must not rebuild a table that a user's keys may point
+at. For the one change that needs that, it has a line such as
+ `-- Nullable: table (column, column)`.
 """
 
 import re
@@ -65,7 +66,7 @@ def bring_up_to_date(db: sqlite3.Connection, format_: int, is_copy: bool = False
 def _renames_needed(db: sqlite3.Connection, script: str) -> Iterator[str]:
     """A statement for each thing of a user's that has a name which the script takes."""
     taken = set(re.findall(r"^CREATE (?:VIRTUAL )?\w+ (\w+)", script, re.M))
-    taken -= set(re.findall(r"^DROP VIEW IF EXISTS (\w+)", script, re.M))  # which are ours
+    taken -= set(re.findall(r"^DROP \w+ IF EXISTS (\w+)", script, re.M))  # which are ours
     for kind, name in db.execute("select type, lower(name) from sqlite_master").fetchall():
         if name in taken and kind == "table":
             yield f"alter table {name} rename to my_{name}"

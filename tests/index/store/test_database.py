@@ -43,7 +43,9 @@ def test_a_locked_database_is_refused_clearly(site, db, monkeypatch):
 
 
 def test_every_view_starts_with_the_site_and_every_key_names_its_column(crawled):
-    views = column(crawled(SMALL), "select name from sqlite_master where type = 'view'")
+    views = column(
+        crawled(SMALL), "select name from sqlite_master where type = 'view' and name not glob '_*'"
+    )
     first = "select name from pragma_table_info(?) where cid = 0"
     assert {column(crawled(SMALL), first, view)[0] for view in views} == {"site"}
     keys = 'select distinct k."to" from sqlite_master m, pragma_foreign_key_list(m.name) k'
@@ -51,8 +53,8 @@ def test_every_view_starts_with_the_site_and_every_key_names_its_column(crawled)
 
 
 def test_every_table_is_in_the_registry(crawled):
-    sql = "select name from sqlite_master where type = 'table' and sql like '%key TEXT%'"
-    assert sorted(column(crawled(SMALL), sql)) == sorted(TABLES)
+    sql = "select name from sqlite_master where type = 'table' and sql like '%AUTOINCREMENT%'"
+    assert sorted(column(crawled(SMALL), sql)) == sorted([*TABLES, "sites"])
 
 
 def test_a_site_reads_back_as_the_records_that_were_written(site, db, monkeypatch):

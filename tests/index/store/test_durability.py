@@ -70,7 +70,7 @@ def test_on_a_full_disk_it_holds_the_old_crawl(serve, site, crawled, db):
 
 def test_a_reader_sees_the_old_crawl_until_the_new_one_is_whole(site, crawled, db, monkeypatch):
     shutil.copy(crawled(SMALL), db)
-    seen, write_table = set(), write._write_table
+    seen, insert = set(), write._insert
     with closing(sqlite3.connect(f"{db.as_uri()}?mode=ro", uri=True, timeout=0)) as reader:
 
         def count():
@@ -78,9 +78,7 @@ def test_a_reader_sees_the_old_crawl_until_the_new_one_is_whole(site, crawled, d
                 0
             ]
 
-        monkeypatch.setattr(
-            write, "_write_table", lambda *args: seen.add(count()) or write_table(*args)
-        )
+        monkeypatch.setattr(write, "_insert", lambda *args: seen.add(count()) or insert(*args))
         crawl(db, site(CPP), name=SMALL, force=True)
         assert seen == {(4,)} and count() == (93,)
 

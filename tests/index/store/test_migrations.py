@@ -33,6 +33,8 @@ def contents(db, like=None):
     found = {}
     for table in column(like, sql):
         names = '", "'.join(column(like, "select name from pragma_table_info(?)", table))
+        if table in ("_subjects", "_links", "_sections"):
+            names = names.removesuffix('", "key')
         found[table] = set(rows(db, f'select "{names}" from "{table}"'))
     return found
 
@@ -67,6 +69,7 @@ def test_every_id_and_every_row_of_the_users_is_kept(old_db, tmp_path):
     migrate(old_db)
     before, after = contents(original), contents(old_db, original)
     assert len(before["notes"]) > 30
+    before["sqlite_sequence"] = {row for row in before["sqlite_sequence"] if row[0][0] != "_"}
     for growing in ("coverage", "sqlite_sequence"):
         assert {row[0] for row in before.pop(growing)} <= {row[0] for row in after.pop(growing)}
     for private in ("_format", "_receipts"):
@@ -213,11 +216,28 @@ def test_what_a_user_has_on_a_table_that_gains_nulls_is_kept(old_db, key):
 
 def test_rows_whose_keys_were_stored_in_full_keep_their_ids(site, db):
     crawl(db, site(API))
-    sql = "select p.id, m.key, p.key from parameters p join members m on m.id = member_id"
+    sql = "select p.id, p.key, m.id, m.key from parameters p join members m on m.id = member_id"
     before = rows(db, sql)
-    assert all(len(short) < len(member) for _, member, short in before) and before
-    for row_id, member, short in before:
-        whole = "\t".join([member, *short.split("\t")[1:]])
-        rows(db, "update parameters set key = ? where id = ?", whole, row_id)
+    assert sum(key == str(row_id) for *_, row_id, key in before) > 30
+    rows(db, "update members set key = page || '#' || anchor where key = cast(id as text)")
+    whole = "(select key from members where id = member_id) || char(9) || position"
+    rows(db, f"update parameters set key = {whole}")
+    assert not set(rows(db, sql)) & set(before)
     crawl(db, site(API), force=True)
     assert rows(db, sql) == before
+
+
+@pytest.mark.parametrize("old_db", [2], indirect=True)
+def test_descriptions_keep_their_links_their_trees_and_their_index(old_db):
+    questions = [
+        "select * from links",
+        "select * from sections",
+        "select id, name, brief, words, tree from _subjects order by id",
+        # As the cookbook of that release joined them.
+        """select s.name, s.words, snippet(_subjects_fts, 3, '[', ']', '', 9) from _subjects_fts
+        cross join _subjects s on s.id = _subjects_fts.rowid where _subjects_fts match 'the'""",
+    ]
+    before = [sorted(rows(old_db, sql), key=str) for sql in questions]
+    migrate(old_db)
+    assert [sorted(rows(old_db, sql), key=str) for sql in questions] == before and all(before)
+    rows(old_db, "insert into _subjects_fts(_subjects_fts, rank) values ('integrity-check', 1)")

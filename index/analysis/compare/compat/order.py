@@ -13,7 +13,7 @@ from doxygen_to_sqlite.domain.signatures.splitting import bare_name
 from doxygen_to_sqlite.domain.verdicts import Change, Rule, Verdict
 
 _LINKS = """select iif(s.member_id, 'members', 'classes'), coalesce(s.member_id, s.class_id),
-    count(*) from _links l join _subjects s on s.id = l.target_id
+    count(*) from _links l join _subject_rows s on s.id = l.target_id
     where l.site_id = ? group by s.id"""
 _EXAMPLES = """select description from {} where site_id = ? and description like '%```%'"""
 _CODE_BLOCK = re.compile(r"```.*?```", re.S)
