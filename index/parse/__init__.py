@@ -18,7 +18,7 @@ from doxygen_to_sqlite.parse.html.listings import read_listing
 from doxygen_to_sqlite.parse.html.markup import build_dom, check_page, check_tag_count
 from doxygen_to_sqlite.parse.html.page_lists import read_page_list
 from doxygen_to_sqlite.parse.html.pages import read_member_list, read_page
-from doxygen_to_sqlite.parse.html.trim import trim_listing, trim_page
+from doxygen_to_sqlite.parse.html.trim import trim_listing, trim_page, without_tooltips
 from doxygen_to_sqlite.parse.links import NO_ROOTS, Links, Roots, roots_shown
 from doxygen_to_sqlite.parse.source.declarations import read_header
 
@@ -91,5 +91,5 @@ def parse(
 
 
 def _listing(path: str, body: bytes, max_tags: int, roots: Roots) -> Listing:
-    dom = build_dom(body, max_tags)
+    dom = build_dom(without_tooltips(body), max_tags)
     return read_listing(dom, Links(path, roots | roots_shown(dom)))

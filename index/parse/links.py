@@ -20,6 +20,7 @@ NO_ROOTS: Roots = frozenset()
 
 # Doxygen writes only at the root and in its two-level folders. Any other link is another site's.
 _INSIDE = re.compile(rf"((?:{SUBDIR})?[^/\\:\x00-\x1f]+?)(\.\w+)?")
+_PLAIN = re.compile(r"([\w-]+)(\.\w+)")
 _ROOT = re.compile(rf"(.*?/)(?:{SUBDIR})?[^/]+")
 _HAS_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
 _FROM_A_ROOT = ("/", "http://", "https://")
@@ -43,14 +44,17 @@ def roots_of(url: str | None) -> Roots:
 def roots_shown(dom: LexborHTMLParser) -> Roots:
     """The roots that a page's own links start from, wherever the page is now."""
     roots = set()
-    for node in dom.css(_SURELY_OWN):
+    for node in dom.css('[href^="/"], [href^="http"]'):  # few, and quicker to find than our own
         href = node.attributes.get("href") or ""
-        if href.startswith(_FROM_A_ROOT) and (found := _ROOT.fullmatch(href.partition("#")[0])):
+        found = _ROOT.fullmatch(href.partition("#")[0]) if href.startswith(_FROM_A_ROOT) else None
+        if found and found[1] not in roots and node.css_matches(_SURELY_OWN):
             roots.add(found[1])
     return NO_ROOTS.union(*map(roots_of, roots))
 
 
 def _locate(address: str, folder: str, roots: Roots) -> tuple[str, str] | None:
+    if not folder and (plain := _PLAIN.fullmatch(address)):  # nearly all of them
+        return plain[1], plain[2]
     try:
         path = _without_scheme(address)
     except ValueError:
@@ -73,6 +77,17 @@ def _page_at(address: str, folder: str, roots: Roots) -> Target | None:
     return Target(found[0]) if found and found[1] in (*PAGE_EXTENSIONS, "") else None
 
 
+def _target_at(href: str, folder: str, roots: Roots) -> Target | None:
+    address, _, anchor = href.partition("#")
+    page = _page_at(address, folder, roots)
+    return Target(page.page, anchor) if page and anchor not in ("", "details") else page
+
+
+@lru_cache(maxsize=8192)
+def _link_to(href: str, text: str, folder: str, roots: Roots) -> Link:
+    return Link(_target_at(href, folder, roots), tidy(text))
+
+
 class Links:
     """Resolves the links of one document."""
 
@@ -89,9 +104,9 @@ class Links:
     def target(self, href: str | None) -> Target | None:
         if not href:
             return None
-        address, _, anchor = href.partition("#")
-        page = _page_at(address, self._folder, self.roots) if address else Target(self.stem)
-        return Target(page.page, anchor) if page and anchor not in ("", "details") else page
+        if href[0] == "#":
+            return Target(self.stem, "" if href == "#details" else href[1:])
+        return _target_at(href, self._folder, self.roots)
 
     def of(self, node: LexborNode) -> Link:
         """For an <a>, or for the <b> that stands where there is no page."""
@@ -99,7 +114,9 @@ class Links:
         href = attributes.get("href")
         if href and is_foreign(attributes.get("class")):
             return Link(None, tidy(node.text()), self.from_root(href))
-        return shared_link(self.target(href), tidy(node.text()))
+        if not href or href[0] == "#":
+            return shared_link(self.target(href), tidy(node.text()))
+        return _link_to(href, node.text(), self._folder, self.roots)
 
     def from_root(self, address: str) -> str:
         """Any address, as it would be written in a page at the root."""

@@ -1,6 +1,7 @@
 """Tells a parameter's name from its type."""
 
 import re
+from functools import lru_cache
 
 from doxygen_to_sqlite.domain.declaration import Parameter
 from doxygen_to_sqlite.domain.signatures.splitting import split_declared
@@ -17,6 +18,7 @@ _POINTER_NAME = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def parameter_from(declared: str, default: str | None) -> Parameter:
     """As in `const char *text` or `void (*done)(int)`."""
     declared = declared.strip()

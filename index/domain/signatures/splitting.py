@@ -7,6 +7,7 @@ from typing import NamedTuple
 from doxygen_to_sqlite.domain.signatures.tokens import tokenize
 
 _TEMPLATE = re.compile(r"template\s*<")
+_PLAINLY_SCOPED = re.compile(r"(\w++(?:::\w++)*)::(~?\w++)")
 _NAMED_AFTER_FILE = re.compile(r"__[\w-]+\.[fF]\w*__")  # a Fortran program with no name of its own
 
 
@@ -78,8 +79,10 @@ def split_arguments(name: str) -> tuple[str, str]:
 
 def split_scope(name: str) -> tuple[str, str]:
     """`a::b< c::d >` gives `a` and `b< c::d >`. Dots separate too, as in Java."""
-    is_scoped = ":" in name or ("." in name and not _NAMED_AFTER_FILE.fullmatch(name))
-    return _split_scope(name) if is_scoped else ("", name)
+    if ":" not in name and ("." not in name or _NAMED_AFTER_FILE.fullmatch(name)):
+        return "", name
+    plain = "operator" not in name and _PLAINLY_SCOPED.fullmatch(name)
+    return (plain[1], plain[2]) if plain else _split_scope(name)
 
 
 @lru_cache(maxsize=4096)

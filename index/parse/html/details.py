@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import takewhile
 
 from msgspec import Struct
@@ -53,6 +54,7 @@ class Detail(Struct, frozen=True, kw_only=True):
 
 
 NO_DETAIL = Detail()
+_PLAIN_TEXT = frozenset(("p", "-text"))
 
 
 @dataclass
@@ -110,7 +112,7 @@ def _read_block(
     head, body = parts[:2]
     nodes, value = list(body.iter(include_text=True)), None
     enumerators = list[ParsedMember]()
-    if any(node.tag != "p" for node in body.iter()):
+    if not _PLAIN_TEXT.issuperset([node.tag for node in nodes]):
         nodes, value = _without_value(nodes)
         nodes, enumerators = _take_tables(nodes, anchor, links, into)
         if not MEMBER_ANCHOR.match(anchor) and body.css_first("table.memberdecls"):
@@ -182,7 +184,7 @@ def _read_head(head: HtmlNode) -> tuple[tuple[str, ...], str, tuple[Parameter, .
     labels, name, type_ = list[str](), "", ""
     parameters: list[Parameter] | None = None
     for cell in head.css("span.mlabel, td > code, td.memname, td.paramtype, td.paramname"):
-        css, text = next(iter(classes_of(cell)), None), text_of(cell)
+        css, text = (cell.attributes.get("class") or "").partition(" ")[0], tidy(cell.text())
         if cell.tag == "code":  # before 1.8.1, the labels are a list in square brackets
             labels += text.strip("[]").split(", ") if text.startswith("[") else ()
         elif css == "mlabel":
@@ -200,6 +202,7 @@ def _read_head(head: HtmlNode) -> tuple[tuple[str, ...], str, tuple[Parameter, .
     return tuple(labels), name, None if parameters is None else tuple(parameters)
 
 
+@lru_cache(maxsize=4096)
 def _parameter(type_: str, name: str, text: str) -> Parameter | None:
     suffix = text.removeprefix(name).partition("=")[0].rstrip(" ,")
     if suffix.count(")") > suffix.count("(") + type_.count("(") - type_.count(

@@ -35,10 +35,14 @@ def read_listing(dom: Dom, links: Links) -> Listing:
 
 def _lines(fragment: HtmlNode) -> Iterator[Line]:
     number = 0
-    for line in fragment.css("div.line"):
-        label, text = line.css_first("span.lineno"), line.text()
-        if label:
-            shown = label.text()
+    # One search gives each line and then its number. One for each line would take thrice as long.
+    nodes = fragment.css("div.line, span.lineno")
+    for line, after in zip(nodes, [*nodes[1:], None], strict=True):
+        if line.tag != "div":
+            continue
+        text = line.text()
+        if after and after.tag == "span":
+            shown = after.text()
             if not shown.strip().isdecimal():
                 raise Unreadable("a line's number is not a number")
             # Up to 1.9.1, a no-break space parts the number from the code.

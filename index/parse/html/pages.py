@@ -55,7 +55,7 @@ from doxygen_to_sqlite.parse.links import FROM_ROOT, Links
 from doxygen_to_sqlite.text.describe import describe
 
 # Sought in the bytes, so that it is found whatever a theme has put around it.
-_MEMBER_MARK = re.compile(rb"""=["']?(g{0,2}a[0-9a-f]{32}(?:a[0-9a-f]{32})?)["'\s>]""")
+_MEMBER_MARK = re.compile(rb"""=["']?+(g{0,2}+a[0-9a-f]{32}(?:a[0-9a-f]{32})?)["'\s>]""")
 _LANGUAGE = re.compile(rb"""<html[^>]* lang=["']?([a-z]+)""")
 _INCLUDE = re.compile(r"#(?:include|import) ?([<\"].+[>\"])")
 _ROW_MARK = re.compile(rb"memitem:(\w+)")
@@ -87,9 +87,11 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> ParsedPage:
         ]
         return replace(page, members=tuple(own), graphs=call_graphs(details.pictures))
     tables = read_tables(dom, links, details.by_anchor, is_old, kind == Kind.CLASS)
+    for rows in dom.css("table.memberdecls > tbody"):  # each later search would go through them
+        rows.decompose(recursive=False)
     pictures = read_pictures(dom, links)
-    rowless = details.by_anchor.keys() - {found.decode() for found in _ROW_MARK.findall(body)}
-    rowless -= {member.anchor for member in tables.members}
+    if rowless := details.by_anchor.keys() - {member.anchor for member in tables.members}:
+        rowless -= {found.decode() for found in _ROW_MARK.findall(body)}
     if not is_old and (tables.members or tables.entries):
         # One that is named in a row is a field of an unnamed type, or a definition's second block.
         tables.passed_over |= rowless

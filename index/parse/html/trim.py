@@ -10,6 +10,7 @@ _INHERITED = b'<tr class="inherit_header'
 _HEADER = re.compile(_INHERITED + rb"[^>\n]*><td [^\n]*?</td></tr>\r?\n")
 _UNMARKED_ROW = re.compile(rb'<tr class="memitem:\w+(?: template)?"')
 _FRAGMENT = b'class="fragment"'
+_TOOLTIP = b'\n<div class="ttc" '
 _LINE_A_LINE = re.compile(rb'</div>\r?\n<div class="line">')
 _LISTING_LINE = re.compile(rb"^.*#[ \t]*(?:include|import).*$", re.M)
 
@@ -47,3 +48,11 @@ def trim_listing(body: bytes) -> bytes:
         return body
     lines = _LISTING_LINE.findall(body, start, end)
     return b"\n".join([body[:start], *lines, body[end:]])
+
+
+def without_tooltips(listing: bytes) -> bytes:
+    """They follow the last line of code, and are about half of the page."""
+    start = listing.find(_TOOLTIP, max(listing.rfind(b'<div class="line"'), 0))
+    end = listing.rfind(b"</div><!-- fragment -->")
+    is_whole = listing.count(b"<div", start, end) == listing.count(b"</div>", start, end)
+    return listing[:start] + listing[end:] if 0 < start < end and is_whole else listing

@@ -1,6 +1,7 @@
 """Says what each link in a member's row stands for: what it takes, returns, holds or names."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from doxygen_to_sqlite.domain.declaration import Declaration
 from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
@@ -24,7 +25,8 @@ def type_links(row: Row, declaration: Declaration, links: Links) -> Iterator[tup
             if link.label != row.name or cell:
                 yield _ROLES.get(kind, "returns"), link
     own_links = 1 if row.home is not None and kind != "friend" else 0  # a friend's names a class
-    if not cell or sum(map(_is_link, cell.iter())) <= own_links:
+    parts = list(cell.iter()) if cell else []
+    if not cell or len(parts) <= own_links or sum(map(_is_link, parts)) <= own_links:
         return
     text, places = "", []
     for part in cell.iter(include_text=True):
@@ -53,6 +55,7 @@ def _is_in_type(text: str, item: ListItem, place: int) -> bool:
     return text[place : item.equals].strip() != name
 
 
+@lru_cache(maxsize=8192)
 def _role(text: str, place: int, kind: str, value: str | None) -> str:
     """Of the link at this place in the text that follows the member's name."""
     role = _ROLES.get(kind, "returns")

@@ -54,7 +54,8 @@ class ClassMembers:
                     home or member.anchor not in page.anchors or not borrowed[member.anchor]
                 ):
                     continue
-            member = replace(member, declaration=self._settled(member, page.refid))
+            if (settled := self._settled(member, page.refid)) is not member.declaration:
+                member = replace(member, declaration=settled)
             # A C# partial class declares its members in several files.
             file = member.defined_in if is_split else row.file_id
             self._members.add(member, page.refid, class_id=page.refid, file=file)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -218,9 +219,7 @@ class MemberRegistry:
         if name in ("__declspec", "__attribute__") and declaration.is_callable:
             message = f"Doxygen seems to have misread a declaration, as it names a function {name}"
             self._model.report(self._corpus.path_of.get(home, home), Problem.DOUBTFUL, message)
-        signature = write_member(
-            name, _with_names_of_text(declaration), language, bool(place.class_id)
-        )
+        signature = _signature(name, declaration, language, bool(place.class_id))
         is_method = place.class_id and declaration.is_callable and language == Language.CPP
         if declaration.type and is_method and is_constructor(qualified_name):
             # What stands before its name is a macro or a specifier, and the signature keeps it.
@@ -255,6 +254,11 @@ class MemberRegistry:
             if language == Language.CPP
             else self._usual_separator
         )
+
+
+@lru_cache(maxsize=16384)  # overrides repeat one another, and so share one text
+def _signature(name: str, declared: Declaration, language: Language, in_class: bool) -> str:
+    return write_member(name, _with_names_of_text(declared), language, in_class)
 
 
 def _with_names_of_text(declared: Declaration) -> Declaration:
