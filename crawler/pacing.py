@@ -4,6 +4,7 @@ import asyncio
 import time
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 
 from doxygen_to_sqlite.crawler.errors import CrawlError, Interrupted
 
@@ -68,6 +69,7 @@ def retry_after(value: str | None, host_date: str | None) -> float:
     return (until - (moment(host_date) or datetime.now(UTC))).total_seconds() if until else 0
 
 
+@lru_cache(maxsize=256)  # a site's answers share a few dates
 def moment(text: str | None) -> datetime | None:
     try:
         found = parsedate_to_datetime(text or "")

@@ -1,11 +1,13 @@
 """Fetches each request once, and hands the document to a reader that may ask for more."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from doxygen_to_sqlite.crawler.documents import Document, Request, Source
 from doxygen_to_sqlite.crawler.errors import CrawlError, FetchError
+
+Progress = Callable[[int, int], None]  # documents done, and known so far
 
 
 class Reader(Protocol):

@@ -75,8 +75,8 @@ def load(
     max_document_mb: int = Settings.max_document_mb,
 ) -> str:
     """Does what the `load` command does, silently. Returns the site's name."""
-    from doxygen_to_sqlite.ingest import pipeline
+    from doxygen_to_sqlite.ingest import loose
 
     paths = [files] if isinstance(files, str | os.PathLike) else files
     settings = Settings(max_document_mb=max_document_mb)
-    return pipeline.load(Path(database).expanduser(), map(Path, paths), settings, name)
+    return loose.load(Path(database).expanduser(), map(Path, paths), settings, name)

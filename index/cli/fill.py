@@ -113,10 +113,10 @@ def load(db: Path, files: tuple[Path, ...], name: str, max_document_mb: int | No
     """Load loose .dot, .svg or page FILES into DB."""
     from doxygen_to_sqlite.cli.summary import print_summary
     from doxygen_to_sqlite.crawler.settings import Settings
-    from doxygen_to_sqlite.ingest import pipeline
+    from doxygen_to_sqlite.ingest import loose
 
     settings = Settings(max_document_mb=max_document_mb or Settings.max_document_mb)
-    print_summary(db, pipeline.load(db, files, settings, name))
+    print_summary(db, loose.load(db, files, settings, name))
 
 
 @click.command()

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from doxygen_to_sqlite.ingest.collect import Progress
+from doxygen_to_sqlite.crawler.walk import Progress
 
 _SECONDS_BETWEEN_LINES = 5
 

@@ -1,13 +1,13 @@
 """Walks a tree, and gathers what its documents say."""
 
 import asyncio
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Container, Iterable
 
 from doxygen_to_sqlite.crawler.documents import Document, Request, Tree
 from doxygen_to_sqlite.crawler.errors import FetchError, Missing
 from doxygen_to_sqlite.crawler.pacing import duration
 from doxygen_to_sqlite.crawler.settings import Settings
-from doxygen_to_sqlite.crawler.walk import Walk
+from doxygen_to_sqlite.crawler.walk import Progress, Walk
 from doxygen_to_sqlite.domain.coverage import Problem
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.domain.facts import Artifact, Graph, Index, Kind, PageList
@@ -18,8 +18,6 @@ from doxygen_to_sqlite.ingest.workers import Parser, Workers
 from doxygen_to_sqlite.parse import TAGS_PER_MEGABYTE
 from doxygen_to_sqlite.parse.links import roots_of
 from doxygen_to_sqlite.resolve.corpus import Corpus, Failure
-
-Progress = Callable[[int, int], None]  # documents done, and known so far
 
 LARGE_SITE = 500  # documents known; below this, spawning workers costs more than it saves
 _WATCHED = ("index", "annotated", "files")  # read again at the end, to notice a new deployment

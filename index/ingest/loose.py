@@ -10,9 +10,23 @@ from doxygen_to_sqlite.crawler.settings import Settings
 from doxygen_to_sqlite.domain.errors import Error, NotDoxygen, Unreadable
 from doxygen_to_sqlite.domain.facts import Artifact, Index, Kind, ParsedPage
 from doxygen_to_sqlite.domain.names import SUBDIR, last_part, stem_of, subdir_of
+from doxygen_to_sqlite.ingest.replacing import (
+    check_source,
+)
 from doxygen_to_sqlite.parse import TAGS_PER_MEGABYTE, parse, read_artifact
 from doxygen_to_sqlite.parse.links import NO_ROOTS
+from doxygen_to_sqlite.resolve import resolve
 from doxygen_to_sqlite.resolve.corpus import Corpus
+from doxygen_to_sqlite.store.database import (
+    check_can_fill,
+    writing,
+)
+from doxygen_to_sqlite.store.loose import keep_files, kept_files
+from doxygen_to_sqlite.store.sites import (
+    check_name,
+    site_named,
+)
+from doxygen_to_sqlite.store.write import write_site
 
 _LINK_FROM_SUBDIR = re.compile(rf'href="\.\./\.\./(?:{SUBDIR}|doxygen\.css|dir_[0-9a-f])'.encode())
 _COPY_NUMBER = re.compile(r" \(\d+\)$")  # a browser adds it to a second download
@@ -94,3 +108,17 @@ def corpus_of(bodies: dict[str, bytes], settings: Settings) -> Corpus:
         if isinstance(page := artifacts[-1].facts, ParsedPage):
             kinds |= {last_part(embed.stem): embed.kind for embed in page.graphs}
     return Corpus(artifacts)
+
+
+def load(database: Path, files: Iterable[Path], settings: Settings, name: str = "loose") -> str:
+    """Returns the site's name."""
+    name = check_name(name)
+    check_can_fill(database)
+    given = read_files(files, settings)
+    with writing(database) as db:
+        check_source(site_named(db, name), "load")
+        kept = kept_files(db, name)
+        check_spoils_nothing(kept, given, settings)
+        model = resolve(corpus_of(kept | given, settings))
+        keep_files(db, write_site(db, name, "load", model), given)
+    return name

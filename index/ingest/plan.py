@@ -65,7 +65,7 @@ class Plan:
         self._without = without  # indexes that are left over from an earlier run
         # The files to read listings of; None if pages list includes.
         self._unlisted: set[str] | None = set()
-        self._with_listing: set[str] = set()  # files whose page links to one
+        self._with_listing: set[str] = set()  # files whose page links to one, until it is asked for
         self._headers: set[str] = set()  # and the files that they include
         self._indexed_headers: set[str] = set()
         self._menus: set[str] = set()
@@ -92,12 +92,14 @@ class Plan:
         yield from self._member_indexes()
         while self._graphs.waiting or self._entries or self._mentions or self._named:
             yield from self._named_pages()
-            yield from self._graphs.rounds()
+            for graphs in self._graphs.rounds():
+                # Beside the first few graphs, they keep every connection busy.
+                yield [*graphs, *(self._linked_sources() if self._unlisted is None else ())]
             yield from self._linked_pages()
         # With SHOW_INCLUDE_FILES=NO, only listings spell includes out.
         yield [self._guess(f"{file}_source", Kind.LISTING) for file in sorted(self._unlisted or ())]
         yield from self._linked_pages()
-        yield self._sources()
+        yield [*self._linked_sources(), *self._lost_sources()]
         yield [
             self._guess(stem, Kind.NAMESPACE)
             for stem in sorted(self._unindexed)
@@ -115,14 +117,16 @@ class Plan:
             ]
         yield [Request(path, Kind.IMAGE, guessed=True) for path in sorted(self._images)]
 
-    def _sources(self) -> list[Request]:
-        """The listings of headers that have a page. If that page is lost, we guess."""
-        linked = sorted(self._headers & self._with_listing)
+    def _linked_sources(self) -> list[Request]:
+        """The listings of headers that have a page, each once."""
+        files = sorted(self._headers & self._with_listing)
+        self._with_listing.difference_update(files)
+        return [self._page(f"{file}_source", Kind.SOURCE) for file in files]
+
+    def _lost_sources(self) -> list[Request]:
+        """If a header's page is lost, we guess that it has a listing."""
         lost = sorted(file for file in self._indexed_headers if not self._has(file))
-        return [
-            *(self._page(f"{file}_source", Kind.SOURCE) for file in linked),
-            *(self._guess(f"{file}_source", Kind.SOURCE) for file in lost),
-        ]
+        return [self._guess(f"{file}_source", Kind.SOURCE) for file in lost]
 
     def _member_indexes(self) -> Iterator[list[Request]]:
         """They lead to pages that no other index lists. One that is in no menu may be left over."""

@@ -13,9 +13,8 @@ from msgspec import Struct
 from doxygen_to_sqlite.crawler.documents import Document, Request, Tree
 from doxygen_to_sqlite.crawler.errors import FetchError, Missing
 from doxygen_to_sqlite.crawler.settings import Settings
-from doxygen_to_sqlite.crawler.walk import Walk
+from doxygen_to_sqlite.crawler.walk import Progress, Walk
 from doxygen_to_sqlite.domain.coverage import Problem
-from doxygen_to_sqlite.ingest.collect import Progress
 from doxygen_to_sqlite.resolve.corpus import Corpus
 
 

@@ -80,15 +80,24 @@ class Workers:
         self.pool, self._started = pool, pool.submit(_parse_batch, [], 0, NO_ROOTS)
 
     @property
-    def are_ready(self) -> bool:
-        return bool(
-            self.pool and self._started and self._started.done() and not self._started.exception()
-        )
+    def are_usable(self) -> bool:
+        """True also while they start."""
+        return self.pool is not None and not self.failed_to_start
+
+    @property
+    def failed_to_start(self) -> bool:
+        return bool(self._started and self._started.done() and self._started.exception())
 
     def close(self) -> None:
+        """Does not wait for them to end, which they do while the site is resolved."""
         if self.pool:
-            self.pool.shutdown()
+            threading.Thread(target=self._shut_down, args=[self.pool]).start()
         self.pool, self.count = None, 0
+
+    def _shut_down(self, pool: Executor) -> None:
+        pool.shutdown()
+        for end in self._lifeline:
+            end.close()
 
 
 class Parser:
@@ -105,10 +114,10 @@ class Parser:
         return parse_document(document, self._max_tags, self.roots)
 
     async def parse(self, document: Document, outstanding: int) -> Artifact:
-        """In this process while the workers are starting or busy, or no batch would fill."""
+        """In this process while the workers are busy, or no batch would fill."""
         # No more than their share of what is left, or this process would wait for them at the end.
         share = outstanding * self._workers.count / (self._workers.count + 1)
-        has_room = self._workers.are_ready and self._away < min(self.capacity, share)
+        has_room = self._workers.are_usable and self._away < min(self.capacity, share)
         is_large = isinstance(document.content, bytes) and len(document.content) > _LARGE_BODY
         if not has_room or is_large or outstanding < BATCH:
             return self.parse_here(document)
@@ -131,6 +140,8 @@ class Parser:
                 self._workers.pool, _parse_batch, batch, self._max_tags, self.roots
             )
         except BrokenExecutor:
+            if self._workers.failed_to_start:
+                return list(map(self.parse_here, batch))
             raise Error("a worker process died, perhaps for lack of memory; try again") from None
         finally:
             self._away -= len(batch)

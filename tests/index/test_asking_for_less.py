@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from doxygen_to_sqlite.ingest import pipeline
+from doxygen_to_sqlite.ingest import job
 from tests.support import CPP, SITES, column, crawl, edit, facts, run
 
 EVIDENCE = ["artifacts", "problems"]
@@ -82,8 +82,8 @@ def test_a_base_that_graphs_hide_is_read_from_the_text(drawn, db):
 
 @pytest.fixture
 def resolved(monkeypatch):
-    calls, resolve = [], pipeline.resolve
-    monkeypatch.setattr(pipeline, "resolve", lambda corpus: calls.append(1) or resolve(corpus))
+    calls, resolve = [], job.resolve
+    monkeypatch.setattr(job, "resolve", lambda corpus: calls.append(1) or resolve(corpus))
     return calls
 
 

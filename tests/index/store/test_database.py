@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from doxygen_to_sqlite.ingest import pipeline
+from doxygen_to_sqlite.ingest import job
 from doxygen_to_sqlite.store import database, write
 from doxygen_to_sqlite.store.sites import choose_site
 from doxygen_to_sqlite.store.write import write_site
@@ -59,7 +59,7 @@ def test_every_table_is_in_the_registry(crawled):
 
 def test_a_site_reads_back_as_the_records_that_were_written(site, db, monkeypatch):
     models = []
-    monkeypatch.setattr(pipeline, "write_site", lambda *a: models.append(a[3]) or write_site(*a))
+    monkeypatch.setattr(job, "write_site", lambda *a: models.append(a[3]) or write_site(*a))
     with database.reading(crawl(db, site(SMALL))) as connection:
         stored = choose_site(connection, None)
         assert stored.about == models[0].site
