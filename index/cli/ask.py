@@ -83,8 +83,9 @@ def query(
         if used_by:
             answer = ask_about_uses(chosen.sites[0], asked.name, used_by)
         elif asked.name == "search" and not (scope or depth):
-            limit = limit or (None if as_json or as_csv else _SEARCH_ROWS)
-            answer = search_answer(list(map(Site, chosen.sites)), arguments[0], limit)
+            is_table = not (as_json or as_csv)
+            limit = limit or (_SEARCH_ROWS if is_table else None)
+            answer = search_answer(list(map(Site, chosen.sites)), arguments[0], limit, is_table)
         else:
             answer = ask(Site(chosen.sites[0]), asked.name, arguments, exclude, scope, depth)
     answer = answer._replace(choice_notes=tuple(chosen.notes))

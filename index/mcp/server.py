@@ -117,7 +117,8 @@ class Tools:
             chosen, notes = choose_newest(db, site, of_each=is_search)
             if is_search and len(arguments or ()) == 1 and not (scope or depth):
                 limit = _ROWS_A_PAGE * max(page, 1)
-                answer = search_answer(list(map(Site, chosen)), (arguments or [""])[0], limit)
+                text = (arguments or [""])[0]
+                answer = search_answer(list(map(Site, chosen)), text, limit, for_people=True)
             else:
                 answer = answers.ask(Site(chosen[0]), question, arguments or [], (), scope, depth)
             columns, rows = answer.for_people()

@@ -1,34 +1,40 @@
 """A search, as the answer to a question."""
 
+import json
 from collections.abc import Sequence
 from textwrap import shorten
 
 from doxygen_to_sqlite.analysis.caveats import caveats
 from doxygen_to_sqlite.analysis.model import File, Site
 from doxygen_to_sqlite.analysis.questions.answer import Answer
-from doxygen_to_sqlite.analysis.search import Result, search
+from doxygen_to_sqlite.analysis.search import Match, Result, matches, results_of
+from doxygen_to_sqlite.analysis.search.hits import Tier
 from doxygen_to_sqlite.domain.coverage import Fact, Status
 
 _COLUMNS = ["kind", "name", "file", "brief", "signature", "snippet", "is_deprecated", "others"]
 _WIDEST_BRIEF = 160
 
 
-def search_answer(sites: Sequence[Site], text: str, limit: int | None = None) -> Answer:
+_MEMBERS = """select m.id, m.kind, m.qualified_name, coalesce(f.path, f.name), m.brief, m.signature
+    from members m left join files f on f.id = m.file_id
+    where m.id in (select value from json_each(?)) and m.signature != ''"""
+
+
+def search_answer(
+    sites: Sequence[Site], text: str, limit: int | None = None, for_people: bool = False
+) -> Answer:
     """With several sites, each row names its own."""
-    found, total = search(sites, text, limit)
-    extra = ["site"] if sites[1:] else []
-    answer = Answer(
-        _COLUMNS + extra,
-        [(*_row(result), *([result.entity.site.name] if extra else ())) for result in found],
-        [],
-        [],
-        total=total,
-        members=[r.entity.id if r.entity.table == "members" else None for r in found],
-        shorter=(
-            ["kind", "name", "description", *extra],
-            [[*row_for_people(r), *([r.entity.site.name] if extra else ())] for r in found],
-        ),
-    )
+    every = matches(sites, text)
+    found, extra = every[:limit], ["site"] if sites[1:] else []
+    rows = _rows(found, text)
+    if extra:
+        rows = [(*row, site.name) for row, (site, _, _) in zip(rows, found, strict=True)]
+    members = [hit.id if hit.table == "members" else None for _, hit, _ in found]
+    answer = Answer(_COLUMNS + extra, rows, [], [], total=len(every), members=members)
+    if for_people:
+        results = results_of(found, text)
+        short = [[*row_for_people(r), *([r.entity.site.name] if extra else ())] for r in results]
+        answer = answer._replace(shorter=(["kind", "name", "description", *extra], short))
     for site in (site.stored for site in sites):
         needs = [] if found or not text.strip() else [Fact.CLASSES, Fact.MEMBERS]
         if site.coverage_of(Fact.DESCRIPTIONS).status == Status.UNKNOWN:
@@ -39,6 +45,21 @@ def search_answer(sites: Sequence[Site], text: str, limit: int | None = None) ->
         (answer.partial if is_searched else answer.unpublished).extend(unpublished)
         answer.partial.extend(partial)
     return answer
+
+
+def _rows(found: list[Match], text: str) -> list[tuple[object, ...]]:
+    """One letter finds most members. Those that need no snippet are read without their entities."""
+    ids = [hit.id for _, hit, _ in found if hit.table == "members" and hit.tier != Tier.WORDS]
+    read = found[0][0].stored.db.execute(_MEMBERS, [json.dumps(sorted(ids))]) if ids else ()
+    plain = {row[0]: row[1:] for row in read}
+    rest = [match for match in found if match[1].table != "members" or match[1].id not in plain]
+    in_full = map(_row, results_of(rest, text))
+    return [
+        (*plain[hit.id], None, int(hit.is_deprecated), others)
+        if hit.table == "members" and hit.id in plain
+        else next(in_full)
+        for _, hit, others in found
+    ]
 
 
 def _kind(result: Result, kind: str | None) -> str:

@@ -1,10 +1,12 @@
 """The one search: by a name, by a part of one, or by a question in plain words."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from doxygen_to_sqlite.analysis.model import Entity, Site
-from doxygen_to_sqlite.analysis.search.by_name import by_name
+from doxygen_to_sqlite.analysis.search.by_name import by_chance, by_name
 from doxygen_to_sqlite.analysis.search.by_words import by_words
 from doxygen_to_sqlite.analysis.search.hits import Hit, Tier, fold
 from doxygen_to_sqlite.analysis.search.snippets import snippet_of
@@ -27,22 +29,45 @@ class Results(NamedTuple):
     total: int
 
 
+Match = tuple[Site, Hit, int]  # with the number of others that it stands for
+
+
 def search(sites: Sequence[Site], typed: str, limit: int | None = None) -> Results:
+    found = matches(sites, typed)
+    return Results(results_of(found[:limit], typed), len(found))
+
+
+def matches(sites: Sequence[Site], typed: str) -> list[Match]:
+    """The best first."""
     text = tidy(typed)
     if not text.isprintable() or len(text) > _LONGEST:
         raise Error(f"give the text to search for, in at most {_LONGEST:,} printable characters")
-    terms = terms_of(text)
-    ranked: list[tuple[Hit, int, Site]] = []
+    ranked: list[Match] = []
     for site in sites if text else ():
         hits = list(by_name(site.stored, text))
         if not (hits and "::" in text):  # a qualified name is no question
-            hits += by_words(site.stored, terms)
-        ranked += ((hit, others, site) for hit, others in fold(site.stored, hits))
-    if sites[1:]:
-        ranked.sort(key=lambda found: found[0])
-    results = []
-    for hit, others, site in ranked[:limit]:
-        entity = site.collection(hit.table)[hit.id]
+            hits += by_words(site.stored, terms_of(text))
+        best = fold(site.stored, hits)
+        shown = {hit.name for hit, _ in best if hit.table == "members"}
+        ranked += [(site, hit, others) for hit, others in best]
+        ranked += [
+            (site, hit, n) for hit, n in by_chance(site.stored, text) if hit.name not in shown
+        ]
+    return sorted(ranked, key=itemgetter(1)) if sites[1:] else ranked
+
+
+def results_of(found: Sequence[Match], typed: str) -> list[Result]:
+    ids: dict[tuple[Site, str], list[int]] = defaultdict(list)
+    for site, hit, _ in found:
+        ids[site, hit.table].append(hit.id)
+    entities = {
+        (table, entity.id): entity
+        for (site, table), wanted in ids.items()
+        for entity in site.collection(table).among(wanted)
+    }
+    terms, results = terms_of(tidy(typed)), []
+    for _, hit, others in found:
+        entity = entities[hit.table, hit.id]
         snippet = snippet_of(entity, terms) if hit.tier == Tier.WORDS else None
         results.append(Result(entity, others, snippet, hit.is_deprecated))
-    return Results(results, len(ranked))
+    return results

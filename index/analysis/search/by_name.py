@@ -26,6 +26,8 @@ _MEMBERS = """select id, qualified_name, kind, deprecated not null,
     from_listing or protection in ('private', 'protected')
     or exists (select 1 from overrides where member_id = m.id)
     from members m where +site_id = :site and """
+_BY_CHANCE = """select qualified_name, min(id), deprecated not null, count(*) - 1 from members
+    where +site_id = ? and length(name) > 4 and instr(lower(name), ?) group by 1"""
 _INDEXED = "id in (select rowid from members_fts where members_fts match :phrase)"
 
 
@@ -47,10 +49,24 @@ def by_name(site: StoredSite, typed: str) -> Iterator[Hit]:
         yield from _ranked(site, table, site.db.execute(sql, values).fetchall(), text)
     # The index needs three characters, and has members by their short names.
     is_qualified = last not in (text, "operator")
-    conditions = [_INDEXED] * (len(last) > 2)
+    conditions = [_INDEXED] * (len(last) > 2) + ["length(name) <= 4"] * _is_letters(text)
     conditions.append(_HAS_TEXT.format("qualified_name" if is_qualified else "name"))
     rows = site.db.execute(_MEMBERS + " and ".join(conditions), values).fetchall()
     yield from _ranked(site, "members", rows, text)
+
+
+def by_chance(site: StoredSite, text: str) -> list[tuple[Hit, int]]:
+    """The members with longer names that have a letter or two in them, each with its overloads.
+
+    They are most of a site, so they are neither ranked nor joined to what they override.
+    """
+    rows = site.db.execute(_BY_CHANCE, [site.id, text.lower()]) if _is_letters(text) else ()
+    tier = Tier.BY_CHANCE
+    return [(Hit(tier, 0, name, "members", id_, old == 1), n) for name, id_, old, n in rows]
+
+
+def _is_letters(text: str) -> bool:
+    return len(text) <= 2 and text.isalnum()
 
 
 def _quoted(text: str) -> str:

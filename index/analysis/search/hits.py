@@ -1,9 +1,10 @@
 """What a search found, what makes one thing likelier to be meant, and what takes one row."""
 
 import json
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection
 from enum import IntEnum
+from functools import cache
 from math import log1p
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ class Tier(IntEnum):
     PART_OF_NAME = 2
     WORDS = 3
     PART_OF_TEXT = 4
+    BY_CHANCE = 5
 
 
 class Hit(NamedTuple):
@@ -44,9 +46,11 @@ class Hit(NamedTuple):
 def is_special(name: str) -> bool:
     """A constructor or a destructor, which only repeats its class's name."""
     scope, _, last = name.replace(".", "::").rpartition("::")
-    return scope.partition("<")[0].rpartition("::")[2] == last.lstrip("~")
+    last = last.lstrip("~")
+    return last in scope and scope.partition("<")[0].rpartition("::")[2] == last
 
 
+@cache
 def prior(kind: str | None, is_deprecated: bool, is_hidden: bool) -> float:
     """How likely it is to be meant, whatever was typed. `is_hidden` if it is not public."""
     weight = _BY_KIND.get(kind or "class", _OTHER_KINDS)
@@ -64,18 +68,14 @@ def popularity(site: StoredSite, table: str, ids: Collection[int]) -> dict[int, 
 
 def fold(site: StoredSite, hits: list[Hit]) -> list[tuple[Hit, int]]:
     """In order. The best of a function's overloads and overrides stands for the others."""
-    hits = sorted(hits)
     roots = _roots(site, {hit.id for hit in hits if hit.table == "members"})
-    best: dict[tuple[str, object], Hit] = {}
-    counts: Counter[tuple[str, object]] = Counter()
-    seen = set()
-    for hit in hits:
-        if (hit.table, hit.id) not in seen:
-            seen.add((hit.table, hit.id))
-            key = hit.table, roots.get(hit.id, hit.name) if hit.table == "members" else hit.id
-            best.setdefault(key, hit)
-            counts[key] += 1
-    return [(hit, counts[key] - 1) for key, hit in best.items()]
+    best: dict[object, Hit] = {}
+    others: dict[object, set[int]] = defaultdict(set)
+    for hit in sorted(hits):
+        key = roots.get(hit.id, hit.name) if hit.table == "members" else (hit.table, hit.id)
+        if best.setdefault(key, hit).id != hit.id:
+            others[key].add(hit.id)
+    return [(hit, len(others.get(key, ()))) for key, hit in best.items()]
 
 
 def _roots(site: StoredSite, ids: set[int]) -> dict[int, str]:

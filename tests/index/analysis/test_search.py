@@ -53,3 +53,13 @@ def test_a_table_has_twenty_rows_and_every_project_is_searched(site, db):
     rows = json.loads(run("query", db, "search", "e", "--json").stdout)
     assert f"The first 20 of {len(rows)} rows. There are {len(rows) - 20} more" in result.stderr
     assert {row["site"] for row in rows} == {"paint", "ring"}
+
+
+def test_two_letters_find_a_short_name_first_and_a_long_one_last(built, db):
+    header = """/** @file */
+    /** A. */ struct atom { /** B. */ int flatten(); /** C. */ int flatten(int); /** D. */ int at(); };
+    /** E. */ struct stats {}; /** F. */ int stats();"""
+    site = doxygen_to_sqlite.open(crawl(db, built({"a.h": header}))).site()
+    found = [(row["kind"], row["name"], row["others"]) for row in site.search("at")]
+    assert found[0] == ("function", "atom::at", 0) and ("struct", "stats", 0) in found
+    assert found[-2:] == [("function", "atom::flatten", 1), ("function", "stats", 0)]
