@@ -10,6 +10,7 @@ from msgspec import Struct
 from doxygen_to_sqlite.domain.model import DetailTables, Model, Tables
 from doxygen_to_sqlite.store.schema import blank_database, columns_of
 
+_CELLS_AT_ONCE = 2500
 _LARGE_ROWS = ("sources", "images", "guides")
 
 
@@ -18,7 +19,11 @@ class Table:
         self.attribute = attribute  # of a `Model` or a `StoredSite`
         self.record: type[Struct] = get_origin(record) or record
         self.identity: tuple[str, ...] = getattr(self.record, "identity", ())  # see store.keys
-        self.rows_at_once = 8 if attribute in _LARGE_ROWS else 400
+
+    @cached_property
+    def rows_at_once(self) -> int:
+        """Few enough that a statement is small, as the connection keeps those that it ran."""
+        return 8 if self.name in _LARGE_ROWS else _CELLS_AT_ONCE // (len(self.getters) + 2)
 
     def rows_in(self, model: Model) -> list[Any]:
         rows = getattr(model, self.attribute)

@@ -103,7 +103,9 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> ParsedPage:
         tables.members += [
             m for m in blocks if m and (kind == Kind.CLASS or m.name not in tables.names)
         ]
-    marked = set(map(bytes.decode, _MEMBER_MARK.findall(body)))
+    # Its members' own strings come first, so that no anchor is held twice.
+    found = set(map(bytes.decode, _MEMBER_MARK.findall(body)))
+    marked = {member.anchor for member in tables.members if member.anchor in found} | found
     paragraphs = dom.css("div.contents > p")
     sentences = read_sentences(paragraphs, links) if kind == Kind.CLASS else ()
     definition = _definition(dom, links)

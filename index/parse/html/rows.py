@@ -1,5 +1,6 @@
 """Takes a row of a summary table apart at its member's name."""
 
+import sys
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -69,7 +70,7 @@ def split_row(cell: HtmlNode, brief: HtmlNode | None, template: str | None, link
         anchor=anchor,
         home=home,
         left=left,
-        name=tidy(name),
+        name=sys.intern(tidy(name)),
         right=right,
         sign=sign,
         is_nested=is_nested,

@@ -57,7 +57,8 @@ def test_a_table_has_twenty_rows_and_every_project_is_searched(site, db):
 
 def test_two_letters_find_a_short_name_first_and_a_long_one_last(built, db):
     header = """/** @file */
-    /** A. */ struct atom { /** B. */ int flatten(); /** C. */ int flatten(int); /** D. */ int at(); };
+    /** A. */ struct atom {
+        /** B. */ int flatten(); /** C. */ int flatten(int); /** D. */ int at(); };
     /** E. */ struct stats {}; /** F. */ int stats();"""
     site = doxygen_to_sqlite.open(crawl(db, built({"a.h": header}))).site()
     found = [(row["kind"], row["name"], row["others"]) for row in site.search("at")]
