@@ -3,6 +3,7 @@
 import sqlite3
 from bisect import bisect_left
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -22,6 +23,7 @@ from doxygen_to_sqlite.store.sites import site_named
 from doxygen_to_sqlite.store.tables import TABLES, Table
 
 Columns = dict[str, list[Any]]
+Batch = tuple[Table, Columns]
 
 
 def write_site(db: sqlite3.Connection, name: str, source: str, model: Model) -> int:
@@ -35,13 +37,18 @@ def write_site(db: sqlite3.Connection, name: str, source: str, model: Model) -> 
     site_id = _write_site_row(db, name, source, model)
     allocator, checksum = Allocator(db, site_id, model), Checksum(db, site_id)
     allocations = {table: allocator.allocation(table) for table in TABLES}
-    for table, allocation in allocations.items():
-        for columns in _batches(table, model, allocator):
-            checksum.add(table, columns)
-            if columns["id"][0] < allocation.first_new_id:
-                _update(db, table, columns)
-            else:
-                _insert(db, table, site_id, columns)
+
+    def prepared() -> Iterator[Batch]:
+        for table in TABLES:
+            for columns in _batches(table, model, allocator):
+                checksum.add(table, columns)
+                yield table, columns
+
+    for table, columns in _one_ahead(prepared()):
+        if columns["id"][0] < allocations[table].first_new_id:
+            _update(db, table, columns)
+        else:
+            _insert(db, table, site_id, columns)
     for table, allocation in reversed(allocations.items()):
         gone = [(row_id,) for row_id in allocation.gone]
         db.executemany(f'delete from "{table.name}" where id = ?', gone)
@@ -62,6 +69,15 @@ def _write_site_row(db: sqlite3.Connection, name: str, source: str, model: Model
     insert = f"insert into sites ({names}) values ({marks}) returning id"
     [(site_id,)] = db.execute(update, values).fetchall() or db.execute(insert, values).fetchall()
     return int(site_id)
+
+
+def _one_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Prepares each while SQLite, which lets other threads run, writes the one before it."""
+    with ThreadPoolExecutor(1) as helper:
+        coming = helper.submit(next, batches, None)
+        while batch := coming.result():
+            coming = helper.submit(next, batches, None)
+            yield batch
 
 
 def _batches(table: Table, model: Model, allocator: Allocator) -> Iterator[Columns]:
