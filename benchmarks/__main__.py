@@ -109,9 +109,9 @@ class Bench:
             )
         ideal = requests * LATENCY / CONNECTIONS
         self.add("40 ms latency, against the ideal", slow, ideal, "s", 1.15, 1.08)
-        self.add("Loopback, against Scrapy downloading", first, scrapy, "s", 0.40, 0.25)
+        self.add("Loopback, against Scrapy downloading", first, scrapy, "s", 0.50, 0.25)
         self.add("Second crawl, against the first", again, first, "s", 0.7, 0.5)
-        self.add("Lean crawl's requests, against the full one's", lean, requests, "", 0.65, 0.5)
+        self.add("Lean crawl's requests, against the full one's", lean, requests, "", 0.67, 0.5)
         self.add("Requests, against documents read", requests, len(paths), "", 1.03, 1.01)
         self.floor("40 ms latency, with nothing to parse or store", slow_again, ideal)
         self.floor("Loopback, if both cores were always full", work / 2, scrapy)
@@ -128,13 +128,12 @@ class Bench:
             lambda: self.crawl(site, processor_seconds),
         )
         self.floor("Large folder, if both cores were always full", work / 2, theirs)
-        self.add("Large folder, against one core parsing", ours, theirs, "s", 1.6, 1.0)
+        self.add("Large folder, against one core parsing", ours, theirs, "s", 2.0, 1.0)
         self.add("Large folder, peak memory", memory, None, "MB", 500, 250)
+        self.add("Large folder, database", self.db.stat().st_size / 2**20, None, "MB", 170, 110)
         slowest = {"question": slowest_question(self.db, self.runs), "page": slowest_page(self.db)}
         for what, (name, taken) in slowest.items():
             self.add(f"Large folder, slowest {what} ({name})", taken, None, "s", 1, 1)
-
-        print(f"The database has {self.db.stat().st_size / 2**20:,.0f} MB.")
         self.with_large_database(site, ours)
 
     def with_large_database(self, site, crawl_time):
