@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from doxygen_to_sqlite.domain.declaration import Declaration
 from doxygen_to_sqlite.domain.description import UNDESCRIBED, Blocks, Description
@@ -193,10 +193,15 @@ class Lineage(NamedTuple):
 class Listing(Struct, frozen=True, gc=False):
     refid: str  # of its file
     text: str
-    declared: tuple[tuple[Target, int], ...]  # each class and member, and its line
+    packed_lines: bytes  # `declared`, in a quarter of the memory
     # What its code declares outside classes. None if it is not a header, or its file has a page.
     members: tuple[ParsedMember, ...] | None = None
     unsure: int = 0  # the statements that were left out of those
+
+    @property
+    def declared(self) -> list[tuple[Target, int]]:
+        """Each class and member, and its line."""
+        return msgpack.decode(self.packed_lines, type=list[tuple[Target, int]])
 
 
 class ParsedPage(Struct, frozen=True, gc=False):

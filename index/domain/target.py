@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Target(Struct, frozen=True, order=True, gc=False):
+class Target(Struct, frozen=True, order=True, array_like=True, gc=False):
     """A place in the site."""
 
     page: str  # its path from the root, without extension

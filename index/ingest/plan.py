@@ -152,7 +152,7 @@ class Plan:
             self._mention_namespaces(facts.pages)
         listing = facts.listing if isinstance(facts, ParsedPage) else facts
         if isinstance(listing, Listing):
-            self._mention_namespaces({owner_page(to.page) for to, _ in listing.declared})
+            self._mention_namespaces(map(owner_page, {to.page for to, _ in listing.declared}))
         if isinstance(facts, Index):
             self._menus.update(facts.menus)
             self._graphs.add(facts.graphs)

@@ -1,7 +1,7 @@
 """Maps each record of the registry to its table's columns."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from operator import attrgetter
 from typing import Any, get_args, get_origin
 
@@ -122,6 +122,7 @@ COMPUTED = """problems coverage directory_includes file_metrics directory_metric
 _BY_RECORD = {table.record: table for table in TABLES}
 
 
+@cache
 def table_of(record: Any) -> Table:
     return _BY_RECORD[get_origin(record) or record]
 

@@ -45,6 +45,11 @@ class Class(Entity):
 
     @property
     def members(self) -> list[Member]:
+        return list(self._members)
+
+    @cached_property
+    def _members(self) -> list[Member]:
+        """Kept, as its page and each derived class's ask for them again."""
         return in_source_order(self.site.members.where(class_id=self.id))
 
     @property
@@ -95,7 +100,7 @@ class Class(Entity):
 
     @cached_property
     def members_by_name(self) -> dict[str, list[Member]]:
-        """Without friends. It is kept, because every derived class asks for it."""
+        """Without friends."""
         found: dict[str, list[Member]] = {}
         for member in self.members:
             if member.in_class:

@@ -15,9 +15,11 @@ _COLUMNS = ["kind", "name", "file", "brief", "signature", "snippet", "is_depreca
 _WIDEST_BRIEF = 160
 
 
-_MEMBERS = """select m.id, m.kind, m.qualified_name, coalesce(f.path, f.name), m.brief, m.signature
-    from members m left join files f on f.id = m.file_id
-    where m.id in (select value from json_each(?)) and m.signature != ''"""
+_MEMBERS = """select m.kind, m.qualified_name, coalesce(f.path, f.name), m.brief, m.signature,
+        null, m.deprecated not null
+    from json_each(?) j cross join members m on m.id = j.value
+    left join files f on f.id = m.file_id order by j.rowid"""
+_SIGNATURE = _COLUMNS.index("signature")
 
 
 def search_answer(
@@ -50,16 +52,18 @@ def search_answer(
 def _rows(found: list[Match], text: str) -> list[tuple[object, ...]]:
     """One letter finds most members. Those that need no snippet are read without their entities."""
     ids = [hit.id for _, hit, _ in found if hit.table == "members" and hit.tier != Tier.WORDS]
-    read = found[0][0].stored.db.execute(_MEMBERS, [json.dumps(sorted(ids))]) if ids else ()
-    plain = {row[0]: row[1:] for row in read}
-    rest = [match for match in found if match[1].table != "members" or match[1].id not in plain]
-    in_full = map(_row, results_of(rest, text))
-    return [
-        (*plain[hit.id], None, int(hit.is_deprecated), others)
-        if hit.table == "members" and hit.id in plain
-        else next(in_full)
-        for _, hit, others in found
-    ]
+    plain = found[0][0].stored.db.execute(_MEMBERS, [json.dumps(ids)]) if ids else iter(())
+    rows: list[tuple[object, ...]] = []
+    rest = []
+    for match in found:
+        _, hit, others = match
+        row = next(plain) if hit.table == "members" and hit.tier is not Tier.WORDS else ()
+        if not (row and row[_SIGNATURE]):  # the first release stored no signatures
+            rest.append((len(rows), match))
+        rows.append((*row, others))
+    for (place, _), result in zip(rest, results_of([m for _, m in rest], text), strict=True):
+        rows[place] = _row(result)
+    return rows
 
 
 def _kind(result: Result, kind: str | None) -> str:

@@ -34,7 +34,7 @@ def tokenize_file(text: str) -> Tokens:
     return tokens
 
 
-tokenize = lru_cache(maxsize=8192)(tokenize_file)  # for short texts, which a site repeats
+tokenize = lru_cache(maxsize=2048)(tokenize_file)  # for short texts, which a site repeats
 
 
 def _paired(text: str, pattern: re.Pattern[str]) -> tuple[Tokens, int]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec import msgpack
+
 from doxygen_to_sqlite.domain.errors import Unreadable
 from doxygen_to_sqlite.domain.facts import Listing
 from doxygen_to_sqlite.domain.names import file_refid
@@ -29,7 +31,7 @@ def read_listing(dom: Dom, links: Links) -> Listing:
     return Listing(
         refid=file_refid(links.stem),
         text="".join(f"{line}\n" for line in lines),
-        declared=tuple(_declared(fragment, links)),
+        packed_lines=msgpack.encode(list(_declared(fragment, links))),
     )
 
 
