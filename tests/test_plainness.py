@@ -39,3 +39,11 @@ def test_no_two_classes_share_a_name():
     names = Counter(n for f in files for n in re.findall(r"^class ([A-Z]\w*)", f.read_text(), re.M))
     # The Python API's `Site` is a thin front for the model's.
     assert [name for name, count in names.items() if count > 1] == ["Site"]
+
+
+def test_the_first_request_does_not_wait_for_the_parsers():
+    script = """import sys, doxygen_to_sqlite.cli.progress, doxygen_to_sqlite.ingest.pipeline
+print(*sys.modules)"""
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    late = {"doxygen_to_sqlite.parse", "doxygen_to_sqlite.resolve", "networkx"}
+    assert "doxygen_to_sqlite.crawler.site" in loaded and late.isdisjoint(loaded)

@@ -80,3 +80,16 @@ def test_a_worker_outlives_one_interrupt_but_not_two(serve, site, db):
             wait_until(lambda: not is_running(worker))
         finally:
             process.kill()
+
+
+def test_documents_that_waited_for_workers_which_could_not_start_are_still_read(site, crawled, db):
+    script = """
+from doxygen_to_sqlite.cli import main
+from doxygen_to_sqlite.ingest import collect, workers
+
+collect.LARGE_SITE, workers.worker_count = 0, lambda: 1
+workers._start_worker = lambda lifeline: __import__("os")._exit(1)
+main()
+"""
+    subprocess.run([sys.executable, "-c", script, "crawl", db, site(CPP), "--calls"], check=True)
+    assert facts(db) == facts(crawled(CPP))
