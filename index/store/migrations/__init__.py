@@ -3,7 +3,7 @@
 Each step is literal SQL, and never changes once it is released. A step runs inside a command's
 transaction with foreign keys on, so it must not rebuild a table that a user's keys may point
 at. For the one change that needs that, it has a line such as
- `-- Nullable: table (column, column)`.
+`-- Nullable: table (column, column)`.
 """
 
 import re
@@ -54,6 +54,8 @@ def bring_up_to_date(db: sqlite3.Connection, format_: int, is_copy: bool = False
                     f"changed; rename yours, for example with: {statement}"
                 )
             db.execute(statement)
+        if not is_copy:
+            _check_spares_users_rows(db, script)
         for table, columns in re.findall(r"^-- Nullable: (\w+) \((.*)\)", script, re.M):
             make_nullable(db, table, columns.split(", "))
         with_utils(db).executescript(script)
@@ -61,6 +63,19 @@ def bring_up_to_date(db: sqlite3.Connection, format_: int, is_copy: bool = False
     db.execute("insert into _format values (?)", [latest_format()])
     db.execute(f"pragma application_id = {APPLICATION_ID}")
     db.execute(f"pragma user_version = {latest_format()}")
+
+
+def _check_spares_users_rows(db: sqlite3.Connection, script: str) -> None:
+    """To drop a private table would run the ON DELETE action of a user's key to it."""
+    dropped = re.findall(r"^DROP TABLE IF EXISTS (\w+)", script, re.M)
+    sql = """select m.name, lower(k."table") from sqlite_master m, pragma_foreign_key_list(m.name) k
+        where m.type = 'table'"""
+    for table, target in db.execute(sql).fetchall():
+        if target in dropped and table not in dropped:
+            raise Error(
+                f"your table {table} has a foreign key to our private table {target}, which this "
+                "release replaces, so nothing was changed; point it at a public table, or remove it"
+            )
 
 
 def _renames_needed(db: sqlite3.Connection, script: str) -> Iterator[str]:

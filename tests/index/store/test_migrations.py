@@ -241,3 +241,13 @@ def test_descriptions_keep_their_links_their_trees_and_their_index(old_db):
     migrate(old_db)
     assert [sorted(rows(old_db, sql), key=str) for sql in questions] == before and all(before)
     rows(old_db, "insert into _subjects_fts(_subjects_fts, rank) values ('integrity-check', 1)")
+
+
+@pytest.mark.parametrize("old_db", [2], indirect=True)
+def test_a_users_key_to_a_private_table_costs_no_row(old_db):
+    rows(old_db, "create table mine (link references _links(id) on delete cascade)")
+    rows(old_db, "insert into mine select id from _links")
+    before = old_db.read_bytes()
+    assert "paint" in run("sites", old_db).stdout
+    assert "mine has a foreign key to our private" in refusal("rename", old_db, "loose", "other")
+    assert old_db.read_bytes() == before
