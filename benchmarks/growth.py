@@ -16,9 +16,9 @@ from doxygen_to_sqlite.domain.model import (
     CoverageRow,
     InheritanceRow,
     MemberRow,
-    Model,
     SiteRow,
 )
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.mcp.sql import run_sql
 from doxygen_to_sqlite.parse import parse
 from doxygen_to_sqlite.store.database import reading, writing

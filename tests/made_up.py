@@ -9,9 +9,9 @@ from doxygen_to_sqlite.domain.model import (
     FileRow,
     IncludeRow,
     InheritanceRow,
-    Model,
     SiteRow,
 )
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.directory_edges import resolve_directory_edges
 from doxygen_to_sqlite.resolve.metrics import add_metrics

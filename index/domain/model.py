@@ -1,4 +1,4 @@
-"""A site's rows, and the registry of the tables that hold them.
+"""A site's rows, as records.
 
 A field is stored in the column of the same name, which schema.sql explains. So are the fields of a
 nested record. `Id` is what points at another row: its key until it is stored, and then its id.
@@ -10,7 +10,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from msgspec import Struct, msgpack
 
-from doxygen_to_sqlite.domain.coverage import Problem, Status
+from doxygen_to_sqlite.domain.coverage import Status
 from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
 from doxygen_to_sqlite.domain.description import UNDESCRIBED, Description, Packed, Section
 
@@ -401,70 +401,6 @@ class CycleMemberRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     file_id: Id | None = None
     directory_id: Id | None = None
     step: int | None = None
-
-
-class Tables(Generic[Id]):
-    """The registry. A table that is named here is written, read and forgotten with its site."""
-
-    artifacts: dict[Id, ArtifactRow]
-    directories: dict[Id, DirectoryRow[Id]]
-    files: dict[Id, FileRow[Id]]
-    namespaces: dict[Id, NamespaceRow[Id]]
-    classes: dict[Id, ClassRow[Id]]
-    members: dict[Id, MemberRow[Id]]
-    groups: dict[Id, GroupRow[Id]]
-    group_items: dict[Id, GroupItemRow[Id]]
-    inheritance: dict[Id, InheritanceRow[Id]]
-    collaborations: dict[Id, CollaborationRow[Id]]
-    includes: dict[Id, IncludeRow[Id]]
-    directory_edges: dict[Id, DirectoryEdgeRow[Id]]
-    directory_includes: dict[Id, DirectoryIncludeRow[Id]]
-    calls: dict[Id, CallRow[Id]]
-    guides: dict[Id, GuideRow[Id]]
-    concepts: dict[Id, ConceptRow[Id]]
-    modules: dict[Id, ModuleRow]
-    images: dict[Id, ImageRow[Id]]
-    sources: dict[Id, SourceRow[Id]]
-    texts: dict[Id, TextRow]
-    subjects: dict[Id, SubjectRow[Id]]
-    problems: dict[Id, ProblemRow]
-    coverage: dict[Id, CoverageRow]
-    file_metrics: dict[Id, FileMetricsRow[Id]]
-    directory_metrics: dict[Id, DirectoryMetricsRow[Id]]
-    cycles: dict[Id, CycleRow]
-    cycle_members: dict[Id, CycleMemberRow[Id]]
-
-
-class DetailTables:
-    """The rest of the registry: rows that nothing points at, and that are too many to have keys.
-
-    Each record's `identity` names the columns that tell its rows apart.
-    """
-
-    source_lines: list[SourceLineRow[str]]
-    parameters: list[ParameterRow[str]]
-    member_files: list[MemberFileRow[str]]
-    overrides: list[OverrideRow[str]]
-    member_references: list[ReferenceRow[str]]
-    type_uses: list[TypeUseRow[str]]
-    sections: list[SectionRow[str]]
-    links: list[LinkRow[str]]
-    headings: list[HeadingRow[str]]
-
-
-class Model(Tables[str], DetailTables):
-    """A site that is not yet stored."""
-
-    def __init__(self, site: SiteRow) -> None:
-        self.site = site
-        for table in Tables.__annotations__:
-            setattr(self, table, {})
-        for table in DetailTables.__annotations__:
-            setattr(self, table, [])
-
-    def report(self, path: str, kind: Problem, message: str) -> None:
-        row = ProblemRow(path=path, kind=kind.value, message=message)
-        self.problems[key_of(path, kind, message)] = row
 
 
 def key_of(*parts: str | None) -> str:

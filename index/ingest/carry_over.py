@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from doxygen_to_sqlite.domain.coverage import LOSSES, Problem, Status
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.model import Model, ProblemRow
+from doxygen_to_sqlite.domain.model import ProblemRow
 from doxygen_to_sqlite.domain.names import file_refid, stem_of
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.metrics import add_metrics
 from doxygen_to_sqlite.store.identity import moved_pages

@@ -11,7 +11,7 @@ from doxygen_to_sqlite.crawler.documents import Tree
 from doxygen_to_sqlite.crawler.settings import Settings
 from doxygen_to_sqlite.crawler.walk import Progress
 from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.ingest.carry_over import carry_over, delisted_pages
 from doxygen_to_sqlite.ingest.collect import collect
 from doxygen_to_sqlite.ingest.last_crawl import LastCrawl
@@ -25,13 +25,9 @@ from doxygen_to_sqlite.ingest.replacing import (
 from doxygen_to_sqlite.ingest.workers import Workers
 from doxygen_to_sqlite.resolve import resolve
 from doxygen_to_sqlite.store.checksums import is_as_written
-from doxygen_to_sqlite.store.database import (
-    writing,
-)
+from doxygen_to_sqlite.store.database import writing
 from doxygen_to_sqlite.store.receipts import confirm_site, keep_receipt, other_roots
-from doxygen_to_sqlite.store.sites import (
-    site_named,
-)
+from doxygen_to_sqlite.store.sites import site_named
 from doxygen_to_sqlite.store.write import write_site
 
 

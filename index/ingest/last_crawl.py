@@ -6,15 +6,10 @@ from typing import NamedTuple
 from doxygen_to_sqlite.domain.facts import Kind
 from doxygen_to_sqlite.domain.model import ArtifactRow, SiteRow
 from doxygen_to_sqlite.domain.names import stem_of
-from doxygen_to_sqlite.store.database import (
-    has_sites,
-    reading,
-)
+from doxygen_to_sqlite.store.database import has_sites, reading
 from doxygen_to_sqlite.store.read import StoredSite
 from doxygen_to_sqlite.store.receipts import kept_receipt
-from doxygen_to_sqlite.store.sites import (
-    all_sites,
-)
+from doxygen_to_sqlite.store.sites import all_sites
 
 
 class LastCrawl(NamedTuple):

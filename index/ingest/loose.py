@@ -1,4 +1,4 @@
-"""Reads the loose files that `load` is given, and works out where each lay in its site."""
+"""Loads loose files, having worked out where each lay in its site."""
 
 import re
 from collections.abc import Iterable
@@ -10,22 +10,14 @@ from doxygen_to_sqlite.crawler.settings import Settings
 from doxygen_to_sqlite.domain.errors import Error, NotDoxygen, Unreadable
 from doxygen_to_sqlite.domain.facts import Artifact, Index, Kind, ParsedPage
 from doxygen_to_sqlite.domain.names import SUBDIR, last_part, stem_of, subdir_of
-from doxygen_to_sqlite.ingest.replacing import (
-    check_source,
-)
+from doxygen_to_sqlite.ingest.replacing import check_source
 from doxygen_to_sqlite.parse import TAGS_PER_MEGABYTE, parse, read_artifact
 from doxygen_to_sqlite.parse.links import NO_ROOTS
 from doxygen_to_sqlite.resolve import resolve
 from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.store.database import (
-    check_can_fill,
-    writing,
-)
+from doxygen_to_sqlite.store.database import check_can_fill, writing
 from doxygen_to_sqlite.store.loose import keep_files, kept_files
-from doxygen_to_sqlite.store.sites import (
-    check_name,
-    site_named,
-)
+from doxygen_to_sqlite.store.sites import check_name, site_named
 from doxygen_to_sqlite.store.write import write_site
 
 _LINK_FROM_SUBDIR = re.compile(rf'href="\.\./\.\./(?:{SUBDIR}|doxygen\.css|dir_[0-9a-f])'.encode())

@@ -13,17 +13,9 @@ from doxygen_to_sqlite.crawler.walk import Progress
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.ingest.last_crawl import NO_CRAWL, last_crawls
 from doxygen_to_sqlite.ingest.options import Options, address_to_store
-from doxygen_to_sqlite.store.database import (
-    changing,
-    check_can_fill,
-    compact,
-)
+from doxygen_to_sqlite.store.database import changing, check_can_fill, compact
 from doxygen_to_sqlite.store.receipts import other_roots
-from doxygen_to_sqlite.store.sites import (
-    check_name,
-    forget_site,
-    site_with_whole_name,
-)
+from doxygen_to_sqlite.store.sites import check_name, forget_site, site_with_whole_name
 
 
 def crawl(

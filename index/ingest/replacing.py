@@ -5,7 +5,8 @@ from collections import Counter
 from doxygen_to_sqlite.domain.coverage import Fact, Problem, Status
 from doxygen_to_sqlite.domain.errors import Error
 from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.model import Id, Model, Tables
+from doxygen_to_sqlite.domain.model import Id
+from doxygen_to_sqlite.domain.registry import Model, Tables
 from doxygen_to_sqlite.ingest.carry_over import lost_documents
 from doxygen_to_sqlite.store.read import StoredSite
 

@@ -5,7 +5,8 @@ from urllib.parse import quote
 from doxygen_to_sqlite.domain import quirks
 from doxygen_to_sqlite.domain.coverage import INCOMPLETE, Problem
 from doxygen_to_sqlite.domain.facts import Graph
-from doxygen_to_sqlite.domain.model import ArtifactRow, Model, SiteRow
+from doxygen_to_sqlite.domain.model import ArtifactRow, SiteRow
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.resolve.api_coverage import resolve_api_coverage
 from doxygen_to_sqlite.resolve.calls import resolve_calls
 from doxygen_to_sqlite.resolve.class_finder import ClassFinder

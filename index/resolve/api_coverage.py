@@ -3,7 +3,7 @@
 from doxygen_to_sqlite.domain.coverage import Fact, Status
 from doxygen_to_sqlite.domain.declaration import NOT_VIRTUAL
 from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.resolve.coverage import Coverage
 from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
 from doxygen_to_sqlite.text.terminal import count

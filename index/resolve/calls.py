@@ -2,7 +2,8 @@
 
 from doxygen_to_sqlite.domain import quirks
 from doxygen_to_sqlite.domain.facts import CALL_GRAPHS
-from doxygen_to_sqlite.domain.model import CallRow, Model, key_of
+from doxygen_to_sqlite.domain.model import CallRow, key_of
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.target import Target
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.members.rows import MemberRegistry

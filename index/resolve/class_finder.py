@@ -5,8 +5,9 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from doxygen_to_sqlite.domain.facts import CLASS_GRAPHS, Kind
-from doxygen_to_sqlite.domain.model import ClassRow, Model
+from doxygen_to_sqlite.domain.model import ClassRow
 from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.signatures.splitting import (
     arguments_in_title,
     bare_name,

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from doxygen_to_sqlite.domain.facts import Kind
 from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.signatures.splitting import (
     arguments_in_title,
     split_declared,

@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.model import CollaborationRow, Model, key_of
+from doxygen_to_sqlite.domain.model import CollaborationRow, key_of
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.resolve.class_finder import ClassFinder
 from doxygen_to_sqlite.resolve.corpus import Corpus
 

@@ -6,8 +6,9 @@ from collections.abc import Container, Sized
 from doxygen_to_sqlite.domain import quirks
 from doxygen_to_sqlite.domain.coverage import Fact, Problem, Status
 from doxygen_to_sqlite.domain.facts import CALL_GRAPHS, FILE_GRAPHS, Kind
-from doxygen_to_sqlite.domain.model import CoverageRow, Model
+from doxygen_to_sqlite.domain.model import CoverageRow
 from doxygen_to_sqlite.domain.names import file_refid, stem_of
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.cross_check import cross_check

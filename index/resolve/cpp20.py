@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from doxygen_to_sqlite.domain.facts import Kind, ParsedPage
-from doxygen_to_sqlite.domain.model import ConceptRow, Model, ModuleRow
+from doxygen_to_sqlite.domain.model import ConceptRow, ModuleRow
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.signatures.splitting import split_scope
 from doxygen_to_sqlite.domain.target import Target
 from doxygen_to_sqlite.resolve.corpus import Corpus

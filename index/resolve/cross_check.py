@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from doxygen_to_sqlite.domain.coverage import Fact, Problem
 from doxygen_to_sqlite.domain.facts import Kind, MemberIndex
-from doxygen_to_sqlite.domain.model import Model
 from doxygen_to_sqlite.domain.names import stem_of
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.text.terminal import count
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from doxygen_to_sqlite.domain.coverage import Problem
 from doxygen_to_sqlite.domain.facts import Kind, Relation
-from doxygen_to_sqlite.domain.model import DirectoryEdgeRow, Model, key_of
+from doxygen_to_sqlite.domain.model import DirectoryEdgeRow, key_of
 from doxygen_to_sqlite.domain.names import file_refid
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.resolve.corpus import Corpus
 
 

@@ -5,8 +5,9 @@ import re
 from collections import defaultdict
 
 from doxygen_to_sqlite.domain.facts import Include
-from doxygen_to_sqlite.domain.model import FileRow, Model
+from doxygen_to_sqlite.domain.model import FileRow
 from doxygen_to_sqlite.domain.names import file_refid, last_part
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.target import Link
 
 # A project's own time.h does not make <time.h> its own.

@@ -3,7 +3,8 @@
 from collections.abc import Container
 
 from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.model import GroupItemRow, GroupRow, Model, key_of
+from doxygen_to_sqlite.domain.model import GroupItemRow, GroupRow, key_of
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.target import Target
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.members.rows import MemberRegistry

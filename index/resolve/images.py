@@ -2,7 +2,8 @@
 
 from doxygen_to_sqlite.domain.coverage import Fact
 from doxygen_to_sqlite.domain.facts import LARGEST_IMAGE_MB, Image
-from doxygen_to_sqlite.domain.model import ImageRow, Model
+from doxygen_to_sqlite.domain.model import ImageRow
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.coverage import Coverage
 from doxygen_to_sqlite.text.terminal import count

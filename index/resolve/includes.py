@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from doxygen_to_sqlite.domain.coverage import Problem
 from doxygen_to_sqlite.domain.facts import FILE_GRAPHS, FOREIGN, Include, Kind, ParsedPage, Relation
-from doxygen_to_sqlite.domain.model import IncludeRow, Model, key_of
+from doxygen_to_sqlite.domain.model import IncludeRow, key_of
 from doxygen_to_sqlite.domain.names import last_part
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.target import Link
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.directory_edges import relation_target

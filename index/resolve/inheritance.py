@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from doxygen_to_sqlite.domain import quirks
 from doxygen_to_sqlite.domain.coverage import Problem
 from doxygen_to_sqlite.domain.facts import CLASS_GRAPHS, Kind, ParsedPage, Sentence
-from doxygen_to_sqlite.domain.model import InheritanceRow, Model, key_of
+from doxygen_to_sqlite.domain.model import InheritanceRow, key_of
 from doxygen_to_sqlite.domain.names import is_generic, squeeze
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.signatures.splitting import split_arguments
 from doxygen_to_sqlite.resolve.class_finder import ClassFinder
 from doxygen_to_sqlite.resolve.corpus import Corpus, Drawn

@@ -13,10 +13,10 @@ from doxygen_to_sqlite.domain.model import (
     DirectoryRow,
     FileMetricsRow,
     FileRow,
-    Model,
     key_of,
 )
 from doxygen_to_sqlite.domain.names import has_includes, stem_of
+from doxygen_to_sqlite.domain.registry import Model
 
 Pairs = set[tuple[str, str]]
 

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from doxygen_to_sqlite.domain.coverage import Problem
 from doxygen_to_sqlite.domain.description import UNDESCRIBED, Description
 from doxygen_to_sqlite.domain.facts import CLASS_GRAPHS, IndexEntry, Kind, ParsedPage
-from doxygen_to_sqlite.domain.model import ClassRow, Model, NamespaceRow
+from doxygen_to_sqlite.domain.model import ClassRow, NamespaceRow
 from doxygen_to_sqlite.domain.names import CLASS_KEYWORDS, is_generic, keyword_of, squeeze
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
 from doxygen_to_sqlite.domain.target import Link, Target
 from doxygen_to_sqlite.resolve.corpus import UNNAMED, Corpus, most_common

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from doxygen_to_sqlite.domain.coverage import Fact, Problem
 from doxygen_to_sqlite.domain.facts import Kind
 from doxygen_to_sqlite.domain.languages import Language, language_of
-from doxygen_to_sqlite.domain.model import Model, SourceLineRow, SourceRow
+from doxygen_to_sqlite.domain.model import SourceLineRow, SourceRow
 from doxygen_to_sqlite.domain.names import is_header, owner_page
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name
 from doxygen_to_sqlite.domain.source_code import BaseSpecifier, code_lines, read_bases
 from doxygen_to_sqlite.resolve.corpus import Corpus

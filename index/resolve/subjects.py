@@ -10,13 +10,13 @@ from doxygen_to_sqlite.domain.model import (
     DESCRIBED,
     HeadingRow,
     LinkRow,
-    Model,
     SectionRow,
     SubjectRow,
     TextRow,
     subject_key,
 )
 from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR, file_refid, split_words
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.target import Link, Target
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.members.rows import MemberRegistry

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import chain, count
 from typing import Any, NamedTuple
 
-from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.store.keys import stored_keys
 from doxygen_to_sqlite.store.tables import Table, table_named
 

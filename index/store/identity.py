@@ -8,8 +8,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from doxygen_to_sqlite.domain.model import Id, Model, Tables
+from doxygen_to_sqlite.domain.model import Id
 from doxygen_to_sqlite.domain.names import NUMBERED_PAGE
+from doxygen_to_sqlite.domain.registry import Model, Tables
 from doxygen_to_sqlite.store.keys import stored_keys
 from doxygen_to_sqlite.store.read import StoredSite
 from doxygen_to_sqlite.store.tables import TABLES

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from doxygen_to_sqlite.domain.coverage import Fact, Status
 from doxygen_to_sqlite.domain.languages import Language, language_of, usual_language
-from doxygen_to_sqlite.domain.model import CoverageRow, Model, SiteRow, Tables, subject_key
+from doxygen_to_sqlite.domain.model import CoverageRow, SiteRow, subject_key
+from doxygen_to_sqlite.domain.registry import Model, Tables
 from doxygen_to_sqlite.domain.signatures.splitting import split_scope
 from doxygen_to_sqlite.store.keys import stored_keys
 from doxygen_to_sqlite.store.tables import TABLES, table_of

@@ -1,13 +1,13 @@
 """Maps each record of the registry to its table's columns."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, get_args, get_origin
 
 from msgspec import Struct
 
-from doxygen_to_sqlite.domain.model import DetailTables, Model, Tables
+from doxygen_to_sqlite.domain.registry import DetailTables, Model, Tables
 from doxygen_to_sqlite.store.schema import blank_database, columns_of
 
 _CELLS_AT_ONCE = 2500
@@ -122,7 +122,6 @@ COMPUTED = """problems coverage directory_includes file_metrics directory_metric
 _BY_RECORD = {table.record: table for table in TABLES}
 
 
-@cache
 def table_of(record: Any) -> Table:
     return _BY_RECORD[get_origin(record) or record]
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.store.allocation import Allocator
 from doxygen_to_sqlite.store.bridges import rebuild_bridges
 from doxygen_to_sqlite.store.checksums import Checksum, is_as_written

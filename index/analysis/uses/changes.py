@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from doxygen_to_sqlite.analysis.compare.compat.judge import Finding, Judge, Usage
 from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
-from doxygen_to_sqlite.analysis.uses.finder import Finder, Names, Occurrence
+from doxygen_to_sqlite.analysis.uses.finder import Finder, Occurrence
+from doxygen_to_sqlite.analysis.uses.names import Names
 from doxygen_to_sqlite.analysis.uses.project import ProjectFile
 from doxygen_to_sqlite.domain.declaration import PURE
 from doxygen_to_sqlite.domain.names import plain

@@ -7,7 +7,8 @@ from doxygen_to_sqlite.analysis.compare.library import Library
 from doxygen_to_sqlite.analysis.compare.listings import read_deprecations
 from doxygen_to_sqlite.analysis.compare.snapshot import Snapshot
 from doxygen_to_sqlite.analysis.model import Entity, File, Member, Site
-from doxygen_to_sqlite.analysis.uses.finder import Finder, Names
+from doxygen_to_sqlite.analysis.uses.finder import Finder
+from doxygen_to_sqlite.analysis.uses.names import Names
 from doxygen_to_sqlite.analysis.uses.project import read_project
 from doxygen_to_sqlite.domain.verdicts import Use
 from doxygen_to_sqlite.store.read import StoredSite

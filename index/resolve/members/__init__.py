@@ -1,6 +1,6 @@
 """Gives each member one row and one owner, however many pages list it, and then its relations."""
 
-from doxygen_to_sqlite.domain.model import Model
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.members.free import FreeMembers
 from doxygen_to_sqlite.resolve.members.listed import ListedMembers

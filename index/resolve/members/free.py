@@ -4,8 +4,9 @@ from collections import defaultdict
 from functools import cached_property
 
 from doxygen_to_sqlite.domain.facts import FOREIGN, Kind, ParsedMember, ParsedPage
-from doxygen_to_sqlite.domain.model import Model, NamespaceRow
+from doxygen_to_sqlite.domain.model import NamespaceRow
 from doxygen_to_sqlite.domain.names import enum_anchor, is_c_source
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
 from doxygen_to_sqlite.domain.target import Target
 from doxygen_to_sqlite.resolve.corpus import Corpus

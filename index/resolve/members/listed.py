@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from doxygen_to_sqlite.domain.declaration import Declaration, doxygen_kind
 from doxygen_to_sqlite.domain.facts import Listing, ParsedMember
 from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.model import MemberRow, Model, key_of
+from doxygen_to_sqlite.domain.model import MemberRow, key_of
 from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.signatures.signature import signature_of
 from doxygen_to_sqlite.domain.signatures.splitting import split_scope
 from doxygen_to_sqlite.resolve.corpus import Corpus

@@ -12,8 +12,8 @@ from doxygen_to_sqlite.domain.declaration import (
 )
 from doxygen_to_sqlite.domain.facts import FOREIGN, Kind, MemberList, ParsedMember, ParsedPage
 from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.model import Model
 from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.signatures.splitting import split_arguments
 from doxygen_to_sqlite.domain.target import Target
 from doxygen_to_sqlite.resolve.corpus import Corpus

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from doxygen_to_sqlite.domain.description import Tag, unpack
 from doxygen_to_sqlite.domain.facts import NO_MENTIONS
 from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.model import Model, OverrideRow
+from doxygen_to_sqlite.domain.model import OverrideRow
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
 from doxygen_to_sqlite.text.describe import describe

@@ -11,7 +11,8 @@ from doxygen_to_sqlite.domain.coverage import Problem
 from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
 from doxygen_to_sqlite.domain.facts import Kind, ParsedMember, ParsedPage
 from doxygen_to_sqlite.domain.languages import Language, language_of, usual_language
-from doxygen_to_sqlite.domain.model import MemberFileRow, MemberRow, Model, key_of
+from doxygen_to_sqlite.domain.model import MemberFileRow, MemberRow, key_of
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_list, split_scope
 from doxygen_to_sqlite.domain.target import Target, key_at

@@ -3,12 +3,8 @@
 from functools import cache
 
 from doxygen_to_sqlite.domain.declaration import doxygen_kind
-from doxygen_to_sqlite.domain.model import (
-    MemberRow,
-    Model,
-    ParameterRow,
-    TypeUseRow,
-)
+from doxygen_to_sqlite.domain.model import MemberRow, ParameterRow, TypeUseRow
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.target import Target
 from doxygen_to_sqlite.resolve.members.rows import MemberRegistry, is_constructor
 from doxygen_to_sqlite.text.describe import PARAMETER

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from doxygen_to_sqlite.domain.declaration import OUTSIDER_KINDS
 from doxygen_to_sqlite.domain.facts import Kind
 from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.model import Model
 from doxygen_to_sqlite.domain.names import squeeze
+from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.domain.signatures.splitting import bare_name
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
