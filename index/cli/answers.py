@@ -20,7 +20,8 @@ def print_answer(answer: Answer, form: str, limit: int | None) -> None:
     else:
         echo(answer.when_empty)
     if more := (total := answer.total or len(answer.rows)) - len(shown.rows):
-        note(f"The first {limit:,} of {total:,} rows. There are {more:,} more; see --limit.")
+        rest = "is 1 more" if more == 1 else f"are {more:,} more"
+        note(f"The first {limit:,} of {total:,} rows. There {rest}; see --limit.")
     for message in answer.notes:
         note(message)
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress, count
 from typing import NamedTuple
 
 _TOKEN = r"""(?x) "(?:[^"\\]|\\.)*" | (?<!\w)'(?:[^'\\]|\\.){1,4}'
     | \boperator\s*(?:<=>|<<=?|>>=?|[-+*/%%^&|<>=!]=|->\*?|[<>=,]) | \w+
     | \.\.\. | -> | :: | << | <= | [=!]= | && | %s \S"""
 _AS_COMPARISON, _AS_BRACKET = re.compile(_TOKEN % ">= |"), re.compile(_TOKEN % "")
+_MARKS = frozenset("()[]{}<>=;")
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -44,7 +46,8 @@ def _paired(text: str, pattern: re.Pattern[str]) -> tuple[Tokens, int]:
     closers: dict[int, int] = {}
     opened: list[int] = []
     unclosed = 0
-    for number, token in enumerate(texts):
+    for number in compress(count(), map(_MARKS.__contains__, texts)):
+        token = texts[number]
         if token in "([{" or (token == "<" and (not number or _is_name(texts[number - 1]))):
             opened.append(number)
         elif token == ">" and opened and texts[opened[-1]] == "<":

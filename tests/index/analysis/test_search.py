@@ -52,6 +52,7 @@ def test_a_table_has_twenty_rows_and_every_project_is_searched(site, db):
     result = run("query", db, "search", "e")
     rows = json.loads(run("query", db, "search", "e", "--json").stdout)
     assert f"The first 20 of {len(rows)} rows. There are {len(rows) - 20} more" in result.stderr
+    assert "There is 1 more" in run("query", db, "search", "e", "--limit", len(rows) - 1).stderr
     assert {row["site"] for row in rows} == {"paint", "ring"}
 
 
