@@ -55,14 +55,14 @@ def by_name(site: StoredSite, typed: str) -> Iterator[Hit]:
     yield from _ranked(site, "members", rows, text)
 
 
-def by_chance(site: StoredSite, text: str) -> list[tuple[Hit, int]]:
+def by_chance(site: StoredSite, text: str) -> Iterator[tuple[Hit, int]]:
     """The members with longer names that have a letter or two in them, each with its overloads.
 
     They are most of a site, so they are neither ranked nor joined to what they override.
     """
     rows = site.db.execute(_BY_CHANCE, [site.id, text.lower()]) if _is_letters(text) else ()
     tier = Tier.BY_CHANCE
-    return [(Hit(tier, 0, name, "members", id_, old == 1), n) for name, id_, old, n in rows]
+    return ((Hit(tier, 0, name, "members", id_, old == 1), n) for name, id_, old, n in rows)
 
 
 def _is_letters(text: str) -> bool:

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from math import log
 from typing import Any
 
+from msgspec.structs import replace
+
 from doxygen_to_sqlite.analysis.search.hits import Hit, Tier, is_special, popularity, prior
 from doxygen_to_sqlite.analysis.search.terms import Term, stem, words_of
 from doxygen_to_sqlite.domain.model import DESCRIBED
@@ -66,7 +68,7 @@ def by_words(site: StoredSite, terms: list[Term]) -> Iterator[Hit]:
     places: dict[int, dict[str, int]] = defaultdict(dict)
     for hit, class_id in sorted(weighed, key=lambda pair: pair[0]):
         place = places[class_id].setdefault(hit.name, len(places[class_id])) if class_id else 0
-        yield hit._replace(cost=hit.cost * _EACH_SIBLING ** min(place, 4))
+        yield replace(hit, cost=hit.cost * _EACH_SIBLING ** min(place, 4))
 
 
 class _Matches:

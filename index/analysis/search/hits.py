@@ -6,7 +6,8 @@ from collections.abc import Collection
 from enum import IntEnum
 from functools import cache
 from math import log1p
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from doxygen_to_sqlite.store.read import StoredSite
 
@@ -32,7 +33,7 @@ class Tier(IntEnum):
     BY_CHANCE = 5
 
 
-class Hit(NamedTuple):
+class Hit(Struct, frozen=True, order=True, gc=False):
     """The least is the best."""
 
     tier: Tier
