@@ -8,7 +8,7 @@ import networkx as nx
 import pytest
 
 from doxygen_to_sqlite.analysis.architecture.feedback import lightest_cut
-from doxygen_to_sqlite.domain import model
+from doxygen_to_sqlite.domain import model, registry
 from doxygen_to_sqlite.resolve.metrics import add_metrics
 from doxygen_to_sqlite.store.database import writing
 from doxygen_to_sqlite.store.write import write_site
@@ -19,7 +19,7 @@ FORBIDDEN = 'name = "app, 100%"\ntype = "forbidden"\nfrom = ["app/*"]\nto = ["co
 
 def site_of(db, includes):
     """Stores a site with these includes between paths."""
-    site = model.Model(model.SiteRow())
+    site = registry.Model(model.SiteRow())
     site.artifacts["page"] = model.ArtifactRow(path="page", kind="file", size=1, sha256="")
     for path in sorted({path for pair in includes for path in pair}):
         *folders, name = path.split("/")
