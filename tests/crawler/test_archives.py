@@ -1,3 +1,4 @@
+import gzip
 import os
 import random
 import shutil
@@ -5,6 +6,8 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+import zlib
+from contextlib import suppress
 
 import pytest
 
@@ -79,6 +82,9 @@ def test_no_flipped_bit_in_a_tar_gz_goes_unnoticed(packed, db):
     for _ in range(12):
         body = bytearray(whole)
         body[dice.randrange(100, len(body))] ^= 1 << dice.randrange(8)
+        with suppress(OSError, EOFError, zlib.error):
+            if gzip.decompress(body) == gzip.decompress(whole):
+                continue  # a few bits change nothing, as when a copy is taken from a like place
         archive.write_bytes(body)
         assert "is it whole?" in refusal("crawl", db, archive) and not db.exists()
 
