@@ -32,7 +32,7 @@ _INDEXED = "id in (select rowid from members_fts where members_fts match :phrase
 
 
 def by_name(site: StoredSite, typed: str) -> Iterator[Hit]:
-    text = re.sub(r"(?<=\w)(?<!operator)\(.*|\(\)$(?<=\(\)\(\))", "", typed).strip('"') or typed
+    text = _name_in(typed)
     if len(text.split()) > _MOST_WORDS and "<" not in text:
         return
     squeezed = squeeze(text).lower()
@@ -55,14 +55,20 @@ def by_name(site: StoredSite, typed: str) -> Iterator[Hit]:
     yield from _ranked(site, "members", rows, text)
 
 
-def by_chance(site: StoredSite, text: str) -> Iterator[tuple[Hit, int]]:
+def by_chance(site: StoredSite, typed: str) -> Iterator[tuple[Hit, int]]:
     """The members with longer names that have a letter or two in them, each with its overloads.
 
     They are most of a site, so they are neither ranked nor joined to what they override.
     """
+    text = _name_in(typed)
     rows = site.db.execute(_BY_CHANCE, [site.id, text.lower()]) if _is_letters(text) else ()
     tier = Tier.BY_CHANCE
     return ((Hit(tier, 0, name, "members", id_, old == 1), n) for name, id_, old, n in rows)
+
+
+def _name_in(typed: str) -> str:
+    """Without quotes, and without a list of parameters."""
+    return re.sub(r"(?<=\w)(?<!operator)\(.*|\(\)$(?<=\(\)\(\))", "", typed).strip('"') or typed
 
 
 def _is_letters(text: str) -> bool:

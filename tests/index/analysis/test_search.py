@@ -65,3 +65,6 @@ def test_two_letters_find_a_short_name_first_and_a_long_one_last(built, db):
     found = [(row["kind"], row["name"], row["others"]) for row in site.search("at")]
     assert found[0] == ("function", "atom::at", 0) and ("struct", "stats", 0) in found
     assert found[-2:] == [("function", "atom::flatten", 1), ("function", "stats", 0)]
+
+    for typed in ("at()", '"at"'):
+        assert "atom::flatten" in [row["name"] for row in site.search(typed)]
