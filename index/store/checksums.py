@@ -17,7 +17,7 @@ _NOT_READ = ("address", "options", "is_snapshot")  # from the site
 class Checksum:
     """Of our own columns, and not those that a user has added.
 
-    It is taken while the rows are written, since reading them back costs half as much again.
+    It is taken while the rows are written, which is quicker than reading them back.
     """
 
     def __init__(self, db: sqlite3.Connection, site_id: int) -> None:

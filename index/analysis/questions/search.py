@@ -28,13 +28,13 @@ def search_answer(
     """With several sites, each row names its own."""
     every = matches(sites, text)
     found, extra = every[:limit], ["site"] if sites[1:] else []
-    rows = _rows(found, text)
+    results = results_of(found, text) if for_people else []
+    rows = list(map(_row, results)) if for_people else _rows(found, text)
     if extra:
         rows = [(*row, site.name) for row, (site, _, _) in zip(rows, found, strict=True)]
     members = [hit.id if hit.table == "members" else None for _, hit, _ in found]
     answer = Answer(_COLUMNS + extra, rows, [], [], total=len(every), members=members)
     if for_people:
-        results = results_of(found, text)
         short = [[*row_for_people(r), *([r.entity.site.name] if extra else ())] for r in results]
         answer = answer._replace(shorter=(["kind", "name", "description", *extra], short))
     for site in (site.stored for site in sites):

@@ -184,7 +184,7 @@ def _read_head(head: HtmlNode) -> tuple[tuple[str, ...], str, tuple[Parameter, .
     labels, name, type_ = list[str](), "", ""
     parameters: list[Parameter] | None = None
     for cell in head.css("span.mlabel, td > code, td.memname, td.paramtype, td.paramname"):
-        css, text = (cell.attributes.get("class") or "").partition(" ")[0], tidy(cell.text())
+        css, text = next(iter(classes_of(cell)), None), text_of(cell)
         if cell.tag == "code":  # before 1.8.1, the labels are a list in square brackets
             labels += text.strip("[]").split(", ") if text.startswith("[") else ()
         elif css == "mlabel":

@@ -37,7 +37,7 @@ def read_listing(dom: Dom, links: Links) -> Listing:
 
 def _lines(fragment: HtmlNode) -> Iterator[Line]:
     number = 0
-    # One search gives each line and then its number. One for each line would take thrice as long.
+    # One search gives each line and then its number, which is quicker than one for each line.
     nodes = fragment.css("div.line, span.lineno")
     for line, after in zip(nodes, [*nodes[1:], None], strict=True):
         if line.tag != "div":

@@ -51,7 +51,7 @@ def trim_listing(body: bytes) -> bytes:
 
 
 def without_tooltips(listing: bytes) -> bytes:
-    """They follow the last line of code, and are about half of the page."""
+    """They follow the last line of code, and we never read them."""
     start = listing.find(_TOOLTIP, max(listing.rfind(b'<div class="line"'), 0))
     end = listing.rfind(b"</div><!-- fragment -->")
     is_whole = listing.count(b"<div", start, end) == listing.count(b"</div>", start, end)
