@@ -18,7 +18,7 @@ from tests.host import Host
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
-RELEASES = {1: "e291ff5", 2: "a6dcad5"}
+RELEASES = {1: "e291ff5", 2: "a6dcad5", 3: "1708ca9"}
 SITE = "api-1.13.2-all"
 USERS_OWN = """
 create table notes (
