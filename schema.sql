@@ -22,9 +22,10 @@ CREATE TABLE sites (
     source TEXT NOT NULL,       -- crawl or load
     page_extension TEXT,        -- .html or .xhtml, say
     location TEXT,              -- the folder that it was read from, if it came from disk
-    address TEXT,               -- what `crawl` was given as SITE, without any login or query
+    address TEXT,               -- what `crawl` was given as SITE, without any login or token
     options TEXT,               -- JSON: the options that the next crawl uses unless told otherwise
-    is_snapshot INTEGER NOT NULL DEFAULT 0  -- 1 once it is renamed: `update` leaves it alone
+    is_snapshot INTEGER NOT NULL DEFAULT 0,  -- 1 if `update` leaves it alone, as after a rename
+    is_newest INTEGER NOT NULL DEFAULT 0     -- 1 for the newest release of each project
 );
 
 CREATE TABLE artifacts (  -- every document that was read
@@ -256,6 +257,7 @@ CREATE TABLE includes (  -- direct includes, and Java's imports
     from_listing INTEGER NOT NULL,  -- 1: only a listing shows it, so its #if may be inactive
     artifact_id INTEGER NOT NULL REFERENCES artifacts(id),
     key TEXT NOT NULL,
+    line INTEGER,                   -- in the including file, if its listing was read
     UNIQUE (site_id, key)
 );
 CREATE INDEX includes_file ON includes(file_id, included_id);
@@ -657,6 +659,9 @@ INSERT INTO _subjects_fts(_subjects_fts, rank)
 VALUES ('rank', 'bm25(8, 3, 4, 1)'), ('automerge', 0), ('crisismerge', 200);
 
 -- Views show names in place of ids.
+
+CREATE VIEW newest_sites AS
+SELECT name AS site FROM sites WHERE is_newest;
 
 CREATE VIEW completeness AS
 SELECT s.name AS site, c.fact, c.status, c.reason

@@ -1,5 +1,6 @@
 """Makes sense of what a person typed as SITE."""
 
+import hashlib
 import os
 import re
 from dataclasses import dataclass, field
@@ -7,8 +8,8 @@ from os.path import exists, expanduser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from doxygen_to_sqlite.crawler.errors import CrawlError
-from doxygen_to_sqlite.crawler.recognise import PAGE_EXTENSIONS, root_of
+from .errors import public_query
+from .recognise import PAGE_EXTENSIONS, root_of
 
 _HOST = re.compile(r"(?:[^/@\s]+@)?(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[0-9a-f:]+\]|[\w-]+(?=:\d))")
 
@@ -20,6 +21,15 @@ class Address:
     scheme_assumed: bool = False
 
     @property
+    def public_url(self) -> str:
+        """Returns the URL with a digest in place of any part of its query that may be secret."""
+        plain, _, query = self.url.partition("?")
+        public = f"{plain}?{public_query(query)}".removesuffix("?")
+        if public_query(query) == query:
+            return public
+        return f"{public}#query-{hashlib.sha256(query.encode(errors='replace')).hexdigest()[:8]}"
+
+    @property
     def is_loopback(self) -> bool:
         return bool(re.fullmatch(r"localhost|127(\.\d+){3}|::1", urlsplit(self.url).hostname or ""))
 
@@ -27,7 +37,7 @@ class Address:
 def parse_address(site: str) -> Address | Path:
     typed = site if exists(site) else site.strip().lstrip("\ufeff")
     if not typed:
-        raise CrawlError("SITE is empty; give a URL or a folder")
+        raise BadAddress("SITE is empty; give a URL or a folder")
     if exists(expanduser(typed)):
         return Path(expanduser(typed)).resolve()
     if any(os.path.isfile(above) for above in Path(expanduser(typed)).parents):
@@ -38,17 +48,31 @@ def parse_address(site: str) -> Address | Path:
 
         return parse_address(url2pathname(urlsplit(typed).path))
     if scheme and scheme[1].lower() not in ("http", "https"):
-        raise CrawlError(f"{scheme[1]}: addresses are not supported; give an http(s) URL or folder")
+        raise BadAddress(f"{scheme[1]}: addresses are not supported; give an http(s) URL or folder")
     if not scheme and not _HOST.match(typed.removeprefix("//")):
         raise CrawlError(f"{typed} is not a folder here, and does not look like a URL")
     return _parse_url(typed if scheme else f"https://{typed.removeprefix('//')}", not scheme)
+
+
+def address_to_store(site: str) -> str:
+    """Returns SITE without a credential, in a form that finds the same site from any folder."""
+    address = parse_address(site)
+    if isinstance(address, Path):
+        return str(address)
+    may_be_plain_http = address.scheme_assumed and address.is_loopback
+    return address.public_url.removeprefix("https://" if may_be_plain_http else "")
+
+
+def lacks_query(stored: str) -> bool:
+    """Tells whether `address_to_store` left a part of the query out of this address."""
+    return not os.path.isabs(stored) and "#query-" in stored
 
 
 def parse_base_url(typed: str) -> str:
     """The root of a tree, from its address or that of one of its pages."""
     url = typed.strip()
     if not re.match(r"https?://", url, re.I) and ("://" in url or not _HOST.match(url)):
-        raise CrawlError("--base-url must be an http(s) address, such as https://example.org/docs/")
+        raise BadAddress("--base-url must be an http(s) address, such as https://example.org/docs/")
     url = _parse_url(url if "://" in url else f"https://{url}", False).url.partition("?")[0]
     return root_of(url) if url.endswith(PAGE_EXTENSIONS) else url.rstrip("/") + "/"
 
@@ -61,7 +85,7 @@ def _parse_url(url: str, scheme_assumed: bool) -> Address:
         host = None
     if not host:
         # The text is not repeated: it may hold a password.
-        raise CrawlError("SITE is not a valid URL; check its host and port")
+        raise BadAddress("SITE is not a valid URL; check its host and port")
     host = f"[{host}]" if ":" in host else host
     if port not in (None, {"http": 80, "https": 443}[parts.scheme]):
         host = f"{host}:{port}"

@@ -65,25 +65,38 @@ class Cache:
         self._execute(
             """delete from documents where instr(url, ?1) = 1
             and not exists (select 1 from json_each(?2) where instr(url, value) = 1)
-            and hex(key) not in (select value from json_each(?3))""",
+            and hex(key) not in (select value from json_each(?3))
+            and key not in (
+                select key from landings where root in (select value from json_each(?4)))""",
             (
                 root,
                 json.dumps([other for other in other_roots if other.startswith(root)]),
                 json.dumps([key.hex().upper() for key in self._fresh]),
+                json.dumps(list(other_roots)),
             ),
         )
 
     def keep_only(self, roots: Sequence[str], forgotten: str | None) -> None:
         """Erases every trace of all but these trees. The `forgotten` one may lie inside them."""
-        if forgotten:
-            self.prune(forgotten, roots)
         kept = (json.dumps(list(roots)),)
+        if forgotten and forgotten not in roots:
+            # A tree's landings can be pages of a tree around it; an archive is nobody else's.
+            if forgotten.endswith("/"):
+                self.prune(forgotten, roots)
+            else:
+                self._execute(
+                    """delete from documents
+                    where key in (select key from landings where root = ?2) and key not in (
+                        select l.key from landings l join json_each(?1) j on j.value = root)""",
+                    (*kept, forgotten),
+                )
         self._execute(
             "delete from landings where root not in (select value from json_each(?))", kept
         )
         self._execute(
             """delete from documents where key not in (select key from landings)
-            and not exists (select 1 from json_each(?) where instr(url, value) = 1)""",
+            and not exists (
+                select 1 from json_each(?) where value like '%/' and instr(url, value) = 1)""",
             kept,
         )
         self._execute("vacuum", ())

@@ -46,6 +46,7 @@ class Tree:
     extension: str  # of its pages, with the dot
     source: Source
     location: str | None = None  # the folder, for a tree on disk
+    is_on_web: bool = False  # its documents are fetched one by one
     delay: float = 0  # seconds between requests
     # Drops from the cache what this run did not use, but for what lies under these addresses.
     prune: Callable[[Sequence[str]], None] = lambda spared: None

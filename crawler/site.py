@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from doxygen_to_sqlite.crawler.address import Address, parse_address, parse_base_url
-from doxygen_to_sqlite.crawler.cache import Cache
-from doxygen_to_sqlite.crawler.documents import Tree
-from doxygen_to_sqlite.crawler.errors import CrawlError, IsArchive
-from doxygen_to_sqlite.crawler.settings import Settings
-from doxygen_to_sqlite.crawler.sources.archive import is_in_archive, open_archive
-from doxygen_to_sqlite.crawler.sources.folder import locate_folder
+from .address import Address, address_to_store, parse_address, parse_base_url
+from .cache import Cache
+from .documents import Tree
+from .errors import CrawlError, IsArchive
+from .settings import Settings
+from .sources.archive import is_in_archive, open_archive
+from .sources.folder import locate_folder
 
 _ARCHIVE_NAME = re.compile(r"\.(?:zip|tar|tgz|tar\.\w+)$", re.I)
 
@@ -31,7 +31,7 @@ async def open_site(site: str, cache_path: Path, settings: Settings) -> AsyncIte
         ):
             yield replace(tree, url=url)
         return
-    plain_url = address.url.partition("?")[0]  # a query can hold a signature
+    plain_url = address.url.partition("?")[0]
     if settings.base_url is not None and not _ARCHIVE_NAME.search(plain_url):
         raise CrawlError("--base-url is for a folder or an archive; a crawled site has its own")
     async with AsyncExitStack() as stack:
@@ -42,9 +42,9 @@ async def open_site(site: str, cache_path: Path, settings: Settings) -> AsyncIte
         except IsArchive as archive:
             name = Path(plain_url.rpartition("/")[2] or "archive")
             tree = stack.enter_context(open_archive(name, settings, archive.body))
-            tree = replace(tree, name=plain_url, url=url)
+            tree = replace(tree, name=address.public_url, url=url)
             if not settings.offline:
-                cache.begin(plain_url)
+                cache.begin(address_to_store(site))
         else:
             if not settings.offline:
                 cache.begin(tree.url or "")
@@ -56,16 +56,16 @@ async def _locate(
     address: Address, cache: Cache, settings: Settings, stack: AsyncExitStack
 ) -> Tree:
     # Imported here: a crawl of a folder should not wait for the HTTP libraries.
-    from doxygen_to_sqlite.crawler.client import Client
-    from doxygen_to_sqlite.crawler.locate import Locator
-    from doxygen_to_sqlite.crawler.sources.web import Web
+    from .client import Client
+    from .locate import Locator
+    from .sources.web import Web
 
     client = None if settings.offline else Client(address, settings)
     if client:
         stack.push_async_callback(client.close)
     try:
         tree = await Locator(Web(client, cache)).locate(address.url)
-        return replace(tree, delay=client.delay if client else 0)
+        return replace(tree, is_on_web=True, delay=client.delay if client else 0)
     except CrawlError as error:
         # A server on this machine rarely speaks TLS, and plain HTTP to it exposes nothing.
         if (

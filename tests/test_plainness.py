@@ -10,7 +10,7 @@ from tests.support import ROOT, SMALL
 CRAWL_THEN_LOOK = """
 import sqlite3, sys
 before = dict(sqlite3.adapters)
-from doxygen_to_sqlite.cli import run
+from doxygen_to_sqlite.__main__ import run
 try:
     run()
 except SystemExit as end:

@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from doxygen_to_sqlite.analysis.caveats import caveats
-from doxygen_to_sqlite.analysis.compare.compat import judged, shows_an_api
-from doxygen_to_sqlite.analysis.compare.compat.judge import NATIVE, Judge
-from doxygen_to_sqlite.analysis.compare.compat.order import in_order
-from doxygen_to_sqlite.analysis.compare.library import Library
-from doxygen_to_sqlite.analysis.model import Site
-from doxygen_to_sqlite.analysis.uses.changes import keep_used
-from doxygen_to_sqlite.analysis.uses.project import read_project
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.verdicts import Comparison, Verdict
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.store.releases import are_releases
+from ..domain.coverage import Fact
+from ..domain.errors import Error
+from ..domain.languages import Language
+from ..domain.signatures.splitting import bare_name
+from ..domain.source_code import words_in
+from ..domain.verdicts import Comparison, Verdict
+from ..store.read import StoredSite
+from ..store.releases import are_releases
+from .caveats import caveats
+from .compare.compat import judged, shows_an_api
+from .compare.compat.judge import NATIVE, Judge
+from .compare.compat.order import in_order
+from .compare.library import Library
+from .model import Site
+from .unseen import gaps_in_api, incomplete_crawls, named
+from .uses.changes import keep_used
+from .uses.project import read_project
 
 _ON_PAGES = (Fact.MEMBERS, Fact.VALUES, Fact.SPECIFIERS, Fact.ORDER)
 _OF_CLASSES = (Fact.INHERITANCE, Fact.BASE_PROTECTION)
@@ -50,8 +53,28 @@ def compat(
         changes=in_order(changes, judge.old),
         cannot_tell=sorted(judge.cannot_tell),
         notes=_notes(judge),
+        unseen=_unseen(judge, {w for s in sources for w in words_in(s.code)} if used_by else None),
         files_read=len(sources) if used_by else None,
     )
+
+
+def _unseen(judge: Judge, used_words: set[str] | None) -> list[str]:
+    """Lists what may hide a break. Given the words of a user's code, only what it may touch."""
+
+    def matters(name: str) -> bool:
+        is_used = used_words is None or words_in(bare_name(name)) <= used_words
+        return is_used and not judge.is_excluded(name)
+
+    unseen = incomplete_crawls(judge.old.site, judge.new.site)
+    snapshots = judge.old.snapshot, judge.new.snapshot
+    are_listed = all(side.listed.is_used and side.has_all(Fact.SOURCES) for side in snapshots)
+    for side in snapshots:
+        if not are_listed:
+            unseen += gaps_in_api(side.site, lambda name: not judge.is_excluded(name))
+        too_large = [path for path in side.listed.too_large if not judge.is_excluded(path)]
+        unseen += named(f"{side.name} has headers whose macros grow too large to expand", too_large)
+    doubt = f"{judge.new.site.name} does not show these, and nothing proves that it only hides them"
+    return unseen + named(doubt, list(filter(matters, judge.maybe_removed)))
 
 
 def _notes(judge: Judge) -> list[str]:

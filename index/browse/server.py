@@ -1,10 +1,12 @@
-"""Runs Datasette on loopback, with `/` leading to the overview."""
+"""Runs Datasette, with `/` leading to the overview."""
 
 import os
+import re
 import socket
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +17,10 @@ from datasette import Response
 from datasette.app import Datasette
 from datasette.database import Database
 
-from doxygen_to_sqlite.browse.catalog import ROOT
-from doxygen_to_sqlite.domain.errors import Error
+from ..domain.errors import Error, WrongUsage
+from .catalog import ROOT
 
-_LOOPBACK = "127.0.0.1"
+_THIS_MACHINE = re.compile(rb"(?:(?:[\w-]+\.)*localhost\.?|127(?:\.\d+){3}|\[::1\])(?::\d+)?", re.I)
 
 
 class _AnyPath(Database):  # type: ignore[misc]
@@ -32,13 +34,19 @@ class _AnyPath(Database):  # type: ignore[misc]
 class _App:
     """Starts a new Datasette when the file is replaced or migrated, as one keeps what it opened."""
 
-    def __init__(self, database: Path) -> None:
-        self._database = database
+    def __init__(self, database: Path, is_private: bool) -> None:
+        self._database, self._is_private = database, is_private
         self._state: object = None
         self._datasette: Any = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if scope["path"] == "/":
+        # A web page can point its own name at 127.0.0.1, and then read what is served there.
+        if self._is_private and not _THIS_MACHINE.fullmatch(
+            dict(scope["headers"]).get(b"host", b"")
+        ):
+            refusal = "This server answers only to localhost. To share it, use serve --host."
+            await Response.text(refusal, status=403).asgi_send(send)
+        elif scope["path"] == "/":
             await Response.redirect(ROOT).asgi_send(send)
         elif not self._database.exists():
             gone = f"{self._database} is gone. Crawl into it again, and reload this page."
@@ -58,15 +66,33 @@ class _App:
         return self._datasette
 
 
-def serve(database: Path, port: int, announce: Callable[[str], None]) -> None:
+def serve(
+    database: Path,
+    host: str,
+    port: int,
+    announce: Callable[[str], None],
+    warn: Callable[[str], None],
+) -> None:
     """Serves until interrupted. It only reads, and shows what a later crawl writes."""
     rich.reconfigure(quiet=True)  # if it is installed, 0.65 prints a traceback for every 404
+    listener = _listen(host.strip().strip("[]"), port)
+    address, port = listener.getsockname()[:2]
+    is_private = ip_address(address).is_loopback
+    if not is_private:
+        warn(f"anyone who can reach port {port} of {address} can read all of {database}")
+    announce(f"http://{f'[{address}]' if ':' in address else address}:{port}{ROOT}")
+    config = uvicorn.Config(_App(database, is_private), lifespan="off", log_level="warning")
+    uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not host:  # which, from an unset variable, would mean every address
+        raise WrongUsage("--host is empty; give an address, such as 0.0.0.0 for all")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((_LOOPBACK, port))
+        return socket.create_server((host, port), family=family)
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
-        raise Error(f"cannot listen on port {port} ({cause}); choose another with --port") from None
-    announce(f"http://{_LOOPBACK}:{listener.getsockname()[1]}{ROOT}")
-    uvicorn.Server(uvicorn.Config(_App(database), lifespan="off", log_level="warning")).run(
-        [listener]
-    )
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
+        raise Error(
+            f"cannot listen on port {port} of {host} ({cause}); choose another --port or --host"
+        ) from None

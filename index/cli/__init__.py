@@ -1,23 +1,31 @@
 """The command line. Commands import what they need when they run, so that --help is quick."""
 
-import gc
 import io
 import sys
 from typing import Any
 
 import click
 
-from doxygen_to_sqlite import __version__
-from doxygen_to_sqlite.cli import ask, export, fill, manage, verdicts
-from doxygen_to_sqlite.crawler.errors import without_secrets
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.text.terminal import safe, without_ci_commands
+from .. import __version__
+from ..crawler.errors import without_secrets
+from ..domain.errors import Error, WrongUsage
+from ..text.terminal import safe, without_ci_commands
+from . import ask, export, fill, manage, verdicts
+from .output import INCOMPLETE, WRONG_USAGE, CouldNotLook
 
 INTERRUPTED = 130
 
 
 def _printable(message: object) -> str:
     return without_ci_commands(safe(without_secrets(str(message))))
+
+
+class _WrongUsage(click.ClickException):
+    exit_code = WRONG_USAGE
+
+
+class _CouldNotLook(click.ClickException):
+    exit_code = INCOMPLETE
 
 
 class Commands(click.Group):
@@ -34,6 +42,10 @@ class Commands(click.Group):
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}" if error.filename else error
             raise click.ClickException(_printable(cause)) from None
+        except WrongUsage as error:
+            raise _WrongUsage(_printable(error)) from None
+        except CouldNotLook as error:
+            raise _CouldNotLook(_printable(error)) from None
         except (Error, UnicodeError) as error:
             raise click.ClickException(_printable(error)) from None
         except click.UsageError as error:
@@ -60,13 +72,3 @@ class Commands(click.Group):
 @click.version_option(__version__, prog_name="doxygen-to-sqlite")
 def main() -> None:
     """Load a published Doxygen site into SQLite, and ask it questions."""
-
-
-def run() -> None:
-    """The program, with the economies that only a whole process may make."""
-    # Facts pile up and hold no cycles, so the collector's passes find nothing, slowly.
-    gc.set_threshold(2_000_000)
-    try:
-        main(prog_name="doxygen-to-sqlite")
-    finally:
-        gc.freeze()  # spares a last pass over every object at exit

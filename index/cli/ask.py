@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from doxygen_to_sqlite.cli import completion, options
-from doxygen_to_sqlite.cli.output import echo, exit_with_verdict, note
-from doxygen_to_sqlite.text.terminal import table
+from ..text.terminal import table
+from . import completion, options
+from .output import echo, exit_with_verdict, gate, note
 
 _SEARCH_ROWS = 20  # in a table
 
@@ -51,13 +51,13 @@ def query(
     as_sql: bool,
 ) -> None:
     """Answer a ready-made QUESTION, or list them."""
-    from doxygen_to_sqlite.analysis.model import Site
-    from doxygen_to_sqlite.analysis.questions.answers import ask, ask_about_uses, question_named
-    from doxygen_to_sqlite.analysis.questions.catalog import all_questions
-    from doxygen_to_sqlite.analysis.questions.search import search_answer
-    from doxygen_to_sqlite.cli.answers import print_answer
-    from doxygen_to_sqlite.store.database import reading
-    from doxygen_to_sqlite.store.releases import choose_newest
+    from ..analysis.model import Site
+    from ..analysis.questions.answers import ask, ask_about_uses, question_named
+    from ..analysis.questions.catalog import all_questions
+    from ..analysis.questions.search import search_answer
+    from ..store.database import reading
+    from ..store.releases import choose_newest
+    from .answers import print_answer
 
     if as_json + as_csv + as_sql > 1:
         raise click.UsageError("give only one of --json, --csv and --sql")
@@ -100,10 +100,10 @@ def query(
 @click.option("--source", is_flag=True, help="Also show its lines in the header.")
 def show(db: Path, name: str, site: str | None, format_: str, source: bool) -> None:
     """Print the manual page of a class, function, file or anything else."""
-    from doxygen_to_sqlite.analysis.manual.pages import manual_in
-    from doxygen_to_sqlite.store.database import reading
-    from doxygen_to_sqlite.store.releases import choose_newest
-    from doxygen_to_sqlite.text.manual import render_manual
+    from ..analysis.manual.pages import manual_in
+    from ..store.database import reading
+    from ..store.releases import choose_newest
+    from ..text.manual import render_manual
 
     with reading(db) as database:
         manual = manual_in(choose_newest(database, site, of_each=True), name, source)
@@ -117,10 +117,10 @@ def show(db: Path, name: str, site: str | None, format_: str, source: bool) -> N
 @options.document_format
 def report(db: Path, site: str | None, exclude: tuple[str, ...], format_: str) -> None:
     """Describe a code base in one page."""
-    from doxygen_to_sqlite.analysis.report import report
-    from doxygen_to_sqlite.store.database import reading
-    from doxygen_to_sqlite.store.releases import choose_newest
-    from doxygen_to_sqlite.text.document import render
+    from ..analysis.report import report
+    from ..store.database import reading
+    from ..store.releases import choose_newest
+    from ..text.document import render
 
     with reading(db) as database:
         [chosen], notes = choose_newest(database, site)
@@ -147,19 +147,22 @@ def report(db: Path, site: str | None, exclude: tuple[str, ...], format_: str) -
 @click.option("--exit-code", is_flag=True, help="Exit with 1 if they differ, as git does.")
 def diff(db: Path, old: str, new: str, format_: str, exit_code: bool) -> None:
     """Show what changed between two sites in DB."""
-    from doxygen_to_sqlite.analysis.compare.diff import compare
-    from doxygen_to_sqlite.analysis.compare.diff_sections import diff_sections
-    from doxygen_to_sqlite.analysis.model import Site
-    from doxygen_to_sqlite.store.database import reading
-    from doxygen_to_sqlite.store.sites import choose_two_sites
-    from doxygen_to_sqlite.text.document import render
+    from ..analysis.compare.diff import compare
+    from ..analysis.compare.diff_sections import diff_sections
+    from ..analysis.model import Site
+    from ..analysis.unseen import incomplete_crawls
+    from ..store.database import reading
+    from ..store.sites import choose_two_sites
+    from ..text.document import render
 
-    with reading(db) as database:
+    with gate(exit_code), reading(db) as database:
         before, after = choose_two_sites(database, old, new)
-        sections = diff_sections(compare(Site(before), Site(after)), before, after)
+        differences = compare(Site(before), Site(after))
+        sections = diff_sections(differences, before, after)
     names = {"old": before.name, "new": after.name}
     echo(render(f"From {before.name} to {after.name}", names, sections, format_))
-    exit_with_verdict(exit_code and any(section.rows for section in sections), before, after)
+    unseen = incomplete_crawls(before, after) + (differences.unseen if exit_code else [])
+    exit_with_verdict(exit_code and any(section.rows for section in sections), unseen)
 
 
 COMMANDS = [show, query, report, diff]

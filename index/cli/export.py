@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from doxygen_to_sqlite.cli import options
-from doxygen_to_sqlite.cli.output import note
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.text.terminal import count
+from ..domain.errors import Error
+from ..text.terminal import count
+from . import options
+from .output import note, warn
 
 _FOLDERS = ("xml", "markdown", "mkdocs", "docset", "headers")
 
@@ -49,15 +49,15 @@ def export(
     force: bool,
 ) -> None:
     """Write a manual, Doxygen's XML, the headers, a file for linking to the site, or a graph."""
-    from doxygen_to_sqlite.analysis.caveats import caveats
-    from doxygen_to_sqlite.analysis.model import Site
-    from doxygen_to_sqlite.export.file import stamped, write_file
-    from doxygen_to_sqlite.export.graphs import choose_graph, to_dot, to_graphml
-    from doxygen_to_sqlite.export.inventory import to_inventory
-    from doxygen_to_sqlite.export.tagfile import TagFile
-    from doxygen_to_sqlite.store.database import reading
-    from doxygen_to_sqlite.store.graphs import GRAPH_QUERIES
-    from doxygen_to_sqlite.store.sites import choose_site
+    from ..analysis.caveats import caveats
+    from ..analysis.model import Site
+    from ..export.file import stamped, write_file
+    from ..export.graphs import choose_graph, to_dot, to_graphml
+    from ..export.inventory import to_inventory
+    from ..export.tagfile import TagFile
+    from ..store.database import reading
+    from ..store.graphs import GRAPH_QUERIES
+    from ..store.sites import choose_site
 
     if (format_ not in ("dot", "graphml") and (graph or around)) or (depth and not around):
         raise click.UsageError(
@@ -93,34 +93,40 @@ def export(
 @click.command()
 @options.database
 @click.option("--port", type=click.IntRange(0, 65535), default=8001, metavar="N", help="(8001)")
-def serve(db: Path, port: int) -> None:
-    """Browse DB in Datasette, on this machine only."""
-    from doxygen_to_sqlite.store.database import check_can_read
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    metavar="ADDRESS",
+    help="Listen here, where others may reach it (127.0.0.1).",
+)
+def serve(db: Path, port: int, host: str) -> None:
+    """Browse DB in Datasette, on this machine only unless --host is given."""
+    from ..store.database import check_can_read
 
     check_can_read(db)
     try:
-        from doxygen_to_sqlite.browse.server import serve
+        from ..browse.server import serve
     except ModuleNotFoundError as error:
         raise Error(
             f"serve needs the browse extra ({error.name} is missing); run `make serve`, "
             "or `pip install '.[browse]'` in the checkout"
         ) from None
     with suppress(KeyboardInterrupt):
-        serve(db, port, lambda url: click.echo(f"Browse {url}  (Ctrl-C stops it)"))
+        serve(db, host, port, lambda url: click.echo(f"Browse {url}  (Ctrl-C stops it)"), warn)
 
 
 def _export_folder(db: Path, site: str | None, format_: str, path: Path, force: bool) -> None:
-    from doxygen_to_sqlite.analysis.caveats import caveats
-    from doxygen_to_sqlite.analysis.model import Site
-    from doxygen_to_sqlite.domain.coverage import Fact
-    from doxygen_to_sqlite.export.doxygen_xml import export_xml
-    from doxygen_to_sqlite.export.folder import export_folder
-    from doxygen_to_sqlite.export.headers import export_headers
-    from doxygen_to_sqlite.export.manual.docset import export_docset
-    from doxygen_to_sqlite.export.manual.markdown import export_markdown
-    from doxygen_to_sqlite.export.manual.mkdocs import export_mkdocs
-    from doxygen_to_sqlite.store.database import reading
-    from doxygen_to_sqlite.store.sites import choose_site
+    from ..analysis.caveats import caveats
+    from ..analysis.model import Site
+    from ..domain.coverage import Fact
+    from ..export.doxygen_xml import export_xml
+    from ..export.folder import export_folder
+    from ..export.headers import export_headers
+    from ..export.manual.docset import export_docset
+    from ..export.manual.markdown import export_markdown
+    from ..export.manual.mkdocs import export_mkdocs
+    from ..store.database import reading
+    from ..store.sites import choose_site
 
     with reading(db) as database:
         chosen = Site(choose_site(database, site))
@@ -144,6 +150,9 @@ def _export_folder(db: Path, site: str | None, format_: str, path: Path, force: 
         )
     for line in (f"Wrote {count(written, 'file')} to {path}.", *notes):
         note(line)
+    wanted = "C or C++ source" if format_ == "headers" else "a picture"
+    for name in folder.left_out:
+        note(f"Left out, as its name or content is not that of {wanted}: {name}")
     for name in missing:
         note(f"Missing, as the site has no listing of it: {name}")
 
@@ -152,11 +161,11 @@ def _export_folder(db: Path, site: str | None, format_: str, path: Path, force: 
 @options.database
 def mcp(db: Path) -> None:
     """Serve DB to a coding assistant, by MCP over stdio."""
-    from doxygen_to_sqlite.store.database import check_can_read
+    from ..store.database import check_can_read
 
     check_can_read(db)
     try:
-        from doxygen_to_sqlite.mcp.server import server_for
+        from ..mcp.server import server_for
     except ModuleNotFoundError as error:
         raise Error(
             f"mcp needs the mcp extra ({error.name} is missing); "

@@ -6,15 +6,15 @@ from typing import Any
 
 import click
 
-from doxygen_to_sqlite import user_agent
-from doxygen_to_sqlite.cli import completion, options
-from doxygen_to_sqlite.cli.output import INCOMPLETE, echo, warn
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.text.terminal import safe
+from .. import user_agent
+from ..domain.errors import Error
+from ..text.terminal import safe
+from . import completion, options
+from .output import INCOMPLETE, echo, warn
 
 
 def _headers(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> object:
-    from doxygen_to_sqlite.crawler.settings import header_from
+    from ..crawler.settings import header_from
 
     found = tuple(map(header_from, values))
     if not all(found):
@@ -86,11 +86,11 @@ def crawl(
 
     A site remembers its options, apart from --header, --offline and --force.
     """
-    from doxygen_to_sqlite.cli.progress import show_progress
-    from doxygen_to_sqlite.cli.summary import print_summary
-    from doxygen_to_sqlite.crawler.settings import Settings
-    from doxygen_to_sqlite.ingest import pipeline
-    from doxygen_to_sqlite.ingest.options import Options
+    from ..crawler.settings import Settings
+    from ..ingest import pipeline
+    from ..ingest.options import Options
+    from .progress import show_progress
+    from .summary import print_summary
 
     if no_base_url and remembered["base_url"]:
         raise click.UsageError("give only one of --base-url and --no-base-url")
@@ -111,9 +111,9 @@ def crawl(
 @options.max_document_mb
 def load(db: Path, files: tuple[Path, ...], name: str, max_document_mb: int | None) -> None:
     """Load loose .dot, .svg or page FILES into DB."""
-    from doxygen_to_sqlite.cli.summary import print_summary
-    from doxygen_to_sqlite.crawler.settings import Settings
-    from doxygen_to_sqlite.ingest import loose
+    from ..crawler.settings import Settings
+    from ..ingest import loose
+    from .summary import print_summary
 
     settings = Settings(max_document_mb=max_document_mb or Settings.max_document_mb)
     print_summary(db, loose.load(db, files, settings, name))
@@ -127,12 +127,12 @@ def update(db: Path, sites: tuple[str, ...]) -> None:
 
     A site that was renamed is a snapshot, and is left as it is.
     """
-    from doxygen_to_sqlite.cli.progress import show_progress
-    from doxygen_to_sqlite.crawler.errors import without_secrets
-    from doxygen_to_sqlite.crawler.settings import Settings
-    from doxygen_to_sqlite.ingest import pipeline
-    from doxygen_to_sqlite.ingest.options import Options
-    from doxygen_to_sqlite.ingest.update import Contents, plan_update
+    from ..crawler.errors import without_secrets
+    from ..crawler.settings import Settings
+    from ..ingest import pipeline
+    from ..ingest.options import Options
+    from ..ingest.update import Contents, check_address_is_whole, plan_update
+    from .progress import show_progress
 
     settings, has_failed, is_incomplete = Settings(user_agent=user_agent(), warn=warn), False, False
     for name, address, reason_to_skip in plan_update(db, sites):
@@ -141,6 +141,7 @@ def update(db: Path, sites: tuple[str, ...]) -> None:
             continue
         before = Contents(db, name)
         try:
+            check_address_is_whole(address)
             with show_progress() as progress:
                 pipeline.crawl(db, address, Options(), settings, progress, name=name)
         except (Error, OSError) as error:

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import click
 
-from doxygen_to_sqlite.cli import completion, options
-from doxygen_to_sqlite.cli.output import echo
-from doxygen_to_sqlite.text.terminal import safe, table
+from ..text.terminal import safe, table
+from . import completion, options
+from .output import echo, warn
 
 
 @click.command()
 @options.database
 def sites(db: Path) -> None:
     """List the sites in DB."""
-    from doxygen_to_sqlite.store.database import reading
+    from ..store.database import reading
 
     with reading(db) as database:
         rows = database.execute(
@@ -32,8 +32,8 @@ def sites(db: Path) -> None:
 @click.argument("new")
 def rename(db: Path, old: str, new: str) -> None:
     """Rename a site, so that neither `crawl` nor `update` replaces it."""
-    from doxygen_to_sqlite.store.database import changing
-    from doxygen_to_sqlite.store.sites import check_name, rename_site, site_with_whole_name
+    from ..store.database import changing
+    from ..store.sites import check_name, rename_site, site_with_whole_name
 
     with changing(db) as database:
         site = site_with_whole_name(database, old)
@@ -46,9 +46,15 @@ def rename(db: Path, old: str, new: str) -> None:
 @click.argument("name", shell_complete=completion.sites)
 def forget(db: Path, name: str) -> None:
     """Remove the site with this whole NAME, and all that was stored of it."""
-    from doxygen_to_sqlite.ingest import pipeline
+    from ..ingest import pipeline
 
-    echo(safe(f"Forgot {pipeline.forget(db, name)}"))
+    name, is_compacted = pipeline.forget(db, name)
+    echo(safe(f"Forgot {name}"))
+    if not is_compacted:
+        warn(
+            f"{db} could not be compacted, so its free pages may still hold text of the site; "
+            "when the disk has room for a second copy, run VACUUM on it"
+        )
 
 
 COMMANDS = [sites, rename, forget]

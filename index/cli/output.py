@@ -2,16 +2,19 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import click
 
-from doxygen_to_sqlite.text.terminal import safe, without_ci_commands
+from ..domain.errors import Error, WrongUsage
+from ..text.terminal import safe, without_ci_commands
 
-if TYPE_CHECKING:
-    from doxygen_to_sqlite.store.read import StoredSite
+FAILED, WRONG_USAGE, INCOMPLETE = 1, 2, 3  # exit statuses
 
-INCOMPLETE = 3  # the exit status
+
+class CouldNotLook(Error):
+    """A gate was stopped before it had a verdict."""
 
 
 def echo(text: str) -> None:
@@ -33,10 +36,20 @@ def warn(message: str) -> None:
     note(f"Warning: {message}")
 
 
-def exit_with_verdict(has_failed: bool, *sites: "StoredSite") -> None:
-    """A command that judges a site does not pass if it could not see all of the site."""
-    incomplete = [site.name for site in sites if not site.about.complete]
-    for name in incomplete:
-        warn(f"the crawl of {name} is incomplete, so this may be wrong; crawl it again")
-    if has_failed or incomplete:
-        raise click.exceptions.Exit(1 if has_failed else INCOMPLETE)
+@contextmanager
+def gate(is_on: bool = True) -> Iterator[None]:
+    """Keeps an error in the block from looking like the verdict that the library is at fault."""
+    try:
+        yield
+    except (Error, OSError) as error:
+        if not is_on or isinstance(error, WrongUsage):
+            raise
+        raise CouldNotLook(error) from None
+
+
+def exit_with_verdict(has_failed: bool, unseen: Sequence[str]) -> None:
+    """Ends a gate, which passes only if it saw everything that it was asked about."""
+    for message in unseen:
+        warn(message)
+    if has_failed or unseen:
+        raise click.exceptions.Exit(FAILED if has_failed else INCOMPLETE)

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from doxygen_to_sqlite.cli import completion, options
-from doxygen_to_sqlite.cli.output import echo, exit_with_verdict, highlighted
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.verdicts import Verdict
+from ..domain.errors import Error
+from ..domain.verdicts import Verdict
+from . import completion, options
+from .output import echo, exit_with_verdict, gate, highlighted
 
 
 @click.command()
@@ -36,19 +36,21 @@ def compat(
     lists_all: bool,
 ) -> None:
     """Say what an upgrade from the site OLD to the site NEW breaks."""
-    from doxygen_to_sqlite.analysis.upgrade import compat, is_as_bad_as
-    from doxygen_to_sqlite.store.database import reading
-    from doxygen_to_sqlite.store.sites import choose_two_sites
-    from doxygen_to_sqlite.text.upgrade import USUALLY_LISTED, render_comparison
+    from ..analysis.unseen import incomplete_crawls
+    from ..analysis.upgrade import compat, is_as_bad_as
+    from ..store.database import reading
+    from ..store.sites import choose_two_sites
+    from ..text.upgrade import USUALLY_LISTED, render_comparison
 
-    with reading(db) as database:
+    with gate(fail_on is not None), reading(db) as database:
         before, after = choose_two_sites(database, old, new)
         comparison = compat(before, after, exclude, used_by)
     # What can fail the gate is always listed.
     gated = (Verdict.BINARY,) if fail_on in ("binary", "deprecated") else ()
     listed = tuple(Verdict) if lists_all or fail_on == "binary" else USUALLY_LISTED + gated
     echo(render_comparison(comparison, format_, listed, highlighted))
-    exit_with_verdict(fail_on is not None and is_as_bad_as(comparison, fail_on), before, after)
+    unseen = comparison.unseen if fail_on else incomplete_crawls(before, after)
+    exit_with_verdict(fail_on is not None and is_as_bad_as(comparison, fail_on), unseen)
 
 
 @click.command()
@@ -69,29 +71,29 @@ def check(
     format_: str,
 ) -> None:
     """Check a site's includes against the RULES in a TOML file."""
-    from doxygen_to_sqlite.analysis.architecture import outcome
-    from doxygen_to_sqlite.analysis.architecture.repository import repository_paths
-    from doxygen_to_sqlite.analysis.architecture.rules import read_rules
-    from doxygen_to_sqlite.analysis.architecture.violations import Checker
-    from doxygen_to_sqlite.store.database import reading
-    from doxygen_to_sqlite.store.sites import choose_site
+    from ..analysis.architecture import outcome
+    from ..analysis.architecture.repository import repository_paths
+    from ..analysis.architecture.rules import read_rules
+    from ..analysis.architecture.violations import Checker
+    from ..store.database import reading
+    from ..store.sites import choose_site
 
-    with reading(db) as database:
-        chosen = choose_site(database, site)
+    with gate(), reading(db) as database:
+        chosen, wanted = choose_site(database, site), read_rules(rules)
         checker = Checker(chosen)
-        violations = checker.check(read_rules(rules))
+        violations = checker.check(wanted)
         paths = [file.label for file in chosen.files.values() if file.origin != "external"]
-    if write_baseline:
-        if not chosen.about.complete:
-            raise Error(f"the crawl of {chosen.name} is incomplete, so no baseline was written")
-        outcome.write_baseline(write_baseline, violations)
-    accepted = outcome.read_baseline(file) if (file := write_baseline or baseline) else set()
-    result = outcome.Outcome(violations, accepted, checker.notes)
+        if write_baseline:
+            if not chosen.about.complete:
+                raise Error(f"the crawl of {chosen.name} is incomplete, so no baseline was written")
+            outcome.write_baseline(write_baseline, violations)
+        accepted = outcome.read_baseline(file) if (file := write_baseline or baseline) else set()
+    result = outcome.Outcome(violations, accepted, checker.notes, checker.unseen)
     if format_ == "github":  # the one output that is meant to hold commands
         click.echo(result.annotations(repository_paths(paths)))
     else:
         echo(result.json() if format_ == "json" else result.text())
-    exit_with_verdict(bool(result.new), chosen)
+    exit_with_verdict(bool(result.new), checker.unseen)
 
 
 @click.command()
@@ -106,9 +108,9 @@ def check(
 @options.document_format
 def history(db: Path, name: str | None, project: str | None, format_: str) -> None:
     """Say when NAME was added, changed, deprecated and removed, or list the releases."""
-    from doxygen_to_sqlite.analysis.compare.history import history
-    from doxygen_to_sqlite.store.database import reading
-    from doxygen_to_sqlite.text.history import render_history
+    from ..analysis.compare.history import history
+    from ..store.database import reading
+    from ..text.history import render_history
 
     with reading(db) as database:
         echo(render_history(history(database, name, project), format_))

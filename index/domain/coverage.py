@@ -70,3 +70,4 @@ class Problem(StrEnum):
 
 INCOMPLETE = (Problem.UNAVAILABLE, Problem.STALE_COPY)  # either makes `sites.complete` 0
 LOSSES = (Problem.DEAD_LINK, Problem.UNREADABLE, Problem.UNAVAILABLE)  # the document gave nothing
+GAPS = (*LOSSES, Problem.NOT_UNDERSTOOD)  # the document may hold more than we took from it

@@ -4,7 +4,7 @@ import fnmatch
 import re
 from collections.abc import Callable, Iterable
 
-from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.errors import WrongUsage
 
 _ANY_DIRECTORIES = "/**/"
 _MOST = 6  # of those in one glob, since each doubles the number of patterns
@@ -12,7 +12,7 @@ _MOST = 6  # of those in one glob, since each doubles the number of patterns
 
 def clean_glob(glob: str) -> str:
     if glob.count("**/") > _MOST:
-        raise Error(f"'{glob}' has more than {_MOST} of `**/`; write a simpler glob")
+        raise WrongUsage(f"'{glob}' has more than {_MOST} of `**/`; write a simpler glob")
     return glob.strip().replace("\\", "/").removeprefix("./").strip("/ ")
 
 

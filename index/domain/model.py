@@ -10,9 +10,9 @@ from typing import ClassVar, Generic, TypeVar
 
 from msgspec import Struct, msgpack
 
-from doxygen_to_sqlite.domain.coverage import Status
-from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
-from doxygen_to_sqlite.domain.description import UNDESCRIBED, Description, Packed, Section
+from .coverage import Status
+from .declaration import Declaration, Parameter
+from .description import UNDESCRIBED, Description, Packed, Section
 
 Id = TypeVar("Id", str, int)
 
@@ -175,6 +175,7 @@ class IncludeRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     inferred: bool = False
     from_listing: bool = False
     artifact_id: Id
+    line: int | None = None
 
 
 class DirectoryEdgeRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):

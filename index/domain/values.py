@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from doxygen_to_sqlite.domain.names import squeeze
+from .names import squeeze
 
 Value = int | float | str  # its text, where it cannot be worked out
 
 _LITERAL = re.compile(
     r"\b(0[xX][\da-fA-F']+|0[bB][01']+|\d[\d']*(?![.\deE']))[uUlLzZ]*\b|(?<=[\d.])[fF]\b"
 )
+_LARGEST = 1 << 1024  # beyond any type of C; values that square one another would grow without end
 _CHARACTER = re.compile(r"(?<!\w)'([^'\\])'")
 _WORDS = {"true": 1, "false": 0, "NULL": 0, "nullptr": 0}
 _OPERATORS: dict[type, Callable[..., Any]] = {
@@ -59,6 +60,6 @@ def _evaluate(node: ast.expr, lookup: Callable[[str], Value | None]) -> int | fl
             found = _OPERATORS[type(op)](_evaluate(left, lookup), _evaluate(right, lookup))
         case ast.UnaryOp(op, operand):
             found = _OPERATORS[type(op)](_evaluate(operand, lookup))
-    if not isinstance(found, int | float):
+    if not isinstance(found, int | float) or abs(found) > _LARGEST:
         raise ValueError
     return found

@@ -110,4 +110,5 @@ class Comparison(Struct, frozen=True, kw_only=True):
     changes: list[Change]
     cannot_tell: list[str]  # names that one site shows, and the other may just not show
     notes: list[str]
+    unseen: list[str] = []  # what could not be looked at, and keeps a gate from passing
     files_read: int | None = None  # of the user's, if only the changes that they touch are kept

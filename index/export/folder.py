@@ -10,8 +10,8 @@ from typing import IO
 
 import msgspec
 
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.export.file import check_is_replaceable
+from ..domain.errors import Error
+from .file import check_is_replaceable
 
 MANIFEST = ".doxygen-to-sqlite.json"
 
@@ -27,6 +27,7 @@ class Folder:
     def __init__(self, staging: Path) -> None:
         self._staging = staging
         self.names: list[str] = []
+        self.left_out: list[str] = []  # files of the site that it would not be safe to write
 
     def _new(self, name: str) -> Path:
         file = _inside(self._staging, name)

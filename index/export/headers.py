@@ -1,15 +1,35 @@
 """Writes the stored headers back, each where an `#include` finds it."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterator
 
-from doxygen_to_sqlite.analysis.model import File, Site
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.names import is_header
-from doxygen_to_sqlite.domain.source_code import read_includes
-from doxygen_to_sqlite.export.folder import Folder
+from ..analysis.model import File, Site
+from ..domain.coverage import Fact
+from ..domain.errors import Error
+from ..domain.names import has_includes, is_header
+from ..domain.source_code import read_includes
+from .folder import Folder
+
+# What other libraries include, beside the usual extensions of C and C++.
+_FRAGMENT = re.compile(
+    r".*\.(?:def|ii|i|ixx|icc|ih|impl|imp|hp|hcc|tpl|tmpl|tbl|x|gen|h\.in)", re.I
+)
+# Files with no extension that a tool reads or runs because of their name.
+_RUN_BY_TOOLS = re.compile(
+    r"""\w*(?:makefile|cmakelists)|(?:docker|container|jenkins|vagrant|rake|gem|just|proc|snake|brew
+    |pod|pip|tilt|earth|doxy|jam|task|fast|guard|cap|berks)file|jamroot|scons(?:truct|cript)|wscript
+    |k(?:build|config)|(?-i:configure|bootstrap|gradlew|mvnw|HEAD|BUILD|BUCK|WORKSPACE|PKGBUILD)""",
+    re.I | re.X,
+)
+
+
+def _is_safe_to_write(path: str) -> bool:
+    """Tells whether a path is that of C or C++ source, and not one that a tool would run."""
+    name = posixpath.basename(path)
+    is_source = has_includes(name) or bool(_FRAGMENT.fullmatch(name))
+    return is_source and "/." not in f"/{path}" and not _RUN_BY_TOOLS.fullmatch(name)
 
 
 def export_headers(site: Site, folder: Folder) -> list[str]:
@@ -22,7 +42,10 @@ def export_headers(site: Site, folder: Folder) -> list[str]:
     if clashes := [path for path, times in Counter(paths.values()).items() if times > 1]:
         raise Error(f"the site has several files named {clashes[0]}, and does not say where")
     for file, text in texts.items():
-        folder.write(paths[file], text)
+        if _is_safe_to_write(paths[file]):
+            folder.write(paths[file], text)
+        else:
+            folder.left_out.append(paths[file])
     return sorted(set(_missing(site, texts, paths)))
 
 

@@ -1,16 +1,17 @@
 """Sphinx's `objects.inv`, with which intersphinx links to the original site."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from itertools import chain
 from urllib.parse import quote
 
-from doxygen_to_sqlite.analysis.model import Class, Entity, Member, Site
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.names import tidy, unescaped
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.export.file import INVENTORY_MARK
-from doxygen_to_sqlite.text.terminal import safe
+from ..analysis.model import Class, Entity, Member, Site
+from ..domain.languages import Language
+from ..domain.names import tidy, unescaped
+from ..domain.signatures.splitting import split_scope
+from ..text.terminal import safe
+from .file import INVENTORY_MARK
 
 _CPP = {
     **dict.fromkeys(("class", "struct", "interface"), "class"),
@@ -30,13 +31,24 @@ _PYTHON = {"namespace": "module", "class": "class", "function": "function", "var
 _PYTHON_IN_CLASS = {"function": "method", "variable": "attribute", "property": "property"}
 
 
+# Sphinx ends a name at the first word that a lone number follows, as in `Vec< bool, 1 >`.
+_LOOKS_LIKE_FIELDS = re.compile(r"\s-?\d+\s")
+
+
+def _readable_name(name: str) -> str:
+    name = safe(tidy(name))
+    if _LOOKS_LIKE_FIELDS.search(f"{name} "):
+        return re.sub(r"(?<=\W) | (?=\W)", "", name)
+    return name
+
+
 def to_inventory(site: Site) -> bytes:
     lines: dict[tuple[str, str], str] = {}  # a name leads to its first overload
     extension = site.about.page_extension or ".html"
     for entity in chain(site.compounds(), site.members.one_by_one()):
         if address := _address(entity, extension):
             for name, role, title in _entries(entity):
-                line = f"{safe(tidy(name))} {role} 1 {address} {safe(tidy(title)) or '-'}\n"
+                line = f"{_readable_name(name)} {role} 1 {address} {safe(tidy(title)) or '-'}\n"
                 if name.strip():
                     lines.setdefault((name, role), line)
     project, version = (safe(text or "") for text in (site.about.project, site.about.version))
@@ -76,8 +88,17 @@ def _entries(entity: Entity) -> Iterator[tuple[str, str, str]]:
         for written in _spellings(entity):
             yield written, f"cpp:{_CPP[kind]}", ""
             # Global names are C's too, and so are the fields of global structs.
-            if kind in _C and (entity.site.stored.is_c or "::" not in name):
+            is_field = in_class and kind == "variable" and _is_global_struct(entity.owner)
+            if kind in _C and (entity.site.stored.is_c or "::" not in name or is_field):
                 yield written.replace("::", "."), f"c:{_C[kind]}", ""
+
+
+def _is_global_struct(owner: Entity | None) -> bool:
+    """Tells whether C could declare it: a struct or a union, in nothing but others of its kind."""
+    is_struct = isinstance(owner, Class) and owner.kind in ("struct", "union")
+    if not (owner and is_struct) or "<" in owner.name:
+        return False
+    return "::" not in owner.name or _is_global_struct(owner.owner)
 
 
 def _spellings(entity: Entity) -> list[str]:

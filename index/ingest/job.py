@@ -7,28 +7,28 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.crawler.documents import Tree
-from doxygen_to_sqlite.crawler.settings import Settings
-from doxygen_to_sqlite.crawler.walk import Progress
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.ingest.carry_over import carry_over, delisted_pages
-from doxygen_to_sqlite.ingest.collect import collect
-from doxygen_to_sqlite.ingest.last_crawl import LastCrawl
-from doxygen_to_sqlite.ingest.options import Options
-from doxygen_to_sqlite.ingest.receipt import is_unchanged, receipt_for, settings_fingerprint
-from doxygen_to_sqlite.ingest.replacing import (
+from ..crawler.documents import Tree
+from ..crawler.settings import Settings
+from ..crawler.walk import Progress
+from ..domain.errors import Error
+from ..domain.registry import Model
+from ..resolve import resolve
+from ..store.checksums import is_as_written
+from ..store.database import writing
+from ..store.receipts import cache_roots, confirm_site, keep_receipt
+from ..store.sites import site_named
+from ..store.write import write_site
+from .carry_over import carry_over, delisted_pages
+from .collect import collect
+from .last_crawl import LastCrawl
+from .options import Options
+from .receipt import is_unchanged, receipt_for, settings_fingerprint
+from .replacing import (
     check_is_no_worse,
     check_is_same_project,
     check_source,
 )
-from doxygen_to_sqlite.ingest.workers import Workers
-from doxygen_to_sqlite.resolve import resolve
-from doxygen_to_sqlite.store.checksums import is_as_written
-from doxygen_to_sqlite.store.database import writing
-from doxygen_to_sqlite.store.receipts import confirm_site, keep_receipt, other_roots
-from doxygen_to_sqlite.store.sites import site_named
-from doxygen_to_sqlite.store.write import write_site
+from .workers import Workers
 
 
 class Job(NamedTuple):
@@ -88,7 +88,7 @@ class Job(NamedTuple):
             site_id = write_site(db, self.name, "crawl", model)
             keep_receipt(db, site_id, receipt if model.site.complete else None)
             await asyncio.sleep(0)
-            return other_roots(db, self.name)
+            return [root for name, root in cache_roots(db).items() if name != self.name]
 
 
 def _check_is_not_empty(model: Model, tree: Tree) -> None:

@@ -1,16 +1,16 @@
 """The options that a site remembers, so that the next crawl stores what the last one did."""
 
 import dataclasses
-from pathlib import Path
+import os
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
-from doxygen_to_sqlite.crawler.address import origin_of, parse_address, parse_base_url
-from doxygen_to_sqlite.crawler.settings import Settings
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.model import SiteRow
+from ..crawler.address import parse_base_url
+from ..crawler.settings import Settings
+from ..domain.errors import Error
+from ..domain.model import SiteRow
 
 _MOST_SECONDS = 1e12
 
@@ -37,9 +37,9 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
                 f"the column sites.options is not valid ({error}); set it to NULL"
             ) from None
         values = msgspec.to_builtins(earlier)
-        if "://" in address and address != (stored and stored.address):  # it was a folder's
+        if _host(address) and address != (stored and stored.address):  # it was a folder's
             values.pop("base_url", None)
-        if stored and origin_of(stored.address or "") != origin_of(address):
+        if stored and _host(stored.address or "") != _host(address):
             values.pop("ignore_robots", None)  # one host's permission is not another's
         values |= msgspec.to_builtins(self)
         if values.get("base_url"):
@@ -55,7 +55,6 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return msgspec.json.encode(self).decode()
 
 
-def address_to_store(site: str) -> str:
-    """SITE without a login or a query, either of which can be a credential."""
-    address = parse_address(site)
-    return str(address) if isinstance(address, Path) else address.url.partition("?")[0]
+def _host(address: str) -> str:
+    """Returns the host and port of a stored address. A path on disk has none."""
+    return "" if os.path.isabs(address) else address.split("://", 1)[-1].partition("/")[0]

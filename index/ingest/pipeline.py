@@ -5,17 +5,18 @@ from contextlib import AsyncExitStack, closing
 from importlib import import_module
 from pathlib import Path
 
-from doxygen_to_sqlite.crawler.cache import Cache
-from doxygen_to_sqlite.crawler.errors import CrawlError
-from doxygen_to_sqlite.crawler.settings import Settings
-from doxygen_to_sqlite.crawler.site import open_site
-from doxygen_to_sqlite.crawler.walk import Progress
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.ingest.last_crawl import NO_CRAWL, last_crawls
-from doxygen_to_sqlite.ingest.options import Options, address_to_store
-from doxygen_to_sqlite.store.database import changing, check_can_fill, compact
-from doxygen_to_sqlite.store.receipts import other_roots
-from doxygen_to_sqlite.store.sites import check_name, forget_site, site_with_whole_name
+from ..crawler.address import address_to_store
+from ..crawler.cache import Cache
+from ..crawler.errors import BadAddress, CrawlError
+from ..crawler.settings import Settings
+from ..crawler.site import open_site
+from ..crawler.walk import Progress
+from ..domain.errors import Error, WrongUsage
+from ..store.database import changing, check_can_fill, compact
+from ..store.receipts import cache_roots
+from ..store.sites import check_name, forget_site, site_with_whole_name
+from .last_crawl import NO_CRAWL, last_crawls
+from .options import Options
 
 
 def crawl(
@@ -53,8 +54,10 @@ def crawl(
                 opened = open_site(site, cache, meant.applied_to(settings))
                 tree = await stack.enter_async_context(opened)
             await importing
-            from doxygen_to_sqlite.ingest.job import Job
+            from .job import Job
 
+            if tree.is_on_web and "?" in site:  # only the page that led to the tree took the query
+                address = tree.url or address
             job = Job(database, own_name, address, meant, meant.applied_to(settings), force)
             await job.run(tree, old, progress)
             return own_name
@@ -67,7 +70,7 @@ def crawl(
         with start_blocking_portal() as portal:
             return portal.call(run)
     except CrawlError as error:
-        raise Error(str(error)) from None
+        raise (WrongUsage if isinstance(error, BadAddress) else Error)(str(error)) from None
 
 
 def _import_the_rest() -> None:
@@ -82,13 +85,17 @@ def _is_in_event_loop() -> bool:
         return False
 
 
-def forget(database: Path, name: str) -> str:
-    """Removes every trace of a site from the database and its cache. Returns its name."""
+def forget(database: Path, name: str) -> tuple[str, bool]:
+    """Removes a site from the database and its cache.
+
+    Returns its name, and whether the file could then be compacted.
+    """
     with changing(database) as db:
+        db.execute("pragma secure_delete = on")
         site = site_with_whole_name(db, name)
-        roots = other_roots(db, site.name)
+        roots = cache_roots(db)
         forget_site(site)
+    forgotten = roots.pop(site.name, None)
     with closing(Cache(Path(f"{database}.cache"))) as cache:
-        cache.keep_only(roots, None if site.about.location else site.about.url)
-    compact(database)
-    return site.name
+        cache.keep_only(list(roots.values()), forgotten)
+    return site.name, compact(database)

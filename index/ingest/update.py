@@ -1,14 +1,16 @@
 """Chooses the sites that `update` crawls again, and says what a crawl changed."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.store.database import reading
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.store.sites import all_sites, choose_site
-from doxygen_to_sqlite.text.terminal import count
+from ..crawler.address import lacks_query
+from ..domain.errors import Error
+from ..store.database import reading
+from ..store.read import StoredSite
+from ..store.sites import all_sites, choose_site
+from ..text.terminal import count
 
 _DECLARED = {
     "class": "select name, signature from classes where site_id = ? and origin = 'site'",
@@ -39,10 +41,23 @@ def _reason_to_skip(site: StoredSite, sites: list[StoredSite]) -> str | None:
     if site.source != "crawl" or not site.about.address:
         return "it was not crawled from an address"
     if site.about.is_snapshot:
-        return "it is a snapshot; `crawl --name` with its name would replace it"
+        return (
+            "it is a snapshot, or an earlier release did not record whether it is one; to make it "
+            f"follow its address, run once: crawl DB {shlex.quote(site.about.address)} "
+            f"--name {shlex.quote(site.name)}"
+        )
     twins = [s for s in sites if s.about.address == site.about.address and not s.about.is_snapshot]
     last = max(twins, key=lambda twin: (twin.crawled_at, twin.id))
     return f"{last.name} was crawled from its address later" if last.id != site.id else None
+
+
+def check_address_is_whole(address: str) -> None:
+    """Refuses an address that would fetch something else without the query that we left out."""
+    if lacks_query(address):
+        raise Error(
+            "its address had a query that was not stored, as it may hold a token; run `crawl` "
+            "with the whole address and --name"
+        )
 
 
 class Contents:

@@ -5,16 +5,18 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
-from doxygen_to_sqlite.crawler.documents import Document
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.facts import Artifact, Kind
-from doxygen_to_sqlite.parse import read_artifact
-from doxygen_to_sqlite.parse.links import NO_ROOTS, Roots
+from ..crawler.documents import Document
+from ..domain.errors import Error
+from ..domain.facts import Artifact, Kind
+from ..parse import read_artifact
+from ..parse.links import NO_ROOTS, Roots
 
 BATCH = 24  # documents; one at a time, the hand-over would cost more than the parsing
 _PATIENCE = 0.02  # seconds that a document waits for its batch to fill
@@ -42,6 +44,21 @@ def _parse_batch(documents: list[Document], max_tags: int, roots: Roots) -> list
     return [parse_document(document, max_tags, roots) for document in documents]
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Holds Ctrl-C back. A process started meanwhile inherits that, so its imports are not cut."""
+    _mask_interrupts(is_held=True)
+    try:
+        yield
+    finally:
+        _mask_interrupts(is_held=False)
+
+
+def _mask_interrupts(is_held: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if is_held else signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
 def _start_worker(lifeline: Connection) -> None:
     """Sets a worker up to leave one Ctrl-C to its parent, and to end when the parent does."""
 
@@ -52,6 +69,7 @@ def _start_worker(lifeline: Connection) -> None:
 
     # A second one can cut the parent's shutdown short, which would then wait for us for ever.
     signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    _mask_interrupts(is_held=False)
     threading.Thread(target=follow_parent, daemon=True).start()
     gc.set_threshold(2_000_000)
 
@@ -77,7 +95,8 @@ class Workers:
         except (OSError, NotImplementedError):  # a sandbox may have no semaphores
             self.count = 0
             return
-        self.pool, self._started = pool, pool.submit(_parse_batch, [], 0, NO_ROOTS)
+        with _interrupts_held():  # the first task starts them
+            self.pool, self._started = pool, pool.submit(_parse_batch, [], 0, NO_ROOTS)
 
     @property
     def are_usable(self) -> bool:

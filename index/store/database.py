@@ -6,16 +6,33 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.store.foreign_keys import enforce_foreign_keys
-from doxygen_to_sqlite.store.migrations import EMPTY, bring_up_to_date, format_of, latest_format
-from doxygen_to_sqlite.store.schema import with_utils
+from ..domain.errors import Error
+from .foreign_keys import enforce_foreign_keys
+from .migrations import EMPTY, bring_up_to_date, format_of, latest_format
+from .releases import mark_newest
+from .schema import with_utils
 
 _LOCK_WAIT = 60
+_OLDEST_SQLITE = (3, 35)
+
+
+def _check_sqlite() -> None:
+    """Refuses a SQLite that lacks what the schema and the queries need."""
+    try:
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.execute("create virtual table probe using fts5(text, tokenize = 'trigram')")
+        if sqlite3.sqlite_version_info >= _OLDEST_SQLITE:
+            return
+    except sqlite3.OperationalError:
+        pass
+    raise Error(
+        f"this Python has SQLite {sqlite3.sqlite_version}; we need 3.35 or later, with FTS5"
+    )
 
 
 def check_can_fill(path: Path) -> None:
     """Refuses a bad destination before a crawl, so that an hour of fetching is not lost."""
+    _check_sqlite()
     folder = path.absolute().parent
     if not folder.is_dir():
         raise Error(f"cannot create {path}: the folder {path.parent} does not exist")
@@ -65,6 +82,7 @@ def _migrated_copy(db: sqlite3.Connection, format_: int) -> sqlite3.Connection:
     db.backup(copy)
     copy.execute("begin")
     bring_up_to_date(copy, format_, is_copy=True)
+    mark_newest(copy)
     copy.commit()
     copy.execute("pragma query_only = on")
     return copy
@@ -82,6 +100,7 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
         db.execute("pragma defer_foreign_keys = on")
         bring_up_to_date(db, _format(db, path))
         yield db
+        mark_newest(db)
         try:
             db.commit()
         except sqlite3.IntegrityError:
@@ -92,11 +111,18 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
             ) from None
 
 
-def compact(path: Path) -> None:
-    """Writes the file anew, so that no deleted text is left in its free pages or its log."""
-    with _connected(path) as db:
-        with_utils(db).vacuum()
-        db.execute("pragma wal_checkpoint(truncate)")
+def compact(path: Path) -> bool:
+    """Writes the file anew, so that no deleted text is left in its free pages or its log.
+
+    Returns False if that could not be done, as when the disk has no room for a second copy.
+    """
+    try:
+        with _connected(path) as db:
+            with_utils(db).vacuum()
+            db.execute("pragma wal_checkpoint(truncate)")
+    except Error:
+        return False
+    return True
 
 
 def has_sites(path: Path) -> bool:
@@ -125,6 +151,7 @@ def changing(path: Path) -> AbstractContextManager[sqlite3.Connection]:
 
 
 def _check_exists(path: Path) -> None:
+    _check_sqlite()
     if not path.exists():
         raise Error(f"{path} does not exist; make it with `crawl` or `load`")
 
@@ -168,6 +195,4 @@ def _explain(error: sqlite3.DatabaseError, path: Path) -> str:
             f"a foreign key of yours names a column that is not unique ({error}), so nothing was "
             "changed; make it point at id"
         )
-    if "trigram" in str(error) or "fts5" in str(error):
-        return f"this Python has SQLite {sqlite3.sqlite_version}; we need 3.35 or later, with FTS5"
     return f"cannot use {path}: {error}"

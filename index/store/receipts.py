@@ -26,7 +26,8 @@ def confirm_site(db: sqlite3.Connection, name: str, address: str, options: str) 
     db.execute(sql, [now(), address, options, name])
 
 
-def other_roots(db: sqlite3.Connection, name: str) -> list[str]:
-    """The addresses of the other sites that were fetched from the web."""
-    sql = "select url from sites where name != ? and url is not null and location is null"
-    return [url for (url,) in db.execute(sql, [name]).fetchall()]
+def cache_roots(db: sqlite3.Connection) -> dict[str, str]:
+    """Maps each downloaded site's name to its root in the cache: a tree's URL, or an archive's."""
+    sql = """select name, iif(url is null or instr(options, '"base_url"'), address, url) from sites
+        where source = 'crawl' and address not glob '/*' and address not glob '?:[/\\]*'"""
+    return dict(db.execute(sql).fetchall())

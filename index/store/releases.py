@@ -4,14 +4,12 @@ import re
 import sqlite3
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.store.sites import all_sites, choose_site
+from ..domain.errors import Error, WrongUsage
+from ..domain.versions import parse_version, versions_in
+from .read import StoredSite
+from .sites import all_sites, choose_site
 
-_VERSION = re.compile(
-    r"(?<![\d.])\d+(?:\.\d+)*(?:[-._]?(?:a|alpha|b|beta|rc|dev|post)\.?\d*\b)?", re.I
-)
-_UNRELEASED = re.compile(r"\b(?:master|main|trunk|latest|dev|devel|nightly|head)\b", re.I)
+_UNRELEASED = re.compile(r"\b(?:master|main|trunk|latest|dev|devel|develop|nightly|head)\b", re.I)
 _UNNAMED = ("", "my project")  # Doxygen's default
 _SHARED, _SHARED_IF_UNNAMED = 0.1, 0.5  # the least part of their names that two releases share
 
@@ -24,28 +22,43 @@ class Chosen(NamedTuple):
 
 
 def version_of(site: StoredSite) -> str | None:
-    """As its pages give it, or else as its name does."""
-    name = re.sub(r"^[^/]*(?:\.[a-z]{2,}|:\d+)(?=/|$)", "", site.name)  # without a host
-    for text in (site.about.version, site.about.project, name):
-        found = _VERSION.findall(text or "")
-        dotted = [version for version in found if "." in version]
-        if dotted or (found and text is site.about.version):
-            return str(dotted[-1] if dotted and text is name else (dotted or found)[0])
-    return None
+    """Returns a site's version as its pages give it, or else as its name does."""
+    if shown := versions_in(site.about.version or ""):
+        return next(filter(_has_parts, shown), shown[0])
+    if titled := list(filter(_has_parts, versions_in(site.about.project or ""))):
+        return titled[0]
+    name = re.sub(r"^(?:\w+://)?[^/]*(?:\.[a-z]{2,}|:\d+)(?=/|$)", "", site.name)  # the host
+    return next(filter(_has_parts, reversed(versions_in(name.partition("#")[0]))), None)
 
 
-def _age(site: StoredSite) -> tuple[object, ...]:
-    """What has no version goes by the numbers in its name, and then by when it was added."""
-    from packaging.version import InvalidVersion, Version
+def _has_parts(version: str) -> bool:
+    """Tells 1.2 and 1_81_0 from a lone number, which may be part of a name."""
+    return bool(re.match(r"\d+(?:\.|[_-]\d+[_-]\d)", version))
 
-    try:
-        version = Version(version_of(site) or "")
-    except InvalidVersion:
-        version = None
-    last = site.name.rpartition("/")[2] if version else site.name
-    is_unreleased = bool(_UNRELEASED.search(last))
+
+class _Age(NamedTuple):
+    """Sorts releases. Those with no version go by the numbers in their names."""
+
+    is_branch: bool  # such as master with no version, which is ahead of every release
+    version: tuple[object, ...]  # empty if there is none
+    is_unreleased: bool
+    numbers: list[int]
+    site_id: int
+
+
+def _age(site: StoredSite) -> _Age:
+    version = version_of(site)
+    words = site.name.rpartition("/")[2] if version else f"{site.name} {site.about.version}"
+    is_unreleased = bool(_UNRELEASED.search(words))
     numbers = [int(number[:50]) for number in re.findall(r"[0-9]+", site.name)]
-    return is_unreleased and not version, version or Version("0"), is_unreleased, numbers, site.id
+    parsed = (parse_version(version),) if version else ()
+    return _Age(is_unreleased and not version, parsed, is_unreleased, numbers, site.id)
+
+
+def is_newest_known(project: Project) -> bool:
+    """Tells whether versions, and not the order of crawling, put the last release last."""
+    *older, newest = map(_age, project)
+    return all(age[:3] < newest[:3] and (age.version or newest.is_branch) for age in older)
 
 
 def _title(site: StoredSite) -> str:
@@ -70,6 +83,12 @@ def projects(db: sqlite3.Connection) -> list[Project]:
     return [sorted(project, key=_age) if project[1:] else project for project in found]
 
 
+def mark_newest(db: sqlite3.Connection) -> None:
+    """Sets `sites.is_newest`."""
+    marks = [(site is project[-1], site.id) for project in projects(db) for site in project]
+    db.executemany("update sites set is_newest = ?1 where id = ?2 and is_newest != ?1", marks)
+
+
 def choose_project(db: sqlite3.Connection, name: str | None) -> Project:
     """By its title, or by one of its sites."""
     found = projects(db)
@@ -77,12 +96,12 @@ def choose_project(db: sqlite3.Connection, name: str | None) -> Project:
         titled = [p for p in found if name.strip().casefold() in map(_title, p)]
         site = None if len(titled) == 1 else choose_site(db, name)
         found = [p for p in found if site.id in (one.id for one in p)] if site else titled
-    if len(found) != 1:
+    if not found:
+        raise Error("the database holds no site; add one with `crawl` or `load`")
+    if found[1:]:
         choices = ", ".join(f"{p[-1].about.project or 'unnamed'} ({p[-1].name})" for p in found)
-        raise Error(
+        raise WrongUsage(
             f"the database holds several projects; choose one with --project: {choices}"
-            if found
-            else "the database holds no site; add one with `crawl` or `load`"
         )
     return found[0]
 
@@ -98,6 +117,9 @@ def choose_newest(db: sqlite3.Connection, part: str | None, of_each: bool = Fals
             raise
     notes = [
         f"Using {project[-1].name}, the newest of {len(project)} releases; --site chooses another."
+        if is_newest_known(project)
+        else f"Using {project[-1].name}, one of {len(project)} releases whose versions do not say "
+        "which is the newest; --site chooses another."
         for project in found
         if project[1:]
     ]

@@ -3,17 +3,17 @@
 import re
 import sqlite3
 
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.store.bridges import rebuild_bridges
-from doxygen_to_sqlite.store.member_bridges import rebuild_member_bridges
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.store.search import rebuild_indexes
-from doxygen_to_sqlite.store.tables import TABLES
+from ..domain.errors import Error, WrongUsage
+from .bridges import rebuild_bridges
+from .member_bridges import rebuild_member_bridges
+from .read import StoredSite
+from .search import rebuild_indexes
+from .tables import TABLES
 
 
 def check_name(name: str) -> str:
     if not name.strip():
-        raise Error("a site's name cannot be empty")
+        raise WrongUsage("a site's name cannot be empty")
     return name.strip()
 
 
@@ -41,10 +41,10 @@ def choose_site(db: sqlite3.Connection, part: str | None) -> StoredSite:
         return matches[0]
     names = ", ".join(site.name for site in matches or sites)
     if part is None:
-        raise Error(f"the database holds several sites; choose one with --site: {names}")
+        raise WrongUsage(f"the database holds several sites; choose one with --site: {names}")
     if matches:
-        raise Error(f"'{part}' matches several sites: {names}")
-    raise Error(f"no site matches '{part}'; there are: {names}")
+        raise WrongUsage(f"'{part}' matches several sites: {names}")
+    raise WrongUsage(f"no site matches '{part}'; there are: {names}")
 
 
 def _without_scheme(typed: str) -> str:
@@ -60,7 +60,7 @@ def _has_part(name: str, part: str) -> bool:
 def choose_two_sites(db: sqlite3.Connection, old: str, new: str) -> tuple[StoredSite, StoredSite]:
     before, after = choose_site(db, old), choose_site(db, new)
     if before.id == after.id:
-        raise Error(f"'{old}' and '{new}' are both the site {before.name}; give two sites")
+        raise WrongUsage(f"'{old}' and '{new}' are both the site {before.name}; give two sites")
     return before, after
 
 
@@ -69,7 +69,7 @@ def site_with_whole_name(db: sqlite3.Connection, name: str) -> StoredSite:
     if site := site_named(db, check_name(name)) or site_named(db, _without_scheme(name)):
         return site
     names = ", ".join(site.name for site in all_sites(db)) or "none"
-    raise Error(f"no site is named '{name}'; give the whole name. There are: {names}")
+    raise WrongUsage(f"no site is named '{name}'; give the whole name. There are: {names}")
 
 
 def rename_site(site: StoredSite, name: str) -> None:

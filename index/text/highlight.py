@@ -4,13 +4,14 @@ Each is on one line, with every sign as an entity, so that it is also safe insid
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from html import unescape
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from doxygen_to_sqlite.text.markdown import destination, html_text, safe_lines
+from .markdown import destination, html_text, safe_lines
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -23,7 +24,12 @@ _KEYWORDS = """class const constexpr def default delete enum explicit extern fin
     template typedef typename union using virtual volatile"""
 _TYPES = "auto bool char double float int long short signed unsigned void"
 _CLASSES = dict.fromkeys(_KEYWORDS.split(), "k") | dict.fromkeys(_TYPES.split(), "kt")
-_MATH_TAG = re.compile(r"math|m[a-z]+")
+# MathML Core, which is all that every browser draws. Chromium shows <menclose>x</menclose> as x.
+_MATH_TAGS = frozenset(
+    """math mi mn mo ms mspace mtext mrow mfrac msqrt mroot mstyle merror mpadded mphantom msub msup
+    msubsup munder mover munderover mmultiscripts mprescripts mtable mtr mtd""".split()
+)
+_NOT_IN_CORE = ("columnlines", "rowlines", "frame", "linebreak", "notation", "bevelled")
 _MATH_ATTRIBUTES = frozenset(
     """display mathvariant stretchy fence form accent accentunder columnalign linethickness width
     displaystyle scriptlevel minsize maxsize lspace rspace movablelimits largeop""".split()
@@ -89,12 +95,31 @@ def as_mathml(tex: str, is_displayed: bool) -> str | None:
         return None
 
 
-def _serialised(node: "Element") -> str:
-    """The converter escapes nothing, and passes on `\\href` and `\\style`."""
+def _styled(letter: str, variant: str) -> str:
+    """Returns the letter that Unicode has for a style, as Core knows no `mathvariant` but normal.
+
+    Raises a KeyError if there is none.
+    """
+    if not letter.isalnum():
+        return letter
+    style = variant.upper().replace("BOLD-", "BOLD ").replace("-ITALIC", " ITALIC")
+    plain = re.sub(r"^(?:LATIN|GREEK) | LETTER", "", unicodedata.name(letter))
+    try:
+        return unicodedata.lookup(f"MATHEMATICAL {style} {plain}")
+    except KeyError:  # the letters that Unicode had earlier, such as ℝ
+        return unicodedata.lookup(f"{style.replace('FRAKTUR', 'BLACK-LETTER')} {plain}")
+
+
+def _serialised(node: "Element", variant: str = "normal") -> str:
+    """Writes a node. The converter escapes nothing, and passes on `\\href` and `\\style`."""
     text = unescape(node.text or "")
-    if not _MATH_TAG.fullmatch(node.tag) or re.match(r"\\[a-zA-Z]", text):
+    is_lost = any(set(node.get(name, "").split()) - {"none"} for name in _NOT_IN_CORE)
+    if node.tag not in _MATH_TAGS or is_lost or re.match(r"\\[a-zA-Z]", text):
         raise ValueError(text)
+    if (variant := node.get("mathvariant", variant)) != "normal":
+        text = "".join(_styled(letter, variant) for letter in text)
+        node.attrib.pop("mathvariant", None)
     kept = ((name, value) for name, value in node.attrib.items() if name in _MATH_ATTRIBUTES)
     attributes = "".join(f' {name}="{html_text(value)}"' for name, value in kept)
-    inner = html_text(safe_lines(text)) + "".join(map(_serialised, node))
+    inner = html_text(safe_lines(text)) + "".join(_serialised(part, variant) for part in node)
     return f"<{node.tag}{attributes}>{inner}</{node.tag}>"

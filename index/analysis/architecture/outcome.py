@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
-from doxygen_to_sqlite.analysis.architecture.violations import Violation
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.text.terminal import count, json_text, safe
+from ...domain.errors import WrongUsage
+from ...text.terminal import count, json_text, safe, without_ci_commands
+from .violations import Violation
 
 _HEADER = "# Accepted violations: rule, file and included file, with tabs between."
 
@@ -19,9 +19,11 @@ def _line(violation: Violation) -> str:
 
 
 def read_baseline(path: Path) -> set[str]:
+    if not path.is_file():
+        raise WrongUsage(f"there is no file {path}; make it with --write-baseline")
     lines = {line.strip() for line in path.read_text("utf-8-sig", "replace").splitlines()} - {""}
     if any(line.count("\t") != 2 and not line.startswith("#") for line in lines):
-        raise Error(f"{path} is not a baseline, and was left as it is; choose another file")
+        raise WrongUsage(f"{path} is not a baseline, and was left as it is; choose another file")
     return {line for line in lines if line.count("\t") == 2}
 
 
@@ -34,28 +36,37 @@ def write_baseline(path: Path, violations: Sequence[Violation]) -> None:
 
 class Outcome:
     def __init__(
-        self, violations: Sequence[Violation], baseline: set[str], notes: Sequence[str]
+        self,
+        violations: Sequence[Violation],
+        baseline: set[str],
+        notes: Sequence[str],
+        unseen: Sequence[str],
     ) -> None:
         self.new = [violation for violation in violations if _line(violation) not in baseline]
         self._accepted = len(violations) - len(self.new)
         self._fixed = sorted(baseline - set(map(_line, violations)))
-        self._notes = notes
+        self._notes, self._unseen = notes, unseen
 
     def json(self) -> str:
         whole = {"violations": self.new, "accepted": self._accepted, "fixed": self._fixed}
-        return json_text(msgspec.to_builtins(whole | {"notes": self._notes}))
+        return json_text(
+            msgspec.to_builtins(whole | {"notes": self._notes, "unseen": self._unseen})
+        )
 
     def text(self) -> str:
         return "\n".join([*_text(self.new), self._summary(), *map(safe, self._notes)])
 
     def annotations(self, repository_paths: Mapping[str, str]) -> str:
-        """Commands for GitHub Actions, which shows each violation beside its file."""
+        """Returns commands for GitHub Actions, and the whole list, since it shows only ten."""
         errors = (_annotation(v, repository_paths.get(v.file, v.file)) for v in self.new)
-        warnings = (f"::warning::{_data(note)}" for note in self._notes)
-        return "\n".join([*errors, self._summary(), *warnings])
+        warnings = (f"::warning::{_data(note)}" for note in (*self._notes, *self._unseen))
+        listed = map(without_ci_commands, _text(self.new))
+        return "\n".join([*errors, *listed, self._summary(), *warnings])
 
     def _summary(self) -> str:
         parts = [count(len(self.new), "violation") if self.new else "No violation"]
+        if self._unseen:
+            parts[0] += " in what could be checked"
         if self._accepted:
             parts.append(f"the baseline accepts {self._accepted:,} more")
         if self._fixed:
@@ -85,4 +96,5 @@ def _annotation(violation: Violation, path: str) -> str:
         _data(text).replace(":", "%3A").replace(",", "%2C") for text in (path, violation.rule)
     )
     message = _data(f"{_story(violation)} ({violation.evidence[0]})")
-    return f"::error file={file},title={title}::{message}"
+    line = f",line={violation.line}" if violation.line else ""
+    return f"::error file={file}{line},title={title}::{message}"

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
-from doxygen_to_sqlite.domain.errors import Error
+from ...domain.errors import WrongUsage
 
 Globs = str | Annotated[list[str], Meta(min_length=1)]
 Parts = Annotated[list[Globs], Meta(min_length=2)]
@@ -50,11 +50,13 @@ class _File(Struct, forbid_unknown_fields=True):
 def read_rules(path: Path) -> list[Rule]:
     try:
         rules = msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), _File).rule
+    except OSError as error:
+        raise WrongUsage(f"{path}: {error.strerror}") from None
     except UnicodeError:
-        raise Error(f"{path} is not in UTF-8; save it in that encoding") from None
+        raise WrongUsage(f"{path} is not in UTF-8; save it in that encoding") from None
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise Error(f"{path} is not a rules file: {error}") from None
+        raise WrongUsage(f"{path} is not a rules file: {error}") from None
     names = [rule.name for rule in rules]
     if twice := [name for name in names if names.count(name) > 1]:
-        raise Error(f"{path} has two rules named '{twice[0]}'; give each a name of its own")
+        raise WrongUsage(f"{path} has two rules named '{twice[0]}'; give each a name of its own")
     return rules

@@ -1,23 +1,28 @@
 """Finds the includes that break a rule."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from msgspec import Struct
 
-from doxygen_to_sqlite.analysis.architecture.rules import Acyclic, Forbidden, Globs, Layers, Rule
-from doxygen_to_sqlite.analysis.caveats import caveats
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.globs import matcher
-from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.model import IncludeRow
-from doxygen_to_sqlite.store.read import StoredSite
+from ...domain.coverage import Fact
+from ...domain.errors import Error, WrongUsage
+from ...domain.globs import matcher
+from ...domain.graph import Digraph
+from ...domain.known_includes import files_with_known_includes
+from ...domain.model import IncludeRow
+from ...domain.names import has_includes, last_part
+from ...store.read import StoredSite
+from ..caveats import caveats
+from ..unseen import incomplete_crawls, named
+from .rules import Acyclic, Forbidden, Globs, Layers, Rule
 
 
 class Violation(Struct, frozen=True, kw_only=True):
     rule: str
     file: str
+    line: int | None  # of the first include, if the file's listing shows it
     included: str
     chain: list[str]  # from the file to the included one
     evidence: list[str]  # a document that shows each step
@@ -26,6 +31,8 @@ class Violation(Struct, frozen=True, kw_only=True):
 
 
 class Checker:
+    """Checks rules against one site, and keeps in `unseen` what it could not look at."""
+
     def __init__(self, site: StoredSite) -> None:
         unpublished, self.notes = caveats(site, [Fact.INCLUDES])
         if unpublished:
@@ -36,8 +43,19 @@ class Checker:
             (row.file_id, row.included_id): row for row in rows if row.included_id
         }
         self._graph = Digraph(self._labels, sorted(self._includes))
-        if vague := sum(not row.included_id for row in rows):
-            self.notes.append(f"Includes that match several files were not checked: {vague:,}.")
+        self.unseen = incomplete_crawls(site)
+        # A graph shows all the includes of a file that has no page, if it shows any.
+        drawn = {row.file_id for row in rows if site.files[row.file_id].origin == "undocumented"}
+        known = files_with_known_includes(site) | drawn
+        self._unread = {
+            file_id
+            for file_id, file in site.files.items()
+            if file.origin != "external" and has_includes(file.name) and file_id not in known
+        }
+        self._namesakes = defaultdict(set)
+        for file_id, file in site.files.items():
+            self._namesakes[file.name].add(file_id)
+        self._ambiguous = [row for row in rows if not row.included_id]
 
     def check(self, rules: Sequence[Rule]) -> list[Violation]:
         return [
@@ -57,6 +75,10 @@ class Checker:
         else:
             parts = self._parts(rule, rule.parts)
             bans = [(part, set[int]().union(*parts) - part) for part in parts]
+        for sources, banned in (ban for ban in bans if ban[1]):
+            if rule.indirect:
+                sources = sources.union(*map(self._graph.reached_from, sources))
+            self._note_unseen(rule, sources, set(self._labels) if rule.indirect else banned)
         return (
             self._violation(rule, chain)
             for sources, banned in bans
@@ -65,6 +87,21 @@ class Checker:
             if chain[-1] in banned
         )
 
+    def _note_unseen(self, rule: Rule, sources: set[int], targets: set[int]) -> None:
+        """Notes the includes that might lead from the sources to the targets, unknown to us."""
+        unread = {self._labels[file_id] for file_id in sources & self._unread}
+        ambiguous = {
+            f"{row.spelling} in {self._labels[row.file_id]}"
+            for row in self._ambiguous
+            if row.file_id in sources and self._namesakes[last_part(row.spelling or "")] & targets
+        }
+        blind = f"the rule '{rule.name}' could not be checked for"
+        for line in (
+            *named(f"{blind} files whose includes the site does not show", unread),
+            *named(f"{blind} includes that match several files", ambiguous),
+        ):
+            self.unseen += [] if line in self.unseen else [line]
+
     def _matching(self, rule: Rule, globs: Globs) -> set[int]:
         found: set[int] = set()
         for glob in [globs] if isinstance(globs, str) else globs:
@@ -72,7 +109,7 @@ class Checker:
             if not (ids := {row_id for row_id, path in self._labels.items() if matches(path)}):
                 own = (f.label for f in self._site.files.values() if f.origin == "site")
                 hint = f"the site's paths look like {min(own, default='nothing')}"
-                raise Error(f"in the rule '{rule.name}', '{glob}' matches no file; {hint}")
+                raise WrongUsage(f"in the rule '{rule.name}', '{glob}' matches no file; {hint}")
             found |= ids
         return found
 
@@ -83,7 +120,9 @@ class Checker:
         for number in sorted(range(len(parts)), key=lambda number: len(matched[number])):
             matched[number] -= taken
             if not matched[number]:
-                raise Error(f"in the rule '{rule.name}', {parts[number]!r} has no file of its own")
+                raise WrongUsage(
+                    f"in the rule '{rule.name}', {parts[number]!r} has no file of its own"
+                )
             taken |= matched[number]
         return matched
 
@@ -92,6 +131,7 @@ class Checker:
         site, within = self._site, self._matching(rule, rule.within)
         nodes: dict[int, int | None] = {row_id: row_id for row_id in within}
         names = self._labels
+        self._note_unseen(rule, within, within)
         if rule.level == "directory":
             nodes = {row_id: site.files[row_id].directory_id for row_id in within}
             names = {row_id: row.label for row_id, row in site.directories.items()}
@@ -114,6 +154,7 @@ class Checker:
         return Violation(
             rule=rule.name,
             file=paths[0],
+            line=steps[0].line,
             included=paths[-1],
             chain=paths,
             evidence=[document.url or document.path for document in documents],

@@ -4,10 +4,10 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from doxygen_to_sqlite.analysis.compare.snapshot import IncludeLine, NamedBase
-from doxygen_to_sqlite.analysis.model import Class, File, Member
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.model import CycleRow
+from ...domain.coverage import Fact
+from ...domain.model import CycleRow
+from ..model import Class, File, Member
+from .snapshot import IncludeLine, NamedBase
 
 Compared = TypeVar("Compared")
 
@@ -47,6 +47,7 @@ class Diff(Structure, frozen=True, kw_only=True):
     includes: Differences[IncludeLine]
     directory_counts: Differences[int]
     new_cycles: Differences[CycleRow]
+    unseen: list[str] = []  # what may hide a difference
 
 
 def differing_fields(before: object, after: object, *fields: str) -> tuple[str, ...]:

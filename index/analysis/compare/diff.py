@@ -4,7 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import asdict
 
-from doxygen_to_sqlite.analysis.compare.changes import (
+from ...domain import quirks
+from ...domain.coverage import Fact
+from ...domain.model import CycleRow
+from ...domain.names import squeeze
+from ...domain.signatures.splitting import bare_name
+from ..model import Class, File, Member, Site
+from ..unseen import gaps_in_api, named
+from .changes import (
     Compared,
     Diff,
     Difference,
@@ -12,16 +19,10 @@ from doxygen_to_sqlite.analysis.compare.changes import (
     Structure,
     differing_fields,
 )
-from doxygen_to_sqlite.analysis.compare.diff_members import member_changes
-from doxygen_to_sqlite.analysis.compare.library import Library
-from doxygen_to_sqlite.analysis.compare.pairing import Pairing
-from doxygen_to_sqlite.analysis.compare.snapshot import IncludeLine, NamedBase, Snapshot
-from doxygen_to_sqlite.analysis.model import Class, File, Site
-from doxygen_to_sqlite.domain import quirks
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.model import CycleRow
-from doxygen_to_sqlite.domain.names import squeeze
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name
+from .diff_members import member_changes
+from .library import Library
+from .pairing import Pairing
+from .snapshot import IncludeLine, NamedBase, Snapshot
 
 # What `have` shows and `lack` does not: its name; it; False if `lack` might merely not publish it.
 OneSided = Iterator[tuple[str, Compared, bool]]
@@ -31,7 +32,7 @@ def compare(old_site: Site, new_site: Site) -> Diff:
     pairing = Pairing(old_site, new_site, public_only=False)
     old, new = pairing.old.snapshot, pairing.new.snapshot
     includes = _changes(Fact.INCLUDES, pairing, _includes)
-    return Diff(
+    diff = Diff(
         **asdict(compare_structure(pairing)),
         moved_classes=Differences(fact=Fact.CLASSES, sure=list(_moved_classes(old, new))),
         members=member_changes(pairing)
@@ -41,6 +42,25 @@ def compare(old_site: Site, new_site: Site) -> Diff:
         directory_counts=_directory_counts(old, new),
         new_cycles=_new_cycles(old, new, includes),
     )
+    diff.unseen.extend(_unseen(diff, pairing))
+    return diff
+
+
+def _unseen(diff: Diff, pairing: Pairing) -> Iterator[str]:
+    """Yields what may hide a difference."""
+    old, new = pairing.old, pairing.new
+    for side, other in ((old, new), (new, old)):
+        yield from gaps_in_api(side.site)
+        for fact in (Fact.CLASSES, Fact.FILES, Fact.MEMBERS, Fact.INHERITANCE, Fact.INCLUDES):
+            if other.site.count(fact) and not (row := side.site.coverage_of(fact)).is_shown:
+                yield f"the {fact} of {side.site.name} were not compared: {row.reason}"
+    doubtful = {
+        change.name
+        for change in (*diff.classes.unsure, *diff.members.unsure)
+        if isinstance(thing := change.old or change.new, Class | Member)
+        and not pairing.visibility.provably_hides(new if change.old else old, thing)
+    }
+    yield from named("only one site shows these, and the other may not just hide them", doubtful)
 
 
 def compare_structure(pairing: Pairing) -> Structure:

@@ -6,20 +6,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member, Site
-from doxygen_to_sqlite.domain.coverage import Fact, Problem, Status
-from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.model import (
+from ...domain.coverage import Fact, Problem, Status
+from ...domain.graph import Digraph
+from ...domain.known_includes import files_with_known_includes
+from ...domain.model import (
     CycleRow,
     DirectoryEdgeRow,
     DirectoryIncludeRow,
     InheritanceRow,
 )
-from doxygen_to_sqlite.domain.names import last_part, plain, stem_of
-from doxygen_to_sqlite.domain.paths import differing_prefixes, prefixes_of
-from doxygen_to_sqlite.domain.quirks import Quirk
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_scope
-from doxygen_to_sqlite.parse.source.interface import HeaderClass, Interface
+from ...domain.names import last_part, plain, stem_of
+from ...domain.paths import differing_prefixes, prefixes_of
+from ...domain.quirks import Quirk
+from ...domain.signatures.splitting import bare_name, split_scope
+from ...parse.source.interface import HeaderClass, Interface
+from ..model import Class, Entity, File, Member, Site
 
 
 class IncludeLine(NamedTuple):
@@ -95,6 +96,11 @@ class Snapshot:
         return self._aligned(self.site.directories[directory_id].label)
 
     @cached_property
+    def sources(self) -> dict[str | None, str]:
+        """Maps the path of each header that has a listing to its text."""
+        return {self.file(row.file_id): row.text for row in self.site.sources.values()}
+
+    @cached_property
     def files(self) -> dict[str, File]:
         return {self._aligned(f.name): f for f in self.model.files if f.origin != "external"}
 
@@ -128,12 +134,9 @@ class Snapshot:
     def includes(self) -> dict[str, list[IncludeLine]]:
         """By file. Every file whose includes are known is a key, even with none."""
         rows = self.site.includes.values()
-        pages_have_lists = any(self.site.files[row.file_id].has_page for row in rows)
+        known = files_with_known_includes(self.site)
         found: dict[str, list[IncludeLine]] = {
-            path: []
-            for path, row in self.files.items()
-            if (pages_have_lists and row.refid in self.pages_read)
-            or f"{row.refid}_source" in self.pages_read
+            path: [] for path, file in self.files.items() if file.id in known
         }
         for row in rows:
             include = IncludeLine(row.spelling, self.file(row.included_id), row.from_listing)

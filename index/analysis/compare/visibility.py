@@ -4,17 +4,18 @@ What one site has and the other lacks is a change only if the other would have s
 `lacking` is the site that does not have the thing.
 """
 
+import re
 from collections import Counter
 from functools import cache
 from posixpath import splitext
 
-from doxygen_to_sqlite.analysis.compare.library import Library
-from doxygen_to_sqlite.analysis.model import Class, File, Member
-from doxygen_to_sqlite.domain.coverage import Fact, Status
-from doxygen_to_sqlite.domain.declaration import OUTSIDER_KINDS
-from doxygen_to_sqlite.domain.names import has_includes, is_c_source, plain
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name
-from doxygen_to_sqlite.domain.source_code import words_in
+from ...domain.coverage import Fact, Status
+from ...domain.declaration import OUTSIDER_KINDS
+from ...domain.names import has_includes, is_c_source, plain
+from ...domain.signatures.splitting import bare_name
+from ...domain.source_code import words_in
+from ..model import Class, File, Member
+from .library import Library
 
 _OPTIONAL = ("private", "package", "static", *OUTSIDER_KINDS)
 _RARE = 3  # so few that a library may simply have lost them all
@@ -129,6 +130,32 @@ class Visibility:
             and (option not in _OPTIONAL or bool(self._shown[lacking].options[option]) or is_rare)
             and (bool(member.row.anchor) or self.both_know(Fact.UNDOCUMENTED))
         )
+
+    def provably_hides(self, lacking: Library, entity: Class | Member) -> bool:
+        """Tells whether the site is seen to leave such a thing out, so that it need not be gone."""
+        having = self._other[lacking]
+        path = having.snapshot.file(entity.file_id)
+        was, now = (side.snapshot.sources.get(path) for side in (having, lacking))
+        if was is not None and now is not None:
+            name = entity.short_name if isinstance(entity, Member) else bare_name(entity.key)
+            word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+            if was == now or 0 < len(word.findall(was)) <= len(word.findall(now)):
+                return True
+            if word.search(was) and not word.search(now):
+                return False
+        if entity.protection in ("private", "package") or not self._would_read(lacking, entity):
+            return True
+        if not isinstance(entity, Member):
+            return isinstance(entity.owner, Class) and not self.shows_private(lacking)
+        if entity.row.from_listing:  # a site without that header's listing cannot show it
+            return now is None
+        if self._seem_built_alike:
+            return False
+        option = _option_for(entity)
+        is_left_out = option in _OPTIONAL and not self._shown[lacking].options[option]
+        file = lacking.snapshot.files.get(path or "")
+        has_no_page = not entity.in_class and not (file and file.row.has_page)
+        return is_left_out or has_no_page or _varies_by_doxygen_version(entity)
 
     def _would_read(self, lacking: Library, entity: Class | Member) -> bool:
         """Versions differ in the files that they read, and options hide what has no text."""

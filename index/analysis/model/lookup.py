@@ -11,14 +11,14 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from doxygen_to_sqlite.analysis.model.classes import Class
-from doxygen_to_sqlite.analysis.model.entity import Entity
-from doxygen_to_sqlite.analysis.model.members import Member, in_source_order
-from doxygen_to_sqlite.analysis.model.site import Site
-from doxygen_to_sqlite.domain.errors import Error, UnknownName
-from doxygen_to_sqlite.domain.names import last_part, squeeze, tidy
-from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
-from doxygen_to_sqlite.domain.signatures.tokens import tokenize
+from ...domain.errors import UnknownName, WrongUsage
+from ...domain.names import last_part, squeeze, tidy
+from ...domain.signatures.splitting import split_arguments, split_scope
+from ...domain.signatures.tokens import tokenize
+from .classes import Class
+from .entity import Entity
+from .members import Member, in_source_order
+from .site import Site
 
 _MOST_CANDIDATES = 12
 _LONGEST_NAME = 2000
@@ -105,7 +105,7 @@ def namesakes(site: Site, entity: Class | Member) -> list[Entity]:
 def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, Entity]], list[str]]:
     text = tidy(typed).strip('"').replace("\\", "/").removeprefix("./")
     if not text or not text.isprintable() or len(text) > _LONGEST_NAME:
-        raise Error(
+        raise WrongUsage(
             f"give the name of a {wanted.noun}, in at most {_LONGEST_NAME:,} printable characters"
         )
     if text.endswith("/") and "operator" not in text and "directories" in wanted.tables:
@@ -209,10 +209,10 @@ def _of_one_name(found: list[Entity], typed: str) -> list[Entity]:
     return [*(entity for entity in found if not isinstance(entity, Member)), *members]
 
 
-def _ambiguous(typed: str, names: list[str]) -> Error:
+def _ambiguous(typed: str, names: list[str]) -> WrongUsage:
     shown = sorted(sorted(names, key=lambda name: (len(name), name))[:_MOST_CANDIDATES])
     more = f", and {len(names) - len(shown)} more" if len(names) > len(shown) else ""
-    return Error(f"'{typed.strip()}' is ambiguous; give one of: {', '.join(shown)}{more}")
+    return WrongUsage(f"'{typed.strip()}' is ambiguous; give one of: {', '.join(shown)}{more}")
 
 
 def _hint(site: Site, text: str, wanted: Wanted) -> str:

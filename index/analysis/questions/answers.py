@@ -8,18 +8,18 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from doxygen_to_sqlite.analysis.architecture.directories import OWN, Directories
-from doxygen_to_sqlite.analysis.caveats import caveats
-from doxygen_to_sqlite.analysis.model import Directory, Entity, Member, Site, lookup
-from doxygen_to_sqlite.analysis.questions.answer import Answer
-from doxygen_to_sqlite.analysis.questions.catalog import Question, all_questions
-from doxygen_to_sqlite.analysis.questions.scope import GRAPHED, DirectoryScope
-from doxygen_to_sqlite.analysis.questions.search import search_answer
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.errors import Error, UnknownName
-from doxygen_to_sqlite.domain.globs import clean_glob, matcher
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.store.read import StoredSite
+from ...domain.coverage import Fact
+from ...domain.errors import UnknownName, WrongUsage
+from ...domain.globs import clean_glob, matcher
+from ...domain.signatures.splitting import split_scope
+from ...store.read import StoredSite
+from ..architecture.directories import OWN, Directories
+from ..caveats import caveats
+from ..model import Directory, Entity, Member, Site, lookup
+from .answer import Answer
+from .catalog import Question, all_questions
+from .scope import GRAPHED, DirectoryScope
+from .search import search_answer
 
 _LOOKUPS = {
     "file": (lookup.find_one, lookup.FILE),
@@ -39,16 +39,16 @@ def question_named(name: str) -> Question:
     if wanted not in all_questions():
         near = difflib.get_close_matches(wanted, all_questions(), 1)
         hint = f"did you mean {near[0]}?" if near else "`query DB` lists them"
-        raise Error(f"there is no question '{name}'; {hint}")
+        raise WrongUsage(f"there is no question '{name}'; {hint}")
     return all_questions()[wanted]
 
 
 def ask_about_uses(site: StoredSite, name: str, paths: Sequence[Path]) -> Answer:
     """Only the deprecated things that the source files at `paths` use, each with its `uses`."""
-    from doxygen_to_sqlite.analysis.uses.deprecated import COLUMNS, used_deprecations
+    from ..uses.deprecated import COLUMNS, used_deprecations
 
     if (question := question_named(name)).name != "deprecated":
-        raise Error("--used-by goes with the question `deprecated`, and with `compat`")
+        raise WrongUsage("--used-by goes with the question `deprecated`, and with `compat`")
     rows = used_deprecations(site, paths)
     unpublished, partial = caveats(site, question.needs)
     return Answer(COLUMNS, rows, [] if rows else unpublished, partial)
@@ -64,7 +64,7 @@ def ask(
 ) -> Answer:
     question = question_named(name)
     if len(arguments) != len(question.arguments):
-        raise Error(f"write it as: {question.usage}")
+        raise WrongUsage(f"write it as: {question.usage}")
     meaning = DirectoryScope.of(question.name, scope, depth)
     if question.name == "search":
         return search_answer([site], str(arguments[0]))

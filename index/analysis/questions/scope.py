@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from doxygen_to_sqlite.analysis.architecture.directories import OWN, SUBTREE
-from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.errors import WrongUsage
 
 CUTS = "Cuts are for cycles of directories, and not of files."
 GRAPHED = ("cycles", "cuts", "coupling", "dependencies")
@@ -17,9 +17,9 @@ class DirectoryScope(NamedTuple):
     @staticmethod
     def of(question: str, scope: str | None, depth: int | None) -> "DirectoryScope":
         if scope not in (None, OWN, SUBTREE) or (depth is not None and depth < 1):
-            raise Error(f"the scope is {OWN} or {SUBTREE}, and the depth is 1 or more")
+            raise WrongUsage(f"the scope is {OWN} or {SUBTREE}, and the depth is 1 or more")
         if question not in GRAPHED and (depth or (scope and question != "why")):
-            raise Error(f"--depth goes with {', '.join(GRAPHED)}; --scope, also with why")
+            raise WrongUsage(f"--depth goes with {', '.join(GRAPHED)}; --scope, also with why")
         if question not in (*GRAPHED, "why"):
             return DirectoryScope(OWN)
         scope = scope or (SUBTREE if question == "why" else OWN)

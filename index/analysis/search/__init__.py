@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from doxygen_to_sqlite.analysis.model import Entity, Site
-from doxygen_to_sqlite.analysis.search.by_name import by_chance, by_name
-from doxygen_to_sqlite.analysis.search.by_words import by_words
-from doxygen_to_sqlite.analysis.search.hits import Hit, Tier, fold
-from doxygen_to_sqlite.analysis.search.snippets import snippet_of
-from doxygen_to_sqlite.analysis.search.terms import terms_of
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.names import tidy
+from ...domain.errors import WrongUsage
+from ...domain.names import tidy
+from ..model import Entity, Site
+from .by_name import by_chance, by_name
+from .by_words import by_words
+from .hits import Hit, Tier, fold
+from .snippets import snippet_of
+from .terms import terms_of
 
 _LONGEST = 2000  # characters
 
@@ -41,7 +41,9 @@ def matches(sites: Sequence[Site], typed: str) -> list[Match]:
     """The best first."""
     text = tidy(typed)
     if not text.isprintable() or len(text) > _LONGEST:
-        raise Error(f"give the text to search for, in at most {_LONGEST:,} printable characters")
+        raise WrongUsage(
+            f"give the text to search for, in at most {_LONGEST:,} printable characters"
+        )
     ranked: list[Match] = []
     for site in sites if text else ():
         hits = list(by_name(site.stored, text))

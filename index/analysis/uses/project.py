@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from doxygen_to_sqlite.domain.errors import Error
+from doxygen_to_sqlite.domain.errors import WrongUsage
 from doxygen_to_sqlite.domain.graph import Digraph
 from doxygen_to_sqlite.domain.names import has_includes, last_part
 from doxygen_to_sqlite.parse.source.client import ClientFile, UserClass, Variable
@@ -23,10 +23,10 @@ def is_spelled(path: str, spelling: str) -> bool:
 class ProjectFile(ClientFile):
     def __init__(self, path: Path) -> None:
         if path.stat().st_size > LARGEST_MB << 20:
-            raise Error(f"{path} is over {LARGEST_MB} MB; leave it out of --used-by")
+            raise WrongUsage(f"{path} is over {LARGEST_MB} MB; leave it out of --used-by")
         super().__init__(path.read_text(encoding="utf-8-sig", errors="replace"))
         if "\0" in self.code:
-            raise Error(f"{path} is not text in UTF-8; it may be in UTF-16")
+            raise WrongUsage(f"{path} is not text in UTF-8; it may be in UTF-16")
         self.path = path.as_posix()
         self.seen: list[ProjectFile] = [self]  # with the project's headers that it includes
 
@@ -61,7 +61,7 @@ def read_project(paths: Sequence[Path]) -> list[ProjectFile]:
         files = {file.resolve(): file for path in paths for file in _files_in(path)}
         sources = {file.as_posix(): ProjectFile(file) for file in sorted(files.values())}
     except OSError as error:
-        raise Error(f"cannot read {error.filename}: {error.strerror}") from None
+        raise WrongUsage(f"cannot read {error.filename}: {error.strerror}") from None
     by_name = defaultdict(list)
     for path in sources:
         by_name[last_part(path)].append(path)
@@ -95,4 +95,4 @@ def _files_in(path: Path) -> Iterator[Path]:
                 is_empty = False
                 yield file
     if is_empty:
-        raise Error(f"there is no C or C++ file in {path}")
+        raise WrongUsage(f"there is no C or C++ file in {path}")

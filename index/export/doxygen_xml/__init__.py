@@ -1,10 +1,11 @@
 """Rebuilds the XML that Doxygen would have written for a site."""
 
-from doxygen_to_sqlite.analysis.model import Class, Site
-from doxygen_to_sqlite.export.doxygen_xml.compounds import CompoundWriter
-from doxygen_to_sqlite.export.doxygen_xml.ids import Ids
-from doxygen_to_sqlite.export.folder import Folder
-from doxygen_to_sqlite.export.xml import add, new, serialise
+from ...analysis.model import Class, Site
+from ..folder import Folder
+from ..pictures import pictures_of
+from ..xml import add, new, serialise
+from .compounds import CompoundWriter
+from .ids import Ids
 
 _ALL_MEMBERS = "<listofallmembers>"
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -30,11 +31,10 @@ def export_xml(site: Site, folder: Folder) -> None:
                 add(listed, "name", next(part.iterchildren("name")).text)
     folder.write("index.xml", serialise(index))
 
-    pictures = site.stored.db.execute(
-        "select path, content from images where site_id = ?", [site.id]
-    )
     taken = {name.lower() for name in folder.names}
-    for path, content in pictures:  # beside the XML, under the names that it gives them
-        if path.lower() not in taken and not path.lower().endswith(".xml"):
+    for path, content in pictures_of(site.stored):  # beside the XML, under the names that it gives
+        if content is None or "/." in f"/{path}":
+            folder.left_out.append(path)
+        elif path.lower() not in taken:
             taken.add(path.lower())
             folder.write_bytes(path, content)

@@ -7,20 +7,21 @@ import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from pygments.formatters import HtmlFormatter
 
-from doxygen_to_sqlite.analysis.model import Entity, Member, Site
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name
-from doxygen_to_sqlite.export.folder import Folder
-from doxygen_to_sqlite.export.manual.contents import title_of, top_pages
-from doxygen_to_sqlite.export.manual.pages import PageWriter
-from doxygen_to_sqlite.export.manual.places import Places
-from doxygen_to_sqlite.text.html_prose import HtmlWriter
-from doxygen_to_sqlite.text.markdown import destination
-from doxygen_to_sqlite.text.terminal import safe
+from ...analysis.model import Entity, Member, Site
+from ...domain.names import tidy
+from ...domain.signatures.splitting import bare_name
+from ...text.html_prose import HtmlWriter
+from ...text.markdown import destination
+from ...text.terminal import safe
+from ..folder import Folder
+from .contents import title_of, top_pages
+from .pages import PageWriter
+from .places import Places
 
 INDEX = "Contents/Resources/docSet.dsidx"
 
@@ -55,7 +56,7 @@ _PAGE = """<!DOCTYPE html>
 def export_docset(site: Site, folder: Folder) -> None:
     places = Places(site, ".html")
     places.write_pictures(folder, _DOCUMENTS)
-    with closing(sqlite3.connect(":memory:")) as index:
+    with TemporaryDirectory() as scratch, closing(sqlite3.connect(f"{scratch}/index")) as index:
         index.executescript(_SCHEMA)
 
         def enter(entity: Entity) -> None:
@@ -76,7 +77,7 @@ def export_docset(site: Site, folder: Folder) -> None:
             enter(entity)
             _write_page(folder, path, entity.name, entity.url, writer.page(path, entity))
         index.commit()
-        folder.write_bytes(INDEX, index.serialize())
+        folder.write_bytes(INDEX, Path(scratch, "index").read_bytes())
     style = (Path(__file__).parent / "docset.css").read_text("utf-8")
     colours = HtmlFormatter(nobackground=True).get_token_style_defs(".highlight")  # type: ignore[no-untyped-call]
     folder.write(f"{_DOCUMENTS}style.css", "\n".join([style, *colours, ""]))
@@ -85,14 +86,27 @@ def export_docset(site: Site, folder: Folder) -> None:
 
 def _about(site: Site) -> dict[str, object]:
     keyword = re.sub(r"[^a-z0-9]+", "", (site.about.project or "").lower()) or "api"
+    name = _bundle_name(site)
     return {
-        "CFBundleIdentifier": keyword,
-        "CFBundleName": safe(title_of(site)),
+        "CFBundleIdentifier": re.sub(r"[^a-z0-9.]+", "-", name.lower()).strip("-") or keyword,
+        "CFBundleName": safe(name),
         "DocSetPlatformFamily": keyword,
         "DashDocSetFamily": "dashtoc",
         "dashIndexFilePath": "index.html",
         "isDashDocset": True,
     }
+
+
+def _bundle_name(site: Site) -> str:
+    """Returns a name that no other release has, since Zeal keeps one docset of each name."""
+    sql = "select 1 from sites where id != ? and project is ? and version is ?"
+    about = site.about
+    has_twin = site.stored.db.execute(sql, [site.id, about.project, about.version]).fetchone()
+    if about.project and about.version and not has_twin:
+        return f"{about.project} {about.version}"
+    return " ".join(filter(None, (about.project, about.version, f"({site.name})"))).replace(
+        "/", " "
+    )
 
 
 def _type_of(entity: Entity) -> str:

@@ -5,12 +5,13 @@ import re
 from collections import Counter
 from urllib.parse import unquote
 
-from doxygen_to_sqlite.analysis.model import Class, Entity, File, Guide, Member, Site
-from doxygen_to_sqlite.domain.description import Element, Tag
-from doxygen_to_sqlite.domain.manual import Item
-from doxygen_to_sqlite.domain.names import file_refid, last_part, picture_extension, stem_of
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.export.folder import Folder
+from ...analysis.model import Class, Entity, File, Guide, Member, Site
+from ...domain.description import Element, Tag
+from ...domain.manual import Item
+from ...domain.names import file_refid, last_part, picture_extension, stem_of
+from ...domain.target import Target
+from ..folder import Folder
+from ..pictures import pictures_of
 
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d|index|readme|")
 _LONGEST = 80
@@ -47,13 +48,16 @@ class Places:
         for member in site.members.one_by_one():
             if not member.row.from_listing:
                 self._add_member(member)
-        stored = site.stored.db.execute("select path from images where site_id = ?", [site.id])
-        self.pictures = {path: _picture_name(path) for (path,) in stored}
+        self.pictures = {
+            path: _picture_name(path) for path, content in pictures_of(site.stored) if content
+        }
 
     def write_pictures(self, folder: Folder, prefix: str = "") -> None:
-        sql = "select path, content from images where site_id = ?"
-        for path, content in self._site.stored.db.execute(sql, [self._site.id]):
-            folder.write_bytes(prefix + self.pictures[path], content)
+        for path, content in pictures_of(self._site.stored):
+            if content:
+                folder.write_bytes(prefix + self.pictures[path], content)
+            else:
+                folder.left_out.append(path)
 
     def _add_page(self, compound: Entity, is_shared: bool) -> None:
         anchor = compound.row.anchor if isinstance(compound, Class) else None

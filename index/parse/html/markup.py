@@ -4,12 +4,13 @@ import re
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from doxygen_to_sqlite.crawler.recognise import is_doxygen_page, is_whole
-from doxygen_to_sqlite.domain.errors import NotDoxygen, Unreadable
-from doxygen_to_sqlite.domain.facts import Banner
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.domain.target import Link
-from doxygen_to_sqlite.parse.links import Links
+from ...crawler.recognise import is_doxygen_page, is_whole
+from ...domain.errors import NotDoxygen, Unreadable
+from ...domain.facts import Banner
+from ...domain.names import tidy
+from ...domain.target import Link
+from ...domain.versions import is_placeholder
+from ..links import Links
 
 Dom = LexborHTMLParser
 HtmlNode = LexborNode
@@ -107,7 +108,7 @@ def read_banner(body: bytes, dom: Dom) -> Banner:
         return Banner(doxygen_version, None, None)
     version = text_of(name.css_first("#projectnumber"))
     project = text_of(name).removesuffix(version).strip()
-    return Banner(doxygen_version, project or None, version or None)
+    return Banner(doxygen_version, project or None, None if is_placeholder(version) else version)
 
 
 def read_title(dom: Dom) -> str:

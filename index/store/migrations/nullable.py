@@ -1,7 +1,7 @@
 """Lets columns be NULL, for which SQLite has no ALTER TABLE.
 
-Both ways are those of sqlite.org/lang_altertable.html. Each keeps the table's ids, and a user's
-columns, indexes, triggers and views of it.
+Both ways are those of sqlite.org/lang_altertable.html. Each keeps the table's ids and a user's
+columns. `keeping_user_objects` puts back its indexes and triggers.
 """
 
 import re
@@ -12,16 +12,14 @@ _KEYS_TO = """select 1 from sqlite_master m, pragma_foreign_key_list(m.name) k
 
 
 def make_nullable(db: sqlite3.Connection, table: str, columns: list[str]) -> None:
-    sql = (
-        "select sql from sqlite_master where tbl_name = ? and sql not null order by type != 'table'"
-    )
-    definition, *others = (text for (text,) in db.execute(sql, [table]).fetchall())
+    sql = "select sql from sqlite_master where type = 'table' and name = ?"
+    [(definition,)] = db.execute(sql, [table]).fetchall()
     for column in columns:
         definition = re.sub(rf"(\b{column} INTEGER) NOT NULL", r"\1", definition, count=1)
     if db.execute(_KEYS_TO, [table]).fetchall():  # to drop it would run their ON DELETE actions
         _edit(db, table, definition)
     else:  # the SQLite of macOS refuses the edit
-        _make_anew(db, table, definition, others)
+        _make_anew(db, table, definition)
 
 
 def _edit(db: sqlite3.Connection, table: str, definition: str) -> None:
@@ -34,7 +32,7 @@ def _edit(db: sqlite3.Connection, table: str, definition: str) -> None:
     db.execute("pragma writable_schema = reset")
 
 
-def _make_anew(db: sqlite3.Connection, table: str, definition: str, others: list[str]) -> None:
+def _make_anew(db: sqlite3.Connection, table: str, definition: str) -> None:
     stored = db.execute("select name from pragma_table_info(?)", [table]).fetchall()
     names = ", ".join('"{}"'.format(name.replace('"', '""')) for (name,) in stored)
     last_id = db.execute("select name, seq from sqlite_sequence where name = ?", [table]).fetchall()
@@ -45,5 +43,3 @@ def _make_anew(db: sqlite3.Connection, table: str, definition: str, others: list
     db.execute("drop table temp._kept")
     db.execute("delete from sqlite_sequence where name = ?", [table])
     db.executemany("insert into sqlite_sequence values (?, ?)", last_id)
-    for statement in others:
-        db.execute(statement)

@@ -2,29 +2,29 @@
 
 from collections.abc import Sequence
 
-from doxygen_to_sqlite.analysis.compare.compat.bases import judge_bases
-from doxygen_to_sqlite.analysis.compare.compat.classes import (
+from ....domain.coverage import Fact
+from ....domain.globs import matcher
+from ....domain.languages import Language
+from ....domain.names import squeeze
+from ....domain.verdicts import Rule
+from ....store.read import StoredSite
+from ...model import Site
+from ..diff import compare_structure
+from ..library import outer
+from ..pairing import Pairing
+from .bases import judge_bases
+from .classes import (
     judge_head,
     judge_layout,
     judge_virtual_table,
 )
-from doxygen_to_sqlite.analysis.compare.compat.common import judge_deprecation
-from doxygen_to_sqlite.analysis.compare.compat.copying import judge_copying
-from doxygen_to_sqlite.analysis.compare.compat.data import judge_data
-from doxygen_to_sqlite.analysis.compare.compat.functions import judge_functions
-from doxygen_to_sqlite.analysis.compare.compat.headers import judge_files, judge_header
-from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
-from doxygen_to_sqlite.analysis.compare.compat.lost_classes import judge_lost_class
-from doxygen_to_sqlite.analysis.compare.diff import compare_structure
-from doxygen_to_sqlite.analysis.compare.library import outer
-from doxygen_to_sqlite.analysis.compare.pairing import Pairing
-from doxygen_to_sqlite.analysis.model import Site
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.globs import matcher
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.names import squeeze
-from doxygen_to_sqlite.domain.verdicts import Rule
-from doxygen_to_sqlite.store.read import StoredSite
+from .common import judge_deprecation
+from .copying import judge_copying
+from .data import judge_data
+from .functions import judge_functions
+from .headers import judge_files, judge_header
+from .judge import Judge
+from .lost_classes import judge_lost_class
 
 
 def shows_an_api(site: StoredSite) -> bool:
@@ -70,7 +70,7 @@ def _judge_classes(judge: Judge) -> None:
         if judge.visibility.would_show_class(old, now):
             judge.say(Rule.ADDED, None, now)
         else:
-            judge.cannot_tell.add(now.name)
+            judge.record_doubt(now, old)
 
 
 def _judge_concepts(judge: Judge) -> None:
@@ -82,6 +82,8 @@ def _judge_concepts(judge: Judge) -> None:
             judge.say(Rule.REMOVED, was, None)
         elif was.name not in new:
             judge.cannot_tell.add(was.name)
+            if judge.visibility.is_one_version:  # an older Doxygen shows no concept
+                judge.maybe_removed.add(was.name)
 
 
 def _judge_scope(judge: Judge, old_key: str, new_key: str) -> bool:

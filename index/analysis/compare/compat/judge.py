@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from doxygen_to_sqlite.analysis.compare.compat.successors import Successors
-from doxygen_to_sqlite.analysis.compare.library import Library, outer
-from doxygen_to_sqlite.analysis.compare.pairing import Pairing
-from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.names import plain, tidy
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.domain.verdicts import Change, Rule, Verdict
+from ....domain.languages import Language
+from ....domain.names import plain, tidy
+from ....domain.signatures.splitting import split_scope
+from ....domain.verdicts import Change, Rule, Verdict
+from ...model import Class, Entity, File, Member
+from ..library import Library, outer
+from ..pairing import Pairing
+from .successors import Successors
 
 NATIVE = (Language.CPP, Language.OBJECTIVE_C, Language.FORTRAN)
 _INTERPRETED = (Language.PYTHON, Language.PHP)
@@ -44,7 +44,8 @@ class Judge:
         self.changes: dict[Change, Finding] = {}
         self.removed: set[Entity] = set()
         self.cannot_tell: set[str] = set()
-        self._is_excluded = is_excluded
+        self.maybe_removed: set[str] = set()  # those of them whose absence nothing explains
+        self.is_excluded = is_excluded
         self._namespaces = {
             plain(namespace.name)
             for side in (self.old, self.new)
@@ -71,8 +72,8 @@ class Judge:
         assert entity
         file, language = entity if isinstance(entity, File) else entity.file, entity.language
         if (
-            self._is_excluded(entity.name)
-            or (file and self._is_excluded(file.name))
+            self.is_excluded(entity.name)
+            or (file and self.is_excluded(file.name))
             or (language not in NATIVE and rule in _NATIVE_ONLY)
             or (language == Language.PYTHON and _is_private_by_name(entity.name))
             or self._is_internal(entity, side, rule)
@@ -130,9 +131,20 @@ class Judge:
     def is_absent(self, member: Member, lacking: Library) -> bool:
         """Whether a site that does not show the member would have, had it been there."""
         is_sure = self.visibility.would_show(lacking, member)
-        if not is_sure and not self._is_excluded(member.name):
-            self.cannot_tell.add(member.name)
+        if not is_sure:
+            self.record_doubt(member, lacking)
         return is_sure
+
+    def record_doubt(self, entity: Class | Member, lacking: Library) -> None:
+        """Records that only one site shows a thing, and that the other might not have shown it."""
+        if self.is_excluded(entity.name) or (entity.file and self.is_excluded(entity.file.name)):
+            return
+        self.cannot_tell.add(entity.name)
+        if lacking is self.new and not (
+            self._is_internal(entity, self.old, Rule.REMOVED)
+            or self.visibility.provably_hides(lacking, entity)
+        ):
+            self.maybe_removed.add(entity.name)
 
     def are_read_alike(self, was: Entity, now: Entity) -> bool:
         """Both from listings, or both from the pages of one version of Doxygen."""

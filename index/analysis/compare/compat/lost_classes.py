@@ -2,14 +2,14 @@
 
 import re
 
-from doxygen_to_sqlite.analysis.compare.compat.common import judge_deprecation
-from doxygen_to_sqlite.analysis.compare.compat.headers import judge_header
-from doxygen_to_sqlite.analysis.compare.compat.judge import Judge, Usage
-from doxygen_to_sqlite.analysis.compare.library import outer
-from doxygen_to_sqlite.analysis.model import Class, Member
-from doxygen_to_sqlite.analysis.model.members import MACROS
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_arguments, split_scope
-from doxygen_to_sqlite.domain.verdicts import Rule
+from ....domain.signatures.splitting import bare_name, split_arguments, split_scope
+from ....domain.verdicts import Rule
+from ...model import Class, Member
+from ...model.members import MACROS
+from ..library import outer
+from .common import judge_deprecation
+from .headers import judge_header
+from .judge import Judge, Usage
 
 
 def judge_lost_class(judge: Judge, was: Class, scope: str) -> str | None:
@@ -34,7 +34,7 @@ def judge_lost_class(judge: Judge, was: Class, scope: str) -> str | None:
         judge.say(Rule.NOW_A_NAMESPACE, was, None, detail=(was.signature, f"namespace {was.name}"))
         return key
     if not judge.visibility.would_show_class(new, was):
-        judge.cannot_tell.add(was.name)
+        judge.record_doubt(was, new)
     elif not (name.endswith(">") and _judge_specialisation(judge, was)):
         replacement = judge.successors.of_class(was)
         judge.say(Rule.REMOVED, was, None, replacement=replacement, cause=f"{was.name} is gone")
