@@ -8,7 +8,7 @@ from os.path import exists, expanduser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from .errors import public_query
+from .errors import BadAddress, CrawlError, public_query
 from .recognise import PAGE_EXTENSIONS, root_of
 
 _HOST = re.compile(r"(?:[^/@\s]+@)?(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[0-9a-f:]+\]|[\w-]+(?=:\d))")
