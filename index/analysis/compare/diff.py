@@ -1,6 +1,7 @@
 """What changed between two sites. A thing is gone only if the other site would have shown it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from msgspec.structs import asdict
 
@@ -54,9 +55,10 @@ def _unseen(diff: Diff, pairing: Pairing) -> Iterator[str]:
         for fact in (Fact.CLASSES, Fact.FILES, Fact.MEMBERS, Fact.INHERITANCE, Fact.INCLUDES):
             if other.site.count(fact) and not (row := side.site.coverage_of(fact)).is_shown:
                 yield f"the {fact} of {side.site.name} were not compared: {row.reason}"
+    unsure: list[Any] = [*diff.classes.unsure, *diff.members.unsure]
     doubtful = {
         change.name
-        for change in (*diff.classes.unsure, *diff.members.unsure)
+        for change in unsure
         if isinstance(thing := change.old or change.new, Class | Member)
         and not pairing.visibility.provably_hides(new if change.old else old, thing)
     }
