@@ -38,10 +38,15 @@ def run(*args, status=0):
     return result
 
 
-def refusal(*args):
-    """The one line with which a command fails."""
-    [line] = run(*args, status=1).stderr.splitlines()
+def refusal(*args, status=1):
+    """Returns the one line with which a command fails."""
+    [line] = run(*args, status=status).stderr.splitlines()
     return line
+
+
+def misuse(*args):
+    """Returns the one line with which a command says that it was used wrongly."""
+    return refusal(*args, status=2)
 
 
 def start(*args, **options):

@@ -44,9 +44,10 @@ def bring_up_to_date(db: sqlite3.Connection, format_: int, is_copy: bool = False
     """Works inside the caller's transaction. In a copy, a user's thing may be moved aside."""
     for statement in statements(schema_sql()) if format_ == EMPTY else ():
         db.execute(statement)
-    for step in STEPS[format_ - 1 :] if format_ != EMPTY else ():
-        script = step.read_text("utf-8")
-        with keeping_user_objects(db, script, is_copy):
+    scripts = [step.read_text("utf-8") for step in STEPS] if format_ != EMPTY else []
+    for number, script in list(enumerate(scripts))[format_ - 1 :]:
+        our_indexes = set(re.findall(r"^CREATE INDEX (\w+)", "".join(scripts[:number]), re.M))
+        with keeping_user_objects(db, script, our_indexes, is_copy):
             for table, columns in re.findall(r"^-- Nullable: (\w+) \((.*)\)", script, re.M):
                 make_nullable(db, table, columns.split(", "))
             with_utils(db).executescript(script)

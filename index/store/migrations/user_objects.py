@@ -12,7 +12,9 @@ _probes = count()
 
 
 @contextmanager
-def keeping_user_objects(db: sqlite3.Connection, script: str, is_copy: bool) -> Iterator[None]:
+def keeping_user_objects(
+    db: sqlite3.Connection, script: str, our_indexes: set[str], is_copy: bool
+) -> Iterator[None]:
     """Guards the block that runs `script`. A copy is only read, so it may lose things."""
     for statement in list(_renames_needed(db, script)):
         if not is_copy:
@@ -38,7 +40,11 @@ def keeping_user_objects(db: sqlite3.Connection, script: str, is_copy: bool) -> 
     for table, names in columns.items():
         for name in sorted(names - _columns(db, table) - {"key"}):
             raise _refusal("column", f"{table}.{name}")
+    replaced = "|".join(_dropped(script, "TABLE"))
     spared = {*_dropped(script, "INDEX"), *_definitions(db, "index")}
+    spared |= {
+        name for name in our_indexes if re.search(rf" ON ({replaced})\(", indexes.get(name, ""))
+    }
     lost = {name: sql for name, sql in indexes.items() if name not in spared}
     for kind, definitions in (("index", lost), ("trigger", triggers)):
         for name, sql in definitions.items():
