@@ -6,7 +6,7 @@ The names in `__all__` are the Python API. Every module is private, and may chan
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["Database", "Error", "Records", "Site", "UnknownWarning", "crawl", "load", "open"]
 
 if TYPE_CHECKING:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from doxygen_to_sqlite.domain.coverage import Fact, Status
-from doxygen_to_sqlite.store.read import StoredSite
+from ..domain.coverage import Fact, Status
+from ..store.read import StoredSite
+
+_INSTEAD = ' See "Dependencies without includes" in docs/cookbook.md.'
 
 
 def caveats(site: StoredSite, needs: Sequence[Fact]) -> tuple[list[str], list[str]]:
@@ -16,6 +18,8 @@ def caveats(site: StoredSite, needs: Sequence[Fact]) -> tuple[list[str], list[st
             partial.append(f"This site shows {row.fact} only in part: {row.reason}.")
         elif row.status != Status.COMPLETE:
             unpublished.append(f"Nothing is known of {row.fact}: {row.reason}.")
+    if Fact.INCLUDES in needs and not site.coverage_of(Fact.INCLUDES).is_shown:
+        unpublished[-1] += _INSTEAD if site.coverage_of(Fact.TYPE_USES).is_shown else ""
     if needs and not site.about.complete:
         partial.append("The crawl is incomplete: some documents were missing or out of date.")
     if Fact.COLLABORATIONS in needs and not unpublished:

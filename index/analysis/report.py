@@ -1,19 +1,24 @@
 """One page on a code base, for someone new to it."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate
+from typing import Any
 
-from doxygen_to_sqlite.analysis.model import Site
-from doxygen_to_sqlite.analysis.questions.answer import Answer, for_people
-from doxygen_to_sqlite.analysis.questions.answers import ask, exclusions
-from doxygen_to_sqlite.analysis.questions.catalog import expand
-from doxygen_to_sqlite.analysis.questions.scope import CUTS
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.text.document import ReportSection
-from doxygen_to_sqlite.text.terminal import count
+from ..domain.coverage import Fact
+from ..domain.directories import top_depth
+from ..domain.names import last_part
+from ..store.read import StoredSite
+from ..text.document import ReportSection
+from ..text.terminal import count
+from .model import Site
+from .questions.answer import Answer, for_people
+from .questions.answers import ask, exclusions
+from .questions.catalog import expand
+from .questions.scope import CUTS
 
 _TOP = 10
 _CHILDREN_DRAWN = 6
@@ -33,14 +38,39 @@ SELECT fact, count(*) FROM counted
 WHERE site_id = (SELECT id FROM site) AND coalesce(file_id, 0) NOT IN left_out GROUP BY fact"""
 
 
-def report(site: StoredSite, exclude: Sequence[str]) -> list[ReportSection]:
-    def answer(question: str) -> Answer:
-        return ask(Site(site), question, exclude=exclude)
+def report(site: StoredSite, exclude: Sequence[str], depth: int | None) -> list[ReportSection]:
+    """Describes the top-level directories, or those at `depth`, and then the details."""
 
+    @cache
+    def answer(question: str, depth: int | None = None) -> Answer:
+        return ask(Site(site), question, exclude=exclude, depth=depth)
+
+    top = depth or top_depth(site)
+    level = f"directories at depth {depth}" if depth else "top-level directories"
+    between = _only(answer("cycles", top), lambda row: row[0] == "directory")
+    overview = [
+        _layers("top_level_layers", "Layers", answer("coupling", top), f"These are the {level}."),
+        _top("top_level_cycles", f"Cycles between {level}", between),
+        _cheapest_cuts("top_level_cuts", "Cheapest cuts", answer("cuts", top), top),
+    ]
+    own = f"These are the {level}." if depth else "A directory is its own files."
+    details = [
+        _layers("layers", "Layers of all directories", answer("coupling", depth), own),
+        _cheapest_cuts(
+            "cheapest_cuts", "Cheapest cuts between all directories", answer("cuts", depth), depth
+        ),
+    ]
+    is_flat = answer("coupling", top).rows == answer("coupling", depth).rows
     counts = sizes(site, exclude)
-    couplings = _top("strongest_couplings", "Strongest couplings", answer("dependencies"))
+    couplings = _top("strongest_couplings", "Strongest couplings", answer("dependencies", depth))
     hierarchies = _top("main_hierarchies", "Main hierarchies", answer("hierarchies"))
     return [
+        *overview,
+        replace(couplings, arrows=[(a, b, str(size)) for a, b, size in couplings.rows]),
+        _all_cycles(answer("cycles", depth)),
+        *(replace(section, is_for_json_only=is_flat) for section in details),
+        _top("heaviest_headers", "Heaviest headers", answer("heavy-headers")),
+        replace(hierarchies, arrows=_children(site, hierarchies, exclude)),
         ReportSection(
             key="size",
             title="Size",
@@ -49,13 +79,40 @@ def report(site: StoredSite, exclude: Sequence[str]) -> list[ReportSection]:
             for_people=(("fact", "count"), [(site.word_for(fact), n) for fact, n in counts]),
         ),
         _completeness(site),
-        _layers(answer("coupling")),
-        replace(couplings, arrows=[(a, b, str(size)) for a, b, size in couplings.rows]),
-        _top("cycles", "Cycles", answer("cycles")),
-        _cheapest_cuts(answer("cuts")),
-        _top("heaviest_headers", "Heaviest headers", answer("heavy-headers")),
-        replace(hierarchies, arrows=_children(site, hierarchies, exclude)),
     ]
+
+
+def _only(answer: Answer, is_kept: Callable[[tuple[Any, ...]], bool]) -> Answer:
+    return answer._replace(rows=list(filter(is_kept, answer.rows)))
+
+
+def _all_cycles(cycles: Answer) -> ReportSection:
+    """Lists cycles, with one line for all those of a header and its own implementation file."""
+    pairs = [
+        row
+        for row in cycles.rows
+        if row[:2] == ("file", 2) and len(set(map(_header_stem, row[4].split(", ")))) == 1
+    ]
+    if len(pairs) < 2:
+        return _top("cycles", "All cycles", cycles)
+    folded = set(pairs)
+    others = _only(cycles, lambda row: row not in folded)
+    section = _top("cycles", "All cycles", others)
+    note = (
+        f"{len(pairs):,} more are each a header and its own implementation file, such as "
+        f"{' and '.join(pairs[0][4].split(', '))}. `query cycles` lists them."
+    )
+    return replace(
+        section,
+        rows=[*others.rows, *pairs][:_TOP],
+        notes=[*(section.notes if others.rows else ()), note],
+        has_more=True,
+    )
+
+
+def _header_stem(path: str) -> str:
+    """Returns `box` for box.h, impl/box.hpp, box-inl.h and box_impl.h."""
+    return re.sub(r"[-_]?(?:impl|inl|inline|imp)$", "", last_part(path).partition(".")[0].lower())
 
 
 def _top(key: str, title: str, answer: Answer) -> ReportSection:
@@ -73,25 +130,21 @@ def _top(key: str, title: str, answer: Answer) -> ReportSection:
     )
 
 
-def _cheapest_cuts(cuts: Answer) -> ReportSection:
-    """Only whole cuts, since part of one breaks nothing."""
+def _cheapest_cuts(key: str, title: str, cuts: Answer, depth: int | None) -> ReportSection:
+    """Lists only whole cuts, since part of one breaks nothing."""
     counts = Counter(cycle for cycle, *_ in cuts.rows)
     shown = [
         cycle
         for cycle, total in zip(counts, accumulate(counts.values()), strict=True)
         if total <= _TOP
     ]
-    section = _top(
-        "cheapest_cuts",
-        "Cheapest cuts",
-        cuts._replace(rows=[row for row in cuts.rows if row[0] in shown]),
-    )
+    section = _top(key, title, _only(cuts, lambda row: row[0] in shown))
     dearer = [size for cycle, size in counts.items() if cycle not in shown]
     if not dearer:
         return section if section.rows else replace(section, notes=[*section.notes, CUTS])
     note = (
         f"Not listed: {count(len(dearer), 'cycle')} that only removing {min(dearer):,} includes or "
-        "more will break. `query cuts` lists them."
+        f"more will break. `query cuts{f' --depth {depth}' if depth else ''}` lists them."
     )
     return replace(section, notes=[note], has_more=True, is_known=True)
 
@@ -117,7 +170,7 @@ def _completeness(site: StoredSite) -> ReportSection:
     )
 
 
-def _layers(coupling: Answer) -> ReportSection:
+def _layers(key: str, title: str, coupling: Answer, meaning: str) -> ReportSection:
     layers = defaultdict(list)
     for row in coupling.records():
         layers[row["layer"]].append(row["directory"])
@@ -127,14 +180,16 @@ def _layers(coupling: Answer) -> ReportSection:
             layers.items(), key=lambda pair: (pair[0] is not None, pair[0]), reverse=True
         )
     ]
-    notes = [
-        "Each layer includes only from itself and those below it. A directory is its own files."
-    ]
+    notes = [f"Each layer includes only from itself and those below it. {meaning}"]
     notes = notes if rows else coupling.unpublished + coupling.partial
     return ReportSection(
-        key="layers",
-        title="Layers",
+        key=key,
+        title=title,
         columns=("layer", "count", "directories"),
+        for_people=(
+            ("layer", "count", "directories"),
+            [("unknown" if layer is None else layer, *rest) for layer, *rest in rows],
+        ),
         rows=rows,
         notes=notes,
         is_known=not coupling.unpublished,

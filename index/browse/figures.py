@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from doxygen_to_sqlite.browse.folding import NODE_BUDGET, fold
-from doxygen_to_sqlite.browse.view import View
-from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.store.graphs import GraphEdge, SiteGraph
-from doxygen_to_sqlite.text.dot import dot_attributes
+from ..domain.graph import Digraph
+from ..store.graphs import GraphEdge, SiteGraph
+from ..text.dot import dot_attributes
+from .folding import NODE_BUDGET, fold
+from .view import View
 
 _CROSS_EDGES_AT_FIRST = 25  # edges beyond the tree's; these are what make a layout slow
 _CROSS_EDGES_A_CLICK = 40
@@ -33,6 +33,7 @@ class Figure:
     lines: list[str] = field(default_factory=list)
     looks: set[str] = field(default_factory=set)
     direction: str = "LR"
+    has_counts: bool = False  # whether each arrow has its number of includes
     svg: str | None = None  # filled in by the layout
 
     def node(

@@ -114,8 +114,16 @@ def show(db: Path, name: str, site: str | None, format_: str, source: bool) -> N
 @options.database
 @options.site
 @options.exclude
+@click.option(
+    "--depth",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Count deeper directories as the one above them at this depth.",
+)
 @options.document_format
-def report(db: Path, site: str | None, exclude: tuple[str, ...], format_: str) -> None:
+def report(
+    db: Path, site: str | None, exclude: tuple[str, ...], depth: int | None, format_: str
+) -> None:
     """Describe a code base in one page."""
     from ..analysis.report import report
     from ..store.database import reading
@@ -124,7 +132,7 @@ def report(db: Path, site: str | None, exclude: tuple[str, ...], format_: str) -
 
     with reading(db) as database:
         [chosen], notes = choose_newest(database, site)
-        sections = report(chosen, exclude)
+        sections = report(chosen, exclude, depth)
     for message in notes:
         note(message)
     about = chosen.about

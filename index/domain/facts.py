@@ -11,9 +11,10 @@ from urllib.parse import unquote
 
 from msgspec import Struct, msgpack
 
-from doxygen_to_sqlite.domain.declaration import Declaration
-from doxygen_to_sqlite.domain.description import UNDESCRIBED, Blocks, Description
-from doxygen_to_sqlite.domain.target import Link, Target
+from .declaration import Declaration
+from .description import UNDESCRIBED, Blocks, Description
+from .source_code import ListedHead
+from .target import Link, Target
 
 
 class Kind(StrEnum):
@@ -158,6 +159,8 @@ class Include(Struct, frozen=True, gc=False):
     file: str | None  # its refid, FOREIGN, or None if unlinked
     style: str  # `"`, `<` or `import`
     outside: str | None = None  # where a FOREIGN one links to
+    line: int | None = None
+    is_conditional: bool = False  # a listing shows it under an #if that we cannot settle
 
 
 class Relative(NamedTuple):
@@ -182,18 +185,29 @@ class Box(NamedTuple):
     left: int
 
 
+class InheritedTable(NamedTuple):
+    """Stands for a header such as "Public Types inherited from Base" on a class's page."""
+
+    ancestor: str
+    title: str  # without the ancestor's name
+    place: str  # the anchor of the heading above it, such as `pub-types` or `inherited`
+
+
 class Lineage(NamedTuple):
     """What a class's page says of its bases and derived classes, apart from dot graphs."""
 
     sentences: tuple[Sentence, ...] = ()
     diagram: tuple[Box, ...] | None = None
     ancestors: frozenset[str] = frozenset()  # from "inherited from" headers
+    public_tables: tuple[InheritedTable, ...] = ()  # of what the ancestors declare as public
 
 
 class Listing(Struct, frozen=True, gc=False):
     refid: str  # of its file
     text: str
     packed_lines: bytes  # `declared`, in a quarter of the memory
+    includes: tuple[Include, ...] = ()
+    class_heads: tuple[ListedHead, ...] = ()
     # What its code declares outside classes. None if it is not a header, or its file has a page.
     members: tuple[ParsedMember, ...] | None = None
     unsure: int = 0  # the statements that were left out of those
@@ -282,7 +296,7 @@ class Relation(NamedTuple):
     """The includes behind one directory edge. Each side is a path below its directory."""
 
     refid: str
-    source: str | None
+    crumbs: tuple[Link, ...]  # down to the directory that includes
     pairs: tuple[tuple[tuple[Link, ...], tuple[Link, ...]], ...]
 
 

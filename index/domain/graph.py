@@ -1,12 +1,20 @@
 """Searches in directed graphs. networkx is imported on first use, as that takes 0.2 s."""
 
-from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Generic, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 if TYPE_CHECKING:
     from networkx import DiGraph
 
 N = TypeVar("N", bound=Hashable)
+
+
+class Loop(NamedTuple, Generic[N]):
+    """Holds a group in which each node leads to every other, and one way round it."""
+
+    members: list[N]
+    steps: list[N]  # without the return to the first
+    is_certain: bool
 
 
 class Digraph(Generic[N]):
@@ -55,6 +63,28 @@ class Digraph(Generic[N]):
     def cycles(self) -> list[list[N]]:
         """The groups in which each node leads to every other."""
         return [group for group in self.components() if len(group) > 1]
+
+    def loops(
+        self, certain_edges: Iterable[tuple[N, N]], order: Callable[[N], Any]
+    ) -> list[Loop[N]]:
+        """Finds a shortest way round each cycle, by certain edges alone if there is one."""
+        groups = self.cycles()
+        looped = {node for group in groups for node in group}
+        certain = Digraph((), filter(looped.issuperset, certain_edges))
+        surely_looped = {node for group in certain.cycles() for node in group}
+        found = []
+        for group in groups:
+            start = min(surely_looped.intersection(group) or group, key=order)
+            steps = (certain if start in surely_looped else self).shortest_loop(start)
+            found.append(Loop(sorted(group, key=order), steps, start in surely_looped))
+        return sorted(found, key=lambda loop: order(loop.members[0]))
+
+    def edges_on_loops(self) -> Iterator[tuple[tuple[N, N], list[N]]]:
+        """Yields each edge that lies on a loop, with a shortest way round that starts with it."""
+        groups = {node: number for number, group in enumerate(self.cycles()) for node in group}
+        for source, target in self._graph.edges:
+            if groups.get(source, -1) == groups.get(target):
+                yield (source, target), [source, *self.shortest_path(target, source)]
 
     def layers(self) -> dict[N, int]:
         """0 for what leads nowhere; else one more than the highest below. A cycle shares one."""

@@ -159,6 +159,7 @@ class InheritanceRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     doubtful: bool = False
     artifact_id: Id
     position: int | None = None
+    from_listing: bool = False
 
 
 class CollaborationRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
@@ -177,17 +178,22 @@ class IncludeRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     artifact_id: Id
     line: int | None = None
 
+    @property
+    def is_certain(self) -> bool:
+        return not (self.inferred or self.from_listing)
+
 
 class DirectoryEdgeRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     source_id: Id
     target_id: Id
     count: int
     artifact_id: Id
+    counted: int | None = None
 
 
 class DirectoryIncludeRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
-    source_id: Id
-    target_id: Id
+    source_id: Id | None
+    target_id: Id | None
     count: int
 
 
@@ -383,7 +389,7 @@ class FileMetricsRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
 
 
 class DirectoryMetricsRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
-    directory_id: Id
+    directory_id: Id | None
     fan_in: int | None
     fan_out: int | None
     instability: float | None

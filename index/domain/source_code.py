@@ -1,11 +1,13 @@
-"""Reads a little of C and C++ source: includes, a class's bases, and where a declaration ends."""
+"""Reads a little of C and C++ source: includes, class heads, and where a declaration ends."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_declared, split_template
-from doxygen_to_sqlite.domain.signatures.tokens import tokenize, tokenize_file
+from .conditions import Compiled, Conditions
+from .names import tidy
+from .signatures.splitting import bare_name, split_declared, split_template
+from .signatures.tokens import tokenize, tokenize_file
 
 _LITERAL = re.compile(
     r'''R"(?P<end>\w{0,16})\(.*?(?:\)(?P=end)"|\Z)|"(?:[^"\\\n]|\\.)*"'''
@@ -14,9 +16,31 @@ _LITERAL = re.compile(
 )
 _COMMENT = re.compile(rf"(//[^\n]*|/\*.*?(?:\*/|\Z))|{_LITERAL.pattern}", re.S)
 _BASE = re.compile(r"((?:(?:public|protected|private|virtual)\b\s*)*)(.+)", re.S)
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)[>"]', re.M)
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*(?:include(?:_next)?|import)[ \t]*([<"])([^>"\n]+)[>"]', re.M)
 DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:.*\\\n)*.*)", re.M)
-_LONGEST_HEAD = 100  # lines
+_LONGEST_HEAD = 5000  # characters
+# Not a template's parameter, which is followed by a comma, `>` or its default.
+_CLASS_KEYWORD = re.compile(r"\b(enum\s+)?(?:class|struct)\b(?![\s.]*+\w*+\s*+[,>=])")
+_HEAD_END = re.compile(r"[{;]")
+
+
+class IncludeDirective(NamedTuple):
+    spelling: str
+    style: str  # its opening `<` or `"`
+    line: int
+    is_conditional: bool
+
+
+class ListedHead(NamedTuple):
+    """Holds the head of a class definition, found without parsing the file around it."""
+
+    words: list[str]  # between its keyword and its bases: its name, and any macros
+    is_specialisation: bool
+    lines: tuple[int, int]  # the first and the last, with its `template<…>`
+    parameter_words: set[str]  # in its `template<…>`
+    bases: "list[BaseSpecifier] | None"  # None if an #if or a macro decides them
+    is_conditional: bool
+    has_branches: bool  # so Doxygen may have read other bases than a compiler does
 
 
 class BaseSpecifier(NamedTuple):
@@ -62,18 +86,85 @@ def code_lines(text: str) -> list[str]:
     return without_literals(without_comments(text)).split("\n")
 
 
-def read_includes(text: str) -> list[tuple[str, str]]:
-    """Each include's spelling, and its opening `<` or `"`."""
-    return [(spelling, style) for style, spelling in _INCLUDE.findall(without_comments(text))]
+def without_raw_strings(code: str) -> str:
+    """Empties each raw string of several lines, whose lines could pass for directives."""
+
+    def emptied(literal: re.Match[str]) -> str:
+        return '""' + "\n" * lines if (lines := literal[0].count("\n")) else literal[0]
+
+    return _LITERAL.sub(emptied, code) if 'R"' in code else code
 
 
-def read_bases(lines: list[str], number: int, name: str) -> list[BaseSpecifier] | None:
-    """The bases of the class `name`, whose head starts at that line. None if we are unsure."""
-    head, brace, _ = "\n".join(lines[number - 1 : number + _LONGEST_HEAD]).partition("{")
-    if not brace or "#" in head or ";" in head:  # `#if` may choose between bases
-        return None
-    found = read_class_head(head + "{};")
-    return found.bases or None if found and bare_name(found.name) == name else None
+class SourceFile:
+    """Finds the includes and the class heads in the text of a file."""
+
+    def __init__(self, text: str) -> None:
+        code = without_raw_strings(without_comments(text))
+        self._conditions = Conditions(code)
+        self._code = self._conditions.without_dead_branches()
+        self._offset, self._line = 0, 1
+
+    def _line_at(self, offset: int) -> int:
+        """Counts from the last offset that was asked for, which is usually near."""
+        between = self._code.count("\n", *sorted((self._offset, offset)))
+        self._line += between if offset > self._offset else -between
+        self._offset = offset
+        return self._line
+
+    def _is_conditional(self, offset: int) -> bool:
+        return self._conditions.at(offset) != Compiled.ALWAYS
+
+    def includes(self) -> list[IncludeDirective]:
+        return [
+            IncludeDirective(
+                found[2],
+                found[1],
+                self._line_at(found.start()),
+                self._is_conditional(found.start()),
+            )
+            for found in _INCLUDE.finditer(self._code)
+        ]
+
+    def class_heads(self) -> Iterator[ListedHead]:
+        if not _CLASS_KEYWORD.search(self._code):
+            return
+        code = DIRECTIVE.sub(_spaces, self._code)
+        code = _LITERAL.sub(_spaces, code) if '"' in code or "'" in code else code
+        done = 0
+        for keyword in _CLASS_KEYWORD.finditer(code):
+            start = keyword.start()
+            end = _HEAD_END.search(code, start, start + _LONGEST_HEAD)
+            if keyword[1] or not end or end[0] == ";" or start < done:
+                continue
+            floor = max(start - _LONGEST_HEAD, 0)
+            above = code[
+                max(floor, *(code.rfind(mark, floor, start) + 1 for mark in ";{}")) : start
+            ]
+            if head := self._head(above, code[start : end.start()], start):
+                done = end.start()
+                yield head
+
+    def _head(self, above: str, text: str, start: int) -> ListedHead | None:
+        outermost = [word for _, word in tokenize(text).outermost()][1:]
+        named = outermost[: outermost.index(":")] if ":" in outermost else outermost
+        if not named or {"=", "*", "&", ")", ">"}.intersection(named):
+            return None  # a variable, a function or a parameter
+        branches = self._conditions.spans(start, start + len(text))
+        head = None if Compiled.MAYBE in branches else read_class_head(text + "{};")
+        template = above[above.find("template") :] if "template" in above else ""
+        return ListedHead(
+            words=[word for word in named if word.isidentifier()],
+            is_specialisation=named[-1] == "<" or named[-2:] == ["<", "final"],
+            lines=(self._line_at(start - len(above.lstrip())), self._line_at(start + len(text))),
+            parameter_words=words_in(template),
+            bases=head.bases if head else None,
+            is_conditional=self._is_conditional(start),
+            has_branches=bool(branches),
+        )
+
+
+def _spaces(found: re.Match[str]) -> str:
+    return re.sub(r".", " ", found[0]) if "\n" in found[0] else " " * len(found[0])
 
 
 def read_class_head(text: str) -> ClassHead | None:

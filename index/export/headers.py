@@ -9,7 +9,7 @@ from ..analysis.model import File, Site
 from ..domain.coverage import Fact
 from ..domain.errors import Error
 from ..domain.names import has_includes, is_header
-from ..domain.source_code import read_includes
+from ..domain.source_code import SourceFile
 from .folder import Folder
 
 # What other libraries include, beside the usual extensions of C and C++.
@@ -57,7 +57,7 @@ def _spellings(site: Site, texts: dict[File, str]) -> Iterator[tuple[File, str]]
     """Each way in which a header is named from an include root, and not from its neighbour."""
     for file in site.files:
         beside = posixpath.dirname(_site_path(file))
-        styles = dict(read_includes(texts.get(file, "")))
+        styles = {i.spelling: i.style for i in SourceFile(texts.get(file, "")).includes()}
         for row in file.includes:
             if row.spelling and (included := site.files.get(row.included_id)) in texts and included:
                 is_beside = posixpath.join(beside, row.spelling) == _site_path(included)
@@ -100,7 +100,7 @@ def _missing(site: Site, texts: dict[File, str], paths: dict[File, str]) -> Iter
     tops = {path.partition("/")[0] for path in written if "/" in path}
     sought = set()
     for file, text in texts.items():
-        for spelling, style in read_includes(text):
+        for spelling, style, *_ in SourceFile(text).includes():
             beside = posixpath.normpath(posixpath.join(posixpath.dirname(paths[file]), spelling))
             is_there = spelling in written or (style == '"' and beside in written)
             if not is_there and (style == '"' or spelling.partition("/")[0] in tops):

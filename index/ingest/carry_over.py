@@ -7,17 +7,17 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.coverage import LOSSES, Problem, Status
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.model import ProblemRow
-from doxygen_to_sqlite.domain.names import file_refid, stem_of
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.metrics import add_metrics
-from doxygen_to_sqlite.store.identity import moved_pages
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.store.tables import COMPUTED, TABLES, Table
+from ..domain.coverage import LOSSES, Problem, Status
+from ..domain.errors import Error
+from ..domain.facts import Kind
+from ..domain.metrics import add_metrics, recount_published
+from ..domain.model import ProblemRow
+from ..domain.names import file_refid, stem_of
+from ..domain.registry import Model
+from ..resolve.corpus import Corpus
+from ..store.identity import moved_pages
+from ..store.read import StoredSite
+from ..store.tables import COMPUTED, TABLES, Table
 
 # Tables whose rows have a page, and the column that names it.
 _PAGE_COLUMNS = {
@@ -85,6 +85,7 @@ def carry_over(old: StoredSite, model: Model, delisted: set[str]) -> None:
             reason = "only an earlier crawl showed any"
             model.coverage[row.fact] = replace(row, status=Status.PARTIAL.value, reason=reason)
     model.site = replace(model.site, complete=False)
+    recount_published(model)
     add_metrics(model)
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Container, Iterable, Iterator
 
 from doxygen_to_sqlite.crawler.documents import Request
-from doxygen_to_sqlite.domain.facts import (
+
+from ..domain.facts import (
     FOREIGN,
     Artifact,
     Graph,
@@ -16,7 +17,7 @@ from doxygen_to_sqlite.domain.facts import (
     PageList,
     ParsedPage,
 )
-from doxygen_to_sqlite.domain.names import (
+from ..domain.names import (
     DIRECTORY_PAGE,
     RELATION_PAGE,
     file_refid,
@@ -27,9 +28,9 @@ from doxygen_to_sqlite.domain.names import (
     owner_page,
     stem_of,
 )
-from doxygen_to_sqlite.domain.target import Link, Target
-from doxygen_to_sqlite.ingest.graph_plan import FAMILIES, GraphPlan
-from doxygen_to_sqlite.ingest.lean import Lean
+from ..domain.target import Link, Target
+from .graph_plan import FAMILIES, GraphPlan
+from .lean import Lean
 
 _INDEXES = (
     "index",
@@ -66,11 +67,12 @@ class Plan:
         # The files to read listings of; None if pages list includes.
         self._unlisted: set[str] | None = set()
         self._with_listing: set[str] = set()  # files whose page links to one, until it is asked for
-        self._headers: set[str] = set()  # and the files that they include
+        self._with_code: set[str] = set()  # C and C++ files, and what their headers include
         self._indexed_headers: set[str] = set()
         self._menus: set[str] = set()
         self._in_menus: set[str] = set()  # the pages that they lead to
         self._unindexed: set[str] = set()  # namespaces that hold a member
+        self._with_members: set[str] = set()  # the pages that the A to Z lists lead to
         self._images: set[str] = set()
         self._read: set[str] = set()
         self._covered: set[str] = set()  # pages asked for, and files whose listing was
@@ -105,6 +107,8 @@ class Plan:
             for stem in sorted(self._unindexed)
             if self._cover(stem)
         ]
+        # Some versions leave a file such as notes.dox out of the file index.
+        yield [self._guess(s, Kind.UNKNOWN) for s in sorted(self._with_members) if self._cover(s)]
         while self._graphs.waiting or self._entries or self._mentions:
             yield from self._linked_pages()
             yield from self._graphs.rounds()
@@ -118,8 +122,8 @@ class Plan:
         yield [Request(path, Kind.IMAGE, guessed=True) for path in sorted(self._images)]
 
     def _linked_sources(self) -> list[Request]:
-        """The listings of headers that have a page, each once."""
-        files = sorted(self._headers & self._with_listing)
+        """Asks for the listing of each C or C++ file that has a page, once."""
+        files = sorted(self._with_code & self._with_listing)
         self._with_listing.difference_update(files)
         return [self._page(f"{file}_source", Kind.SOURCE) for file in files]
 
@@ -150,6 +154,7 @@ class Plan:
             self._in_menus |= facts.tabs
         if isinstance(facts, MemberIndex):
             self._mention_namespaces(facts.pages)
+            self._with_members |= facts.pages
         listing = facts.listing if isinstance(facts, ParsedPage) else facts
         if isinstance(listing, Listing):
             self._mention_namespaces(map(owner_page, {to.page for to, _ in listing.declared}))
@@ -195,7 +200,9 @@ class Plan:
         if page.has_listing:
             self._with_listing.add(page.refid)
         if page.kind in (Kind.FILE, Kind.LISTING) and is_header(page.file_name):
-            self._headers.update(filter(None, (page.refid, *files)))
+            self._with_code.update(filter(None, files))
+        if page.kind == Kind.FILE and has_includes(page.file_name):
+            self._with_code.add(page.refid)
         files.update(member.defined_in for member in page.members)
         self._mention((Link(Target(file), "") for file in files if file), Kind.FILE)
         self._mention(filter(None, (page.declared_in, *page.generated_from)), Kind.FILE)

@@ -5,22 +5,22 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.errors import Unreadable
-from doxygen_to_sqlite.domain.facts import LARGEST_IMAGE_MB, Artifact, Facts, Image, Kind, Listing
-from doxygen_to_sqlite.domain.names import is_header, stem_of
-from doxygen_to_sqlite.parse.graphs.dot import draw_dot
-from doxygen_to_sqlite.parse.graphs.meaning import interpret
-from doxygen_to_sqlite.parse.graphs.svg import draw_svg
-from doxygen_to_sqlite.parse.html.includes import read_relation
-from doxygen_to_sqlite.parse.html.indexes import read_index, read_member_index
-from doxygen_to_sqlite.parse.html.kinds import is_guide, kind_of_graph, kind_of_page
-from doxygen_to_sqlite.parse.html.listings import read_listing
-from doxygen_to_sqlite.parse.html.markup import build_dom, check_page, check_tag_count
-from doxygen_to_sqlite.parse.html.page_lists import read_page_list
-from doxygen_to_sqlite.parse.html.pages import read_member_list, read_page
-from doxygen_to_sqlite.parse.html.trim import trim_listing, trim_page, without_tooltips
-from doxygen_to_sqlite.parse.links import NO_ROOTS, Links, Roots, roots_shown
-from doxygen_to_sqlite.parse.source.declarations import read_header
+from ..domain.errors import Unreadable
+from ..domain.facts import LARGEST_IMAGE_MB, Artifact, Facts, Image, Kind, Listing
+from ..domain.names import has_includes, is_header, stem_of
+from .graphs.dot import draw_dot
+from .graphs.meaning import interpret
+from .graphs.svg import draw_svg
+from .html.includes import read_relation
+from .html.indexes import read_index, read_member_index
+from .html.kinds import is_guide, kind_of_graph, kind_of_page
+from .html.listings import read_listing
+from .html.markup import build_dom, check_page, check_tag_count
+from .html.page_lists import read_page_list
+from .html.pages import read_member_list, read_page
+from .html.trim import trim_listing, trim_page, without_tooltips
+from .links import NO_ROOTS, Links, Roots, roots_shown
+from .source.declarations import read_header
 
 TAGS_PER_MEGABYTE = 12_500
 _DEFAULT_MAX_TAGS = 64 * TAGS_PER_MEGABYTE
@@ -87,6 +87,8 @@ def parse(
                 members, unsure = read_header(listing.text)
                 listing = replace(listing, members=members, unsure=unsure)
             page = replace(page, listing=listing)
+            if has_includes(page.file_name) or page.includes:
+                page = replace(page, includes=listing.includes)
     return kind, page
 
 

@@ -2,32 +2,34 @@
 
 from urllib.parse import quote
 
-from doxygen_to_sqlite.domain import quirks
-from doxygen_to_sqlite.domain.coverage import INCOMPLETE, Problem
-from doxygen_to_sqlite.domain.facts import Graph
-from doxygen_to_sqlite.domain.model import ArtifactRow, SiteRow
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.resolve.api_coverage import resolve_api_coverage
-from doxygen_to_sqlite.resolve.calls import resolve_calls
-from doxygen_to_sqlite.resolve.class_finder import ClassFinder
-from doxygen_to_sqlite.resolve.class_heads import write_class_heads
-from doxygen_to_sqlite.resolve.collaborations import resolve_collaborations
-from doxygen_to_sqlite.resolve.corpus import Corpus, most_common
-from doxygen_to_sqlite.resolve.coverage import Coverage
-from doxygen_to_sqlite.resolve.cpp20 import resolve_concepts, resolve_modules
-from doxygen_to_sqlite.resolve.directory_edges import resolve_directory_edges
-from doxygen_to_sqlite.resolve.file_finder import FileFinder
-from doxygen_to_sqlite.resolve.groups import resolve_groups
-from doxygen_to_sqlite.resolve.guides import resolve_guides
-from doxygen_to_sqlite.resolve.images import resolve_images
-from doxygen_to_sqlite.resolve.includes import resolve_includes
-from doxygen_to_sqlite.resolve.inheritance import BaseResolver
-from doxygen_to_sqlite.resolve.layout import resolve_layout
-from doxygen_to_sqlite.resolve.members import resolve_members
-from doxygen_to_sqlite.resolve.metrics import add_metrics
-from doxygen_to_sqlite.resolve.scopes import resolve_scopes
-from doxygen_to_sqlite.resolve.sources import resolve_sources, say_what_sources_cover
-from doxygen_to_sqlite.resolve.subjects import resolve_subjects
+from ..domain import quirks
+from ..domain.coverage import INCOMPLETE, Problem
+from ..domain.facts import Graph
+from ..domain.metrics import add_metrics
+from ..domain.model import ArtifactRow, SiteRow
+from ..domain.registry import Model
+from .api_coverage import resolve_api_coverage
+from .base_protection import prove_protection
+from .calls import resolve_calls
+from .class_finder import ClassFinder
+from .class_heads import write_class_heads
+from .collaborations import resolve_collaborations
+from .corpus import Corpus, most_common
+from .coverage import Coverage
+from .cpp20 import resolve_concepts, resolve_modules
+from .directory_edges import resolve_directory_edges
+from .file_finder import FileFinder
+from .groups import resolve_groups
+from .guides import resolve_guides
+from .images import resolve_images
+from .includes import resolve_includes
+from .inheritance import BaseResolver
+from .layout import resolve_layout
+from .listed_bases import ListedBases
+from .members import resolve_members
+from .scopes import resolve_scopes
+from .sources import resolve_sources, say_what_sources_cover
+from .subjects import resolve_subjects
 
 
 def resolve(corpus: Corpus) -> Model:
@@ -48,10 +50,12 @@ def resolve(corpus: Corpus) -> Model:
     resolve_groups(corpus, model, members)
     resolve_modules(corpus, model, members)
     resolve_sources(corpus, model, members)
+    heads = ListedBases(corpus, model, classes).resolve()
+    prove_protection(corpus, model)
     write_class_heads(corpus, model, members)
     resolve_subjects(corpus, model, members)
     coverage = Coverage(corpus, model, members)
-    coverage.resolve(unexplained_counts)
+    coverage.resolve(unexplained_counts, heads)
     resolve_api_coverage(model, members, coverage)
     say_what_sources_cover(corpus, model, coverage, members.unsure_in_listings)
     resolve_images(corpus, model, coverage)

@@ -1,12 +1,15 @@
 """Says how much of the documentation and of the declarations the site gave us, and why."""
 
-from doxygen_to_sqlite.domain.coverage import Fact, Status
-from doxygen_to_sqlite.domain.declaration import NOT_VIRTUAL
-from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.resolve.coverage import Coverage
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
-from doxygen_to_sqlite.text.terminal import count
+from ..domain.coverage import Fact, Status
+from ..domain.declaration import NOT_VIRTUAL
+from ..domain.facts import Kind
+from ..domain.languages import Language
+from ..domain.registry import Model
+from ..text.terminal import count
+from .coverage import Coverage
+from .members.rows import MemberRegistry
+
+_TYPES_OPTIONAL = (Language.PYTHON, Language.PHP)
 
 
 def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Coverage) -> None:
@@ -55,12 +58,14 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
     unlinked = sum(
         row.from_listing and row.declaration.is_callable for row in model.members.values()
     )
+    untyped = sum(members.language_in(row.file_id) in _TYPES_OPTIONAL for row in rows)
     for fact in (Fact.TYPE_USES, Fact.TYPEDEF_USES):
         say(
             fact,
-            rows,
-            "no page lists a member",
+            model.type_uses or untyped < len(rows),
+            "its signatures have no types that link" if rows else "no page lists a member",
             "all that signatures link to",
+            untyped and f"{count(untyped, 'member')} in a language whose signatures need no types",
             partly,
             unlinked and f"not for the {count(unlinked, 'function')} that only listings show",
         )

@@ -1,25 +1,31 @@
 """Says which class a link means. An instance links to its template's page, so labels count too."""
 
+import re
 from collections import defaultdict
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.facts import CLASS_GRAPHS, Kind
-from doxygen_to_sqlite.domain.model import ClassRow
-from doxygen_to_sqlite.domain.names import squeeze
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.signatures.splitting import (
+from ..domain.facts import CLASS_GRAPHS, Kind
+from ..domain.languages import Language, usual_language
+from ..domain.model import ClassRow
+from ..domain.names import squeeze
+from ..domain.registry import Model
+from ..domain.signatures.splitting import (
     arguments_in_title,
     bare_name,
     split_arguments,
+    split_scope,
 )
-from doxygen_to_sqlite.domain.target import Link
-from doxygen_to_sqlite.resolve.corpus import Corpus
+from ..domain.target import Link
+from .corpus import Corpus
+
+_SCOPED_PAGE = re.compile(r"(?:^|/)(?:class|struct)((?:[^\W_]|_[_a-z]|_1_1)+)\.x?html$")
 
 
 class ClassFinder:
     def __init__(self, corpus: Corpus, model: Model) -> None:
         self._model = model
+        self._is_cpp = usual_language(row.name for row in model.files.values()) == Language.CPP
         self._keys: dict[Link, str] = {}
         self._externals: dict[str, ClassRow[str]] = {}
         self._families: dict[str, str] = {}
@@ -56,11 +62,23 @@ class ClassFinder:
     def short_name(self, family: str) -> str:
         return family[1:] if family.startswith("~") else bare_name(self.name(family))
 
+    def _scope_in_address(self, link: Link) -> str:
+        """Recovers what HIDE_SCOPE_NAMES took from a label, from a link into another site."""
+        found = _SCOPED_PAGE.search(link.outside or "")
+        if not found or split_scope(link.label)[0] or not self._is_cpp:
+            return ""
+        *scopes, name = (
+            re.sub(r"_([_a-z])", lambda escape: escape[1].upper(), part)
+            for part in found[1].split("_1_1")
+        )
+        return "".join(f"{scope}::" for scope in scopes) if name == bare_name(link.label) else ""
+
     def _identify(self, link: Link) -> str:
         template = self._model.classes.get(link.key or "")
         if not template or not link.key:
-            key = f"~{squeeze(link.label)}"
-            self._externals.setdefault(key, ClassRow(name=link.label, origin="external"))
+            label = self._scope_in_address(link) + link.label
+            key = f"~{squeeze(label)}"
+            self._externals.setdefault(key, ClassRow(name=label, origin="external"))
             if link.outside and not self._externals[key].external_url:
                 self._externals[key] = replace(self._externals[key], external_url=link.outside)
             self._families[key] = f"~{bare_name(link.label)}"

@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain import quirks
-from doxygen_to_sqlite.domain.coverage import Problem
-from doxygen_to_sqlite.domain.facts import (
+from ..domain import quirks
+from ..domain.coverage import Problem
+from ..domain.facts import (
     Artifact,
     Embed,
     Graph,
@@ -21,9 +21,9 @@ from doxygen_to_sqlite.domain.facts import (
     ParsedPage,
     Relation,
 )
-from doxygen_to_sqlite.domain.graph_names import split_graph_name
-from doxygen_to_sqlite.domain.names import last_part, published_stem, stem_of
-from doxygen_to_sqlite.domain.target import Link, Target
+from ..domain.graph_names import split_graph_name
+from ..domain.names import last_part, published_stem, stem_of
+from ..domain.target import Link, Target
 
 
 class Failure(NamedTuple):
@@ -79,6 +79,24 @@ class Corpus:
             for failure in self.failures
             if failure.problem in (None, Problem.DEAD_LINK) and failure.kind != Kind.IMAGE
         }
+        for refid in self._stubs():
+            del self._pages[Kind.CLASS][refid]
+            self._missing.add(refid)
+
+    def _stubs(self) -> list[str]:
+        """Finds the empty pages that Doxygen writes for a template's argument, such as `int`."""
+        empty = [
+            page.refid
+            for page in self._pages[Kind.CLASS].values()
+            if not (page.members or page.entries or page.description.text or page.line)
+            and not (page.generated_from or page.declared_in or page.include)
+        ]
+        if not empty or self.is_loose:
+            return []
+        lists: list[Index | ParsedPage] = [*self.all_pages()]
+        lists += [index for name, index in self.indexes.items() if name != "hierarchy"]
+        listed = {entry.link.key for document in lists for entry in document.entries}
+        return [refid for refid in empty if refid not in listed]
 
     def _file_away(self, artifact: Artifact) -> None:
         facts = artifact.facts

@@ -3,17 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Sized
 
-from doxygen_to_sqlite.domain import quirks
-from doxygen_to_sqlite.domain.coverage import Fact, Problem, Status
-from doxygen_to_sqlite.domain.facts import CALL_GRAPHS, FILE_GRAPHS, Kind
-from doxygen_to_sqlite.domain.model import CoverageRow
-from doxygen_to_sqlite.domain.names import file_refid, stem_of
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.cross_check import cross_check
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
-from doxygen_to_sqlite.text.terminal import count
+from ..domain import quirks
+from ..domain.coverage import Fact, Problem, Status
+from ..domain.facts import CALL_GRAPHS, FILE_GRAPHS, Kind
+from ..domain.model import CoverageRow
+from ..domain.names import file_refid, stem_of
+from ..domain.registry import Model
+from ..domain.signatures.splitting import bare_name
+from ..text.terminal import count
+from .corpus import Corpus
+from .cross_check import cross_check
+from .directory_edges import UNPLACED_RELATION
+from .listed_bases import HeadsRead
+from .members.rows import MemberRegistry
 
 _PAGES = (Kind.CLASS, Kind.NAMESPACE, Kind.FILE, Kind.GROUP)
 _MAIN_PAGES = (Kind.CLASS, Kind.FILE)
@@ -38,7 +40,7 @@ class Coverage:
             embed.kind for _, embed in corpus.embeds if embed.is_named and embed.stem not in read
         )
 
-    def resolve(self, unexplained_counts: int) -> None:
+    def resolve(self, unexplained_counts: int, heads: HeadsRead) -> None:
         model = self._model
         self._listed(Fact.DIRECTORIES, model.directories, ["files"], Kind.DIRECTORY)
         self._listed(
@@ -52,7 +54,7 @@ class Coverage:
         self._listed(Fact.CLASSES, model.classes, ["annotated"], Kind.CLASS)
         self._listed(Fact.GROUPS, model.groups, ["topics", "modules"], Kind.GROUP)
         self._members()
-        self._inheritance()
+        self._inheritance(heads)
         self._collaborations()
         self._includes(unexplained_counts)
         self._directory_counts()
@@ -128,15 +130,22 @@ class Coverage:
             and "macros and globals are unknown, as no file has a page",
         )
 
-    def _inheritance(self) -> None:
+    def _inheritance(self, heads: HeadsRead) -> None:
         rows = self._model.inheritance.values()
         has_hierarchy = "hierarchy" in self._corpus.indexes
         doubtful = sum(row.doubtful for row in rows)
         self.say(
             Fact.INHERITANCE,
-            rows or has_hierarchy,
-            "no hierarchy, graph or diagram shows a base class",
-            "from the class hierarchy",
+            rows or has_hierarchy or heads.unsettled,
+            "no hierarchy, graph, diagram or listing shows a base class",
+            "from the class hierarchy, and the head of each class that a listing shows",
+            heads.unsettled
+            and f"an #if or a macro decides the bases of {count(len(heads.unsettled), 'class')}, "
+            f"such as {heads.unsettled[0]}",
+            heads.unlisted
+            and any(row.from_listing for row in rows)
+            and f"the pages hide some bases, and no listing shows the head of "
+            f"{count(len(heads.unlisted), 'class')}, such as {heads.unlisted[0]}",
             not has_hierarchy and "no hierarchy index; read from class pages and their graphs",
             self._corpus.has(quirks.DROPS_REPEATED_BASES)
             and "this Doxygen drops a direct base that is also an indirect one",
@@ -147,7 +156,7 @@ class Coverage:
             (
                 Fact.BASE_PROTECTION,
                 sum(r.protection is not None for r in rows),
-                "a listing, or a DOT or SVG graph,",
+                "a listing, a DOT or SVG graph, or a table of inherited members",
             ),
             (
                 Fact.VIRTUAL_BASES,
@@ -200,7 +209,14 @@ class Coverage:
 
     def _includes(self, unexplained_counts: int) -> None:
         rows = self._model.includes.values()
-        listed = sum(row.from_listing for row in rows)
+        branches = {
+            (file, include.spelling)
+            for file, (_, listing) in self._corpus.listings.items()
+            for include in listing.includes
+            if include.is_conditional
+        }
+        listed = [row for row in rows if row.from_listing]
+        inactive = sum(not row.line or (row.file_id, row.spelling) in branches for row in listed)
         ambiguous = sum(row.included_id is None for row in rows)
         undocumented = sum(f.origin == "undocumented" for f in self._model.files.values())
         has_lists = any(page.includes for page in self._corpus.pages(Kind.FILE).values())
@@ -208,14 +224,14 @@ class Coverage:
             Fact.INCLUDES,
             rows,
             "no file page, listing or graph shows one",
-            "from each file's page",
+            "from each file's page and listing, without #if branches that Doxygen did not take",
             "files" not in self._corpus.indexes and "no files index",
             self._corpus.has(quirks.FIRST_IMPORT_ONLY)
             and any(self._model.files[row.file_id].name.endswith(".java") for row in rows)
             and "this Doxygen may list only the first import of a Java file",
             self.lost_pages(Kind.FILE, Kind.LISTING),
             unexplained_counts and "published directory counts take in files that have no page",
-            listed and f"{listed:,} only from listings, which also show inactive #if branches",
+            inactive and f"{inactive:,} only from listings, in #if branches that may be inactive",
             ambiguous and f"{ambiguous:,} could mean several files",
             undocumented and f"no page or listing for {count(undocumented, 'file')}",
             not (has_lists or listed)
@@ -227,12 +243,14 @@ class Coverage:
     def _directory_counts(self) -> None:
         mapped = any(page.relation_pages for page in self._corpus.pages(Kind.DIRECTORY).values())
         unread = None if mapped else self._unread_graphs(Kind.DIRECTORY_GRAPH)
+        unplaced = sum(row.message == UNPLACED_RELATION for row in self._model.problems.values())
         self.say(
             Fact.DIRECTORY_COUNTS,
-            self._model.directory_edges,
+            self._model.directory_edges or unplaced,
             unread or "no directory graph shows a count",
             "all that the graphs draw; an edge that is not drawn is not zero",
             unread,
+            unplaced and f"{count(unplaced, 'relation page')} could not be placed",
             self.lost_pages(Kind.DIRECTORY, Kind.RELATION if mapped else Kind.DIRECTORY_GRAPH),
         )
 

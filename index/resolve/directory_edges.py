@@ -1,18 +1,22 @@
 """The counts between directories: as published, as computed, and one against the other."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from doxygen_to_sqlite.domain.coverage import Problem
-from doxygen_to_sqlite.domain.facts import Kind, Relation
-from doxygen_to_sqlite.domain.model import DirectoryEdgeRow, key_of
-from doxygen_to_sqlite.domain.names import file_refid
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.resolve.corpus import Corpus
+from ..domain.coverage import Problem
+from ..domain.directories import directory_and_ancestors
+from ..domain.facts import Kind, Relation
+from ..domain.metrics import recount_published
+from ..domain.model import DirectoryEdgeRow, key_of
+from ..domain.names import file_refid
+from ..domain.registry import Model
+from ..domain.target import Link
+from .corpus import Corpus
+
+UNPLACED_RELATION = "we could not tell which two directories it is about"
 
 
 def resolve_directory_edges(corpus: Corpus, model: Model) -> int:
-    """Returns how many published counts are higher than our includes can account for."""
+    """Stores the published counts, and returns how many are higher than ours."""
     for _, edge in sorted(_published(corpus, model), key=lambda e: (e[0], e[1].artifact_id)):
         if edge.source_id not in model.directories or edge.target_id not in model.directories:
             continue
@@ -38,63 +42,50 @@ def _published(corpus: Corpus, model: Model) -> Iterator[tuple[int, DirectoryEdg
                 ),
             )
     for relation in corpus.relations:
-        if relation.source and (target := relation_target(relation, model)):
-            evidence = corpus.path_of[relation.refid]
+        (source, target), evidence = relation_ends(relation, model), corpus.path_of[relation.refid]
+        if source and target:
+            count = len(relation.pairs)
             yield (
                 1,
                 DirectoryEdgeRow(
-                    source_id=relation.source,
-                    target_id=target,
-                    count=len(relation.pairs),
-                    artifact_id=evidence,
+                    source_id=source, target_id=target, count=count, artifact_id=evidence
                 ),
             )
+        elif not corpus.is_loose:
+            model.report(evidence, Problem.NOT_UNDERSTOOD, UNPLACED_RELATION)
 
 
-def relation_target(relation: Relation, model: Model) -> str | None:
-    """The directory that is included from, found by climbing from one of its files."""
-    for _, included in relation.pairs:
-        file = model.files.get(file_refid(included[-1].page or ""))
-        chain = lineage_of(file.directory_id, model) if file else []
-        if len(chain) >= len(included):
-            return chain[len(included) - 1]
-    return None
+def relation_ends(relation: Relation, model: Model) -> tuple[str | None, str | None]:
+    """Finds the directory that includes, and the one that it includes from."""
 
+    def above(sides: Iterable[tuple[Link, ...]]) -> str | None:
+        for side in sides:
+            file = model.files.get(file_refid(side[-1].page or ""))
+            chain = directory_and_ancestors(model, file.directory_id) if file else []
+            if len(chain) >= len(side):
+                return chain[len(side) - 1]
+        return None
 
-def lineage_of(directory: str | None, model: Model) -> list[str]:
-    """The directory, then its ancestors."""
-    chain: list[str] = []
-    while directory and directory not in chain:
-        chain.append(directory)
-        directory = model.directories[directory].parent_id
-    return chain
+    source = relation.crumbs[-1].page if relation.crumbs else None
+    if not (source := source or above(file for file, _ in relation.pairs)):
+        path = "/".join(crumb.label for crumb in relation.crumbs)
+        source = next((key for key, row in model.directories.items() if row.path == path), None)
+    return source, above(included for _, included in relation.pairs)
 
 
 def _check_counts(model: Model) -> int:
-    """Counts as Doxygen does: distinct pairs of files, with sub-directories on both sides."""
-    chains = {key: lineage_of(key, model) for key in model.directories}
-    pairs = {
-        (row.file_id, row.included_id)
-        for row in model.includes.values()
-        if row.included_id and not row.inferred and not row.from_listing
-    }
-    homes = Counter(
-        (model.files[file].directory_id or "", model.files[included].directory_id or "")
-        for file, included in pairs
-        if model.files[included].has_page
-    )
-    counts: Counter[str] = Counter()
-    for (home, other), count in homes.items():
-        for source in chains.get(home, ()):
-            for target in chains.get(other, ()):
-                if source not in chains[target] or other not in chains[home]:
-                    counts[key_of(source, target)] += count
-    for key, edge in model.directory_edges.items():
-        if counts[key] != edge.count:
-            message = f"{_named(edge, model)} is published as {edge.count}; "
-            message += f"the includes that the site shows add up to {counts[key]}"
-            model.report(edge.artifact_id, Problem.DISAGREEMENT, message)
-    return sum(counts[key] < edge.count for key, edge in model.directory_edges.items())
+    """Reports each published count that differs from ours, with its cause."""
+    recount_published(model)
+    differing = [e for e in model.directory_edges.values() if e.counted not in (None, e.count)]
+    for edge in differing:
+        cause = (
+            "the others are includes that no page of a file links"
+            if (edge.counted or 0) < edge.count
+            else "the pages link includes that Doxygen did not count"
+        )
+        message = f"{_named(edge, model)} is published as {edge.count}, and we count {edge.counted}"
+        model.report(edge.artifact_id, Problem.DISAGREEMENT, f"{message}: {cause}")
+    return sum((edge.counted or 0) < edge.count for edge in differing)
 
 
 def _named(edge: DirectoryEdgeRow[str], model: Model) -> str:

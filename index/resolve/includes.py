@@ -1,17 +1,19 @@
 """Joins include lists, listings, graphs and relation pages into direct includes."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from doxygen_to_sqlite.domain.coverage import Problem
-from doxygen_to_sqlite.domain.facts import FILE_GRAPHS, FOREIGN, Include, Kind, ParsedPage, Relation
-from doxygen_to_sqlite.domain.model import IncludeRow, key_of
-from doxygen_to_sqlite.domain.names import last_part
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.target import Link
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.directory_edges import relation_target
-from doxygen_to_sqlite.resolve.file_finder import FileFinder
+from msgspec.structs import replace
+
+from ..domain.coverage import Problem
+from ..domain.facts import FILE_GRAPHS, FOREIGN, Include, Kind, Listing, Relation
+from ..domain.model import IncludeRow, key_of
+from ..domain.names import has_includes, last_part
+from ..domain.registry import Model
+from ..domain.target import Link
+from .corpus import Corpus
+from .directory_edges import relation_ends
+from .file_finder import FileFinder
 
 Shown = dict[str, dict[str, str]]  # includer, included, evidence
 
@@ -21,9 +23,14 @@ def resolve_includes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
     # A page with no list may come from SHOW_INCLUDE_FILES=NO, so the graphs speak for it.
     pages = {refid: page for refid, page in corpus.pages(Kind.FILE).items() if page.includes}
     lists = corpus.pages(Kind.LISTING) | pages
-    for file in sorted({*lists, *shown}):
+    for file in sorted({*lists, *shown, *(corpus.listings.keys() & model.files.keys())}):
         page, drawn = lists.get(file), shown.get(file, {})
-        rows = _listed(page, corpus.evidence(page), drawn, model, finder) if page else []
+        rows = []
+        if page:
+            evidence, is_listing = corpus.evidence(page), page.kind == Kind.LISTING
+            rows = _rows(file, page.includes, evidence, is_listing, drawn, model, finder)
+        if file in corpus.listings and (page or has_includes(model.files[file].name)):
+            rows = _with_listing(rows, *corpus.listings[file], drawn, model, finder)
         accounted_for = {row.included_id for row in rows}
         accounted_for.update(
             finder.linked(include.file) for include in (page.includes if page else ())
@@ -45,15 +52,40 @@ def resolve_includes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
             model.includes[key_of(file, row.included_id, row.spelling)] = row
 
 
-def _listed(
-    page: ParsedPage, evidence: str, drawn: dict[str, str], model: Model, finder: FileFinder
+def _with_listing(
+    rows: list[IncludeRow[str]],
+    path: str,
+    listing: Listing,
+    drawn: dict[str, str],
+    model: Model,
+    finder: FileFinder,
 ) -> list[IncludeRow[str]]:
-    linked = {finder.linked(include.file) for include in page.includes}
+    """Gives each row its line, and adds the includes that a page leaves out, as in `\\cond`."""
+    lines = {include.spelling: include.line for include in listing.includes}
+    spellings, targets = {row.spelling for row in rows}, {row.included_id for row in rows} - {None}
+    hidden = [i for i in listing.includes if not i.is_conditional and i.spelling not in spellings]
+    added = _rows(listing.refid, hidden, path, True, drawn, model, finder)
+    return [
+        replace(row, line=lines.get(row.spelling or ""))
+        for row in (*rows, *(row for row in added if row.included_id not in targets))
+    ]
+
+
+def _rows(
+    file: str,
+    includes: Sequence[Include],
+    evidence: str,
+    is_listing: bool,
+    drawn: dict[str, str],
+    model: Model,
+    finder: FileFinder,
+) -> list[IncludeRow[str]]:
+    linked = {finder.linked(include.file) for include in includes}
     unclaimed = [key for key in drawn if key not in linked and not key.startswith("<")]
     rows = []
-    for include in page.includes:
-        included, inferred = _target(page.refid, include, drawn, unclaimed, model, finder)
-        beside = finder.beside(page.refid, include)
+    for include in includes:
+        included, inferred = _target(file, include, drawn, unclaimed, model, finder)
+        beside = finder.beside(file, include)
         if (
             included
             and beside not in (None, included)
@@ -63,10 +95,10 @@ def _listed(
             message = f'links "{include.spelling}" to {wrong}, but it names {right}, which was kept'
             model.report(evidence, Problem.DISAGREEMENT, message)
             included, inferred = beside, True
-        from_listing = page.kind == Kind.LISTING and included not in drawn
+        from_listing = is_listing and included not in drawn
         rows.append(
             IncludeRow(
-                file_id=page.refid,
+                file_id=file,
                 included_id=included,
                 spelling=include.spelling,
                 inferred=inferred,
@@ -138,7 +170,7 @@ def _shown_pairs(corpus: Corpus, model: Model, finder: FileFinder) -> Shown:
 def _relation_pairs(
     relation: Relation, model: Model, finder: FileFinder
 ) -> Iterator[tuple[str, str]]:
-    ends = relation.source, relation_target(relation, model)
+    ends = relation_ends(relation, model)
     for pair in relation.pairs:
         file, included = (
             _relation_file(side, end, model, finder) for side, end in zip(pair, ends, strict=True)
@@ -152,9 +184,9 @@ def _relation_file(
 ) -> str | None:
     if side[-1].page:
         return finder.linked(side[-1].page)
-    parent = side[-2].page if len(side) > 1 else top
+    parent, below = (side[-2].page, side[-1:]) if side[1:] and side[-2].page else (top, side)
     directory = model.directories.get(parent or "")
     if not directory or not directory.path:
         return None
-    path = f"{directory.path}/{side[-1].label}"
+    path = "/".join([directory.path, *(part.label for part in below)])
     return finder.at(path) or finder.undocumented(path)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.store.read import StoredSite
+from ..domain.coverage import Fact
+from ..domain.graph import Digraph
+from .read import StoredSite
 
 
 class GraphNode(Struct, frozen=True, kw_only=True):
@@ -84,9 +84,10 @@ GRAPH_QUERIES = {
     ),
     "directories": GraphQuery(
         Fact.INCLUDES,
-        "select id, coalesce(path, name) as label, url from directories where site_id = ?",
-        """select source_id, target_id, count
-        from directory_includes where site_id = ? and source_id != target_id""",
+        """select id, coalesce(path, name) as label, url from directories where site_id = ?1
+        union all select distinct 0, '.', null from _top_files where site_id = ?1""",
+        """select ifnull(source_id, 0), ifnull(target_id, 0), count
+        from directory_includes where site_id = ? and source_id is not target_id""",
     ),
 }
 

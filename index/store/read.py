@@ -2,19 +2,19 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.coverage import Fact, Status
-from doxygen_to_sqlite.domain.languages import Language, language_of, usual_language
-from doxygen_to_sqlite.domain.model import CoverageRow, SiteRow, subject_key
-from doxygen_to_sqlite.domain.registry import Model, Tables
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.store.keys import stored_keys
-from doxygen_to_sqlite.store.tables import TABLES, table_of
+from ..domain.coverage import Fact, Status
+from ..domain.languages import Language, language_of, usual_language
+from ..domain.model import CoverageRow, SiteRow, subject_key
+from ..domain.registry import Model, Tables
+from ..domain.signatures.splitting import split_scope
+from .keys import stored_keys
+from .tables import TABLES, table_of
 
 Record = TypeVar("Record")
 
@@ -71,16 +71,19 @@ class StoredSite(Tables[int]):
         build = table.build
         return {row[-1]: build(row) for row in self.db.execute(sql, values)}
 
-    def as_model(self) -> Model:
-        """The whole site with keys in place of ids, as it was before it was stored."""
-        keys = {t.name: stored_keys(self.db, t, self.id) for t in TABLES if not t.identity}
-        keys["_texts"] = {row_id: text.key for row_id, text in self.texts.items()}
-        subjects = {row_id: row.described for row_id, row in self.subjects.items()}
-        keys["_subject_rows"] = {
-            row_id: subject_key(name, keys[name][id_]) for row_id, (name, id_) in subjects.items()
-        }
+    def as_model(self, only: Container[str] | None = None) -> Model:
+        """Returns the site, or some of its tables, with keys in place of ids."""
+        tables = [table for table in TABLES if only is None or table.name in only]
+        keys = {t.name: stored_keys(self.db, t, self.id) for t in tables if not t.identity}
+        if only is None:
+            keys["_texts"] = {row_id: text.key for row_id, text in self.texts.items()}
+            subjects = {row_id: row.described for row_id, row in self.subjects.items()}
+            keys["_subject_rows"] = {
+                row_id: subject_key(name, keys[name][id_])
+                for row_id, (name, id_) in subjects.items()
+            }
         model = Model(self.about)
-        for table in TABLES:
+        for table in tables:
             rows = {
                 row_id: replace(row, **{c: keys[t][id_] for c, t, id_ in table.references(row)})
                 for row_id, row in self.where(table.record).items()
@@ -142,14 +145,6 @@ class StoredSite(Tables[int]):
         sql = """select ltrim(anchor, 'g'), id from members where +site_id = ? and class_id is null
             group by 1 having count(*) = 1"""
         return dict(self.db.execute(sql, [self.id]))
-
-    @cached_property
-    def top_files(self) -> list[int]:
-        """Those that lie in no directory, on a site that has some."""
-        sql = """select id from files where site_id = ?1 and directory_id is null
-            and origin != 'external' and path not like '%/%'
-            and exists (select 1 from directories where site_id = ?1)"""
-        return [file_id for (file_id,) in self.db.execute(sql, [self.id])]
 
     def has_read(self, page: str | None) -> bool:
         """Whether that page was read, and all of it understood."""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from doxygen_to_sqlite.text.markdown import literal
-from doxygen_to_sqlite.text.terminal import json_text, safe, table, wrapped
+from .markdown import literal
+from .terminal import json_text, safe, table, wrapped
 
 _WIDEST_CELL = 100
 
@@ -20,6 +20,7 @@ class ReportSection:
     notes: Sequence[str] = ()
     is_known: bool = True  # False: there are no rows because the site does not say
     has_more: bool = False  # its notes tell of rows that are left out
+    is_for_json_only: bool = False  # another section tells people the same
     for_people: tuple[Sequence[str], Sequence[Sequence[Any]]] | None = None  # columns and rows
     arrows: Sequence[tuple[str, str, str]] = ()  # from, to and label, for a diagram
 
@@ -29,6 +30,7 @@ def render(
 ) -> str:
     if format_ == "json":
         return _json(about, sections)
+    sections = [section for section in sections if not section.is_for_json_only]
     if format_ == "markdown":
         return "\n\n".join([f"# {literal(title)}", *(b for s in sections for b in _markdown(s))])
     return "\n\n".join([safe(title), *map(_text, sections)])
@@ -64,7 +66,7 @@ def _shortened(section: ReportSection) -> tuple[Sequence[str], list[list[Any]]]:
 
 def _text(section: ReportSection) -> str:
     lines = [section.title.upper(), *(wrapped(note, "  ") for note in section.notes)]
-    if section.rows:
+    if _shortened(section)[1]:
         lines.append(table(*_shortened(section), indent="  "))
     elif section.is_known and not section.has_more:
         lines.append("  None found." if section.notes else "  None.")
@@ -75,8 +77,8 @@ def _markdown(section: ReportSection) -> list[str]:
     blocks = [f"## {section.title}", *map(literal, section.notes)]
     if section.arrows:
         blocks.append(_mermaid(section.arrows))
-    if section.rows:
-        columns, body = _shortened(section)
+    columns, body = _shortened(section)
+    if body:
         rows = [columns, *body]
         lines = [f"| {' | '.join(map(literal, row))} |" for row in rows]
         blocks.append("\n".join([lines[0], "|" + " --- |" * len(section.columns), *lines[1:]]))

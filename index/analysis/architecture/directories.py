@@ -1,107 +1,86 @@
-"""A site's directories as a graph, by either reading of what a directory is."""
+"""Answers the questions about directories at any depth, as tables."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from doxygen_to_sqlite.analysis.architecture.feedback import lightest_cut
-from doxygen_to_sqlite.domain.coupling import TOP, coupling_of
-from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.model import FileMetricsRow
-from doxygen_to_sqlite.store.read import StoredSite
+from ...domain.directories import OWN_FILES, Directory, DirectoryGraph
+from ...domain.graph import Loop
+from ...store.read import StoredSite
+from .feedback import lightest_cut
 
-OWN, SUBTREE = "own", "subtree"
-_OWN_FILES = " (own files)"
 Table = tuple[list[str], list[tuple[Any, ...]]]
-Pair = tuple[str, str]
 
 
-class Directories:
-    """With `depth`, a deeper directory's files count as those of the one above it at that depth."""
+class DirectoryTables:
+    def __init__(
+        self,
+        site: StoredSite,
+        graph: DirectoryGraph[int],
+        is_excluded: Callable[[str], bool] = lambda _: False,
+    ) -> None:
+        self._site, self._graph, self._is_excluded = site, graph, is_excluded
 
-    def __init__(self, site: StoredSite, scope: str = OWN, depth: int | None = None) -> None:
-        self._scope = scope
-        lines = {row_id: self._line(site, row_id)[:depth] for row_id in site.directories}
-        homes = {n: lines[f.directory_id] for n, f in site.files.items() if f.directory_id}
-        homes |= dict.fromkeys(site.top_files, [TOP])
-        measured = {row.file_id: row for row in site.file_metrics.values()}
-        self.files: dict[str, list[FileMetricsRow[int] | None]] = defaultdict(list)
-        for file_id, line in homes.items():
-            for name in line[-1:] if scope == OWN else line:
-                self.files[name].append(measured.get(file_id))
-        self.includes: dict[Pair, dict[Pair, bool]] = defaultdict(dict)  # each with: is it certain?
-        labels = site.file_labels
-        for row in site.includes.values():
-            if row.file_id in homes and row.included_id in homes:
-                ends = self._ends(homes[row.file_id], homes[row.included_id])
-                if ends[0] != ends[1]:
-                    pair = labels[row.file_id], labels[row.included_id]
-                    is_certain = not (row.inferred or row.from_listing)
-                    self.includes[ends][pair] = self.includes[ends].get(pair) or is_certain
-        self.graph = Digraph(sorted(self.files), sorted(self.includes))
+    def _is_kept(self, directory: Directory[int]) -> bool:
+        return not self._is_excluded(directory.label.removesuffix(OWN_FILES) + "/")
 
-    @staticmethod
-    def _line(site: StoredSite, row_id: int | None) -> list[str]:
-        """The directory and those above it, from the top."""
-        line: list[str] = []
-        while row_id and len(line) <= len(site.directories):
-            line.insert(0, site.directories[row_id].label)
-            row_id = site.directories[row_id].parent_id
-        return line
+    def _loops(self) -> list[Loop[Directory[int]]]:
+        kept = (loop for loop in self._graph.loops if sum(map(self._is_kept, loop.members)) > 1)
+        return sorted(kept, key=lambda loop: (-len(loop.members), _way_round(loop)))
 
-    def _ends(self, source: list[str], target: list[str]) -> Pair:
-        """A subtree can only be set against its siblings, and the files that lie beside it."""
-        if self._scope == OWN or source == target:
-            return source[-1], target[-1]
-        pairs = zip(
-            [*source, source[-1] + _OWN_FILES], [*target, target[-1] + _OWN_FILES], strict=False
-        )
-        return next(pair for pair in pairs if pair[0] != pair[1])
-
-    def _loops(self, is_excluded: Callable[[str], bool]) -> list[tuple[list[str], str, bool]]:
-        """Each cycle's members, a loop through it, and whether that is certain."""
-        certain = Digraph(
-            (), sorted(e for e, pairs in self.includes.items() if any(pairs.values()))
-        )
-        surely_looped = {name for group in certain.cycles() for name in group}
-        found = []
-        for group in self.graph.cycles():
-            if sum(not is_excluded(name.removesuffix(_OWN_FILES) + "/") for name in group) > 1:
-                start = min(group, key=lambda name: (name not in surely_looped, name))
-                loop = (certain if start in surely_looped else self.graph).shortest_loop(start)
-                found.append((sorted(group), " -> ".join([*loop, start]), start in surely_looped))
-        return sorted(found, key=lambda cycle: (-len(cycle[0]), cycle[1]))
-
-    def cycles(self, is_excluded: Callable[[str], bool]) -> Table:
+    def cycles(self) -> Table:
         return ["kind", "size", "is_certain", "loop", "members"], [
-            ("directory", len(group), int(is_certain), loop, ", ".join(group))
-            for group, loop, is_certain in self._loops(is_excluded)
+            (
+                "directory",
+                len(loop.members),
+                int(loop.is_certain),
+                _way_round(loop),
+                ", ".join(member.label for member in loop.members),
+            )
+            for loop in self._loops()
         ]
 
-    def cuts(self, is_excluded: Callable[[str], bool]) -> Table:
-        """The cheapest cycle comes first."""
-        found = []
-        for group, loop, _ in self._loops(is_excluded):
-            inside = set(group)
-            weights = {e: len(pairs) for e, pairs in self.includes.items() if inside.issuperset(e)}
-            edges, is_minimum = lightest_cut(weights)
-            pairs = sorted(pair for edge in edges for pair in self.includes[edge])
-            found.append([(loop, *pair, int(is_minimum), len(pairs)) for pair in pairs])
-        rows = [row for cut in sorted(found, key=len) for row in cut]
-        return ["cycle", "file", "included", "is_minimum", "total"], list(rows)
-
-    def coupling(self, is_excluded: Callable[[str], bool]) -> Table:
-        dependants, layers, rows = self.graph.reversed(), self.graph.layers(), []
-        for name, files in self.files.items():
-            fan_in, fan_out = (len(graph.successors(name)) for graph in (dependants, self.graph))
-            if not is_excluded(f"{name}/"):
-                rows.append((name, *coupling_of(fan_in, fan_out, layers[name], files), len(files)))
-        columns = ["directory", "fan_in", "fan_out", "instability", "layer", "files"]
-        return columns, sorted(
-            rows, key=lambda row: (row[4] is None, row[4], -(row[1] or 0), row[0])
+    def cut(self, loop: Loop[Directory[int]]) -> tuple[list[tuple[str, str]], bool]:
+        """Finds the fewest includes whose removal breaks a cycle, and whether that is proven."""
+        places = {member: place for place, member in enumerate(loop.members)}
+        edges, is_minimum = lightest_cut(
+            {
+                (places[source], places[target]): count
+                for (source, target), count in self._graph.counts.items()
+                if source in places and target in places
+            }
         )
+        pairs = (
+            p for a, b in edges for p in self._graph.includes[loop.members[a], loop.members[b]]
+        )
+        labels = self._site.file_labels
+        return sorted((labels[file], labels[included]) for file, included in pairs), is_minimum
 
-    def dependencies(self, is_excluded: Callable[[str], bool]) -> Table:
-        kept = (e for e in self.includes if not any(is_excluded(f"{name}/") for name in e))
-        rows = [(*ends, len(self.includes[ends])) for ends in kept]
+    def cuts(self) -> Table:
+        """Lists the includes to remove, with the cheapest cycle first."""
+        cuts = [(_way_round(loop), *self.cut(loop)) for loop in self._loops()]
+        return ["cycle", "file", "included", "is_minimum", "total"], [
+            (loop, *pair, int(is_minimum), len(pairs))
+            for loop, pairs, is_minimum in sorted(cuts, key=lambda cut: len(cut[1]))
+            for pair in pairs
+        ]
+
+    def coupling(self) -> Table:
+        rows: list[tuple[Any, ...]] = [
+            (directory.label, *coupling, len(self._graph.files[directory]))
+            for directory, coupling in self._graph.couplings.items()
+            if self._is_kept(directory)
+        ]
+        columns = ["directory", "fan_in", "fan_out", "instability", "layer", "files"]
+        return columns, sorted(rows, key=lambda r: (r[4] is None, r[4], -(r[1] or 0), r[0]))
+
+    def dependencies(self) -> Table:
+        rows = [
+            (source.label, target.label, count)
+            for (source, target), count in self._graph.counts.items()
+            if self._is_kept(source) and self._is_kept(target)
+        ]
         return ["source", "target", "includes"], sorted(rows, key=lambda row: (-row[2], row))
+
+
+def _way_round(loop: Loop[Directory[int]]) -> str:
+    return " -> ".join(step.label for step in (*loop.steps, loop.steps[0]))

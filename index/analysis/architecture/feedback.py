@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from doxygen_to_sqlite.domain.graph import Digraph
 
 EXACT_UP_TO = 16
-Weights = Mapping[tuple[str, str], int]
+Weights = Mapping[tuple[int, int], int]
 
 
-def lightest_cut(weights: Weights) -> tuple[list[tuple[str, str]], bool]:
+def lightest_cut(weights: Weights) -> tuple[list[tuple[int, int]], bool]:
     """The edges, and whether no lighter set exists."""
     nodes = sorted({node for edge in weights for node in edge})
     matrix = [[weights.get((source, target), 0) for target in nodes] for source in nodes]
@@ -66,9 +66,9 @@ def _good_order(matrix: list[list[int]]) -> list[int]:
     return order
 
 
-def _without_spares(cut: list[tuple[str, str]], weights: Weights) -> list[tuple[str, str]]:
+def _without_spares(cut: list[tuple[int, int]], weights: Weights) -> list[tuple[int, int]]:
     kept = sorted(weights.keys() - cut)
-    needed: list[tuple[str, str]] = []
+    needed: list[tuple[int, int]] = []
     for source, target in sorted(cut, key=lambda edge: -weights[edge]):
         closes_a_loop = source in Digraph((), kept).reached_from(target)
         (needed if closes_a_loop else kept).append((source, target))

@@ -38,6 +38,11 @@ class Independent(_Rule, frozen=True, kw_only=True):
 class Acyclic(_Rule, frozen=True, kw_only=True):
     level: Literal["file", "directory"] = "file"
     within: Globs = "*"
+    depth: Annotated[int, Meta(ge=1)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.depth and self.level != "directory":
+            raise ValueError('`depth` goes with level = "directory"')
 
 
 Rule = Forbidden | Layers | Independent | Acyclic

@@ -7,6 +7,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from ...domain.coverage import Fact
+from ...domain.directories import DirectoryGraph, above_depth
 from ...domain.errors import Error, WrongUsage
 from ...domain.globs import matcher
 from ...domain.graph import Digraph
@@ -127,25 +128,20 @@ class Checker:
         return matched
 
     def _loops(self, rule: Acyclic) -> Iterator[Violation]:
-        """Every include that lies on a loop, so that a baseline hides no new one."""
+        """Yields every include that lies on a loop, so that a baseline hides no new one."""
         site, within = self._site, self._matching(rule, rule.within)
-        nodes: dict[int, int | None] = {row_id: row_id for row_id in within}
-        names = self._labels
         self._note_unseen(rule, within, within)
-        if rule.level == "directory":
-            nodes = {row_id: site.files[row_id].directory_id for row_id in within}
-            names = {row_id: row.label for row_id, row in site.directories.items()}
-            if not any(nodes.values()):
-                raise Error(
-                    f"the rule '{rule.name}' is on directories, which the site does not show"
-                )
-        ends = {(a, b): (nodes.get(a) or 0, nodes.get(b) or 0) for a, b in sorted(self._includes)}
-        graph = Digraph((), (edge for edge in ends.values() if all(edge)))
-        groups = {node: number for number, group in enumerate(graph.cycles()) for node in group}
-        for pair, (source, target) in ends.items():
-            if source != target and groups.get(source, -1) == groups.get(target):
-                loop = [names[node] for node in (source, *graph.shortest_path(target, source))]
-                yield self._violation(rule, list(pair), loop)
+        if rule.level == "file":
+            files = Digraph((), filter(within.issuperset, sorted(self._includes)))
+            for pair, way in files.edges_on_loops():
+                yield self._violation(rule, list(pair), [self._labels[file] for file in way])
+            return
+        graph = DirectoryGraph(site, above_depth(site, rule.depth), within=within)
+        if not graph.files:
+            raise Error(f"the rule '{rule.name}' is on directories, which the site does not show")
+        for ends, steps in graph.graph.edges_on_loops():
+            for pair in graph.includes[ends]:
+                yield self._violation(rule, list(pair), [step.label for step in steps])
 
     def _violation(self, rule: Rule, chain: list[int], loop: list[str] | None = None) -> Violation:
         steps = [self._includes[pair] for pair in pairwise(chain)]
@@ -158,6 +154,6 @@ class Checker:
             included=paths[-1],
             chain=paths,
             evidence=[document.url or document.path for document in documents],
-            is_certain=not any(step.inferred or step.from_listing for step in steps),
+            is_certain=all(step.is_certain for step in steps),
             loop=loop,
         )

@@ -135,6 +135,7 @@ def _bases(having: Library, lacking: Library) -> OneSided[NamedBase]:
                 quirks.DROPS_REPEATED_BASES
             ) and key in lack.hierarchy.reached_from(name)
             was_read = {"hierarchy", lack.classes[name].refid} <= lack.pages_read
+            was_read &= not base.edge.from_listing  # which the other's pages would hide too
             if name in lack.listed.classes:
                 was_read, may_be_dropped = base.shown_in == "listing", False
             yield (

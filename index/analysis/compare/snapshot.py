@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...domain.coverage import Fact, Problem, Status
+from ...domain.directories import TOP
 from ...domain.graph import Digraph
 from ...domain.known_includes import files_with_known_includes
 from ...domain.model import (
@@ -92,8 +93,8 @@ class Snapshot:
         row = self.site.files[file_id]
         return row.name if row.origin == "external" else self._aligned(row.label)
 
-    def directory(self, directory_id: int) -> str:
-        return self._aligned(self.site.directories[directory_id].label)
+    def directory(self, directory_id: int | None) -> str:
+        return self._aligned(self.site.directories[directory_id].label) if directory_id else TOP
 
     @cached_property
     def sources(self) -> dict[str | None, str]:
@@ -156,9 +157,7 @@ class Snapshot:
     def cycles(self) -> list[tuple[CycleRow, set[str]]]:
         members: dict[int, set[str]] = defaultdict(set)
         for row in self.site.cycle_members.values():
-            members[row.cycle_id].add(
-                self.file(row.file_id) or self.directory(row.directory_id or 0)
-            )
+            members[row.cycle_id].add(self.file(row.file_id) or self.directory(row.directory_id))
         return [(row, members[id_]) for id_, row in self.site.cycles.items()]
 
     def is_nested(self, name: str) -> bool:

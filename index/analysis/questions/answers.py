@@ -9,16 +9,19 @@ from itertools import chain
 from pathlib import Path
 
 from ...domain.coverage import Fact
+from ...domain.directories import OWN, TOP, DirectoryGraph, above_depth, top_files
 from ...domain.errors import UnknownName, WrongUsage
 from ...domain.globs import clean_glob, matcher
 from ...domain.signatures.splitting import split_scope
+from ...domain.source_code import SourceFile
 from ...store.read import StoredSite
-from ..architecture.directories import OWN, Directories
+from ...text.terminal import count
+from ..architecture.directories import DirectoryTables
 from ..caveats import caveats
-from ..model import Directory, Entity, Member, Site, lookup
+from ..model import Directory, Entity, File, Member, Site, lookup
 from .answer import Answer
 from .catalog import Question, all_questions
-from .scope import GRAPHED, DirectoryScope
+from .scope import DirectoryScope
 from .search import search_answer
 
 _LOOKUPS = {
@@ -73,9 +76,12 @@ def ask(
     answer = Answer([], [], *caveats(site.stored, question.needs), meaning.note)
     values = {"site": site.name, "exclude": exclusions(exclude)}
     asked: list[tuple[str, Entity]] = []
+    at_top: list[tuple[str, str, int, str]] = []
     for parameter, given in zip(question.arguments, arguments, strict=True):
         if isinstance(given, Entity):
             asked.append((parameter, given))
+        elif question.name == "why" and given.strip() in (TOP, "./") and top_files(site.stored):
+            at_top.append((parameter, "directories", 0, TOP))
         elif parameter in _LOOKUPS:
             find, wanted = _LOOKUPS["type" if question.name == "usages" else parameter]
             entities, notes = find(site, given, wanted)
@@ -83,18 +89,19 @@ def ask(
             answer.partial.extend(notes)
         else:
             values[parameter] = given.strip()
-    if asked:
-        values["asked"] = json.dumps([(role, e.table, e.id, e.name) for role, e in asked])
+    if asked or at_top:
+        values["asked"] = json.dumps(
+            [*at_top, *((role, e.table, e.id, e.name) for role, e in asked)]
+        )
     if question.template:
         answer = _run(site, question.sql_by_id(meaning.scope == OWN), values, answer)
         _add_notes(site, question, [entity for _, entity in asked], answer)
     if question.name == "why" and not any(isinstance(e, Directory) for _, e in asked):
         return answer._replace(scope_note=None)
-    # The stored figures have no row for the files at the top.
-    if not (meaning.is_computed or (question.name in GRAPHED and site.stored.top_files)):
+    if not meaning.is_computed:
         return answer
-    directories = Directories(site.stored, meaning.scope, depth)
-    columns, rows = getattr(directories, question.name)(matcher(exclude))
+    graph = DirectoryGraph(site.stored, above_depth(site.stored, depth), meaning.scope)
+    columns, rows = getattr(DirectoryTables(site.stored, graph, matcher(exclude)), question.name)()
     of_files = [row for row in answer.rows if question.name == "cycles" and row[0] == "file"]
     rows = [] if answer.unpublished else of_files + rows
     return answer._replace(columns=columns, rows=rows, query=None)
@@ -146,10 +153,22 @@ def _add_notes(site: Site, question: Question, asked: list[Entity], answer: Answ
         answer.partial.append("Where no file is given, the site names several, or none.")
     if question.name == "usages" and all(isinstance(entity, Member) for entity in asked):
         answer.unpublished[:], answer.partial[:] = caveats(site.stored, [Fact.TYPEDEF_USES])
-    if question.name in _LOOKING_OUTWARD and not answer.rows:
+    if question.name == "includes" and isinstance(asked[0], File):
+        answer.partial.extend(_untaken_includes(site.stored, asked[0]))
+    if question.name in _LOOKING_OUTWARD and asked and not answer.rows:
         subject = asked[0]  # without a page, what it includes or derives from is unknown
         if subject.origin in ("external", "undocumented"):
             answer.unpublished.append(f"{subject.name} has no page on this site.")
+
+
+def _untaken_includes(site: StoredSite, file: File) -> list[str]:
+    """Names the includes that a header has only in branches which Doxygen did not take."""
+    sql = "select text from sources where file_id = ?"
+    texts = (text for (text,) in site.db.execute(sql, [file.id]))
+    stored = {row.spelling for row in file.includes}
+    names = sorted({i.spelling for text in texts for i in SourceFile(text).includes()} - stored)
+    note = f"Its listing has {count(len(names), 'more include')}, under an #if: {', '.join(names)}."
+    return [note] if names else []
 
 
 def exclusions(globs: Sequence[str]) -> str:

@@ -1,12 +1,10 @@
 """A directory, and the includes between two directories."""
 
-from collections import Counter
-from itertools import product
-
-from doxygen_to_sqlite.browse.figures import Figure
-from doxygen_to_sqlite.browse.pages import WebPage
-from doxygen_to_sqlite.browse.pages.files import CERTAINTY
-from doxygen_to_sqlite.browse.view import (
+from ...domain.coverage import Fact
+from ...domain.directories import TOP
+from ...domain.model import DirectoryMetricsRow
+from ..figures import Figure
+from ..view import (
     Cell,
     NotFound,
     ResultTable,
@@ -15,9 +13,8 @@ from doxygen_to_sqlite.browse.view import (
     is_number,
     web_link,
 )
-from doxygen_to_sqlite.domain.coupling import TOP
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.model import DirectoryMetricsRow
+from . import WebPage
+from .files import CERTAINTY
 
 _MOST_DRAWN = 40
 _BELOW = """{name}(id) AS (
@@ -38,34 +35,34 @@ FROM files f LEFT JOIN file_metrics m
     ON m.file_id = f.id AND EXISTS (SELECT 1 FROM includes WHERE site_id = f.site_id)
 WHERE f.directory_id = :id ORDER BY f.name"""
 # A file's directory, or 0 if it lies at the top of the site.
-HOME = """coalesce({0}.directory_id,
-    iif({0}.origin != 'external' AND {0}.path NOT LIKE '%/%', 0, NULL))"""
+_HOME = "iif({0}.id IN (SELECT id FROM _top_files), 0, {0}.directory_id)"
 _PAIRS = "includes i JOIN files f ON f.id = i.file_id JOIN files g ON g.id = i.included_id"
 _DEPENDENCIES = f"""WITH RECURSIVE {_TREE}
-SELECT coalesce(d.path, d.name, '{TOP}') AS directory,
-    count(DISTINCT f.id || ' ' || g.id) AS includes, ifnull(d.id, 0) AS _id
-FROM {_PAIRS} LEFT JOIN directories d ON d.id = {{other}}.directory_id
-WHERE {{own}}.directory_id IN directory AND {HOME.format("{other}")} NOT IN directory
+SELECT coalesce(d.path, d.name, '{TOP}') AS directory, sum(e.count) AS includes,
+    ifnull(d.id, 0) AS _id
+FROM directory_includes e LEFT JOIN directories d ON d.id = e.{{other}}_id
+WHERE e.{{own}}_id IN directory AND ifnull(d.id, 0) NOT IN directory
 GROUP BY d.id ORDER BY includes DESC, directory"""
 _BETWEEN = f"""WITH RECURSIVE {_BELOW.format(name="source", descend=":source_below")},
 {_BELOW.format(name="target", descend=":target_below")}
 SELECT coalesce(f.path, f.name) AS file, coalesce(g.path, g.name) AS included,
     {CERTAINTY}
 FROM {_PAIRS} JOIN artifacts a ON a.id = i.artifact_id
-WHERE i.site_id = :site AND {HOME.format("f")} IN source AND {HOME.format("g")} IN target
+WHERE i.site_id = :site AND {_HOME.format("f")} IN source AND {_HOME.format("g")} IN target
 GROUP BY f.id, g.id ORDER BY file, included"""
 _KNOWN = f"""WITH RECURSIVE {_TREE}
 SELECT count(m.includes) AS outward, count(m.id) AS inward, count(*) AS files
 FROM files f LEFT JOIN file_metrics m ON m.file_id = f.id WHERE f.directory_id IN directory"""
 _DRAWN = """SELECT coalesce(a.path, a.name) AS source, coalesce(b.path, b.name) AS target,
-    e.count AS published, coalesce(x.url, x.path) AS evidence, a.id AS _source, b.id AS _target
+    e.count AS published, e.counted, coalesce(x.url, x.path) AS evidence,
+    a.id AS _source, b.id AS _target
 FROM directory_edges e JOIN directories a ON a.id = e.source_id
 JOIN directories b ON b.id = e.target_id JOIN artifacts x ON x.id = e.artifact_id
 WHERE 0 + :id IN (a.id, b.id, a.parent_id, b.parent_id) AND e.site_id = :site
 ORDER BY e.count DESC, source, target"""
-_WHY_THEY_DIFFER = (
-    "Doxygen counts both whole subtrees, and draws pairs inside this directory too. Ours counts "
-    "the same way, but also has includes that only a listing shows, or that we matched by path."
+_HOW_IT_IS_COUNTED = (
+    "Doxygen counts the subdirectories on both sides, but only includes of files that have a page. "
+    '"Counted" is our own count by that rule. A count leads to all includes between the two.'
 )
 
 
@@ -80,9 +77,9 @@ def build(view: View, directory_id: int) -> WebPage:
     row = view.enter("directories", directory_id).directories[directory_id].row
     listings = []
     [known] = view.rows(_KNOWN, directory=directory_id)
-    for title, own, other in (("Depends on", "f", "g"), ("Used by", "g", "f")):
+    for title, own, other in (("Depends on", "source", "target"), ("Used by", "target", "source")):
 
-        def link(found: Row, step: int = 1 if own == "f" else -1) -> str:
+        def link(found: Row, step: int = 1 if own == "source" else -1) -> str:
             return between_href(view, *[(directory_id, True), (found["_id"], False)][::step])
 
         sql = _DEPENDENCIES.format(own=own, other=other)
@@ -92,7 +89,7 @@ def build(view: View, directory_id: int) -> WebPage:
             )
         )
         listings[-1].notes.append("For its whole subtree, with each other directory's own files.")
-        if known["files"] and not known["outward" if own == "f" else "inward"]:
+        if known["files"] and not known["outward" if own == "source" else "inward"]:
             listings[-1].mark_unknown_if_empty("The site does not show this for its files.")
     drawn, figures = _as_published(view, directory_id)
     found = view.site.where(DirectoryMetricsRow[int], directory_id=directory_id).values()
@@ -131,45 +128,31 @@ def build(view: View, directory_id: int) -> WebPage:
 
 
 def _as_published(view: View, directory_id: int) -> tuple[list[ResultTable], list[Figure]]:
-    """The counts of the site's own graphs, beside ours."""
+    """Lists and draws the counts of the site's own graphs."""
     rows = view.rows(_DRAWN, id=directory_id, site=view.site.id)
     if not rows:
         return [], []
-    lines = {id_: _line_of(view, id_) for id_ in view.site.directories}
-    counts: Counter[tuple[int, int]] = Counter()
-    for edge in view.site.directory_includes.values():
-        for pair in product(lines[edge.source_id], lines[edge.target_id]):
-            counts[pair] += edge.count
-    figure = Figure(
-        "published-graph",
-        "As the site draws it",
-        "includes from; published count, and ours if another",
-    )
+    figure = Figure("published-graph", "As the site draws it", "includes files of", has_counts=True)
     for row in rows:
-        pair = row.pop("_source"), row.pop("_target")
-        row["ours"] = counts[pair] if view.site.coverage_of(Fact.INCLUDES).is_shown else None
-        row["evidence"], row["_pair"] = row.pop("evidence"), pair
+        row["_pair"] = pair = row.pop("_source"), row.pop("_target")
         row["_href"] = between_href(view, (pair[0], True), (pair[1], True))
     for id_ in dict.fromkeys(id_ for row in rows[:_MOST_DRAWN] for id_ in row["_pair"]):
         look = "subject" if id_ == directory_id else "own"
         figure.node(id_, view.site.directories[id_].name, look, view.href("directory", id_))
     for row in rows[:_MOST_DRAWN]:
-        ours = f" (ours {row['ours']})" if row["ours"] not in (None, row["published"]) else ""
+        ours = (
+            f" (we count {row['counted']})"
+            if row["counted"] not in (None, row["published"])
+            else ""
+        )
         source, target = row["_pair"]
         figure.edge(source, target, f" {row['published']}{ours}", URL=row["_href"])
-    listing = view.tabulate("Published counts", rows, link=lambda row: row["_href"], linked="ours")
-    listing.notes = [_WHY_THEY_DIFFER]
+    listing = view.tabulate(
+        "Published counts", rows, link=lambda row: row["_href"], linked="published"
+    )
+    listing.notes = [_HOW_IT_IS_COUNTED]
     listing.notes += [f"The graph has the {_MOST_DRAWN} largest."] if rows[_MOST_DRAWN:] else []
     return [listing], [figure]
-
-
-def _line_of(view: View, directory_id: int | None) -> list[int]:
-    """It and its ancestors."""
-    line: list[int] = []
-    while directory_id and directory_id not in line:
-        line.append(directory_id)
-        directory_id = view.site.directories[directory_id].parent_id
-    return line
 
 
 def build_between(view: View, source_id: int) -> WebPage:

@@ -1,166 +1,154 @@
-"""Directories against directories, ordered by layer."""
+"""Shows directories against directories, ordered by layer."""
 
 import json
 import math
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections import Counter
 
-from doxygen_to_sqlite.analysis.caveats import caveats
-from doxygen_to_sqlite.browse.pages import WebPage
-from doxygen_to_sqlite.browse.pages.directories import HOME, between_href
-from doxygen_to_sqlite.browse.view import Row, View, is_number, web_link
-from doxygen_to_sqlite.domain.coupling import TOP
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.graph import Digraph
+from ...analysis.architecture.directories import DirectoryTables
+from ...analysis.caveats import caveats
+from ...domain.coverage import Fact
+from ...domain.directories import (
+    Directory,
+    DirectoryGraph,
+    above_depth,
+    directory_and_ancestors,
+    top_depth,
+)
+from ...text.terminal import count
+from ..view import ResultTable, View, is_number, web_link
+from . import WebPage
+from .directories import between_href
 
 _SHADES = 5
-_COUNTS = f"""SELECT {HOME.format("f")} AS source_id,
-    {HOME.format("g")} AS target_id,
-    count(DISTINCT f.id || ' ' || g.id) AS count
-FROM includes i JOIN files f ON f.id = i.file_id JOIN files g ON g.id = i.included_id
-WHERE i.site_id = :site GROUP BY 1, 2"""
-_CELLS = f"""WITH parts AS MATERIALIZED (  -- each row of the matrix, and the directories in it
+_CELLS = """WITH parts AS MATERIALIZED (  -- each row of the matrix, and the directories in it
     SELECT r.key AS name, d.value AS id FROM json_each(:rows) r, json_each(r.value) d
 )
 SELECT a.name AS source, b.name AS target, sum(e.count) AS includes
-FROM ({_COUNTS}) e JOIN parts a ON a.id = e.source_id JOIN parts b ON b.id = e.target_id
-GROUP BY 1, 2"""
+FROM directory_includes e JOIN parts a ON a.id IS e.source_id JOIN parts b ON b.id IS e.target_id
+WHERE e.site_id = :site GROUP BY 1, 2"""
 
 
-@dataclass
-class MatrixRow:
-    """A directory with all that is below it or, once it is opened, just its own files."""
+class Matrix:
+    """Holds the top-level directories, with the parts of those that the user has opened."""
 
-    id: int
-    label: str
-    is_whole: bool
-    has_children: bool
-    opened_from: int | None
-    files: int = 0
-    layer: int = 0
-    cycle: int | None = None
-    directories: list[int] = field(default_factory=list)
+    def __init__(self, view: View, opened: set[int]) -> None:
+        self._site = site = view.site
+        always = above_depth(site, top_depth(site))
+        self.opened = opened - always
+        self.graph = DirectoryGraph(site, opened | always)
+        self._prefix = max(
+            (f"{site.directories[id_].label}/" for id_ in always), key=len, default=""
+        )
+        self._parents = {row.parent_id for row in site.directories.values()}
+        self._is_open = (opened | always) & self._parents
+        self.loops = sorted(self.graph.loops, key=lambda loop: self.layer(loop.members[0]) or 0)
+        self.cycles = {
+            member: number for number, loop in enumerate(self.loops, 1) for member in loop.members
+        }
 
+    def label(self, directory: Directory[int]) -> str:
+        return directory.label.removeprefix(self._prefix)
 
-def partition(view: View, opened: set[int]) -> tuple[list[MatrixRow], Counter[tuple[int, int]]]:
-    """The parts, lowest layer first, and the includes between them."""
-    sql = """select id, parent_id, coalesce(path, name) as path,
-        (select count(*) from files where directory_id = d.id) as files
-        from directories d where site_id = :site order by path"""
-    children = defaultdict(list)
-    for row in view.rows(sql, site=view.site.id):
-        children[row["parent_id"]].append(row)
-    # A lone directory at the top says nothing, so it starts open and is left out of labels.
-    top, prefix, always = None, "", set()
-    while len(children[top]) == 1 and children[children[top][0]["id"]]:
-        top, prefix = children[top][0]["id"], children[top][0]["path"] + "/"
-        always.add(top)
-    parts: dict[int, MatrixRow] = {}
-    owners: dict[int, int] = {}
-    pending: list[tuple[Row, int | None]] = [(row, None) for row in children[None]]
-    while pending:
-        row, owner = pending.pop()
-        is_open = owner is None and row["id"] in opened | always and bool(children[row["id"]])
-        if owner is None and (row["files"] or not is_open):
-            parent = row["id"] if is_open else row["parent_id"]
-            label, has_children = row["path"].removeprefix(prefix), bool(children[row["id"]])
-            owner = row["id"]
-            parts[owner] = MatrixRow(
-                owner,
-                label,
-                not is_open,
-                has_children,
-                parent if parent in opened - always else None,
-            )
-        if owner is not None:
-            owners[row["id"]] = owner
-            parts[owner].files += row["files"]
-            parts[owner].directories.append(row["id"])
-        pending += [(child, None if is_open else owner) for child in children[row["id"]]]
-    if files := len(view.site.top_files):
-        parts[0], owners[0] = MatrixRow(0, TOP, False, False, None, files, directories=[0]), 0
-    counts: Counter[tuple[int, int]] = Counter()
-    for source, target, count in view.db.execute(_COUNTS, {"site": view.site.id}):
-        if source in owners and target in owners:
-            counts[owners[source], owners[target]] += count
-    return _ordered(parts, counts), counts
+    def layer(self, directory: Directory[int]) -> int | None:
+        return self.graph.couplings[directory].layer
+
+    def is_whole(self, directory: Directory[int]) -> bool:
+        """Tells whether it stands for all that is below it, and not just its own files."""
+        return directory.id is not None and directory.id not in self._is_open
+
+    def can_open(self, directory: Directory[int]) -> bool:
+        return self.is_whole(directory) and directory.id in self._parents
+
+    def opened_from(self, directory: Directory[int]) -> int | None:
+        chain = directory_and_ancestors(self._site, directory.id)
+        return next((id_ for id_ in chain if id_ in self.opened & self._is_open), None)
+
+    def in_order(self) -> list[Directory[int]]:
+        """Lists the rows, lowest layer first. Within a cycle, the most included come first."""
+        balance: Counter[Directory[int]] = Counter()
+        for (source, target), number in self.graph.counts.items():
+            if self.cycles.get(source, 0) == self.cycles.get(target):
+                balance.update({source: number, target: -number})
+
+        def place(node: Directory[int]) -> tuple[object, ...]:
+            layer = self.layer(node)
+            return layer is None, layer, self.cycles.get(node, 0), balance[node], node.label
+
+        return sorted(self.graph.files, key=place)
 
 
-def _ordered(parts: dict[int, MatrixRow], counts: Counter[tuple[int, int]]) -> list[MatrixRow]:
-    graph = Digraph(parts, counts)
-    for part, layer in graph.layers().items():
-        parts[part].layer = layer
-    cycles = sorted(graph.cycles(), key=lambda group: (parts[group[0]].layer, group))
-    for number, group in enumerate(cycles, 1):
-        for part in group:
-            parts[part].cycle = number
-    balance: Counter[int] = Counter()  # within a cycle, those that are most included come first
-    for (source, target), count in counts.items():
-        if source != target and parts[source].cycle and parts[source].cycle == parts[target].cycle:
-            balance.update({source: count, target: -count})
-    return sorted(
-        parts.values(),
-        key=lambda p: (p.layer, p.cycle or 0, balance[p.id], p.label),
-    )
-
-
-def _keep_families_together(view: View, parts: list[MatrixRow], opened: set[int]) -> None:
+def _with_families_together(view: View, matrix: Matrix) -> list[Directory[int]]:
     """Puts the parts of an opened directory where it stood, deepest opening first."""
-    depths = {directory_id: len(view.trail(directory_id)) for directory_id in opened}
+    depths = {id_: len(directory_and_ancestors(view.site, id_)) for id_ in matrix.opened}
+    nodes = matrix.in_order()
     for depth in sorted(set(depths.values()), reverse=True):
-        coarser, _ = partition(view, {id_ for id_ in opened if depths[id_] < depth})
-        places = {id_: place for place, part in enumerate(coarser) for id_ in part.directories}
-        parts.sort(key=lambda part: places.get(part.id, 0))
+        coarser = Matrix(view, {id_ for id_ in depths if depths[id_] < depth})
+        places = {node: place for place, node in enumerate(coarser.in_order())}
+        nodes.sort(key=lambda node: places[coarser.graph.trails[node.id][-1]])
+    return nodes
+
+
+def _cuts(view: View, matrix: Matrix) -> list[ResultTable]:
+    tables = []
+    for number, loop in enumerate(matrix.loops, 1):
+        pairs, is_minimum = DirectoryTables(view.site, matrix.graph).cut(loop)
+        rows = [{"file": file, "included": included} for file, included in pairs]
+        tables.append(view.tabulate(f"Cuts of cycle {number}", rows))
+        tables[-1].notes = [
+            f"Removing {count(len(pairs), 'include')} breaks the cycle of "
+            f"{', '.join(map(matrix.label, loop.members))}. "
+            + ("No fewer will do." if is_minimum else "Fewer may do.")
+        ]
+    return tables
 
 
 def build(view: View, site_id: int) -> WebPage:
     site = view.enter_site(site_id)
-    opened = {int(text) for text in view.arguments.get("open", ()) if is_number(text)}
-    parts, counts = partition(view, opened)
-    opened &= site.directories.keys()
-    _keep_families_together(view, parts, opened)
-    most = max((count for (a, b), count in counts.items() if a != b), default=1)
+    asked = {int(text) for text in view.arguments.get("open", ()) if is_number(text)}
+    matrix = Matrix(view, asked & site.directories.keys())
+    nodes, opened = _with_families_together(view, matrix), matrix.opened
+    most = max(matrix.graph.counts.values(), default=1)
 
-    def cell(source: MatrixRow, target: MatrixRow) -> dict[str, object] | None:
-        count = counts.get((source.id, target.id))
-        if not count:
+    def cell(source: Directory[int], target: Directory[int]) -> dict[str, object] | None:
+        if not (number := len(matrix.graph.includes.get((source, target), ()))):
             return None
+        ends = ((node.id or 0, matrix.is_whole(node)) for node in (source, target))
         return {
-            "count": count,
-            "shade": min(math.ceil(_SHADES * math.log1p(count) / math.log1p(most)), _SHADES),
-            "in_cycle": source.cycle and source.cycle == target.cycle and source is not target,
-            "href": between_href(view, (source.id, source.is_whole), (target.id, target.is_whole)),
-            "target": target.label,
+            "count": number,
+            "shade": min(math.ceil(_SHADES * math.log1p(number) / math.log1p(most)), _SHADES),
+            "in_cycle": source != target
+            and matrix.cycles.get(source, 0) == matrix.cycles.get(target),
+            "href": between_href(view, *ends),
+            "target": matrix.label(target),
         }
 
     def closing(directory_id: int) -> str:
-        own = view.href("directory", directory_id)
-        left = [id_ for id_ in sorted(opened) if own not in (step.href for step in view.trail(id_))]
+        left = [i for i in sorted(opened) if directory_id not in directory_and_ancestors(site, i)]
         return f"{view.here(open=left)}#row-{directory_id}"
-
-    def cuts(cycle: int | None) -> str:
-        depth = max(len(view.trail(part.id)) for part in parts if part.cycle == cycle)
-        return view.href("ask", site_id, question="cuts", depth=depth)
 
     rows = [
         {
-            "part": part,
-            "cells": [cell(part, other) for other in parts],
-            "open": part.is_whole
-            and part.has_children
-            and f"{view.here(open=sorted(opened | {part.id}))}#in-{part.id}",
-            "cuts": part.cycle and cuts(part.cycle),
-            "close": part.opened_from and closing(part.opened_from),
+            "id": node.id or 0,
+            "label": matrix.label(node),
+            "is_whole": matrix.is_whole(node),
+            "layer": matrix.layer(node),
+            "cycle": matrix.cycles.get(node),
+            "opened_from": (parent := matrix.opened_from(node)),
+            "cells": [cell(node, other) for other in nodes],
+            "open": matrix.can_open(node)
+            and f"{view.here(open=sorted({*opened, node.id or 0}))}#in-{node.id}",
+            "close": parent and closing(parent),
         }
-        for part in parts
+        for node in nodes
     ]
+    parts: dict[str, list[int | None]] = {}
+    for directory_id, trail in matrix.graph.trails.items():
+        parts.setdefault(matrix.label(trail[-1]), []).append(directory_id)
     unpublished, partial = caveats(site, [Fact.INCLUDES, Fact.DIRECTORIES])
     extra = {
         "rows": [] if unpublished else rows,
         "notes": unpublished + partial,
-        "sql_href": view.sql_href(
-            _CELLS, site=site_id, rows=json.dumps({p.label: p.directories for p in parts})
-        ),
+        "sql_href": view.sql_href(_CELLS, site=site_id, rows=json.dumps(parts)),
         "opened": [(site.directories[id_].label, closing(id_)) for id_ in sorted(opened)],
     }
     return WebPage(
@@ -169,5 +157,6 @@ def build(view: View, site_id: int) -> WebPage:
         "and the parts of an opened directory stay together. Layers are among these rows.",
         original=web_link(site.about.url),
         template="matrix.html",
+        listings=_cuts(view, matrix),
         extra=extra,
     )

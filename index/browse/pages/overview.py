@@ -1,14 +1,16 @@
 """A site at a glance."""
 
-from doxygen_to_sqlite.analysis.questions.answers import ask
-from doxygen_to_sqlite.analysis.questions.catalog import all_questions
-from doxygen_to_sqlite.analysis.report import sizes
-from doxygen_to_sqlite.browse.figures import Figure, some_edges
-from doxygen_to_sqlite.browse.folding import NODE_BUDGET
-from doxygen_to_sqlite.browse.pages import WebPage
-from doxygen_to_sqlite.browse.pages.matrix import partition
-from doxygen_to_sqlite.browse.view import Cell, ResultTable, View, web_link
-from doxygen_to_sqlite.text.terminal import count
+from collections import Counter
+
+from ...analysis.questions.answers import ask
+from ...analysis.questions.catalog import all_questions
+from ...analysis.report import sizes
+from ...text.terminal import count
+from ..figures import Figure, some_edges
+from ..folding import NODE_BUDGET
+from ..view import Cell, ResultTable, View, web_link
+from . import WebPage
+from .matrix import Matrix
 
 _TOP = 8
 _COMPLETENESS = "SELECT fact, status, reason FROM completeness WHERE site = :site"
@@ -74,28 +76,31 @@ def _cuts(view: View) -> ResultTable:
 
 
 def _map(view: View) -> list[Figure]:
-    parts, counts = partition(view, set())
-    if not parts:
+    top = Matrix(view, set())
+    files, counts = top.graph.files, Counter(top.graph.counts)
+    if not files:
         return []
     figure = Figure(
         f"map-{view.site.id}",
         "Top-level directories",
-        "includes from",
+        "includes files of",
+        has_counts=True,
         direction="TB",
     )
-    shown = {part.id: part for part in sorted(parts, key=lambda part: -part.files)[:NODE_BUDGET]}
+    shown = sorted(top.in_order(), key=lambda node: -len(files[node]))[:NODE_BUDGET]
     matrix = view.href("matrix", view.site.id)
-    for part in shown.values():
-        label = f"{part.label}\n{count(part.files, 'file')}"
-        href = view.href("directory", part.id) if part.id else matrix
-        figure.node(part.id, label, "own", href, part.label)
-    if len(parts) > len(shown):
-        figure.node("rest", f"+{len(parts) - len(shown):,} more", "fold", matrix, "Open the matrix")
-    pairs = [(a, b) for (a, b), _ in counts.most_common() if a != b and a in shown and b in shown]
-    for pair in some_edges(view, figure, pairs, matrix):
-        figure.edge(
-            *pair,
-            f" {counts[pair]}",
-            penwidth=round(0.7 + 2.3 * counts[pair] / counts[pairs[0]], 1),
-        )
+    for node in shown:
+        label = f"{top.label(node)}\n{count(len(files[node]), 'file')}"
+        href = view.href("directory", node.id) if node.id else matrix
+        figure.node(node.id or 0, label, "own", href, top.label(node))
+    if len(files) > len(shown):
+        figure.node("rest", f"+{len(files) - len(shown):,} more", "fold", matrix, "Open the matrix")
+    weights = {
+        (a.id or 0, b.id or 0): number
+        for (a, b), number in counts.most_common()
+        if a in shown and b in shown
+    }
+    for pair in some_edges(view, figure, list(weights), matrix):
+        width = round(0.7 + 2.3 * weights[pair] / max(weights.values()), 1)
+        figure.edge(*pair, f" {weights[pair]}", penwidth=width)
     return [figure]

@@ -4,10 +4,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.signatures.tokens import tokenize
+from .tokens import tokenize
 
 _TEMPLATE = re.compile(r"template\s*<")
 _PLAINLY_SCOPED = re.compile(r"(\w++(?:::\w++)*)::(~?\w++)")
+_PHP_SCOPED = re.compile(r"(\w++(?:\\\w++)*)\\(\w++)")
 _NAMED_AFTER_FILE = re.compile(r"__[\w-]+\.[fF]\w*__")  # a Fortran program with no name of its own
 
 
@@ -78,7 +79,9 @@ def split_arguments(name: str) -> tuple[str, str]:
 
 
 def split_scope(name: str) -> tuple[str, str]:
-    """`a::b< c::d >` gives `a` and `b< c::d >`. Dots separate too, as in Java."""
+    """Splits `a::b< c::d >` into `a` and `b< c::d >`. Java's dot and PHP's backslash count too."""
+    if "\\" in name and (in_php := _PHP_SCOPED.fullmatch(name)):
+        return in_php[1], in_php[2]
     if ":" not in name and ("." not in name or _NAMED_AFTER_FILE.fullmatch(name)):
         return "", name
     plain = "operator" not in name and _PLAINLY_SCOPED.fullmatch(name)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from xml.sax.saxutils import escape, quoteattr
 
-from doxygen_to_sqlite.analysis.model import (
+from ...analysis.model import (
     Base,
     Class,
     Concept,
@@ -18,12 +18,12 @@ from doxygen_to_sqlite.analysis.model import (
     Namespace,
     Site,
 )
-from doxygen_to_sqlite.analysis.model.inheritance import narrower
-from doxygen_to_sqlite.domain.names import CLASS_KEYWORDS, scoped, unescaped
-from doxygen_to_sqlite.export.doxygen_xml.ids import Ids
-from doxygen_to_sqlite.export.doxygen_xml.members import MemberWriter, add_location, add_template
-from doxygen_to_sqlite.export.doxygen_xml.prose import Prose
-from doxygen_to_sqlite.export.xml import XmlElement, add, legal, new
+from ...analysis.model.inheritance import narrower
+from ...domain.names import CLASS_KEYWORDS, scoped, unescaped
+from ..xml import XmlElement, add, legal, new
+from .ids import Ids
+from .members import MemberWriter, add_location, add_template
+from .prose import Prose
 
 _CLASS_KINDS = set(CLASS_KEYWORDS) - {"enum", "service", "singleton"}
 # In the schema's order.
@@ -121,10 +121,10 @@ class CompoundWriter:
     def _class_head(self, node: XmlElement, class_: Class) -> None:
         node.attrib.update({"language": class_.language.value, "prot": "public"})
         node.attrib.update({m: "yes" for m in ("final", "sealed", "abstract") if m in class_.marks})
-        for link in class_.bases:
+        for link in (link for link in class_.bases if not link.edge.from_listing):
             self._relative(node, "basecompoundref", link.base, link)
         for link in class_.derived:
-            if link.derived.site is self._site:
+            if link.derived.site is self._site and not link.edge.from_listing:
                 self._relative(node, "derivedcompoundref", link.derived, link)
         if include := class_.include_line:
             local = "yes" if include[0] == '"' else "no"

@@ -2,11 +2,12 @@
 
 import re
 
-from doxygen_to_sqlite.domain.errors import Unreadable
-from doxygen_to_sqlite.domain.facts import FOREIGN, Include, Relation
-from doxygen_to_sqlite.domain.names import file_refid, tidy
-from doxygen_to_sqlite.domain.target import Link
-from doxygen_to_sqlite.parse.html.markup import (
+from ...domain.errors import Unreadable
+from ...domain.facts import FOREIGN, Include, Relation
+from ...domain.names import file_refid, tidy
+from ...domain.target import Link
+from ..links import Links
+from .markup import (
     Dom,
     HtmlNode,
     children,
@@ -14,7 +15,6 @@ from doxygen_to_sqlite.parse.html.markup import (
     read_crumbs,
     text_of,
 )
-from doxygen_to_sqlite.parse.links import Links
 
 _DIRECTIVE = re.compile(r'#\s*(?:include(?:_next)?|import)\s*(?:"([^"]+)"|<([^>]+)>)')
 _IMPORT = re.compile(r'import (?:"([^"]+)"|<?([\w.*:/]+)>?);')
@@ -24,7 +24,7 @@ def read_include_list(dom: Dom, links: Links) -> tuple[Include, ...]:
     """A file page's includes: each a <code> and a line break, outside any paragraph."""
     lines = dom.css("div.textblock > code, div.contents > code, body > code")
     found = (
-        _include(line, links)
+        _include(line.text(), line.css_first("a[href]"), links)
         for line in lines
         if (after := next_element(line)) and after.tag == "br"
     )
@@ -34,17 +34,25 @@ def read_include_list(dom: Dom, links: Links) -> tuple[Include, ...]:
 def read_listed_includes(dom: Dom, links: Links) -> tuple[Include, ...]:
     found: dict[str, Include] = {}
     for span in dom.css(".fragment span.preprocessor"):
-        if span.text().lstrip().startswith("#") and (include := _include(span, links)):
+        text, link = span.text().strip(), None
+        if text == "#" and span.parent and span.parent.tag == "div":
+            # CLANG_ASSISTED_PARSING gives each token a span, and puts the link beside them.
+            text = "#" + span.parent.text().partition("#")[2]
+            link = next(
+                (node for node in children(span.parent) if node.tag == "a" and node.text()), None
+            )
+        if text[:1] == "#" and (
+            include := _include(text, link or span.css_first("a[href]"), links)
+        ):
             found.setdefault(include.spelling, include)
     return tuple(found.values())
 
 
-def _include(node: HtmlNode, links: Links) -> Include | None:
-    text = tidy(node.text())
+def _include(text: str, link: HtmlNode | None, links: Links) -> Include | None:
+    text = tidy(text)
     found = _DIRECTIVE.match(text) or _IMPORT.fullmatch(text)
     if not found:
         return None
-    link = node.css_first("a[href]")
     led = links.of(link) if link else Link(None, "")
     target = led.page
     style = '"' if found[1] else "<" if text.startswith("#") else "import"
@@ -65,8 +73,7 @@ def read_relation(dom: Dom, links: Links) -> Relation:
         cells = row.css("td")
         if len(cells) == 2:
             pairs.append((_path(cells[0], links), _path(cells[1], links)))
-    crumbs = read_crumbs(dom, links)
-    return Relation(links.stem, crumbs[-1].page if crumbs else None, tuple(pairs))
+    return Relation(links.stem, read_crumbs(dom, links), tuple(pairs))
 
 
 def _path(cell: HtmlNode, links: Links) -> tuple[Link, ...]:

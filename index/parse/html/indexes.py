@@ -4,8 +4,8 @@ import re
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.facts import Embed, Index, IndexEntry, Kind, MemberIndex
-from doxygen_to_sqlite.domain.names import (
+from ...domain.facts import Embed, Index, IndexEntry, Kind, MemberIndex
+from ...domain.names import (
     DIRECTORY_PAGE,
     MEMBER_ANCHOR,
     file_refid,
@@ -13,11 +13,13 @@ from doxygen_to_sqlite.domain.names import (
     last_part,
     owner_page,
 )
-from doxygen_to_sqlite.domain.target import Link, Target
-from doxygen_to_sqlite.parse.html.embeds import picture_of
-from doxygen_to_sqlite.parse.html.markup import (
+from ...domain.target import Link, Target
+from ..links import Links
+from .embeds import picture_of
+from .markup import (
     Dom,
     HtmlNode,
+    brief_of,
     children,
     classes_of,
     next_element,
@@ -25,8 +27,7 @@ from doxygen_to_sqlite.parse.html.markup import (
     read_title,
     text_of,
 )
-from doxygen_to_sqlite.parse.html.texts import read_guide
-from doxygen_to_sqlite.parse.links import Links
+from .texts import read_guide
 
 _KINDS = {
     "annotated": Kind.CLASS,
@@ -167,7 +168,7 @@ def _entry(
     if not named:
         return None
     link = links.of(named)
-    brief = text_of(description) or None
+    brief = brief_of(description)
     if kind == Kind.FILE:
         return replace(file_entry(link, listing), parent=parent, brief=brief)
     if kind == Kind.GROUP:  # from 1.9.8, modules.html lists C++20 modules

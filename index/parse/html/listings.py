@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.errors import Unreadable
-from doxygen_to_sqlite.domain.facts import Listing
-from doxygen_to_sqlite.domain.names import file_refid
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.parse.html.markup import Dom, HtmlNode
-from doxygen_to_sqlite.parse.links import Links
+from ...domain.errors import Unreadable
+from ...domain.facts import Include, Listing
+from ...domain.names import file_refid
+from ...domain.source_code import SourceFile
+from ...domain.target import Target
+from ..links import Links
+from .includes import read_listed_includes
+from .markup import Dom, HtmlNode
 
 _MOST_LINES = 1_000_000  # a made-up line number must not fill the memory with blank lines
 _OLD_LINE = re.compile(r"(\d{5,}) ?(.*)")
@@ -28,11 +31,27 @@ def read_listing(dom: Dom, links: Links) -> Listing:
             raise Unreadable("its line numbers are out of order, or too high")
         lines += [""] * (number - len(lines))  # where Doxygen took a comment out
         lines[-1] += text.replace("\xa0", " ").replace("\n", " ").rstrip()
+    text = "".join(f"{line}\n" for line in lines)
+    source = SourceFile(text)
     return Listing(
         refid=file_refid(links.stem),
-        text="".join(f"{line}\n" for line in lines),
+        text=text,
         packed_lines=msgpack.encode(list(_declared(fragment, links))),
+        includes=_includes(source, read_listed_includes(dom, links)),
+        class_heads=tuple(source.class_heads()),
     )
+
+
+def _includes(source: SourceFile, marked_up: tuple[Include, ...]) -> tuple[Include, ...]:
+    """Joins the includes in the text with the links that the markup gives them."""
+    linked = {include.spelling: include for include in marked_up}
+    found: dict[str, Include] = {}
+    for spelling, style, line, is_conditional in sorted(
+        source.includes(), key=lambda directive: directive.is_conditional
+    ):
+        include = linked.get(spelling) or Include(spelling, None, style)
+        found.setdefault(spelling, replace(include, line=line, is_conditional=is_conditional))
+    return tuple(sorted(found.values(), key=lambda include: include.line or 0))
 
 
 def _lines(fragment: HtmlNode) -> Iterator[Line]:

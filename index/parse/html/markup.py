@@ -72,6 +72,22 @@ def text_of(node: HtmlNode | None) -> str:
     return tidy(node.text()) if node else ""
 
 
+def brief_of(node: HtmlNode | None) -> str | None:
+    """Returns the text of a brief, with each picture of a formula as MathJax sites write it."""
+    if not node or not node.css_first("img[class^=formula]"):
+        return text_of(node) or None
+
+    def words(part: HtmlNode) -> str:
+        if part.tag != "img":
+            return part.text() if part.is_text_node else ""
+        css = part.attributes.get("class") or ""
+        if not css.startswith("formula") or "dark-mode-visible" in css:
+            return ""
+        return re.sub(r"^\$(.*)\$$", r"\\(\1\\)", tidy(part.attributes.get("alt") or ""))
+
+    return tidy("".join(map(words, node.traverse(include_text=True)))) or None
+
+
 def next_element(node: HtmlNode) -> HtmlNode | None:
     """Skips text and comments, as a formatter puts white space between tags."""
     found = node.next

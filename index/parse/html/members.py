@@ -5,32 +5,32 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.declaration import (
+from ...domain.declaration import (
     Declaration,
     Parameter,
     protection_from,
     specifiers_from,
     virtualness_from,
 )
-from doxygen_to_sqlite.domain.description import Description
-from doxygen_to_sqlite.domain.facts import ParsedMember
-from doxygen_to_sqlite.domain.names import squeeze, tidy
-from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
-from doxygen_to_sqlite.domain.signatures.splitting import (
+from ...domain.description import Description
+from ...domain.facts import ParsedMember
+from ...domain.names import squeeze, tidy
+from ...domain.signatures.parameters import parameter_from
+from ...domain.signatures.splitting import (
     split_declared,
     split_scope,
     split_template,
 )
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.parse.html.declarations import SummarySection, declare
-from doxygen_to_sqlite.parse.html.details import Detail
-from doxygen_to_sqlite.parse.html.markup import HtmlNode, text_of, without_more
-from doxygen_to_sqlite.parse.html.prose import ProseReader
-from doxygen_to_sqlite.parse.html.rows import Row
-from doxygen_to_sqlite.parse.html.sentences import with_brief
-from doxygen_to_sqlite.parse.html.type_links import type_links
-from doxygen_to_sqlite.parse.links import Links
-from doxygen_to_sqlite.text.describe import describe
+from ...domain.target import Target
+from ...text.describe import describe
+from ..links import Links
+from .declarations import SummarySection, declare
+from .details import Detail
+from .markup import HtmlNode, brief_of, text_of, without_more
+from .prose import ProseReader
+from .rows import Row
+from .sentences import with_brief
+from .type_links import type_links
 
 _ENUMERATOR = re.compile(r"[^\W\d][\w:.]*")
 
@@ -163,7 +163,7 @@ _describe = lru_cache(maxsize=2048)(describe)
 def _description(brief: HtmlNode | None, detail: Detail, links: Links) -> Description:
     blocks, words = detail.text.blocks, None
     if brief:
-        words = text_of(without_more(brief)) or None
+        words = brief_of(without_more(brief))
         is_repeated = blocks and blocks[0].text == words
         blocks = with_brief(blocks, blocks[:1] if is_repeated else ProseReader(links).inside(brief))
     return _describe(blocks, words, links.extension, detail.text.aside)

@@ -5,9 +5,9 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain import quirks
-from doxygen_to_sqlite.domain.errors import Unreadable
-from doxygen_to_sqlite.domain.facts import (
+from ...domain import quirks
+from ...domain.errors import Unreadable
+from ...domain.facts import (
     Kind,
     Lineage,
     ListedMember,
@@ -15,24 +15,26 @@ from doxygen_to_sqlite.domain.facts import (
     ParsedMember,
     ParsedPage,
 )
-from doxygen_to_sqlite.domain.names import (
+from ...domain.names import (
     CLASS_KEYWORDS,
     MEMBER_ANCHOR,
     file_refid,
     is_c_source,
     squeeze,
 )
-from doxygen_to_sqlite.domain.target import Link, Target
-from doxygen_to_sqlite.parse.html.details import Details, take_details
-from doxygen_to_sqlite.parse.html.embeds import (
+from ...domain.target import Link, Target
+from ...text.describe import describe
+from ..links import FROM_ROOT, Links
+from .details import Details, take_details
+from .embeds import (
     call_graphs,
     name_graphs,
     read_pictures,
     read_relation_links,
 )
-from doxygen_to_sqlite.parse.html.includes import read_include_list, read_listed_includes
-from doxygen_to_sqlite.parse.html.lineage import read_diagram, read_sentences
-from doxygen_to_sqlite.parse.html.markup import (
+from .includes import read_include_list, read_listed_includes
+from .lineage import read_diagram, read_sentences
+from .markup import (
     Dom,
     HtmlNode,
     children,
@@ -41,9 +43,9 @@ from doxygen_to_sqlite.parse.html.markup import (
     read_title,
     text_of,
 )
-from doxygen_to_sqlite.parse.html.members import member_of_block, member_without_row
-from doxygen_to_sqlite.parse.html.tables import read_tables
-from doxygen_to_sqlite.parse.html.texts import (
+from .members import member_of_block, member_without_row
+from .tables import read_tables
+from .texts import (
     class_declaration,
     concept_declaration,
     read_guide,
@@ -51,8 +53,6 @@ from doxygen_to_sqlite.parse.html.texts import (
     template_in_blocks,
     unread_text,
 )
-from doxygen_to_sqlite.parse.links import FROM_ROOT, Links
-from doxygen_to_sqlite.text.describe import describe
 
 # Sought in the bytes, so that it is found whatever a theme has put around it.
 _MEMBER_MARK = re.compile(rb"""=["']?+(g{0,2}+a[0-9a-f]{32}(?:a[0-9a-f]{32})?)["'\s>]""")
@@ -153,6 +153,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> ParsedPage:
         sentences=sentences,
         diagram=read_diagram(dom, links) if has_diagram else None,
         ancestors=frozenset(tables.ancestors),
+        public_tables=tuple(tables.public_tables),
     )
     # The list of all members has the labels of those that have no block.
     unlabelled = not is_old and any(

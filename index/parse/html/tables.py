@@ -1,16 +1,18 @@
 """Reads a page's summary tables: its members, and its lists of other pages."""
 
 from dataclasses import dataclass, field
+from sys import intern
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.facts import Heading, IndexEntry, Kind, ParsedMember
-from doxygen_to_sqlite.domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.parse.html.declarations import SECTIONS, SummarySection, has_strangers
-from doxygen_to_sqlite.parse.html.details import NO_DETAIL, Detail
-from doxygen_to_sqlite.parse.html.indexes import file_entry
-from doxygen_to_sqlite.parse.html.markup import (
+from ...domain.facts import Heading, IndexEntry, InheritedTable, Kind, ParsedMember
+from ...domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR
+from ...domain.signatures.splitting import split_scope
+from ..links import Links
+from .declarations import SECTIONS, SummarySection, has_strangers
+from .details import NO_DETAIL, Detail
+from .indexes import file_entry
+from .markup import (
     Dom,
     HtmlNode,
     anchor_of,
@@ -18,10 +20,9 @@ from doxygen_to_sqlite.parse.html.markup import (
     previous_element,
     text_of,
 )
-from doxygen_to_sqlite.parse.html.members import read_member
-from doxygen_to_sqlite.parse.html.prose import ProseReader
-from doxygen_to_sqlite.parse.html.rows import close_unnamed_types, row_anchor, split_row
-from doxygen_to_sqlite.parse.links import Links
+from .members import read_member
+from .prose import ProseReader
+from .rows import close_unnamed_types, row_anchor, split_row
 
 _CELLS = (
     "td.memItemLeft, td.memTemplItemLeft, td.memTemplParams, td.mdescRight,"
@@ -73,6 +74,7 @@ class SummaryTables:
     members: list[ParsedMember] = field(default_factory=list)
     entries: list[IndexEntry] = field(default_factory=list)
     ancestors: set[str] = field(default_factory=set)
+    public_tables: list[InheritedTable] = field(default_factory=list)
     headings: dict[str, Heading] = field(default_factory=dict)  # by a member's anchor
     passed_over: set[str] = field(default_factory=set)  # anchors that are no member's of this page
     names: set[str] = field(default_factory=set)  # in all its rows, without their scopes
@@ -118,7 +120,7 @@ def _runs(
     """The rows under each heading."""
     rows: list[Cells] = []
     runs = [("", rows)]  # an author's group with no heading can come first
-    template = None
+    template, place = None, ""
     authors: Heading | None = None
     for node in dom.css(_CELLS):
         tag = node.tag
@@ -134,7 +136,9 @@ def _runs(
             is_authors = tag == "h2" and runs[-1][0] in ("", "member-group")
             authors = Heading(title) if is_authors and (title := text_of(node)) else None
             if tag == "tr":
-                tables.ancestors.update(filter(None, (links.of(a).key for a in node.css("a"))))
+                _note_ancestor(node, place, links, tables)
+            else:
+                place = runs[-1][0]
         elif previous_element(node):
             rows[-1:] = [(cell, node, above) for cell, _, above in rows[-1:]]
         elif css == "memTemplParams":
@@ -145,6 +149,15 @@ def _runs(
                 tables.headings[row_anchor(node)] = authors
             template = None
     return runs
+
+
+def _note_ancestor(header: HtmlNode, place: str, links: Links, tables: SummaryTables) -> None:
+    for link in map(links.of, header.css("a")):
+        if link.key:
+            tables.ancestors.add(link.key)
+            if " pub_" in (header.attributes.get("class") or ""):
+                title = intern(text_of(header).removesuffix(link.label).strip())
+                tables.public_tables.append(InheritedTable(link.key, title, place))
 
 
 def _runs_on(cell: HtmlNode, heading: str, details: dict[str, Detail]) -> bool:

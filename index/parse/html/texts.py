@@ -2,28 +2,29 @@
 
 import re
 
-from doxygen_to_sqlite.domain.declaration import Declaration
-from doxygen_to_sqlite.domain.description import Description
-from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.domain.signatures.splitting import (
+from ...domain.declaration import Declaration
+from ...domain.description import Description
+from ...domain.facts import Kind
+from ...domain.names import tidy
+from ...domain.signatures.splitting import (
     arguments_in_title,
     split_declared,
     split_template,
 )
-from doxygen_to_sqlite.parse.html.markup import (
+from ...text.describe import describe
+from ..links import Links
+from .markup import (
     Dom,
     HtmlNode,
+    brief_of,
     classes_of,
     is_more_link,
     next_element,
     text_of,
     without_more,
 )
-from doxygen_to_sqlite.parse.html.prose import ProseReader, code_of
-from doxygen_to_sqlite.parse.html.sentences import Text, read_text, with_brief
-from doxygen_to_sqlite.parse.links import Links
-from doxygen_to_sqlite.text.describe import describe
+from .prose import ProseReader, code_of
+from .sentences import Text, read_text, with_brief
 
 _READ = "read"
 _ENDS_TEXT = frozenset(("groupheader", "memberdecls"))
@@ -43,7 +44,7 @@ def read_own_text(
     # Only "More..." proves that the first paragraph is the brief. The index has the others.
     paragraph, blocks, brief = dom.css_first("div.contents > p"), text.blocks, None
     if paragraph and any(map(is_more_link, paragraph.iter())):
-        brief = text_of(without_more(paragraph)) or None
+        brief = brief_of(without_more(paragraph))
         blocks = with_brief(blocks, ProseReader(links).inside(paragraph))
     return describe(blocks, brief, links.extension, text.aside), text, template
 

@@ -12,7 +12,7 @@ _UNMARKED_ROW = re.compile(rb'<tr class="memitem:\w+(?: template)?"')
 _FRAGMENT = b'class="fragment"'
 _TOOLTIP = b'\n<div class="ttc" '
 _LINE_A_LINE = re.compile(rb'</div>\r?\n<div class="line">')
-_LISTING_LINE = re.compile(rb"^.*#[ \t]*(?:include|import).*$", re.M)
+_LISTING_LINE = re.compile(rb"^.*#(?:</span>[ \t]*<span[^>]*>)?[ \t]*(?:include|import).*$", re.M)
 
 
 def trim_page(body: bytes) -> bytes:

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.source_code import without_comments, without_literals
-from doxygen_to_sqlite.parse.source.macros import Macro, read_macro
+from ...domain.source_code import without_comments, without_literals, without_raw_strings
+from .macros import Macro, read_macro
 
 BRANCH = "#"  # stands in the code where another branch of an `#if` starts
 
@@ -30,7 +30,7 @@ class _Conditional:
 
 def preprocess(text: str) -> Preprocessed:
     """Keeps every branch that could be active, since we do not know which is."""
-    lines = without_comments(text).split("\n")
+    lines = without_raw_strings(without_comments(text)).split("\n")
     macros: list[Macro] = []
     opened: list[_Conditional] = []
     depth = unsure = 0

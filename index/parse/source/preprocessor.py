@@ -8,10 +8,10 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.names import last_part
-from doxygen_to_sqlite.domain.source_code import DIRECTIVE, read_includes, without_comments
-from doxygen_to_sqlite.parse.source.conditions import holds
-from doxygen_to_sqlite.parse.source.macros import (
+from ...domain.names import last_part
+from ...domain.source_code import DIRECTIVE, SourceFile, without_comments, without_raw_strings
+from .conditions import holds
+from .macros import (
     DEPRECATION,
     Macro,
     Macros,
@@ -55,7 +55,9 @@ class Unit:
 
     def __init__(self, headers: dict[str, str]) -> None:
         self.macros = Macros()
-        self.code = {path: without_comments(text) for path, text in headers.items()}
+        self.code = {
+            path: without_raw_strings(without_comments(text)) for path, text in headers.items()
+        }
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in sorted(headers, key=lambda path: (path.count("/"), path)):
             self._by_name[last_part(path)].append(path)
@@ -67,7 +69,11 @@ class Unit:
         for macro in (read_macro(0, text.strip()) for text in _PREDEFINED.split("|")):
             self.macros.set(macro.name if macro else "", macro)
         self.includes = {
-            path: [found for name, _ in read_includes(code) if (found := self._find(name, path))]
+            path: [
+                found
+                for name, *_ in SourceFile(code).includes()
+                if (found := self._find(name, path))
+            ]
             for path, code in self.code.items()
         }
         included = {path for paths in self.includes.values() for path in paths}

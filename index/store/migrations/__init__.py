@@ -10,6 +10,7 @@ import re
 import sqlite3
 from pathlib import Path
 
+from ..derived import fill_derived_rows
 from ..schema import APPLICATION_ID, schema_sql, statements, with_utils
 from .nullable import make_nullable
 from .user_objects import keeping_user_objects
@@ -17,6 +18,7 @@ from .user_objects import keeping_user_objects
 # The first takes format 1 to 2. Adding one raises the latest format, which schema.sql is.
 STEPS = [Path(__file__).with_name(f"to_format_{number}.sql") for number in (2, 3, 4)]
 EMPTY = 0
+_DERIVED_IN = 4  # the last format that added rows which only Python can work out
 _ALWAYS_THERE = {"sites", "artifacts", "coverage", "directory_edges", "_loose_files"}
 
 
@@ -51,6 +53,8 @@ def bring_up_to_date(db: sqlite3.Connection, format_: int, is_copy: bool = False
             for table, columns in re.findall(r"^-- Nullable: (\w+) \((.*)\)", script, re.M):
                 make_nullable(db, table, columns.split(", "))
             with_utils(db).executescript(script)
+    if EMPTY < format_ < _DERIVED_IN:
+        fill_derived_rows(db)
     db.execute("delete from _format")
     db.execute("insert into _format values (?)", [latest_format()])
     db.execute(f"pragma application_id = {APPLICATION_ID}")

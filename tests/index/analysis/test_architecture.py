@@ -9,7 +9,7 @@ import pytest
 
 from doxygen_to_sqlite.analysis.architecture.feedback import lightest_cut
 from doxygen_to_sqlite.domain import model, registry
-from doxygen_to_sqlite.resolve.metrics import add_metrics
+from doxygen_to_sqlite.domain.metrics import add_metrics
 from doxygen_to_sqlite.store.database import writing
 from doxygen_to_sqlite.store.write import write_site
 from tests.support import CPP, refusal, run

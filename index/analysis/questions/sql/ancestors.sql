@@ -4,13 +4,7 @@ WITH RECURSIVE
 $site,
 $asked_class,
 starts AS (SELECT name, json_array(id) AS ids FROM asked),
-edges AS MATERIALIZED (  -- an instance with no bases of its own has its template's
-    SELECT c.id AS source, coalesce(x.target_id, i.base_id) AS target
-    FROM classes c JOIN inheritance i ON i.derived_id = iif(
-        EXISTS (SELECT 1 FROM inheritance WHERE derived_id = c.id), c.id, c.template_id)
-    LEFT JOIN _bridges x ON x.class_id = i.base_id
-    WHERE c.site_id = (SELECT id FROM site) OR EXISTS (SELECT 1 FROM _bridges)
-),
+edges AS NOT MATERIALIZED (SELECT class_id AS source, base_id AS target FROM _base_edges),
 $reached
 SELECT asked, t.name AS class, min(depth) AS depth, nullif(c.name, t.name) AS instance,
     coalesce(f.path, f.name) AS file,

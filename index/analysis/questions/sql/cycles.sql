@@ -4,7 +4,7 @@ WITH
 $site,
 $excluded,
 named AS (
-    SELECT cycle_id, coalesce(f.path, f.name, d.path, d.name) AS name, iif(d.id, '/', '') AS slash
+    SELECT cycle_id, coalesce(f.path, f.name, d.path, d.name, '.') AS name, iif(f.id, '', '/') AS slash
     FROM cycle_members m
     LEFT JOIN files f ON f.id = m.file_id
     LEFT JOIN directories d ON d.id = m.directory_id

@@ -3,11 +3,8 @@
 WITH
 $site,
 $excluded
-SELECT coalesce(a.path, a.name) AS source, coalesce(b.path, b.name) AS target, e.count AS includes
-FROM directory_includes e
-JOIN directories a ON a.id = e.source_id
-JOIN directories b ON b.id = e.target_id
-WHERE e.site_id = (SELECT id FROM site) AND a.id != b.id AND NOT EXISTS (
-    SELECT 1 FROM excluded WHERE '/' || coalesce(a.path, a.name) || '/' GLOB pattern
-        OR '/' || coalesce(b.path, b.name) || '/' GLOB pattern)
+SELECT source, target, count AS includes FROM directory_dependencies
+WHERE site = (SELECT name FROM sites JOIN site USING (id)) AND NOT EXISTS (
+    SELECT 1 FROM excluded
+    WHERE '/' || source || '/' GLOB pattern OR '/' || target || '/' GLOB pattern)
 ORDER BY includes DESC, source, target

@@ -4,7 +4,8 @@ WITH
 $site,
 $excluded,
 uses AS (
-    SELECT g.name AS header, coalesce(d.path, d.name) AS directory, count(DISTINCT f.id) AS files
+    SELECT g.name AS header, count(DISTINCT f.id) AS files,
+        coalesce(d.path, d.name, iif(f.id IN (SELECT id FROM _top_files), '.', NULL)) AS directory
     FROM includes i
     JOIN files g ON g.id = i.included_id AND g.origin = 'external'
     JOIN files f ON f.id = i.file_id AND f.origin != 'external'
@@ -12,7 +13,7 @@ uses AS (
     WHERE i.site_id = (SELECT id FROM site) AND NOT EXISTS (
         SELECT 1 FROM excluded
         WHERE '/' || coalesce(f.path, f.name) GLOB pattern OR '/' || g.name GLOB pattern)
-    GROUP BY g.id, d.id
+    GROUP BY g.id, directory
     ORDER BY files DESC, directory
 )
 SELECT header, sum(files) AS files, group_concat(directory, ', ') AS directories

@@ -11,8 +11,10 @@ kept AS MATERIALIZED (
         AND NOT EXISTS (SELECT 1 FROM excluded WHERE '/' || coalesce(f.path, f.name) GLOB pattern)
 ),
 family(root, id) AS (
-    SELECT id, id FROM kept
-    WHERE id NOT IN (SELECT target FROM edges WHERE source IN (SELECT id FROM kept) AND source != target)
+    SELECT k.id, c.id FROM kept k JOIN classes c ON c.id = k.id OR c.template_id = k.id
+    WHERE k.id NOT IN (
+        SELECT target FROM edges JOIN classes b ON b.id = source
+        WHERE nullif(coalesce(b.template_id, b.id), target) IN (SELECT id FROM kept))
     UNION SELECT root, e.target FROM family JOIN edges e ON e.source = family.id
 )
 SELECT r.name AS class, count(*) AS descendants, r.file

@@ -7,6 +7,8 @@ $below,
 inside AS MATERIALIZED (
     SELECT role, id FROM asked WHERE kind = 'files'
     UNION SELECT role, f.id FROM below b JOIN files f ON f.directory_id = b.id
+    UNION SELECT role, f.id FROM below b JOIN _top_files f
+        ON b.id = 0 AND f.site_id = (SELECT id FROM site)
 ),
 ends AS MATERIALIZED (  -- where one holds the other, a file counts for the smaller
     SELECT id, role, min(size) FROM inside

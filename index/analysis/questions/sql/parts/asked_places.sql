@@ -11,6 +11,8 @@ places AS (
     UNION ALL
     SELECT 'directories', id, refid, coalesce(path, name) || '/', 0
     FROM directories WHERE site_id = (SELECT id FROM site)
+    UNION ALL
+    SELECT 'directories', 0, NULL, './', 0  -- the top level
 ),
 asked AS (  -- the best matches for each end, file or directory
     SELECT role, kind, id, name, coalesce(refid, name) AS refid FROM (

@@ -1,6 +1,6 @@
-site AS (  -- by its name, or a part that only one has; left blank, the one added last
+site AS (  -- by its name, or a part that only one has; left blank, the newest release
     SELECT max(id) AS id FROM (
-        SELECT id, rank() OVER (ORDER BY name != :site) AS place FROM sites
+        SELECT id, rank() OVER (ORDER BY name != :site, :site = '' AND NOT is_newest) AS place FROM sites
         WHERE :site IN ('', name) OR (instr(name, :site)  -- 1.1 is no part of 1.10 or of 2.1.1
             AND substr(name, instr(name, :site) + length(:site)) NOT GLOB '[0-9A-Za-z]*'
             AND substr(name, instr(name, :site) + length(:site)) NOT GLOB '.[0-9]*'
