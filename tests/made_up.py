@@ -1,6 +1,7 @@
 """Databases of made-up graphs, written through the real store."""
 
 from doxygen_to_sqlite.domain.coverage import Fact
+from doxygen_to_sqlite.domain.metrics import add_metrics
 from doxygen_to_sqlite.domain.model import (
     ArtifactRow,
     ClassRow,
@@ -14,7 +15,6 @@ from doxygen_to_sqlite.domain.model import (
 from doxygen_to_sqlite.domain.registry import Model
 from doxygen_to_sqlite.resolve.corpus import Corpus
 from doxygen_to_sqlite.resolve.directory_edges import resolve_directory_edges
-from doxygen_to_sqlite.domain.metrics import add_metrics
 from doxygen_to_sqlite.store.database import writing
 from doxygen_to_sqlite.store.write import write_site
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from ...domain.directories import OWN, SUBTREE
 from ...domain.errors import WrongUsage
-from ..architecture.directories import OWN, SUBTREE
 
 CUTS = "Cuts are for cycles of directories, and not of files."
 GRAPHED = ("cycles", "cuts", "coupling", "dependencies")
