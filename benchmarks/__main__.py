@@ -24,6 +24,7 @@ from benchmarks.measure import (
     seconds,
     use_two_cores,
 )
+from benchmarks.plugin import plugin_costs
 from benchmarks.server import LANDING, TREE
 from doxygen_to_sqlite.text.terminal import table
 from tests.support import ROOT, column, facts
@@ -134,6 +135,8 @@ class Bench:
         slowest = {"question": slowest_question(self.db, self.runs), "page": slowest_page(self.db)}
         for what, (name, taken) in slowest.items():
             self.add(f"Large folder, slowest {what} ({name})", taken, None, "s", 1, 1)
+        for page, *times in plugin_costs(self.db, self.runs):
+            self.add(f"Datasette with the plugin, against alone: {page}", *times, "s", 2, 1.5)
         self.with_large_database(site, ours)
 
     def with_large_database(self, site, crawl_time):

@@ -6,13 +6,13 @@ from typing import Any
 from datasette import hookimpl
 from datasette.utils import await_me_maybe
 
-from doxygen_to_sqlite.browse import configure, datasette_pages
-from doxygen_to_sqlite.browse.catalog import ROOT, may_view, visible_databases
+from . import cells, configure, datasette_pages
+from .catalog import ROOT, visible_databases
 
 
 @hookimpl  # type: ignore[untyped-decorator]
 def register_routes() -> list[tuple[str, Any]]:
-    from doxygen_to_sqlite.browse.routes import ROUTES
+    from .routes import ROUTES
 
     return ROUTES
 
@@ -31,8 +31,7 @@ def get_metadata(datasette: Any) -> dict[str, Any]:
 @hookimpl(optionalhook=True)  # type: ignore[untyped-decorator]
 async def canned_queries(datasette: Any, database: str, actor: Any) -> dict[str, Any]:
     """Datasette runs a canned query without checking its tables, so we do."""
-    queries = await configure.canned_queries(datasette, database)
-    return queries if queries and await may_view(datasette, actor, database) else {}
+    return await configure.allowed_queries(datasette, actor, database)
 
 
 @hookimpl(optionalhook=True)  # type: ignore[untyped-decorator]
@@ -49,23 +48,23 @@ async def menu_links(datasette: Any, actor: Any) -> list[dict[str, str]]:
 
 @hookimpl  # type: ignore[untyped-decorator]
 def asgi_wrapper(datasette: Any) -> Any:
-    return lambda app: datasette_pages.with_questions(datasette, app)
+    return lambda app: datasette_pages.wrap(datasette, app)
 
 
 @hookimpl  # type: ignore[untyped-decorator]
 def render_cell(
     datasette: Any, database: str, table: str, column: str, row: Any, value: Any
 ) -> Any:
-    if not datasette_pages.is_name(column, value):
-        return None
-    return datasette_pages.linked_cell(datasette, database, table, column, row, value)
+    if column in cells.LINKED_COLUMNS and value and isinstance(value, str):
+        return cells.linked_cell(datasette, database, table, column, row, value)
+    return None
 
 
 @hookimpl  # type: ignore[untyped-decorator]
 def extra_body_script(datasette: Any, database: str, table: str, view_name: str) -> Any:
     if view_name == "row":
-        return datasette_pages.row_link(datasette, database, table)
-    return datasette_pages.table_note(datasette, database, table) if view_name == "table" else ""
+        return datasette_pages.row_script(datasette, database, table)
+    return datasette_pages.table_script(datasette, database, table) if view_name == "table" else ""
 
 
 @hookimpl(wrapper=True)  # type: ignore[untyped-decorator]

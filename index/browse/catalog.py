@@ -8,11 +8,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from datasette import Forbidden
 from datasette.database import Database
 
-from doxygen_to_sqlite.store.database import is_older, reading
-from doxygen_to_sqlite.store.migrations import EMPTY, format_of, latest_format
-from doxygen_to_sqlite.store.tables import TABLES
+from ..store.database import is_older, reading
+from ..store.migrations import EMPTY, format_of, latest_format
+from ..store.tables import TABLES
+from .request_cache import request_cache
 
 ROOT = "/-/doxygen"
 # Pages and questions mix these freely, so a visitor needs them all.
@@ -24,8 +26,12 @@ def _is_ours(connection: sqlite3.Connection) -> bool:
 
 
 async def our_databases(datasette: Any) -> dict[str, Any]:
-    databases = list(datasette.databases.items())
-    return {name: db for name, db in databases if db.path and await db.execute_fn(_is_ours)}
+    if "databases" not in (cache := request_cache()):
+        databases = list(datasette.databases.items())
+        cache["databases"] = {
+            n: db for n, db in databases if db.path and await db.execute_fn(_is_ours)
+        }
+    return dict(cache["databases"])
 
 
 def serve_migrated_copies(datasette: Any) -> None:
@@ -49,19 +55,19 @@ async def visible_databases(datasette: Any, actor: Any) -> dict[str, Any]:
 
 
 async def may_view(datasette: Any, actor: Any, database: str) -> bool:
-    for table in _TABLES:
-        if hasattr(datasette, "allowed"):  # 1.0
-            from datasette.resources import TableResource
+    if (key := (database, repr(actor))) not in (cache := request_cache()):
+        cache[key] = await _may_view_all_tables(datasette, actor, database)
+    return bool(cache[key])
 
-            resource = TableResource(database, table)
-            allowed = await datasette.allowed(action="view-table", resource=resource, actor=actor)
-        else:
-            levels = [
-                ("view-table", (database, table)),
-                ("view-database", database),
-                "view-instance",
-            ]
-            allowed, _ = await datasette.check_visibility(actor, permissions=levels)
-        if not allowed:
+
+async def _may_view_all_tables(datasette: Any, actor: Any, database: str) -> bool:
+    if hasattr(datasette, "allowed_resources"):  # 1.0
+        page = await datasette.allowed_resources("view-table", actor, parent=database, limit=1000)
+        return {table.child async for table in page.all()}.issuperset(_TABLES)
+    for table in _TABLES:
+        levels = [("view-table", (database, table)), ("view-database", database), "view-instance"]
+        try:
+            await datasette.ensure_permissions(actor, levels)
+        except Forbidden:
             return False
     return True

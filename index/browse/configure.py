@@ -1,86 +1,66 @@
-"""Tells Datasette how to label our tables, and gives it the ready-made questions."""
+"""Gives Datasette the descriptions of our tables, and the ready-made questions."""
 
 import json
-from copy import deepcopy
 from html import escape
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from doxygen_to_sqlite.analysis.questions.catalog import Question, questions
-from doxygen_to_sqlite.browse.catalog import ROOT, may_view, our_databases, serve_migrated_copies
+from ..analysis.datasette_metadata import canned_queries, introduction, query_name, table_settings
+from ..analysis.questions.catalog import questions
+from .catalog import ROOT, may_view, our_databases, serve_migrated_copies
 
-_TABLES: dict[str, dict[str, Any]] = {
-    "sites": {"label_column": "name"},
-    "artifacts": {"label_column": "path", "facets": ["kind"]},
-    "directories": {"label_column": "path"},
-    "files": {"label_column": "name", "facets": ["origin"]},
-    "namespaces": {"label_column": "name"},
-    "classes": {"label_column": "name", "facets": ["origin", "kind"]},
-    "members": {"label_column": "qualified_name"},
-    "groups": {"label_column": "name"},
-    "cycles": {"label_column": "loop"},
-    "problems": {"label_column": "path", "facets": ["kind"]},
-    "guides": {"label_column": "title", "facets": ["kind"]},
-    "concepts": {"label_column": "name"},
-    "modules": {"label_column": "name"},
-    **{
-        name: {"hidden": True}
-        for name in """_loose_files _subjects _sections _links _headings _receipts _checksums
-            _subject_rows _texts _bridges _member_bridges _source_lines _format""".split()
-    },
-}
 _metadata: WeakKeyDictionary[Any, dict[str, Any]] = WeakKeyDictionary()
+_QUERIES = canned_queries()
 
 
 async def at_startup(datasette: Any) -> None:
     serve_migrated_copies(datasette)
-    names = list(await our_databases(datasette))
-    link = f'<a href="{escape(datasette.urls.path(ROOT))}">Browse these Doxygen sites</a>'
-    if not hasattr(datasette, "add_query"):
-        # Each its own copy: Datasette merges a user's settings, permissions too, into it.
-        settings = {name: {"tables": deepcopy(_TABLES), "description_html": link} for name in names}
-        _metadata[datasette] = {"databases": settings} if names else {}
-        return
-    for name in names:  # 1.0. What the user has configured wins.
-        datasette.config = datasette.config or {}
-        own = datasette.config.setdefault("databases", {}).setdefault(name, {})
-        for table, defaults in _TABLES.items():
-            tables = own.setdefault("tables", {})
-            tables[table] = defaults | tables.get(table, {})
-        if "description_html" not in await datasette.get_database_metadata(name):
-            await datasette.set_database_metadata(name, "description_html", link)
-        for slug, query in (await canned_queries(datasette, name)).items():
-            if slug not in own.get("queries", {}):
-                parameters = query.pop("params")
-                await datasette.add_query(
-                    name, slug, parameters=parameters, is_trusted=True, **query
-                )
+    link = f'<p><a href="{escape(datasette.urls.path(ROOT))}">Browse these Doxygen sites</a></p>'
+    databases = {
+        name: {
+            "tables": table_settings(),  # each its own: Datasette merges a user's settings into it
+            "description_html": link + introduction(str(datasette.urls.database(name))),
+        }
+        for name in await our_databases(datasette)
+    }
+    if hasattr(datasette, "add_query"):
+        for name, settings in databases.items():
+            await _configure_in_1_0(datasette, name, settings)
+    elif databases:
+        _metadata[datasette] = {"databases": databases}
+
+
+async def _configure_in_1_0(datasette: Any, name: str, settings: dict[str, Any]) -> None:
+    """Fills in what the user has not configured."""
+    datasette.config = datasette.config or {}
+    own = datasette.config.setdefault("databases", {}).setdefault(name, {})
+    if "description_html" not in await datasette.get_database_metadata(name):
+        await datasette.set_database_metadata(
+            name, "description_html", settings["description_html"]
+        )
+    for table, defaults in settings["tables"].items():
+        text = defaults.pop("description", None)
+        if text and "description" not in await datasette.get_resource_metadata(name, table):
+            await datasette.set_resource_metadata(name, table, "description", text)
+        for column, text in defaults.pop("columns", {}).items():
+            if "description" not in await datasette.get_column_metadata(name, table, column):
+                await datasette.set_column_metadata(name, table, column, "description", text)
+        tables = own.setdefault("tables", {})
+        tables[table] = defaults | tables.get(table, {})
+    for slug, query in canned_queries().items():
+        if slug not in own.get("queries", {}):
+            parameters = query.pop("params")
+            await datasette.add_query(name, slug, parameters=parameters, is_trusted=True, **query)
 
 
 def metadata(datasette: Any) -> dict[str, Any]:
     return _metadata.get(datasette, {})
 
 
-def query_name(question: Question) -> str:
-    """Prefixed, since a table of the same name would hide it."""
-    return f"ask-{question.name}"
-
-
-async def canned_queries(datasette: Any, database: str) -> dict[str, dict[str, Any]]:
-    db = (await our_databases(datasette)).get(database)
-    if not db:
-        return {}
-    gaps = await db.execute("select * from completeness where status != 'complete'")
-    return {
-        query_name(question): {
-            "sql": question.sql,
-            "title": question.summary,
-            "description": _description(question, gaps),
-            "params": list(question.parameters),
-            "hide_sql": True,
-        }
-        for question in questions().values()
-    }
+async def allowed_queries(datasette: Any, actor: Any, database: str) -> dict[str, dict[str, Any]]:
+    if database in await our_databases(datasette) and await may_view(datasette, actor, database):
+        return {name: dict(query) for name, query in _QUERIES.items()}
+    return {}
 
 
 async def denied_queries(datasette: Any, actor: Any) -> Any:
@@ -100,17 +80,3 @@ async def denied_queries(datasette: Any, actor: Any) -> Any:
             "doxygen_queries": json.dumps([query_name(q) for q in questions().values()]),
         },
     )
-
-
-def _description(question: Question, gaps: Any) -> str:
-    notes = [
-        f"{site}: {fact} {'only in part' if status == 'partial' else status} ({reason})."
-        for site, fact, status, reason in gaps
-        if fact in question.needs
-    ]
-    notes.insert(0, "A blank site is the one added last.")
-    if question.arguments:
-        notes.insert(
-            0, "Give a whole name or its end. The answer covers every match; none gives no rows."
-        )
-    return " ".join(notes)

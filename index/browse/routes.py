@@ -13,9 +13,10 @@ from datasette.utils import tilde_decode, tilde_encode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from doxygen_to_sqlite.browse.catalog import ROOT, visible_databases
-from doxygen_to_sqlite.browse.layout import lay_out
-from doxygen_to_sqlite.browse.pages import (
+from ..store.database import reading
+from .catalog import ROOT, visible_databases
+from .layout import lay_out
+from .pages import (
     WebPage,
     ask,
     classes,
@@ -27,8 +28,7 @@ from doxygen_to_sqlite.browse.pages import (
     overview,
     search,
 )
-from doxygen_to_sqlite.browse.view import UNKNOWN_IF_NULL, Addresses, NotFound, View
-from doxygen_to_sqlite.store.database import reading
+from .view import UNKNOWN_IF_NULL, Addresses, NotFound, View
 
 Builder = Callable[[View, int], WebPage]
 
@@ -90,11 +90,16 @@ async def one_page(datasette: Any, request: Any) -> Any:
         built = await _build(datasette, request, name, builder, int(request.url_vars["id"]))
     except NotFound:
         return await no_such_page(datasette, request)
-    if download := built[1].download:
-        headers = _HEADERS | {"content-disposition": f'attachment; filename="{download[0]}"'}
+    page = built[1]
+    if download := page.download:
         type_ = mimetypes.guess_type(download[0])[0] or "application/octet-stream"
+        headers = _HEADERS | _NO_SNIFFING | page.headers
+        if type_ != "application/json":
+            headers["content-disposition"] = f'attachment; filename="{download[0]}"'
+        if datasette.cors:
+            headers |= {"access-control-allow-origin": "*", "access-control-expose-headers": "*"}
         type_ += "; charset=utf-8" * isinstance(download[1], str)
-        return Response(download[1], headers=headers | _NO_SNIFFING, content_type=type_)
+        return Response(download[1], page.status, headers, type_)
     return await _respond(datasette, request, [built])
 
 
@@ -119,8 +124,9 @@ async def _build(
     datasette: Any, request: Any, name: str, builder: Builder, row_id: int
 ) -> tuple[View, WebPage]:
     root, tables = datasette.urls.path(ROOT), datasette.urls.database(name)
-    query = f"{tables}/-/query" if hasattr(datasette, "add_query") else tables
-    addresses = Addresses(str(root), f"{root}/{tilde_encode(name)}", str(tables), str(query))
+    is_1_0 = hasattr(datasette, "add_query")
+    query, shape = (f"{tables}/-/query", "objects") if is_1_0 else (tables, "arrays")
+    addresses = Addresses(str(root), f"{root}/{tilde_encode(name)}", str(tables), str(query), shape)
 
     def build() -> tuple[View, WebPage]:
         # Our own connection: it sees one state of the file, in the latest format.
@@ -142,8 +148,7 @@ async def _respond(datasette: Any, request: Any, built: list[tuple[View, WebPage
                 "content-disposition": f'attachment; filename="{figure.slug}.svg"'
             }
             return Response(svg, headers=headers, content_type="image/svg+xml; charset=utf-8")
-    has_failed = built[0][1].extra.get("error") and request.args.get("download")
-    return _html(datasette, built[0][1].template, 400 if has_failed else 200, built=built)
+    return _html(datasette, built[0][1].template, built[0][1].status, built=built)
 
 
 def _message(datasette: Any, text: str, status: int) -> Any:

@@ -9,15 +9,15 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from doxygen_to_sqlite.analysis.caveats import caveats
-from doxygen_to_sqlite.analysis.model import Entity, Site
-from doxygen_to_sqlite.analysis.questions.answer import Answer
-from doxygen_to_sqlite.analysis.questions.answers import ask
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.model import DirectoryRow
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.store.sites import all_sites, choose_site
-from doxygen_to_sqlite.text.markdown import as_plain_text
+from ..analysis.caveats import caveats
+from ..analysis.model import Entity, Site
+from ..analysis.questions.answer import Answer
+from ..analysis.questions.answers import ask
+from ..domain.coverage import Fact
+from ..domain.model import DirectoryRow
+from ..store.read import StoredSite
+from ..store.sites import all_sites, choose_site
+from ..text.markdown import as_plain_text
 
 Row = dict[str, Any]
 
@@ -54,6 +54,7 @@ class Addresses:
     pages: str  # of this database's pages
     tables: str  # Datasette's page for this database
     query: str  # where Datasette runs SQL
+    json_shape: str = "objects"  # in which this Datasette gives rows, unless it is told another
 
 
 @dataclass

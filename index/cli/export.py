@@ -19,7 +19,7 @@ _FOLDERS = ("xml", "markdown", "mkdocs", "docset", "headers")
 @click.option(
     "--format",
     "format_",
-    type=click.Choice(["tagfile", "dot", "graphml", "inventory", *_FOLDERS]),
+    type=click.Choice(["tagfile", "dot", "graphml", "inventory", "datasette", *_FOLDERS]),
     required=True,
 )
 @click.option(
@@ -48,14 +48,15 @@ def export(
     output: Path | None,
     force: bool,
 ) -> None:
-    """Write a manual, Doxygen's XML, the headers, a file for linking to the site, or a graph."""
+    """Write a manual, Doxygen's XML, the headers, a graph, or a file for another program."""
     from ..analysis.caveats import caveats
     from ..analysis.model import Site
+    from ..export.datasette import to_datasette_metadata
     from ..export.file import stamped, write_file
     from ..export.graphs import choose_graph, to_dot, to_graphml
     from ..export.inventory import to_inventory
     from ..export.tagfile import TagFile
-    from ..store.database import reading
+    from ..store.database import is_older, reading
     from ..store.graphs import GRAPH_QUERIES
     from ..store.sites import choose_site
 
@@ -72,13 +73,22 @@ def export(
             raise click.UsageError("Dash and Zeal need a folder whose name ends in .docset")
         _export_folder(db, site, format_, output, force)
         return
+    if format_ == "datasette" and site:
+        raise click.UsageError("--format datasette describes every site, so it takes no --site")
     with reading(db) as database:
-        chosen = Site(choose_site(database, site))
-        if format_ == "tagfile":
-            body = TagFile(chosen).write().encode()
+        if format_ == "datasette":
+            if is_older(db):
+                raise Error(
+                    f"{db} is in an older format, which lacks views that the metadata names; "
+                    "run `update` or `crawl` on it first"
+                )
+            body = to_datasette_metadata(database, db.stem)
+        elif format_ == "tagfile":
+            body = TagFile(Site(choose_site(database, site))).write().encode()
         elif format_ == "inventory":
-            body = to_inventory(chosen)
+            body = to_inventory(Site(choose_site(database, site)))
         else:
+            chosen = Site(choose_site(database, site))
             found = choose_graph(chosen, graph or "includes", around, depth)
             body = (to_dot(found) if format_ == "dot" else to_graphml(found)).encode()
             for caveat in chain(*caveats(chosen.stored, [GRAPH_QUERIES[found.name].fact])):
@@ -143,7 +153,8 @@ def _export_folder(db: Path, site: str | None, format_: str, path: Path, force: 
                 manuals.get(format_, export_xml)(chosen, folder)
             written = len(folder.names)
         notes = list(chain(*caveats(chosen.stored, facts)))
-        unknown = sum(edge.protection is None for edge in chosen.stored.inheritance.values())
+        edges = chosen.stored.inheritance.values()
+        unknown = sum(edge.protection is None and not edge.from_listing for edge in edges)
     if format_ == "xml" and unknown:
         notes.append(
             f"The protection of {count(unknown, 'base')} is unknown, but the XML must say public."

@@ -6,26 +6,28 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from doxygen_to_sqlite.cli.output import echo, warn
-from doxygen_to_sqlite.domain.coverage import Fact, Problem, Status
-from doxygen_to_sqlite.store.database import reading
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.store.sites import all_sites, choose_site
-from doxygen_to_sqlite.text.terminal import count, safe
+from ..domain.coverage import Fact, Problem, Status
+from ..store.database import reading
+from ..store.read import StoredSite
+from ..store.schema import columns_of
+from ..store.sites import all_sites, choose_site
+from ..text.terminal import count, safe
+from .output import echo, warn
 
 _MANY_DEAD_LINKS = 20
 _MOST_REMARKS = 6
-_NOUNS = {
-    Fact.CLASSES: "class",
-    Fact.MEMBERS: "member",
-    Fact.FILES: "file",
-    Fact.NAMESPACES: "namespace",
-    Fact.GROUPS: "group",
-    Fact.GUIDES: "guide",
-    Fact.INHERITANCE: "base class link",
-    Fact.INCLUDES: "include",
-    Fact.DIRECTORY_COUNTS: "directory edge",
-    Fact.SOURCES: "header listing",
+# What is counted, and the view or the table in which the user finds those rows.
+_COUNTED = {
+    "class": "class_list",
+    "member": "member_list",
+    "file": "file_list",
+    "namespace": "namespaces",
+    "group": "groups",
+    "guide": "guides",
+    "base": "class_bases",
+    "include": "file_includes",
+    "directory edge": "directory_edges",
+    "header listing": "sources",
 }
 _MAIN = (Fact.CLASSES, Fact.MEMBERS, Fact.FILES, Fact.INHERITANCE, Fact.INCLUDES, Fact.DESCRIPTIONS)
 _NEEDED = (Fact.MEMBERS, Fact.FILES, Fact.DESCRIPTIONS)  # a healthy library can lack the others
@@ -64,16 +66,18 @@ def _heading(site: StoredSite, path: Path) -> dict[str, list[str]]:
     return {
         "Site": [about.url or site.name],
         "Project": [f"{project}; Doxygen {about.doxygen_version or 'version not shown'}"],
-        "Read": [f"{count(documents, 'document')} into {path}"],
+        "Read": [f"{count(documents, 'document')} (artifacts) into {path}"],
     }
 
 
 def _loaded(site: StoredSite) -> list[str]:
-    nouns = _NOUNS | ({Fact.CLASSES: "struct"} if site.is_c else {})
-    found = [count(number, noun) for fact, noun in nouns.items() if (number := site.count(fact))]
-    if listed := site.count(Fact.LISTED_MEMBERS):
-        found.append(f"{count(listed, 'member')} that only listings show")
-    return [", ".join(found[start : start + 4]) for start in range(0, len(found), 4)] or ["nothing"]
+    found = []
+    for noun, name in _COUNTED.items():
+        column, value = ("site", site.name) if "site" in columns_of(name) else ("site_id", site.id)
+        [(number,)] = site.db.execute(f"select count(*) from {name} where {column} = ?", [value])
+        noun = "struct" if noun == "class" and site.is_c else noun
+        found += [f"{count(number, noun)} ({name})"] if number else []
+    return [", ".join(found[start : start + 3]) for start in range(0, len(found), 3)] or ["nothing"]
 
 
 def _gaps(site: StoredSite) -> Iterator[str]:

@@ -121,10 +121,8 @@ class DirectoryGraph(Generic[Id]):
     ) -> tuple[Directory[Id], Directory[Id]]:
         if scope == OWN or source == target:
             return source[-1], target[-1]
-        sources, targets = (
-            [*trail, trail[-1]._replace(label=trail[-1].label + OWN_FILES)]
-            for trail in (source, target)
-        )
+        sources = [*source, Directory(source[-1].label + OWN_FILES, source[-1].id)]
+        targets = [*target, Directory(target[-1].label + OWN_FILES, target[-1].id)]
         return next(pair for pair in zip(sources, targets, strict=False) if pair[0] != pair[1])
 
     @staticmethod

@@ -202,7 +202,7 @@ def read_class_head(text: str) -> ClassHead | None:
 def _base(specifier: str, default: str) -> BaseSpecifier | None:
     if not (found := _BASE.fullmatch(specifier)):
         return None
-    marks, name = found[1].split(), " ".join(found[2].split())
+    marks, name = found[1].split(), tidy(found[2].removesuffix("..."))
     shape = " ".join(word for _, word in tokenize(name).outermost())
     if not re.fullmatch(r"(:: )?\w+( <)?( :: (template )?\w+( <)?)*", shape):
         return None  # a macro, which can stand for an access or for several bases

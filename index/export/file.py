@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from doxygen_to_sqlite.domain.errors import Error
+from ..domain.errors import Error
 
 _SQLITE = b"SQLite format 3\0"
 _INVENTORY = b"# Sphinx inventory"
@@ -14,10 +14,13 @@ INVENTORY_MARK = b"# The remainder of this file is compressed using zlib. From d
 
 
 def stamped(body: bytes) -> bytes:
-    """For XML or DOT. An inventory is compressed, so nobody edits it, and it has a mark."""
-    if body.startswith(_INVENTORY):
+    """Appends a checksum, so that a later edit can be noticed."""
+    if body.startswith(_INVENTORY):  # it is compressed, so nobody edits it
         return body
+    body = body[:-2] if body.startswith(b"{") and body.endswith(b"\n}\n") else body
     stamp = f"doxygen-to-sqlite {hashlib.sha256(body).hexdigest()[:16]}"
+    if body.startswith(b"{"):  # which has no comments
+        return body + f', "written_by": "{stamp}"}}\n'.encode()
     return body + (f"<!-- {stamp} -->\n" if body.startswith(b"<") else f"// {stamp}\n").encode()
 
 
@@ -40,7 +43,7 @@ def write_file(path: Path, body: bytes, force: bool = False) -> None:
 
 
 def check_is_replaceable(path: Path) -> None:
-    """Not even --force replaces these."""
+    """Refuses to overwrite a folder or a database, even with --force."""
     if path.is_dir():
         raise Error(f"{path} is a folder, where the export needs a file; move it")
     with path.open("rb") as file:

@@ -115,7 +115,20 @@ def choose_newest(db: sqlite3.Connection, part: str | None, of_each: bool = Fals
         found = [p for p in projects(db) if part is None or wanted in map(_title, p)]
         if not found or (found[1:] and not of_each):
             raise
-    notes = [
+    return Chosen([project[-1] for project in found], _choice_notes(found))
+
+
+def default_site(db: sqlite3.Connection) -> Chosen:
+    """Chooses as a question's SQL does: of the newest releases, the one that was added last."""
+    if not (found := projects(db)):
+        raise Error("the database holds no site; add one with `crawl` or `load`")
+    project = max(found, key=lambda project: project[-1].id)
+    among_projects = [f"Using {project[-1].name}; --site chooses another."] if found[1:] else []
+    return Chosen([project[-1]], _choice_notes([project]) or among_projects)
+
+
+def _choice_notes(found: list[Project]) -> list[str]:
+    return [
         f"Using {project[-1].name}, the newest of {len(project)} releases; --site chooses another."
         if is_newest_known(project)
         else f"Using {project[-1].name}, one of {len(project)} releases whose versions do not say "
@@ -123,4 +136,3 @@ def choose_newest(db: sqlite3.Connection, part: str | None, of_each: bool = Fals
         for project in found
         if project[1:]
     ]
-    return Chosen([project[-1] for project in found], notes)

@@ -1,15 +1,19 @@
 """The latest schema, as schema.sql gives it."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     import sqlite_utils
 
 APPLICATION_ID = 0x446F7879  # "Doxy"
+_DEFINITION = re.compile(r"^((?:--.*\n)*)CREATE (TABLE|VIEW) ([a-z]\w*)((?s:.*?));$", re.M)
+_COLUMN = re.compile(r"^((?:    --.*\n)*)    ([a-z]\w*) [A-Z].*?(?:-- (.*))?$", re.M)
+_COLUMN_ENTRY = re.compile(r"^--   (\w+): (.*)", re.M)
 
 
 def schema_sql() -> str:
@@ -17,6 +21,33 @@ def schema_sql() -> str:
     package = Path(__file__).parent.parent
     shipped = package / "schema.sql"
     return (shipped if shipped.exists() else package.parent / "schema.sql").read_text("utf-8")
+
+
+class TableDescription(NamedTuple):
+    """Holds what the comments of schema.sql say of a table or a view."""
+
+    text: str
+    columns: dict[str, str]
+    is_view: bool
+
+
+@cache
+def descriptions() -> dict[str, TableDescription]:
+    """Describes each public table and view, in the order of schema.sql."""
+    sql, found = schema_sql(), {}
+    common = dict(_COLUMN_ENTRY.findall(sql.partition("\n\n")[0]))
+    for comment, kind, name, body in _DEFINITION.findall(sql):
+        own = dict(_COLUMN_ENTRY.findall(comment))
+        for above, column, beside in _COLUMN.findall(body) if kind == "TABLE" else ():
+            own |= {column: text} if (text := _sentence(f"{above} {beside}")) else {}
+        columns = {c: (common | own)[c] for c in columns_of(name) if c != "key"}
+        text = _sentence(_COLUMN_ENTRY.sub("", comment))
+        found[name] = TableDescription(text, columns, kind == "VIEW")
+    return found
+
+
+def _sentence(comment: str) -> str:
+    return " ".join(word for word in comment.split() if word != "--")
 
 
 def with_utils(db: sqlite3.Connection) -> "sqlite_utils.Database":

@@ -5,9 +5,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from doxygen_to_sqlite.browse.documentation import PageSection
-from doxygen_to_sqlite.browse.figures import Figure
-from doxygen_to_sqlite.browse.view import Cell, ResultTable
+from ..documentation import PageSection
+from ..figures import Figure
+from ..view import Cell, ResultTable
 
 
 @dataclass
@@ -28,8 +28,8 @@ class WebPage:
     notes: list[str] = field(default_factory=list)
     parts: list[PageSection] = field(default_factory=list)
     history: list[tuple[str, Cell]] = field(default_factory=list)  # by release
-    download: tuple[str, str | bytes] | None = (
-        None  # a file's name and content, to send instead of a page
-    )
+    download: tuple[str, str | bytes] | None = None  # a file to send instead: its name and content
+    status: int = 200
+    headers: dict[str, str] = field(default_factory=dict)  # of the download
     template: str = "page.html"
     extra: dict[str, Any] = field(default_factory=dict)
