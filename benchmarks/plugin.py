@@ -9,7 +9,7 @@ import httpx
 from benchmarks.measure import medians
 from tests.browser import running
 
-ALONE = "from datasette.plugins import pm; pm.unregister(pm.get_plugin('doxygen_to_sqlite')); "
+ALONE = "from datasette.plugins import pm; pm.unregister(name='doxygen'); "
 DATASETTE = "from datasette.cli import cli; cli()"
 PAGES = {
     "the database's page": "",

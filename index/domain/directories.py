@@ -121,9 +121,12 @@ class DirectoryGraph(Generic[Id]):
     ) -> tuple[Directory[Id], Directory[Id]]:
         if scope == OWN or source == target:
             return source[-1], target[-1]
-        sources = [*source, Directory(source[-1].label + OWN_FILES, source[-1].id)]
-        targets = [*target, Directory(target[-1].label + OWN_FILES, target[-1].id)]
-        return next(pair for pair in zip(sources, targets, strict=False) if pair[0] != pair[1])
+        for ours, theirs in zip(source, target, strict=False):
+            if ours != theirs:
+                return ours, theirs
+        shared = min(len(source), len(target))  # one holds the other
+        own: Directory[Id] = Directory(source[shared - 1].label + OWN_FILES, source[shared - 1].id)
+        return (own, target[shared]) if shared == len(source) else (source[shared], own)
 
     @staticmethod
     def _in_order(

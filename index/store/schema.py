@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import sqlite_utils
 
 APPLICATION_ID = 0x446F7879  # "Doxy"
-_DEFINITION = re.compile(r"^((?:--.*\n)*)CREATE (TABLE|VIEW) ([a-z]\w*)((?s:.*?));$", re.M)
+_DEFINITION = re.compile(r"^((?:--.*\n)*)CREATE (TABLE|VIEW) ([a-z]\w*) (\((?s:.*?)^\);|AS)", re.M)
 _COLUMN = re.compile(r"^((?:    --.*\n)*)    ([a-z]\w*) [A-Z].*?(?:-- (.*))?$", re.M)
 _COLUMN_ENTRY = re.compile(r"^--   (\w+): (.*)", re.M)
 
