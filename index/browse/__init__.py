@@ -23,9 +23,9 @@ def startup(datasette: Any) -> Any:
 
 
 @hookimpl(optionalhook=True)  # type: ignore[untyped-decorator]
-def get_metadata(datasette: Any) -> dict[str, Any]:
+def get_metadata(datasette: Any, key: str | None) -> dict[str, Any]:
     """Gone in 1.0, as is the next."""
-    return configure.metadata(datasette)
+    return configure.metadata(datasette, key)
 
 
 @hookimpl(optionalhook=True)  # type: ignore[untyped-decorator]

@@ -1,6 +1,7 @@
 """Gives Datasette the descriptions of our tables, and the ready-made questions."""
 
 import json
+from copy import deepcopy
 from html import escape
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -11,6 +12,7 @@ from .catalog import ROOT, may_view, our_databases, serve_migrated_copies
 
 _metadata: WeakKeyDictionary[Any, dict[str, Any]] = WeakKeyDictionary()
 _QUERIES = canned_queries()
+_PERMISSIONS = {name: table for name, table in table_settings().items() if "allow" in table}
 
 
 async def at_startup(datasette: Any) -> None:
@@ -53,8 +55,12 @@ async def _configure_in_1_0(datasette: Any, name: str, settings: dict[str, Any])
             await datasette.add_query(name, slug, parameters=parameters, is_trusted=True, **query)
 
 
-def metadata(datasette: Any) -> dict[str, Any]:
-    return _metadata.get(datasette, {})
+def metadata(datasette: Any, key: str | None) -> dict[str, Any]:
+    whole = _metadata.get(datasette, {})
+    if key != "tables" or not whole:
+        return whole
+    # 0.65 asks for this key, and copies the answer, each time that it checks a table's permissions.
+    return {"databases": {name: {"tables": deepcopy(_PERMISSIONS)} for name in whole["databases"]}}
 
 
 async def allowed_queries(datasette: Any, actor: Any, database: str) -> dict[str, dict[str, Any]]:
