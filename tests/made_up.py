@@ -40,6 +40,9 @@ def store_graph(db, graph):
             origin="site",
             has_page=True,
         )
+        model.artifacts[f"f{node}"] = ArtifactRow(
+            path=f"f{node}.html", kind="file", size=0, sha256=""
+        )
         model.classes[f"{node}"] = ClassRow(
             refid=f"c{node}", name=f"C{node}", kind="class", origin="site"
         )

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support import SMALL, column, crawl, facts, refusal, rows, run
+from tests.support import SMALL, column, crawl, facts, misuse, refusal, rows, run
 
 
 @pytest.fixture
@@ -72,7 +72,7 @@ def test_a_base_url_gives_links(packed, site, db, typed):
 
 
 def test_a_base_url_that_makes_no_sense_is_refused(site, host, db):
-    assert "http(s)" in refusal("crawl", db, site(SMALL), "--base-url", "javascript://x")
+    assert "http(s)" in misuse("crawl", db, site(SMALL), "--base-url", "javascript://x")
     assert "folder or an archive" in refusal("crawl", db, host.tree, "--base-url", "example.org")
 
 

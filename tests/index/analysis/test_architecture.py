@@ -12,7 +12,7 @@ from doxygen_to_sqlite.domain import model, registry
 from doxygen_to_sqlite.domain.metrics import add_metrics
 from doxygen_to_sqlite.store.database import writing
 from doxygen_to_sqlite.store.write import write_site
-from tests.support import CPP, refusal, run
+from tests.support import CPP, misuse, refusal, run
 
 FORBIDDEN = 'name = "app, 100%"\ntype = "forbidden"\nfrom = ["app/*"]\nto = ["core/base.h"]\n'
 
@@ -28,7 +28,12 @@ def site_of(db, includes):
             site.directories[key] = model.DirectoryRow(
                 refid=key, name=key, path=key, parent_id=parent
             )
-        site.files[path] = model.FileRow(name=name, path=path, origin="site", directory_id=line[-1])
+        site.files[path] = model.FileRow(
+            refid=path, name=name, path=path, origin="site", directory_id=line[-1], has_page=True
+        )
+        site.artifacts[path] = model.ArtifactRow(
+            path=f"{path}.html", kind="file", size=1, sha256=""
+        )
     for a, b in includes:
         site.includes[f"{a} {b}"] = model.IncludeRow(file_id=a, included_id=b, artifact_id="page")
     for fact in ("includes", "directories"):
@@ -86,7 +91,7 @@ def test_cuts_are_as_few_as_brute_force_finds(db, seed):
 @pytest.mark.parametrize(("size", "is_exact"), [(16, True), (17, False), (60, False)])
 def test_a_large_cycle_gets_a_cut_with_nothing_to_spare(size, is_exact):
     chance = random.Random(size)
-    pairs = chance.sample(list(itertools.permutations(map(str, range(size)), 2)), 5 * size)
+    pairs = chance.sample(list(itertools.permutations(range(size), 2)), 5 * size)
     cut, is_minimum = lightest_cut({pair: chance.randint(1, 9) for pair in pairs})
     left = nx.DiGraph(list(set(pairs) - set(cut)))
     assert is_minimum == is_exact and nx.is_directed_acyclic_graph(left)
@@ -128,9 +133,9 @@ def test_a_baseline_lets_only_new_violations_fail(db):
     assert "accepts 1 more" in check(db, FORBIDDEN, "--baseline", baseline, status=0).stdout
     site_of(db, [*old, ("app/b.h", "core/base.h")])
     assert check(db, FORBIDDEN, "--baseline", baseline, "--format", "github").stdout.startswith(
-        "::error file=app/b.h,title=app%2C 100%25::app/b.h -> core/base.h (page)\n1 violation;"
+        "::error file=app/b.h,title=app%2C 100%25::app/b.h -> core/base.h (page)\nBroken: app"
     )
-    assert "not a baseline" in check(db, FORBIDDEN, "--write-baseline", db).stderr
+    assert "not a baseline" in check(db, FORBIDDEN, "--write-baseline", db, status=2).stderr
 
 
 @pytest.mark.parametrize(
@@ -145,13 +150,13 @@ def test_a_baseline_lets_only_new_violations_fail(db):
     ],
 )
 def test_a_bad_rule_is_an_error(db, rules, said):
-    assert said in check(site_of(db, [("app/a.h", "core/base.h")]), rules).stderr
+    assert said in check(site_of(db, [("app/a.h", "core/base.h")]), rules, status=2).stderr
 
 
 def test_unknown_includes_are_never_a_pass(crawled, tmp_path):
     (tmp_path / "rules.toml").write_text('[[rule]]\nname = "a"\ntype = "acyclic"')
     db = crawled("python-1.9.7-defaults")
-    assert "does not publish includes" in refusal("check", db, tmp_path / "rules.toml")
+    assert "does not publish includes" in refusal("check", db, tmp_path / "rules.toml", status=3)
     assert run("query", db, "cuts").stdout == "Unknown.\n"
 
 
@@ -182,7 +187,7 @@ def test_rolling_up(db):
     ]
     loops = [row["loop"] for row in query(db, "cycles", "--scope", "subtree")]
     assert loops == ["p (own files) -> p/q -> p (own files)", "p -> r -> p"]
-    assert "--depth goes with" in refusal("query", db, "includes", "a.h", "--depth", "1")
+    assert "--depth goes with" in misuse("query", db, "includes", "a.h", "--depth", "1")
 
 
 @pytest.mark.parametrize("question", ["cycles", "coupling", "dependencies"])

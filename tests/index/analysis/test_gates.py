@@ -30,7 +30,7 @@ def test_nothing_passes_on_an_incomplete_site(site, db, tmp_path):
     rows(db, "update sites set complete = 0 where name = 'new'")
     for command in commands:
         assert "new is incomplete" in run(*command, status=3).stderr
-    assert "no baseline" in refusal(*check, "--write-baseline", tmp_path / "baseline")
+    assert "no baseline" in refusal(*check, "--write-baseline", tmp_path / "baseline", status=3)
     with pytest.raises(api.Error, match="incomplete"):
         api.open(db).compat("old", "new")
     assert "is incomplete" in run("query", db, "cycles", "--site", "new").stderr

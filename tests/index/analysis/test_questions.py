@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from doxygen_to_sqlite.analysis.questions.catalog import questions
-from tests.support import CPP, SMALL, crawl, refusal, rows, run
+from tests.support import CPP, SMALL, crawl, misuse, refusal, rows, run
 
 DEFAULTS = "cpp-1.18.0-defaults"
 
@@ -25,7 +25,7 @@ def ask(crawled):
 def test_with_no_question_it_lists_them(crawled):
     listed = run("query", crawled(CPP)).stdout
     assert "why SOURCE TARGET" in listed and len(listed.splitlines()) == len(questions()) + 1
-    assert "did you mean cycles?" in refusal("query", crawled(CPP), "cylces")
+    assert "did you mean cycles?" in misuse("query", crawled(CPP), "cylces")
     assert "why SOURCE TARGET" in run("query", crawled(CPP), "why", "a", status=2).stderr
 
 
@@ -52,11 +52,11 @@ def test_a_class_by_any_end_of_its_name(ask, name):
 
 def test_ambiguous_and_unknown_names(crawled):
     db = crawled(CPP)
-    assert "src/core/util.h, src/net/util.h" in refusal("query", db, "includes", "util.h")
+    assert "src/core/util.h, src/net/util.h" in misuse("query", db, "includes", "util.h")
     assert "geo::Options, geo::net::Options" in refusal("query", db, "uses", "Options")
     assert "did you mean geo::Diamond" in refusal("query", db, "ancestors", "diamnod")
     assert "src/net/socket.h" in refusal("query", db, "why", "app", "soket.h")
-    assert "mean src/net/util.h" in refusal("query", db, "includes", "/home/me/src/net/util.h")
+    assert "mean src/net/util.h" in misuse("query", db, "includes", "/home/me/src/net/util.h")
     assert "did you mean GEO_CLAMP" in refusal("query", db, "where", "geo_clump")
     assert "no file named '%'" in refusal("query", db, "includes", "%")
 
@@ -247,6 +247,6 @@ def test_names_as_people_write_them(ask):
 def test_a_site_must_be_chosen_among_several(site, db):
     crawl(db, site(SMALL), name="ring")
     crawl(db, site(CPP), name="ring two")
-    assert "--site" in refusal("query", db, "cycles")
+    assert "--site" in misuse("query", db, "cycles")
     assert run("query", db, "cycles", "--site", "ring").stdout == "None.\n"
     assert "socket.h" in run("query", db, "cycles", "--site", "two").stdout

@@ -6,7 +6,7 @@ import pytest
 
 import doxygen_to_sqlite
 from tests.index.analysis.test_compat import DOXYFILE, needs_doxygen
-from tests.support import API, column, crawl, refusal, run
+from tests.support import API, column, crawl, misuse, refusal, run
 
 pytestmark = needs_doxygen
 
@@ -68,7 +68,7 @@ def test_the_newest_release_answers_and_every_project_is_looked_in(releases, sit
     assert (
         "in c" in run("show", db, "kept").stdout and "in paint" in run("show", db, "Sheet").stdout
     )
-    assert "--site" in refusal("query", db, "hierarchies")
+    assert "--site" in misuse("query", db, "hierarchies")
     assert "--project" in refusal("history", db)
     assert events(db, "kept") == events(db, "kept", "--project", "POTS")
 

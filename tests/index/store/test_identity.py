@@ -12,6 +12,7 @@ from tests.support import (
     crawl,
     drop_lines,
     edit,
+    misuse,
     refusal,
     rows,
     run,
@@ -92,7 +93,7 @@ def test_sites_rename_and_forget(site, db):
 @pytest.mark.parametrize("part", ["1.1", "1", "https:///"])
 def test_forget_and_rename_take_only_a_whole_name(site, db, command, part):
     before = crawl(db, site(SMALL), name="1.10").read_bytes()
-    assert "whole name" in refusal(command, db, part, *(["x"] if command == "rename" else []))
+    assert "whole name" in misuse(command, db, part, *(["x"] if command == "rename" else []))
     assert db.read_bytes() == before
 
 
@@ -101,7 +102,7 @@ def test_a_part_of_a_name_ends_at_a_boundary(site, db):
         crawl(db, site(SMALL), name=name)
     assert "(lib/1.10/html)" in run("report", db, "--site", "1.10").stdout
     for part in ("1.1", "2.0", "0.1"):
-        assert "no site matches" in refusal("report", db, "--site", part)
+        assert "no site matches" in misuse("report", db, "--site", part)
     for command in ("compat", "diff"):
         assert "give two sites" in refusal(command, db, "1.10", "html")
 

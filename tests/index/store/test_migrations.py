@@ -13,10 +13,10 @@ from pathlib import Path
 import pytest
 
 from doxygen_to_sqlite.store import migrations
-from tests.support import API, SMALL, assert_whole, column, crawl, refusal, rows, run
+from tests.support import API, SMALL, assert_whole, column, crawl, misuse, refusal, rows, run
 
 USERS = ("notes", "noted", "my_members_by_kind", "removals", "log_removal")
-EVERY_RELEASE = pytest.mark.parametrize("old_db", [1, 2], indirect=True)
+EVERY_RELEASE = pytest.mark.parametrize("old_db", [1, 2, 3], indirect=True)
 READING = [
     ["sites"],
     ["query", "search", "wipe", "--site", "paint"],
@@ -98,8 +98,8 @@ def test_a_migrated_database_has_the_schema_of_a_new_one(old_db, crawled):
 @EVERY_RELEASE
 def test_a_command_that_fails_does_not_migrate(old_db):
     before = old_db.read_bytes()
-    for command in (["forget", old_db, "nosuch"], ["rename", old_db, "loose", "paint"]):
-        refusal(*command)
+    misuse("forget", old_db, "nosuch")
+    refusal("rename", old_db, "loose", "paint")
     assert old_db.read_bytes() == before
 
 
