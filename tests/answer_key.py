@@ -86,7 +86,7 @@ def from_xml(site):
 _BASES = """select d.refid, coalesce(t.refid, b.refid, bare(b.name)) {} from inheritance i
     join classes d on d.id = derived_id join classes b on b.id = base_id
     left join classes t on t.id = b.template_id
-    where d.origin = 'site' and d.anchor is null {}"""
+    where d.origin = 'site' and d.anchor is null and not i.from_listing {}"""
 _INCLUDES = "from includes i join files f on f.id = file_id left join files g on g.id = included_id"
 QUERIES = {
     "files": "select refid, name from files where origin = 'site'",

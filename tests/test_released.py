@@ -77,7 +77,8 @@ def test_routes_and_canned_queries(crawled, old_db, which):
                 zip(offered["parameters"].split(), [*offered["example"], "", ""], strict=False)
             )
             answer = client.get(f"/{db.stem}/ask-{name}.json", params=values | {"_shape": "array"})
-            assert answer.status_code == 200, name
+            # The examples are of another library than the old database has.
+            assert answer.status_code == 200 or (which == "old" and answer.json()["error"]), name
             if which == "new":
                 assert set(offered["keys"].split()) <= set(answer.json()[0]), name
     assert db.read_bytes() == before

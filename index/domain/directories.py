@@ -14,8 +14,8 @@ OWN, SUBTREE = "own", "subtree"  # what a directory stands for
 OWN_FILES = " (own files)"
 
 
-class Directory(NamedTuple, Generic[Id]):
-    """Is a node of the graph."""
+class DirectoryNode(NamedTuple, Generic[Id]):
+    """Names a directory in the graph."""
 
     label: str
     id: Id | None  # None for the top level
@@ -83,7 +83,7 @@ class DirectoryGraph(Generic[Id]):
     ) -> None:
         self._site: Tables[Id] = site
         self._opened: Container[Id] = site.directories if opened is None else opened
-        self.trails: dict[Id | None, list[Directory[Id]]] = {None: [Directory(TOP, None)]}
+        self.trails: dict[Id | None, list[DirectoryNode[Id]]] = {None: [DirectoryNode(TOP, None)]}
         self.trails |= {key: self._trail(key) for key in site.directories}
         at_top = set(top_files(site))
         homes = {
@@ -91,61 +91,65 @@ class DirectoryGraph(Generic[Id]):
             for file_id, file in site.files.items()
             if (file.directory_id or file_id in at_top) and (within is None or file_id in within)
         }
-        self.files: dict[Directory[Id], list[Id]] = defaultdict(list)
+        self.files: dict[DirectoryNode[Id], list[Id]] = defaultdict(list)
         for file_id, trail in homes.items():
             for directory in trail[-1:] if scope == OWN else trail:
                 self.files[directory].append(file_id)
         # The pairs of files behind each edge, and whether each is certain. An edge may be a loop.
-        self.includes: dict[tuple[Directory[Id], Directory[Id]], dict[tuple[Id, Id], bool]] = {}
+        self.includes: dict[
+            tuple[DirectoryNode[Id], DirectoryNode[Id]], dict[tuple[Id, Id], bool]
+        ] = {}
         for row in site.includes.values():
             if row.file_id in homes and row.included_id and row.included_id in homes:
                 ends = self._ends(homes[row.file_id], homes[row.included_id], scope)
                 pairs, pair = self.includes.setdefault(ends, {}), (row.file_id, row.included_id)
                 pairs[pair] = pairs.get(pair) or row.is_certain
-        self.graph: Digraph[Directory[Id]] = Digraph(
+        self.graph: Digraph[DirectoryNode[Id]] = Digraph(
             sorted(self.files, key=_by_label), self._in_order(self.includes)
         )
 
-    def _trail(self, directory_id: Id) -> list[Directory[Id]]:
+    def _trail(self, directory_id: Id) -> list[DirectoryNode[Id]]:
         """Lists the directories from the top down to the node that holds this one."""
         trail = []
         for key in reversed(directory_and_ancestors(self._site, directory_id)):
-            trail.append(Directory(self._site.directories[key].label, key))
+            trail.append(DirectoryNode(self._site.directories[key].label, key))
             if key not in self._opened:
                 break
         return trail
 
     @staticmethod
     def _ends(
-        source: list[Directory[Id]], target: list[Directory[Id]], scope: str
-    ) -> tuple[Directory[Id], Directory[Id]]:
+        source: list[DirectoryNode[Id]], target: list[DirectoryNode[Id]], scope: str
+    ) -> tuple[DirectoryNode[Id], DirectoryNode[Id]]:
         if scope == OWN or source == target:
             return source[-1], target[-1]
         for ours, theirs in zip(source, target, strict=False):
             if ours != theirs:
                 return ours, theirs
         shared = min(len(source), len(target))  # one holds the other
-        own: Directory[Id] = Directory(source[shared - 1].label + OWN_FILES, source[shared - 1].id)
+        own: DirectoryNode[Id] = DirectoryNode(
+            source[shared - 1].label + OWN_FILES, source[shared - 1].id
+        )
         return (own, target[shared]) if shared == len(source) else (source[shared], own)
 
     @staticmethod
     def _in_order(
-        edges: Iterable[tuple[Directory[Id], Directory[Id]]],
-    ) -> list[tuple[Directory[Id], Directory[Id]]]:
+        edges: Iterable[tuple[DirectoryNode[Id], DirectoryNode[Id]]],
+    ) -> list[tuple[DirectoryNode[Id], DirectoryNode[Id]]]:
         return sorted(edges, key=lambda edge: tuple(map(_by_label, edge)))
 
     @cached_property
-    def counts(self) -> dict[tuple[Directory[Id], Directory[Id]], int]:
+    def counts(self) -> dict[tuple[DirectoryNode[Id], DirectoryNode[Id]], int]:
         """Maps each edge between two different directories to its number of includes."""
         return {ends: len(pairs) for ends, pairs in self.includes.items() if ends[0] != ends[1]}
 
     @cached_property
-    def loops(self) -> list[Loop[Directory[Id]]]:
+    def loops(self) -> list[Loop[DirectoryNode[Id]]]:
         certain = (ends for ends, pairs in self.includes.items() if any(pairs.values()))
         return self.graph.loops(self._in_order(certain), _by_label)
 
     @cached_property
-    def couplings(self) -> dict[Directory[Id], Coupling]:
+    def couplings(self) -> dict[DirectoryNode[Id], Coupling]:
         """Has each directory that holds files. It needs the site's `file_metrics`."""
         metrics = {row.file_id: row for row in self._site.file_metrics.values()}
         dependants, layers, found = self.graph.reversed(), self.graph.layers(), {}
@@ -160,5 +164,5 @@ class DirectoryGraph(Generic[Id]):
         return found
 
 
-def _by_label(directory: Directory[Id]) -> tuple[str, str]:
+def _by_label(directory: DirectoryNode[Id]) -> tuple[str, str]:
     return directory.label, str(directory.id)

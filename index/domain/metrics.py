@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from .directories import Coupling, Directory, DirectoryGraph, directory_and_ancestors
+from .directories import Coupling, DirectoryGraph, DirectoryNode, directory_and_ancestors
 from .graph import Digraph, Loop
 from .known_includes import files_with_known_includes
 from .model import (
@@ -63,7 +63,7 @@ def measure_directories(model: Model) -> None:
     for (source, target), pairs in sorted(graph.includes.items(), key=lambda edge: str(edge[0])):
         row = DirectoryIncludeRow(source_id=source.id, target_id=target.id, count=len(pairs))
         model.directory_includes[key_of(source.id, target.id)] = row
-    directories = {Directory(row.label, key) for key, row in model.directories.items()}
+    directories = {DirectoryNode(row.label, key) for key, row in model.directories.items()}
     for directory in sorted(directories | graph.files.keys(), key=lambda node: node.id or ""):
         model.directory_metrics[key_of(directory.id)] = DirectoryMetricsRow(
             directory_id=directory.id, **graph.couplings.get(directory, _NO_FILES)._asdict()

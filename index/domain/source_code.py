@@ -24,7 +24,7 @@ _CLASS_KEYWORD = re.compile(r"\b(enum\s+)?(?:class|struct)\b(?![\s.]*+\w*+\s*+[,
 _HEAD_END = re.compile(r"[{;]")
 
 
-class IncludeDirective(NamedTuple):
+class ListedInclude(NamedTuple):
     spelling: str
     style: str  # its opening `<` or `"`
     line: int
@@ -114,9 +114,9 @@ class SourceFile:
     def _is_conditional(self, offset: int) -> bool:
         return self._conditions.at(offset) != Compiled.ALWAYS
 
-    def includes(self) -> list[IncludeDirective]:
+    def includes(self) -> list[ListedInclude]:
         return [
-            IncludeDirective(
+            ListedInclude(
                 found[2],
                 found[1],
                 self._line_at(found.start()),

@@ -122,6 +122,9 @@ class _Carrier:
                     self._carried.add((table.name, key))
         self._drop_stand_ins()
         self._keep_class_heads()
+        for key, row in self._new["includes"].items():
+            if f"{row.file_id}_source" in pages and (was := self._old["includes"].get(key)):
+                self._new["includes"][key] = replace(row, line=was.line)
         for name, old in self._old.items():
             self._new[name] |= {key: old[key] for key in old if (name, key) in self._carried}
         for table in _CARRIED.values():

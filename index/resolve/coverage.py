@@ -84,6 +84,12 @@ class Coverage:
         pages = count(len(lost) + sum(len(self._corpus.pages(kind)) for kind in kinds), "page")
         return f"{len(lost):,} of {pages} could not be read, such as {lost[0]}" if lost else None
 
+    def _lost_listings(self) -> str | None:
+        lost = self._lost[Kind.SOURCE]
+        return (
+            f"{count(len(lost), 'listing')} that may show more could not be read" if lost else None
+        )
+
     def _unread_graphs(self, *kinds: Kind) -> str | None:
         unread = sum(self._unread[kind] for kind in kinds)
         return f"{count(unread, 'graph')} with no readable DOT or SVG" if unread else None
@@ -149,7 +155,7 @@ class Coverage:
             not has_hierarchy and "no hierarchy index; read from class pages and their graphs",
             self._corpus.has(quirks.DROPS_REPEATED_BASES)
             and "this Doxygen drops a direct base that is also an indirect one",
-            self.lost_pages(Kind.CLASS),
+            self.lost_pages(Kind.CLASS) or (heads.unlisted and self._lost_listings()),
             doubtful and f"{count(doubtful, 'doubtful base')} of template specialisations",
         )
         for fact, known, absent in (
@@ -229,7 +235,7 @@ class Coverage:
             self._corpus.has(quirks.FIRST_IMPORT_ONLY)
             and any(self._model.files[row.file_id].name.endswith(".java") for row in rows)
             and "this Doxygen may list only the first import of a Java file",
-            self.lost_pages(Kind.FILE, Kind.LISTING),
+            self.lost_pages(Kind.FILE, Kind.LISTING) or self._lost_listings(),
             unexplained_counts and "published directory counts take in files that have no page",
             inactive and f"{inactive:,} only from listings, in #if branches that may be inactive",
             ambiguous and f"{ambiguous:,} could mean several files",

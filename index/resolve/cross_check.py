@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from doxygen_to_sqlite.domain.coverage import Fact, Problem
-from doxygen_to_sqlite.domain.facts import Kind, MemberIndex
-from doxygen_to_sqlite.domain.names import stem_of
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.text.terminal import count
+from ..domain.coverage import Fact, Problem
+from ..domain.facts import Kind, MemberIndex
+from ..domain.names import stem_of
+from ..domain.registry import Model
+from ..text.terminal import count
+from .corpus import Corpus
 
 _INDEXED = {
     "annotated": (Fact.CLASSES,),
@@ -77,11 +77,12 @@ def _member_anchors(corpus: Corpus, model: Model, merged: set[str]) -> Iterator[
 
 
 def _member_indexes(corpus: Corpus, model: Model) -> Iterator[Finding]:
-    """Finds the pages that an A to Z list links to, and that we never asked for.
+    """Finds the pages that only an A to Z list links to, and that are missing or of no known kind.
 
     A page that we read is checked by itself, since the lists also link to anchors that it lacks.
     """
-    asked = {*corpus.path_of, *(stem_of(failure.path) for failure in corpus.failures)}
+    asked = {stem_of(a.path) for a in corpus.artifacts if a.kind != Kind.OTHER}
+    asked |= {stem_of(f.path) for f in corpus.failures if f.problem or f.kind != Kind.UNKNOWN}
     missed: set[str] = set()
     for artifact in corpus.artifacts:
         if isinstance(index := artifact.facts, MemberIndex) and (pages := index.pages - asked):

@@ -46,8 +46,8 @@ class ListedBases:
         self._heads: dict[tuple[str, str], list[ListedHead]] = defaultdict(list)  # by file and word
         self._lines: dict[str, list[tuple[str, int]]] = defaultdict(list)  # by class
         # How many more classes of each name the listings define than have a page.
-        self._hidden = Counter(bare_name(r.name) for r in self._own.values() if r.name[-1] != ">")
-        self._hidden = Counter({name: -times for name, times in self._hidden.items()})
+        self._hidden: Counter[str] = Counter()
+        self._hidden.subtract(bare_name(r.name) for r in self._own.values() if r.name[-1:] != ">")
         for file, (_, listing) in self._listings.items():
             for head in listing.class_heads:
                 for word in set(head.words):

@@ -118,7 +118,7 @@ def test_a_wrong_published_count_stays_and_is_reported(with_dot, db):
         where source = 'src/net' and target = 'src/core'"""
     assert column(crawl(db, tree), sql) == [9]
     assert any(
-        "published as 9" in message and "add up to 5" in message for message in disagreements(db)
+        "published as 9" in message and "we count 5" in message for message in disagreements(db)
     )
 
 

@@ -30,7 +30,7 @@ def test_forget_leaves_no_word_and_no_former_address(serve, site, db):
 def test_an_error_never_prints_a_token(host, db, status):
     host.fault = lambda request: not request.reply(status, b"<html>No</html>")
     address = host.tree.replace("://", "://me:SECRET@") + "?token=SECRET"
-    assert "SECRET" not in run("crawl", db, address, status=2).output
+    assert "SECRET" not in run("crawl", db, address, status=1).output
 
 
 def test_nor_does_a_mistyped_command(crawled):

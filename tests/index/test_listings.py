@@ -64,7 +64,7 @@ def test_a_head_gives_the_access_and_order_of_bases(kiln):
 
 def test_with_no_listing_a_head_says_that_access_is_unknown(built, db, tmp_path):
     crawl(db, built(KILN, "VERBATIM_HEADERS=NO"))
-    assert run("show", db, "Tile").stdout.count("/* access unknown */") == 2
+    assert run("show", db, "Tile").stdout.count("/* access unknown */") == 1  # Shape is proven
     assert "no headers to write" in refusal(
         "export", db, "--format", "headers", "-o", tmp_path / "h"
     )
@@ -137,7 +137,8 @@ def test_an_archive_is_read_from_its_url(serve, site, crawled, db, tmp_path):
     crawl(db, f"{url}?signature=secret")
     crawl(db, f"{url}?signature=secret", offline=True)
     assert facts(db) == facts(crawled(SMALL))
-    assert rows(db, "select name, url from sites") == [(url, "https://example.org/api/")]
+    [(name, base_url)] = rows(db, "select name, url from sites")
+    assert name.startswith(f"{url}#query-") and base_url == "https://example.org/api/"
     assert not any(b"secret" in file.read_bytes() for file in tmp_path.glob("test.db*"))
     assert column(db, "select complete from sites") == [1]
 

@@ -136,8 +136,8 @@ def test_an_index_that_we_cannot_read_makes_classes_partial(copy_of, db, old, ne
 def test_a_diagram_with_no_known_relative_makes_inheritance_partial(copy_of, db):
     tree = copy_of(API)
     drop_lines(tree / "hierarchy.html", "classpaint_1_1Sheet.html")
-    for graph in tree.glob("*.svg"):
-        graph.unlink()
+    for evidence in (*tree.glob("*.svg"), *tree.glob("*_source.html")):
+        evidence.unlink()
     assert "no relative is known of 2 classes" in run("crawl", db, tree).stdout
 
 

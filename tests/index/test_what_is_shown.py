@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import CPP, column, rows
+from tests.support import CPP, column, crawl, rows
 
 GRAPHED = [CPP, "cpp-1.9.1-dot-uml", "cpp-1.9.7-german-subdirs", "cpp-1.18.0-both-uml"]
 DEFAULTS = "cpp-1.18.0-defaults"
@@ -51,10 +51,13 @@ def test_published_counts_overlap_and_computed_ones_do_not(crawled, name):
     assert column(crawled(name), sql.format("directory_dependencies")) == [2]
 
 
-def test_what_is_not_shown_is_null(crawled):
+def test_what_is_not_shown_is_null(crawled, copy_of, db):
     sql = "select protection, is_virtual from class_bases where class = ?"
-    assert rows(crawled(DEFAULTS), sql, "geo::Right") == [(None, None)]
-    assert rows(crawled(CPP), sql, "geo::Right") == [("protected", None)]
+    tree = copy_of(DEFAULTS)
+    for listing in tree.glob("*_source.html"):
+        listing.unlink()
+    assert rows(crawl(db, tree), sql, "geo::Right") == [(None, None)]
+    assert rows(crawled(DEFAULTS), sql, "geo::Right") == [("protected", 1)]
     for name in (CPP, "cpp-1.9.7-german-subdirs"):  # from the "Inherited by" line
         assert rows(crawled(name), sql, "geo::many::Leaf07") == [("protected", 0)]
 
@@ -73,7 +76,7 @@ def test_listings_give_includes_and_are_marked(crawled):
         "select included, inferred, from_listing from file_includes where file = ? and spelling = ?"
     )
     db = crawled(NO_FILE_PAGES)
-    assert rows(db, sql, "src/core/base.h", "net/socket.h") == [("src/net/socket.h", 1, 1)]
+    assert rows(db, sql, "src/core/base.h", "net/socket.h") == []  # inside #if 0
     assert rows(db, sql, "src/core/detail/impl.h", "../util.h") == [("src/core/util.h", 1, 1)]
     assert rows(db, sql, "src/net/socket.h", "sys/socket.h") == [("sys/socket.h", 0, 1)]
     assert rows(crawled(CPP), sql, "src/core/base.h", "net/socket.h") == []  # inside #if 0
@@ -194,7 +197,8 @@ def test_another_projects_pages_are_external(crawled):
         (CPP, "base protection", "complete"),
         (CPP, "collaborations", "partial"),
         (DEFAULTS, "classes", "complete"),
-        (DEFAULTS, "includes", "partial"),
+        (DEFAULTS, "includes", "complete"),
+        ("python-1.9.7-defaults", "type uses", "not published"),
         (DEFAULTS, "collaborations", "not published"),
         (DEFAULTS, "directory counts", "not published"),
         (NO_FILE_PAGES, "files", "partial"),

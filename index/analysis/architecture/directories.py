@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ...domain.directories import OWN_FILES, Directory, DirectoryGraph
+from ...domain.directories import OWN_FILES, DirectoryGraph, DirectoryNode
 from ...domain.graph import Loop
 from ...store.read import StoredSite
 from .feedback import lightest_cut
@@ -20,10 +20,10 @@ class DirectoryTables:
     ) -> None:
         self._site, self._graph, self._is_excluded = site, graph, is_excluded
 
-    def _is_kept(self, directory: Directory[int]) -> bool:
+    def _is_kept(self, directory: DirectoryNode[int]) -> bool:
         return not self._is_excluded(directory.label.removesuffix(OWN_FILES) + "/")
 
-    def _loops(self) -> list[Loop[Directory[int]]]:
+    def _loops(self) -> list[Loop[DirectoryNode[int]]]:
         kept = (loop for loop in self._graph.loops if sum(map(self._is_kept, loop.members)) > 1)
         return sorted(kept, key=lambda loop: (-len(loop.members), _way_round(loop)))
 
@@ -39,7 +39,7 @@ class DirectoryTables:
             for loop in self._loops()
         ]
 
-    def cut(self, loop: Loop[Directory[int]]) -> tuple[list[tuple[str, str]], bool]:
+    def cut(self, loop: Loop[DirectoryNode[int]]) -> tuple[list[tuple[str, str]], bool]:
         """Finds the fewest includes whose removal breaks a cycle, and whether that is proven."""
         places = {member: place for place, member in enumerate(loop.members)}
         edges, is_minimum = lightest_cut(
@@ -82,5 +82,5 @@ class DirectoryTables:
         return ["source", "target", "includes"], sorted(rows, key=lambda row: (-row[2], row))
 
 
-def _way_round(loop: Loop[Directory[int]]) -> str:
+def _way_round(loop: Loop[DirectoryNode[int]]) -> str:
     return " -> ".join(step.label for step in (*loop.steps, loop.steps[0]))

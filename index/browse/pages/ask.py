@@ -106,6 +106,10 @@ def _json(view: View, answer: Answer, about: dict[str, Any]) -> str:
     shape = view.argument("_shape") or ("array" if is_bare else view.addresses.json_shape)
     if shape not in _SHAPES:
         raise Error(f"_shape is one of {', '.join(_SHAPES)}.")
+    if answer.query and not is_bare and view.argument("question") != "search":
+        cursor = view.db.execute(*answer.query)  # for `asked`, which a canned query has too
+        columns = [column[0] for column in cursor.description if column[0] != "_member"]
+        answer = answer._replace(columns=columns, rows=[row[: len(columns)] for row in cursor])
     if shape == "array" and view.argument("_nl"):
         return "\n".join(map(json.dumps, answer.records()))
     if shape in ("array", "arrayfirst"):

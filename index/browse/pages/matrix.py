@@ -8,8 +8,8 @@ from ...analysis.architecture.directories import DirectoryTables
 from ...analysis.caveats import caveats
 from ...domain.coverage import Fact
 from ...domain.directories import (
-    Directory,
     DirectoryGraph,
+    DirectoryNode,
     above_depth,
     directory_and_ancestors,
     top_depth,
@@ -46,38 +46,38 @@ class Matrix:
             member: number for number, loop in enumerate(self.loops, 1) for member in loop.members
         }
 
-    def label(self, directory: Directory[int]) -> str:
+    def label(self, directory: DirectoryNode[int]) -> str:
         return directory.label.removeprefix(self._prefix)
 
-    def layer(self, directory: Directory[int]) -> int | None:
+    def layer(self, directory: DirectoryNode[int]) -> int | None:
         return self.graph.couplings[directory].layer
 
-    def is_whole(self, directory: Directory[int]) -> bool:
+    def is_whole(self, directory: DirectoryNode[int]) -> bool:
         """Tells whether it stands for all that is below it, and not just its own files."""
         return directory.id is not None and directory.id not in self._is_open
 
-    def can_open(self, directory: Directory[int]) -> bool:
+    def can_open(self, directory: DirectoryNode[int]) -> bool:
         return self.is_whole(directory) and directory.id in self._parents
 
-    def opened_from(self, directory: Directory[int]) -> int | None:
+    def opened_from(self, directory: DirectoryNode[int]) -> int | None:
         chain = directory_and_ancestors(self._site, directory.id)
         return next((id_ for id_ in chain if id_ in self.opened & self._is_open), None)
 
-    def in_order(self) -> list[Directory[int]]:
+    def in_order(self) -> list[DirectoryNode[int]]:
         """Lists the rows, lowest layer first. Within a cycle, the most included come first."""
-        balance: Counter[Directory[int]] = Counter()
+        balance: Counter[DirectoryNode[int]] = Counter()
         for (source, target), number in self.graph.counts.items():
             if self.cycles.get(source, 0) == self.cycles.get(target):
                 balance.update({source: number, target: -number})
 
-        def place(node: Directory[int]) -> tuple[object, ...]:
+        def place(node: DirectoryNode[int]) -> tuple[object, ...]:
             layer = self.layer(node)
             return layer is None, layer, self.cycles.get(node, 0), balance[node], node.label
 
         return sorted(self.graph.files, key=place)
 
 
-def _with_families_together(view: View, matrix: Matrix) -> list[Directory[int]]:
+def _with_families_together(view: View, matrix: Matrix) -> list[DirectoryNode[int]]:
     """Puts the parts of an opened directory where it stood, deepest opening first."""
     depths = {id_: len(directory_and_ancestors(view.site, id_)) for id_ in matrix.opened}
     nodes = matrix.in_order()
@@ -109,7 +109,7 @@ def build(view: View, site_id: int) -> WebPage:
     nodes, opened = _with_families_together(view, matrix), matrix.opened
     most = max(matrix.graph.counts.values(), default=1)
 
-    def cell(source: Directory[int], target: Directory[int]) -> dict[str, object] | None:
+    def cell(source: DirectoryNode[int], target: DirectoryNode[int]) -> dict[str, object] | None:
         if not (number := len(matrix.graph.includes.get((source, target), ()))):
             return None
         ends = ((node.id or 0, matrix.is_whole(node)) for node in (source, target))

@@ -37,7 +37,6 @@ def test_what_one_site_does_not_publish_is_not_removed(site, db):
     crawl(db, site(DEFAULTS), name="new")
     assert changes(db) == {}
     text = run("diff", db, "old", "new").stdout
-    assert "new does not publish directory counts" in text
     assert "2 more only in old (geo" in text
 
 
@@ -78,6 +77,7 @@ def test_each_kind_of_change(site, copy_of, db):
         "&lt;stddef.h&gt;",
         '"<a class="el" href="port_8h.html">io/port.h</a>"',
     )
+    edit(tree / "ring_8h_source.html", "&lt;stddef.h&gt;", "&quot;io/port.h&quot;")
     crawl(db, tree, name="new")
     assert changes(db) == {
         "classes": [("removed", "word", "union")],

@@ -53,7 +53,7 @@ def test_a_class_by_any_end_of_its_name(ask, name):
 def test_ambiguous_and_unknown_names(crawled):
     db = crawled(CPP)
     assert "src/core/util.h, src/net/util.h" in misuse("query", db, "includes", "util.h")
-    assert "geo::Options, geo::net::Options" in refusal("query", db, "uses", "Options")
+    assert "geo::Options, geo::net::Options" in misuse("query", db, "uses", "Options")
     assert "did you mean geo::Diamond" in refusal("query", db, "ancestors", "diamnod")
     assert "src/net/socket.h" in refusal("query", db, "why", "app", "soket.h")
     assert "mean src/net/util.h" in misuse("query", db, "includes", "/home/me/src/net/util.h")

@@ -69,7 +69,7 @@ def test_the_newest_release_answers_and_every_project_is_looked_in(releases, sit
         "in c" in run("show", db, "kept").stdout and "in paint" in run("show", db, "Sheet").stdout
     )
     assert "--site" in misuse("query", db, "hierarchies")
-    assert "--project" in refusal("history", db)
+    assert "--project" in misuse("history", db)
     assert events(db, "kept") == events(db, "kept", "--project", "POTS")
 
 

@@ -10,14 +10,17 @@ def test_text_has_every_section(crawled):
     text = run("report", crawled(CPP)).stdout
     titles = [line for line in text.splitlines() if line.isupper()]
     assert titles == [
-        "SIZE",
-        "COMPLETENESS",
         "LAYERS",
-        "STRONGEST COUPLINGS",
-        "CYCLES",
+        "CYCLES BETWEEN TOP-LEVEL DIRECTORIES",
         "CHEAPEST CUTS",
+        "STRONGEST COUPLINGS",
+        "ALL CYCLES",
+        "LAYERS OF ALL DIRECTORIES",
+        "CHEAPEST CUTS BETWEEN ALL DIRECTORIES",
         "HEAVIEST HEADERS",
         "MAIN HIERARCHIES",
+        "SIZE",
+        "COMPLETENESS",
     ]
 
 

@@ -151,7 +151,7 @@ def test_a_file_as_windows_saves_it_gives_the_same_lines(pair, tmp_path):
 def test_what_cannot_be_read_is_refused_rather_than_passed(pair, tmp_path):
     flags = ["compat", pair, "old", "new", "--used-by"]
     assert "no C or C++ file" in misuse(*flags, tmp_path)
-    assert "cannot read" in refusal(*flags, tmp_path / "missing")
+    assert "cannot read" in misuse(*flags, tmp_path / "missing")
     (tmp_path / "wide.cpp").write_text("gfx::Byte b;", encoding="utf-16")
     assert "UTF-16" in refusal(*flags, tmp_path)
 

@@ -169,7 +169,7 @@ def test_the_filter_suggestions_and_a_tables_note(tab, path):
     tab.get_by_label("Search").press_sequentially("awkw")
     expect(tab.locator("#suggestions option")).to_have_text(["paint::Sheet::awkward"])
     tab.goto("/several/cycles")
-    expect(tab.locator("#gaps")).to_contain_text("shop: includes not published")
+    expect(tab.locator("#gaps")).to_contain_text("shop does not publish includes")
 
 
 @needs_chromium

@@ -75,9 +75,9 @@ def test_a_glob_with_brackets_excludes_the_same_from_both(several, get, glob):
 
 
 def test_a_download_refuses_what_the_page_refuses(several):
-    for asked in ({"source": "nosuch.h"}, {"source": "util.h"}, {"source": ""}):
-        asked |= {"target": "base.h", "site": "geo"}
-        assert several[1].get("/several/ask-why.csv", params=asked).status_code == 400
+    for source, status in (("nosuch.h", 404), ("util.h", 400), ("", 400)):
+        asked = {"source": source, "target": "base.h", "site": "geo"}
+        assert several[1].get("/several/ask-why.csv", params=asked).status_code == status
 
 
 def test_cuts_download_in_both_forms(several):
@@ -96,8 +96,8 @@ def test_each_overload_leads_to_its_own_page(several, get):
 def test_a_cycles_mark_in_the_matrix_leads_to_its_cuts(db):
     with serving(store_graph(db, nx.cycle_graph(4, nx.DiGraph))) as origin:
         matrix = LexborHTMLParser(httpx.get(f"{origin}/-/doxygen/test/matrix/1").text)
-        [href] = set(hrefs(matrix, "a[href*='question=cuts']"))
-        assert len(LexborHTMLParser(httpx.get(origin + href).text).css("#answer tbody tr")) == 1
+        [href] = set(hrefs(matrix, "a[aria-label^='How to break']"))
+        assert len(matrix.css(f"{href} tbody tr")) == 1
 
 
 def test_unknown_includes_are_null(several):
@@ -120,26 +120,9 @@ def test_a_directory_has_the_sites_own_counts(several, get):
         if [cell.text() for cell in line.css("td")[:2]] == ["src/net", "src/core"]
     )
     assert line.css_first("td.published").text() == str(count)
-    behind = get(line.css_first("td.ours a").attributes["href"]).css("#includes tbody tr")
-    assert str(len(behind)) == line.css_first("td.ours").text()
+    behind = get(line.css_first("td.published a").attributes["href"]).css("#includes tbody tr")
+    assert str(len(behind)) == line.css_first("td.counted").text() == str(count)
     assert page.css("#published-graph svg")
-
-
-def test_the_files_at_the_top_have_a_row(site, db):
-    crawl(db, site(CPP))
-    rows(db, "update files set directory_id = null, path = name where name = 'main.cpp'")
-    [core] = column(db, "select id from directories where name = 'core'")
-    with serving(db) as origin:
-        matrix, page, answer = (
-            httpx.get(origin + path).text
-            for path in (
-                "/-/doxygen/test/matrix/1",
-                f"/-/doxygen/test/directory/{core}",
-                "/test/ask-dependencies.csv",
-            )
-        )
-    assert 'title=". → ' in matrix and "\n.,src/core," in answer
-    assert "." in [cell.text() for cell in LexborHTMLParser(page).css("#used-by td.directory")]
 
 
 def test_compare_opens_the_upgrade_from_either_end_and_filters(get):

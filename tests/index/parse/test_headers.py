@@ -3,7 +3,7 @@
 import pytest
 
 from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.source_code import code_lines, last_line, read_bases
+from doxygen_to_sqlite.domain.source_code import SourceFile, last_line
 from doxygen_to_sqlite.parse.source.declarations import read_header
 from doxygen_to_sqlite.text.declarations import write_member
 
@@ -124,11 +124,13 @@ def test_lines_and_enumerators():
         ("class T : ACCESS A {", None),
         ("class T : BASES(A) {", None),
         ("class T\n#ifdef X\n: A\n#endif\n{", None),
-        ("class Other : A {", None),
+        ("class T\n#ifndef PARSED_BY_DOXYGEN\n: A\n#endif\n{", [("A", "private", False)]),
+        ("template <class... A> struct T : A... {", [("A", "public", False)]),
+        ("enum class E : int {}; struct S *f() { } class T {", []),
     ],
 )
 def test_the_bases_in_a_head(head, bases):
-    assert read_bases(code_lines(head), 1, "T") == bases
+    assert [found.bases for found in SourceFile(head).class_heads()] == [bases]
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,7 @@ def test_a_part_of_a_name_ends_at_a_boundary(site, db):
     for part in ("1.1", "2.0", "0.1"):
         assert "no site matches" in misuse("report", db, "--site", part)
     for command in ("compat", "diff"):
-        assert "give two sites" in refusal(command, db, "1.10", "html")
+        assert "give two sites" in misuse(command, db, "1.10", "html")
 
 
 @pytest.mark.parametrize("command", ["crawl", "force", "forget"])

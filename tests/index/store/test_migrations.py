@@ -59,7 +59,8 @@ def next_release(monkeypatch, tmp_path):
 
 
 def test_a_released_step_never_changes():
-    assert hashlib.sha256(migrations.STEPS[0].read_bytes()).hexdigest()[:16] == "efe82437fd962103"
+    hashes = [hashlib.sha256(step.read_bytes()).hexdigest()[:16] for step in migrations.STEPS[:2]]
+    assert hashes == ["efe82437fd962103", "54ae98d405ef996e"]
 
 
 @EVERY_RELEASE
@@ -74,8 +75,8 @@ def test_every_id_and_every_row_of_the_users_is_kept(old_db, tmp_path):
         assert {row[0] for row in before.pop(growing)} <= {row[0] for row in after.pop(growing)}
     for private in ("_format", "_receipts"):
         before.pop(private, None), after.pop(private, None)
-    zeroed = {tuple(value or 0 for value in row) for row in after.pop("file_metrics")}
-    assert zeroed == before.pop("file_metrics")  # a 0 that meant unknown is NULL
+    for side in (before, after):  # a 0 that meant unknown is NULL
+        side["file_metrics"] = {tuple(value or 0 for value in row) for row in side["file_metrics"]}
     assert after == before
     assert [schema(old_db)[name] for name in USERS] == [schema(original)[name] for name in USERS]
     assert rows(old_db, "select * from noted") == rows(original, "select * from noted")
