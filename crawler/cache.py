@@ -87,7 +87,7 @@ class Cache:
                 self._execute(
                     """delete from documents
                     where key in (select key from landings where root = ?2) and key not in (
-                        select l.key from landings l join json_each(?1) j on j.value = root)""",
+                        select l.key from landings l join json_each(?1) j on j.value = l.root)""",
                     (*kept, forgotten),
                 )
         self._execute(

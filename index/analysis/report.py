@@ -22,6 +22,10 @@ from .questions.scope import CUTS
 
 _TOP = 10
 _CHILDREN_DRAWN = 6
+_PAIRS = {
+    "file": "a header and its own implementation file",
+    "directory": "a directory and its own impl/",
+}
 _SIZE = """WITH $site, $excluded,
 left_out AS (
     SELECT id FROM files WHERE site_id = (SELECT id FROM site)
@@ -88,19 +92,17 @@ def _only(answer: Answer, is_kept: Callable[[tuple[Any, ...]], bool]) -> Answer:
 
 def _all_cycles(cycles: Answer) -> ReportSection:
     """Lists cycles, with one line for all those of a header and its own implementation file."""
-    pairs = [
-        row
-        for row in cycles.rows
-        if row[:2] == ("file", 2) and len(set(map(_header_stem, row[4].split(", ")))) == 1
-    ]
+    pairs = [row for row in cycles.rows if row[1] == 2 and _is_implementation_pair(row[0], row[4])]
     if len(pairs) < 2:
         return _top("cycles", "All cycles", cycles)
     folded = set(pairs)
     others = _only(cycles, lambda row: row not in folded)
     section = _top("cycles", "All cycles", others)
+    kinds = Counter(row[0] for row in pairs)
+    parts = [f"{count(kinds[kind], 'cycle')} of {_PAIRS[kind]}" for kind in _PAIRS if kinds[kind]]
     note = (
-        f"{len(pairs):,} more are each a header and its own implementation file, such as "
-        f"{' and '.join(pairs[0][4].split(', '))}. `query cycles` lists them."
+        f"Not listed: {' and '.join(parts)}, such as {pairs[0][4].replace(', ', ' and ')}. "
+        "`query cycles` lists them."
     )
     return replace(
         section,
@@ -108,6 +110,12 @@ def _all_cycles(cycles: Answer) -> ReportSection:
         notes=[*(section.notes if others.rows else ()), note],
         has_more=True,
     )
+
+
+def _is_implementation_pair(kind: str, members: str) -> bool:
+    if kind == "file":
+        return len(set(map(_header_stem, members.split(", ")))) == 1
+    return len({path.removesuffix("/impl") for path in members.split(", ")}) == 1
 
 
 def _header_stem(path: str) -> str:

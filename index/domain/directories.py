@@ -18,7 +18,7 @@ class DirectoryNode(NamedTuple, Generic[Id]):
     """Names a directory in the graph."""
 
     label: str
-    id: Id | None  # None for the top level
+    id: Id | None  # None for the top level. Of several directories with one path, the first
 
 
 class Coupling(NamedTuple):
@@ -58,12 +58,12 @@ def above_depth(site: Tables[Id], depth: int | None) -> set[Id]:
 
 def top_depth(site: Tables[Id]) -> int:
     """Returns the depth of the top-level directories. A lone one, such as `src`, says nothing."""
-    children: dict[Id | None, list[Id]] = defaultdict(list)
-    for directory_id, row in site.directories.items():
-        children[row.parent_id].append(directory_id)
+    children: dict[str | None, set[str]] = defaultdict(set)
+    for row in site.directories.values():
+        children[site.directories[row.parent_id].label if row.parent_id else None].add(row.label)
     depth, level = 1, children[None]
-    while len(level) == 1 and children[level[0]]:
-        depth, level = depth + 1, children[level[0]]
+    while len(level) == 1 and (level := children.pop(min(level), set())):
+        depth += 1
     return depth
 
 
@@ -72,6 +72,7 @@ class DirectoryGraph(Generic[Id]):
 
     A directory in `opened` stands for its own files, and any other for all that is below it too.
     By default all are open. With the scope SUBTREE, each subtree is set against its siblings.
+    Directories that the site shows under one path, as STRIP_FROM_PATH can, are one node.
     """
 
     def __init__(
@@ -82,7 +83,13 @@ class DirectoryGraph(Generic[Id]):
         within: Container[Id] | None = None,
     ) -> None:
         self._site: Tables[Id] = site
-        self._opened: Container[Id] = site.directories if opened is None else opened
+        self.nodes: dict[Id, DirectoryNode[Id]] = {}
+        by_path: dict[str, DirectoryNode[Id]] = {}
+        for key, row in sorted(site.directories.items(), key=lambda item: item[1].refid):
+            self.nodes[key] = by_path.setdefault(
+                row.path or row.refid, DirectoryNode(row.label, key)
+            )
+        self._opened = {n for key, n in self.nodes.items() if opened is None or key in opened}
         self.trails: dict[Id | None, list[DirectoryNode[Id]]] = {None: [DirectoryNode(TOP, None)]}
         self.trails |= {key: self._trail(key) for key in site.directories}
         at_top = set(top_files(site))
@@ -112,8 +119,8 @@ class DirectoryGraph(Generic[Id]):
         """Lists the directories from the top down to the node that holds this one."""
         trail = []
         for key in reversed(directory_and_ancestors(self._site, directory_id)):
-            trail.append(DirectoryNode(self._site.directories[key].label, key))
-            if key not in self._opened:
+            trail.append(self.nodes[key])
+            if self.nodes[key] not in self._opened:
                 break
         return trail
 

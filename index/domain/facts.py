@@ -208,6 +208,7 @@ class Listing(Struct, frozen=True, gc=False):
     packed_lines: bytes  # `declared`, in a quarter of the memory
     includes: tuple[Include, ...] = ()
     class_heads: tuple[ListedHead, ...] = ()
+    maybe_joined: tuple[int, ...] = ()  # lines whose directive or comment may have swallowed code
     # What its code declares outside classes. None if it is not a header, or its file has a page.
     members: tuple[ParsedMember, ...] | None = None
     unsure: int = 0  # the statements that were left out of those

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from .directories import Coupling, DirectoryGraph, DirectoryNode, directory_and_ancestors
+from .directories import Coupling, DirectoryGraph, directory_and_ancestors
 from .graph import Digraph, Loop
 from .known_includes import files_with_known_includes
 from .model import (
@@ -60,14 +60,19 @@ def _measure_files(model: Model) -> None:
 def measure_directories(model: Model) -> None:
     """Fills `directory_includes`, `directory_metrics`, and the cycles of directories."""
     graph = DirectoryGraph(model)
-    for (source, target), pairs in sorted(graph.includes.items(), key=lambda edge: str(edge[0])):
-        row = DirectoryIncludeRow(source_id=source.id, target_id=target.id, count=len(pairs))
-        model.directory_includes[key_of(source.id, target.id)] = row
-    directories = {DirectoryNode(row.label, key) for key, row in model.directories.items()}
-    for directory in sorted(directories | graph.files.keys(), key=lambda node: node.id or ""):
-        model.directory_metrics[key_of(directory.id)] = DirectoryMetricsRow(
-            directory_id=directory.id, **graph.couplings.get(directory, _NO_FILES)._asdict()
-        )
+    counts = Counter(
+        (model.files[file].directory_id, model.files[included].directory_id)
+        for pairs in graph.includes.values()
+        for file, included in pairs
+    )
+    for (source, target), count in sorted(counts.items(), key=lambda edge: key_of(*edge[0])):
+        row = DirectoryIncludeRow(source_id=source, target_id=target, count=count)
+        model.directory_includes[key_of(source, target)] = row
+    for key in sorted(graph.trails, key=key_of):
+        if coupling := graph.couplings.get(graph.trails[key][-1], _NO_FILES if key else None):
+            model.directory_metrics[key_of(key)] = DirectoryMetricsRow(
+                directory_id=key, **coupling._asdict()
+            )
     for members, steps, is_certain in graph.loops:
         loop = Loop([node.id for node in members], [node.id for node in steps], is_certain)
         _add_cycle(model, "directory", loop, [node.label for node in steps])

@@ -19,6 +19,7 @@ from ..domain.signatures.splitting import (
 from ..domain.target import Link
 from .corpus import Corpus
 
+_ESCAPE = re.compile(r"_1_1|_([_a-z])")
 _SCOPED_PAGE = re.compile(r"(?:^|/)(?:class|struct)((?:[^\W_]|_[_a-z]|_1_1)+)\.x?html$")
 
 
@@ -67,10 +68,8 @@ class ClassFinder:
         found = _SCOPED_PAGE.search(link.outside or "")
         if not found or split_scope(link.label)[0] or not self._is_cpp:
             return ""
-        *scopes, name = (
-            re.sub(r"_([_a-z])", lambda escape: escape[1].upper(), part)
-            for part in found[1].split("_1_1")
-        )
+        name = _ESCAPE.sub(lambda escape: escape[1].upper() if escape[1] else "::", found[1])
+        *scopes, name = name.split("::")
         return "".join(f"{scope}::" for scope in scopes) if name == bare_name(link.label) else ""
 
     def _identify(self, link: Link) -> str:

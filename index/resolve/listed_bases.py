@@ -87,7 +87,8 @@ class ListedBases:
         if not found and self._namesakes[place] == 1:
             heads = self._heads.get((file, name), ())
             found = [(file, head) for head in heads if head.is_specialisation == is_specialisation]
-        return found[0] if len(found) == 1 else None
+        is_one_class = len(found) == 1 or all(head.is_conditional for _, head in found)
+        return found[0] if found and is_one_class else None
 
     def _take_bases(self, key: str, file: str, head: ListedHead) -> bool:
         """Completes the bases of a class, and tells whether its head settles them."""
@@ -101,7 +102,7 @@ class ListedBases:
         unmatched = len(edges) - len(places)  # Doxygen has seen through a typedef or a macro
         parameters = head.parameter_words | self._parameters_around(key)
         is_settled = not self._has_other_branch(key, file, head)
-        for place in () if unmatched else missing:
+        for place in missing if is_settled and not unmatched else ():
             base = head.bases[place]
             if base.name in self._macros and base.name not in parameters:
                 is_settled = False

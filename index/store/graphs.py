@@ -59,6 +59,10 @@ class GraphQuery(NamedTuple):
 _CLASSES = (
     "select id, name as label, origin, url from classes where site_id = ? and origin != 'instance'"
 )
+# Directories with one path are one node, and the top level is node 0.
+_DIRECTORIES = """select id, min(id) over (partition by coalesce(path, id)) as node,
+        coalesce(path, name) as label, url from directories where site_id = ?1
+    union select 0, 0, '.', null from _top_files where site_id = ?1"""
 GRAPH_QUERIES = {
     "includes": GraphQuery(
         Fact.INCLUDES,
@@ -84,10 +88,11 @@ GRAPH_QUERIES = {
     ),
     "directories": GraphQuery(
         Fact.INCLUDES,
-        """select id, coalesce(path, name) as label, url from directories where site_id = ?1
-        union all select distinct 0, '.', null from _top_files where site_id = ?1""",
-        """select ifnull(source_id, 0), ifnull(target_id, 0), count
-        from directory_includes where site_id = ? and source_id is not target_id""",
+        f"select distinct node as id, label, url from ({_DIRECTORIES}) where id = node",
+        f"""with d as ({_DIRECTORIES})
+        select a.node, b.node, sum(count) as count from directory_includes
+        join d a on a.id = ifnull(source_id, 0) join d b on b.id = ifnull(target_id, 0)
+        where site_id = ?1 and a.node != b.node group by 1, 2""",
     ),
 }
 

@@ -1,6 +1,7 @@
 """Headers, as their listings show them."""
 
 import json
+import re
 import shutil
 import subprocess
 import tarfile
@@ -156,3 +157,27 @@ def test_a_listing_says_which_header_declares_a_member_of_a_group(built, db):
     crawl(db, built({"a.h": "\nint\njoin(int n);\n", "a.c": definition}))
     assert "a.h" in run("query", db, "where", "join").stdout
     assert "2  int\n    3  join(int n);" in run("show", db, "join", "--source").stdout
+
+
+def test_what_doxygen_damages_in_a_listing_is_repaired(built, db):
+    code = """/** @file */
+#include <stddef.h>
+/** One. */ struct One { size_t n; };
+// plain remark
+/** Two. */ struct Two {};
+#define P 3
+/** Q. */ int q(int a);
+// static int old(int);
+/** F. */
+#define F(n) \\
+  /** Does it. \\
+      More. */ \\
+  int n();
+\f
+"""
+    [text] = column(crawl(db, built({"a.h": code})), "select text from sources")
+    expected = re.sub(r"(?s)/\*\*.*?\*/", lambda c: "\\\n" * c[0].count("\n"), code)
+    assert [line.split() for line in text.split("\n")][:13] == [
+        line.split() for line in expected.split("\n")
+    ][:13]
+    assert "\u240c" not in text and rows(db, "select * from problems") == []

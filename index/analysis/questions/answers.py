@@ -28,8 +28,8 @@ _LOOKUPS = {
     "file": (lookup.find_one, lookup.FILE),
     "class": (lookup.find_one, lookup.CLASS),
     "type": (lookup.find, lookup.TYPE),  # in C, a struct and its typedef share a name
-    "source": (lookup.find_one, lookup.PLACE),
-    "target": (lookup.find_one, lookup.PLACE),
+    "source": (lookup.find, lookup.PLACE),  # several directories can have one path
+    "target": (lookup.find, lookup.PLACE),
     "method": (lookup.find, lookup.METHOD),
     "name": (lookup.find_all, lookup.DECLARATION),
 }

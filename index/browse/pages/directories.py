@@ -19,6 +19,8 @@ from .files import CERTAINTY
 _MOST_DRAWN = 40
 _BELOW = """{name}(id) AS (
     SELECT 0 + :{name} UNION
+    SELECT twin.id FROM directories d JOIN directories twin USING (site_id, path)
+    WHERE d.id = 0 + :{name} UNION
     SELECT d.id FROM {name} JOIN directories d ON d.parent_id = {name}.id WHERE {descend}
 )"""
 _TREE = _BELOW.format(name="directory", descend=1)
@@ -42,7 +44,7 @@ SELECT coalesce(d.path, d.name, '{TOP}') AS directory, sum(e.count) AS includes,
     ifnull(d.id, 0) AS _id
 FROM directory_includes e LEFT JOIN directories d ON d.id = e.{{other}}_id
 WHERE e.{{own}}_id IN directory AND ifnull(d.id, 0) NOT IN directory
-GROUP BY d.id ORDER BY includes DESC, directory"""
+GROUP BY coalesce(d.path, d.id) ORDER BY includes DESC, directory"""
 _BETWEEN = f"""WITH RECURSIVE {_BELOW.format(name="source", descend=":source_below")},
 {_BELOW.format(name="target", descend=":target_below")}
 SELECT coalesce(f.path, f.name) AS file, coalesce(g.path, g.name) AS included,

@@ -32,15 +32,16 @@ class Matrix:
     """Holds the top-level directories, with the parts of those that the user has opened."""
 
     def __init__(self, view: View, opened: set[int]) -> None:
-        self._site = site = view.site
+        site = view.site
         always = above_depth(site, top_depth(site))
         self.opened = opened - always
         self.graph = DirectoryGraph(site, opened | always)
         self._prefix = max(
             (f"{site.directories[id_].label}/" for id_ in always), key=len, default=""
         )
-        self._parents = {row.parent_id for row in site.directories.values()}
-        self._is_open = (opened | always) & self._parents
+        nodes = self.graph.nodes
+        self._parents = {nodes[r.parent_id].id for r in site.directories.values() if r.parent_id}
+        self._is_open = {nodes[id_].id for id_ in opened | always} & self._parents
         self.loops = sorted(self.graph.loops, key=lambda loop: self.layer(loop.members[0]) or 0)
         self.cycles = {
             member: number for number, loop in enumerate(self.loops, 1) for member in loop.members
@@ -60,8 +61,8 @@ class Matrix:
         return self.is_whole(directory) and directory.id in self._parents
 
     def opened_from(self, directory: DirectoryNode[int]) -> int | None:
-        chain = directory_and_ancestors(self._site, directory.id)
-        return next((id_ for id_ in chain if id_ in self.opened & self._is_open), None)
+        trail = (node.id for node in reversed(self.graph.trails[directory.id]))
+        return next((id_ for id_ in trail if id_ in self.opened and id_ in self._is_open), None)
 
     def in_order(self) -> list[DirectoryNode[int]]:
         """Lists the rows, lowest layer first. Within a cycle, the most included come first."""

@@ -1,7 +1,8 @@
 """Recovers a file's text from its listing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from msgspec import msgpack
 from msgspec.structs import replace
@@ -13,25 +14,30 @@ from ...domain.source_code import SourceFile
 from ...domain.target import Target
 from ..links import Links
 from .includes import read_listed_includes
-from .markup import Dom, HtmlNode
+from .markup import Dom, HtmlNode, classes_of
 
 _MOST_LINES = 1_000_000  # a made-up line number must not fill the memory with blank lines
 _OLD_LINE = re.compile(r"(\d{5,}) ?(.*)")
 
-Line = tuple[int, str]
+# No-break spaces, the picture of a form feed, and the joiners that newer versions put into text.
+_NOT_IN_THE_SOURCE = str.maketrans("\xa0\n\u240c", "   ", "\u200d")
+# A directive whose end is known, and then something that is no comment.
+_CODE_AFTER_DIRECTIVE = re.compile(
+    r"""\s*\#\s*(?:include\s*(?:<[^>]*>|"[^"]*")|(?:ifn?def|undef)\s+\w++
+    |(?:else|endif|pragma\ once)\b)
+    (\s++(?!//|/\*)\S.*[;{},])""",
+    re.X,
+)
+Line = tuple[int, str, HtmlNode | None]  # its number, its text and its markup
 
 
 def read_listing(dom: Dom, links: Links) -> Listing:
     fragment = dom.css_first("div.contents .fragment") or dom.css_first(".fragment")
     if not fragment:
         raise Unreadable("it shows no code")
-    lines: list[str] = []
-    for number, text in _lines(fragment) if fragment.css_first("div.line") else _old(fragment):
-        if not len(lines) <= number <= _MOST_LINES or not number:
-            raise Unreadable("its line numbers are out of order, or too high")
-        lines += [""] * (number - len(lines))  # where Doxygen took a comment out
-        lines[-1] += text.replace("\xa0", " ").replace("\n", " ").rstrip()
-    text = "".join(f"{line}\n" for line in lines)
+    text, maybe_joined = _text(
+        _lines(fragment) if fragment.css_first("div.line") else _old(fragment)
+    )
     source = SourceFile(text)
     return Listing(
         refid=file_refid(links.stem),
@@ -39,7 +45,59 @@ def read_listing(dom: Dom, links: Links) -> Listing:
         packed_lines=msgpack.encode(list(_declared(fragment, links))),
         includes=_includes(source, read_listed_includes(dom, links)),
         class_heads=tuple(source.class_heads()),
+        maybe_joined=maybe_joined,
     )
+
+
+def _text(shown: Iterable[Line]) -> tuple[str, tuple[int, ...]]:
+    """Puts each line at its number, and undoes what taking the comments out has broken.
+
+    Doxygen joins what follows a documentation comment to the line before that comment. Also
+    returns the numbers of the lines where that may have happened with no seam to show it.
+    """
+    lines: list[str] = []
+    maybe_joined, node = [], None
+
+    def fill_gap(last: int) -> None:
+        above, number = lines[-1] if lines else "", len(lines)
+        lines.extend(["\\" if above.endswith("\\") else ""] * (last - len(lines)))
+        if above.lstrip().startswith("#") or "//" in above:
+            if tail := _joined_tail(above, node):
+                lines[number - 1], lines[-1] = above.removesuffix(tail).rstrip(), tail
+            elif above.endswith((";", "{", "}")):
+                maybe_joined.append(number)
+
+    for number, text, markup in shown:
+        if not len(lines) <= number <= _MOST_LINES or not number:
+            raise Unreadable("its line numbers are out of order, or too high")
+        if number > len(lines) + 1:
+            fill_gap(number - 1)
+        if number > len(lines):
+            lines.append("")
+        lines[-1] += text.translate(_NOT_IN_THE_SOURCE).rstrip()
+        node = markup
+    fill_gap(len(lines) + 1)
+    return "".join(f"{line}\n" for line in lines[: None if lines[-1] else -1]), tuple(maybe_joined)
+
+
+def _joined_tail(line: str, node: HtmlNode | None) -> str | None:
+    """Finds the code that was joined to a directive or to a `//` comment."""
+    if found := _CODE_AFTER_DIRECTIVE.fullmatch(line):
+        return found[1]
+    parts = (
+        [(classes_of(p) if p.is_element_node else [], p.text()) for p in node.iter(True)]
+        if node
+        else []
+    )
+    for place, ((css, text), (next_css, next_text)) in enumerate(pairwise(parts), 1):
+        is_comment = css == ["comment"] and text.startswith("//")
+        is_directive = (
+            css == next_css == ["preprocessor"] and text[-1:].strip() and next_text[:1] == " "
+        )
+        tail = "".join(text for _, text in parts[place:]).translate(_NOT_IN_THE_SOURCE).rstrip()
+        if (is_comment or is_directive) and tail.strip(" \\") and line.endswith(tail):
+            return tail
+    return None
 
 
 def _includes(source: SourceFile, marked_up: tuple[Include, ...]) -> tuple[Include, ...]:
@@ -68,14 +126,14 @@ def _lines(fragment: HtmlNode) -> Iterator[Line]:
                 raise Unreadable("a line's number is not a number")
             # Up to 1.9.1, a no-break space parts the number from the code.
             number, text = int(shown), text.partition(shown)[2].removeprefix("\xa0")
-        yield number, text
+        yield number, text, line
 
 
 def _old(fragment: HtmlNode) -> Iterator[Line]:
     """Before 1.8.1, a listing is one <pre>, in which each line starts with its number."""
     for line in fragment.text().split("\n"):
         if found := _OLD_LINE.match(line):
-            yield int(found[1]), found[2]
+            yield int(found[1]), found[2], None
         elif line.strip():
             raise Unreadable("a line has no number")
 

@@ -22,6 +22,7 @@ class Preprocessed(NamedTuple):
 
 @dataclass
 class _Conditional:
+    is_in_skipped: bool  # a branch around it
     is_skipped: bool  # the branch that is being read
     skips_the_rest: bool
     depth: int  # of braces, at its start
@@ -36,7 +37,7 @@ def preprocess(text: str) -> Preprocessed:
     depth = unsure = 0
     has_content = False
     for number, line in enumerate(lines):
-        is_skipped = any(branch.is_skipped for branch in opened)
+        is_skipped = bool(opened) and (opened[-1].is_skipped or opened[-1].is_in_skipped)
         if not line.lstrip().startswith("#"):
             lines[number] = line = "" if is_skipped else line.removesuffix("\\")
             bare = without_literals(line)
@@ -47,7 +48,7 @@ def preprocess(text: str) -> Preprocessed:
         if word in ("if", "ifdef", "ifndef"):
             tested = _GUARD.fullmatch(rest) if word == "ifndef" or rest[:1] == "!" else None
             guard = tested[1] if tested and not opened else None
-            opened.append(_Conditional(rest == "0", rest == "1", depth, guard))
+            opened.append(_Conditional(is_skipped, rest == "0", rest == "1", depth, guard))
         elif word.startswith("el") and opened:
             branch = opened[-1]
             if depth != branch.depth and not branch.skips_the_rest:  # each opens the same brace

@@ -107,11 +107,12 @@ WHERE f.directory_id IS NULL AND f.origin != 'external' AND f.path NOT LIKE '%/%
 DROP VIEW IF EXISTS directory_dependencies;
 CREATE VIEW directory_dependencies AS
 SELECT s.name AS site, coalesce(a.path, a.name, '.') AS source,
-    coalesce(b.path, b.name, '.') AS target, e.count
+    coalesce(b.path, b.name, '.') AS target, sum(e.count) AS count
 FROM directory_includes e JOIN sites s ON s.id = e.site_id
 LEFT JOIN directories a ON a.id = e.source_id
 LEFT JOIN directories b ON b.id = e.target_id
-WHERE e.source_id IS NOT e.target_id;
+WHERE coalesce(a.path, a.id) IS NOT coalesce(b.path, b.id)
+GROUP BY s.name, coalesce(a.path, a.id), coalesce(b.path, b.id);
 
 DROP VIEW IF EXISTS published_directory_counts;
 CREATE VIEW published_directory_counts AS

@@ -24,7 +24,7 @@ from doxygen_to_sqlite.text.highlight import as_mathml
 from doxygen_to_sqlite.text.html_prose import HtmlWriter
 from tests.index.text.test_portable import BLOCKS, TEXT
 from tests.renderers import differences
-from tests.support import API, SITES, SMALL, column, crawl, run
+from tests.support import API, CPP, SITES, SMALL, column, crawl, run
 
 SHAPES = """/** @file */
 /** @mainpage Shapes
@@ -156,7 +156,8 @@ def test_a_formula_cannot_bring_in_markup():
     [
         (API, ":cpp:class:`paint::Sheet` :cpp:func:`paint::Medium::dab` :cpp:enum:`paint::Mix`"),
         (API, ":cpp:enumerator:`paint::Mix::Cover` :ref:`start`"),
-        (SMALL, ":c:struct:`ring` :c:member:`ring.head`"),
+        (SMALL, ":c:struct:`ring` :c:member:`ring.head` :c:union:`word` :c:func:`ring_put`"),
+        (CPP, ":cpp:class:`geo::Box\\<bool, 1>` :c:macro:`GEO_CLAMP` :cpp:type:`geo`"),
         ("python-1.9.7-defaults", ":py:class:`shop.goods.Item` :py:meth:`shop.goods.Item.total`"),
     ],
 )
