@@ -9,7 +9,7 @@ override ARGS := $(value ARGS)
 export SITE DB
 export DOXYGEN_TO_SQLITE_FROM_MAKE := $(BIN)/doxygen-to-sqlite
 
-.PHONY: help crawl serve check-site test lint bench bench-listings bench-upgrades census docs fixtures old-databases screenshots
+.PHONY: help crawl serve check-site test lint bench bench-listings bench-upgrades census structure docs fixtures old-databases screenshots
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1|\2/p' Makefile | awk -F'|' '{printf "%-22s %s\n", $$1, $$2}'
@@ -53,6 +53,9 @@ bench-upgrades: .venv/.core ## ARGS='<old headers> <new headers>': compare compa
 
 census: .venv/.core ## Hold crawls of 100 Debian packages against their own pages (needs ../shared)
 	$(BIN)/python ../shared/reference/census.py --keep build/census --jobs 2 $$(cat ../shared/reference/debian.txt)
+
+structure: .venv/.core ## Hold the structure of 103 sites against their own listings (needs ../shared)
+	$(BIN)/python ../shared/reference/structure.py --keep build/census --jobs 2 mxnet armnn libeigen3-doc $$(cat ../shared/reference/debian.txt)
 
 docs: .venv/.core ## Regenerate the parts of docs/ that come from the code
 	$(BIN)/python -m docs.generate

@@ -41,7 +41,24 @@ def test_every_query_in_the_docs_runs_and_finds_something(example, crawled):
             assert any(found) if sql[:6] != "create" else first.execute(sql), sql
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+def test_every_query_in_the_docs_is_right_with_two_releases(example, site):
+    queries = [sql for sql in re.findall(r"```sql\n(.*?)```", TEXT, re.S) if sql[:6] != "create"]
+    queries += re.findall(r'sqlite3 \w+\.db "(.*)"', TEXT)
+
+    def answers():
+        with closing(sqlite3.connect(example)) as db:
+            values = VALUES | {"class": "geo::Diamond"}
+            return [db.execute(sql, values).fetchall() for sql in queries]
+
+    alone = answers()
+    run("crawl", example, site(CPP), "--name", "older")
+    rows(example, "update sites set version = '0.9' where name = 'older'")
+    rows(example, "delete from includes where site_id = 2 and id % 2")
+    run("rename", example, "older", "0.9")
+    assert answers() == alone and len(queries) > 35
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/schema.md"])
 def test_each_command_prints_what_is_shown_below_it(example, serve, site, page):
     host = serve(site(CPP))
     summary = run("crawl", "geo.db", host.tree).stdout

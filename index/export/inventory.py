@@ -35,11 +35,12 @@ _PYTHON_IN_CLASS = {"function": "method", "variable": "attribute", "property": "
 _LOOKS_LIKE_FIELDS = re.compile(r"\s-?\d+\s")
 
 
-def _readable_name(name: str) -> str:
+def _readable_names(name: str) -> list[str]:
+    """Spells a name as the site does, if Sphinx can read that, and as people write it."""
     name = safe(tidy(name))
-    if _LOOKS_LIKE_FIELDS.search(f"{name} "):
-        return re.sub(r"(?<=\W) | (?=\W)", "", name)
-    return name
+    usual = re.sub(r"(?<=<) | (?=>)", "", name)
+    readable = [one for one in (name, usual) if not _LOOKS_LIKE_FIELDS.search(f"{one} ")]
+    return readable or [re.sub(r"(?<=\W) | (?=\W)", "", name)]
 
 
 def to_inventory(site: Site) -> bytes:
@@ -48,9 +49,9 @@ def to_inventory(site: Site) -> bytes:
     for entity in chain(site.compounds(), site.members.one_by_one()):
         if address := _address(entity, extension):
             for name, role, title in _entries(entity):
-                line = f"{_readable_name(name)} {role} 1 {address} {safe(tidy(title)) or '-'}\n"
-                if name.strip():
-                    lines.setdefault((name, role), line)
+                rest = f"{role} 1 {address} {safe(tidy(title)) or '-'}\n"
+                for written in filter(None, _readable_names(name)):
+                    lines.setdefault((written, role), f"{written} {rest}")
     project, version = (safe(text or "") for text in (site.about.project, site.about.version))
     head = f"# Sphinx inventory version 2\n# Project: {project}\n# Version: {version}\n"
     return head.encode() + INVENTORY_MARK + zlib.compress("".join(lines.values()).encode(), 9)

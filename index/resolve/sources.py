@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from ..domain.coverage import Fact
+from ..domain.coverage import Fact, Problem
 from ..domain.facts import Kind, Listing
 from ..domain.model import SourceLineRow, SourceRow
 from ..domain.names import is_header, owner_page
