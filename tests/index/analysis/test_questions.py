@@ -56,7 +56,7 @@ def test_ambiguous_and_unknown_names(crawled):
     assert "geo::Options, geo::net::Options" in misuse("query", db, "uses", "Options")
     assert "did you mean geo::Diamond" in refusal("query", db, "ancestors", "diamnod")
     assert "src/net/socket.h" in refusal("query", db, "why", "app", "soket.h")
-    assert "mean src/net/util.h" in misuse("query", db, "includes", "/home/me/src/net/util.h")
+    assert "mean src/net/util.h" in refusal("query", db, "includes", "/home/me/src/net/util.h")
     assert "did you mean GEO_CLAMP" in refusal("query", db, "where", "geo_clump")
     assert "no file named '%'" in refusal("query", db, "includes", "%")
 

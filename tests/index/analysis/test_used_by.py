@@ -6,7 +6,7 @@ import pytest
 
 import doxygen_to_sqlite
 from tests.index.analysis.test_compat import build, compat, needs_doxygen
-from tests.support import misuse, refusal, run
+from tests.support import misuse, run
 
 pytestmark = needs_doxygen
 
@@ -153,7 +153,7 @@ def test_what_cannot_be_read_is_refused_rather_than_passed(pair, tmp_path):
     assert "no C or C++ file" in misuse(*flags, tmp_path)
     assert "cannot read" in misuse(*flags, tmp_path / "missing")
     (tmp_path / "wide.cpp").write_text("gfx::Byte b;", encoding="utf-16")
-    assert "UTF-16" in refusal(*flags, tmp_path)
+    assert "UTF-16" in misuse(*flags, tmp_path)
 
 
 def test_deprecated_things_that_the_code_uses(pair, tmp_path):

@@ -10,6 +10,8 @@ import doxygen_to_sqlite as api
 from tests.made_up import store_graph
 from tests.support import CPP, SMALL, column, crawl, rows, run
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*has no page on this site")
+
 
 @pytest.fixture(params=["real", "with cycles"])
 def library(request, crawled, db):

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from doxygen_to_sqlite.store import migrations
+from doxygen_to_sqlite.store.database import changing
 from tests.support import API, SMALL, assert_whole, column, crawl, misuse, refusal, rows, run
 
 USERS = ("notes", "noted", "my_members_by_kind", "removals", "log_removal")
@@ -67,7 +68,8 @@ def test_a_released_step_never_changes():
 def test_every_id_and_every_row_of_the_users_is_kept(old_db, tmp_path):
     original = tmp_path / "original.db"
     original.write_bytes(old_db.read_bytes())
-    migrate(old_db)
+    with changing(old_db):
+        pass
     before, after = contents(original), contents(old_db, original)
     assert len(before["notes"]) > 30
     before["sqlite_sequence"] = {row for row in before["sqlite_sequence"] if row[0][0] != "_"}
