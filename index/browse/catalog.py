@@ -47,6 +47,7 @@ def serve_migrated_copies(datasette: Any) -> None:
             datasette.remove_database(name)
             # Immutable, so that no other plugin writes to a file that will be thrown away.
             datasette.add_database(Database(datasette, str(copy), is_mutable=False), name, db.route)
+            request_cache().clear()  # the first request can be what starts Datasette
 
 
 async def visible_databases(datasette: Any, actor: Any) -> dict[str, Any]:
@@ -62,8 +63,15 @@ async def may_view(datasette: Any, actor: Any, database: str) -> bool:
 
 async def _may_view_all_tables(datasette: Any, actor: Any, database: str) -> bool:
     if hasattr(datasette, "allowed_resources"):  # 1.0
+        from datasette.resources import TableResource
+
         page = await datasette.allowed_resources("view-table", actor, parent=database, limit=1000)
-        return {table.child async for table in page.all()}.issuperset(_TABLES)
+        # Datasette's list of tables can be out of date, so we ask again of those that it lacks.
+        for table in set(_TABLES) - {table.child async for table in page.all()}:
+            resource = TableResource(database, table)
+            if not await datasette.allowed(action="view-table", resource=resource, actor=actor):
+                return False
+        return True
     for table in _TABLES:
         levels = [("view-table", (database, table)), ("view-database", database), "view-instance"]
         try:

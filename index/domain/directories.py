@@ -85,11 +85,12 @@ class DirectoryGraph(Generic[Id]):
         self._site: Tables[Id] = site
         self.nodes: dict[Id, DirectoryNode[Id]] = {}
         by_path: dict[str, DirectoryNode[Id]] = {}
-        for key, row in sorted(site.directories.items(), key=lambda item: item[1].refid):
-            self.nodes[key] = by_path.setdefault(
-                row.path or row.refid, DirectoryNode(row.label, key)
-            )
-        self._opened = {n for key, n in self.nodes.items() if opened is None or key in opened}
+        for key, directory in sorted(site.directories.items(), key=lambda item: item[1].refid):
+            node: DirectoryNode[Id] = DirectoryNode(directory.label, key)
+            self.nodes[key] = by_path.setdefault(directory.path or directory.refid, node)
+        self._opened: set[DirectoryNode[Id]] = {
+            node for key, node in self.nodes.items() if opened is None or key in opened
+        }
         self.trails: dict[Id | None, list[DirectoryNode[Id]]] = {None: [DirectoryNode(TOP, None)]}
         self.trails |= {key: self._trail(key) for key in site.directories}
         at_top = set(top_files(site))

@@ -9,17 +9,21 @@ from .registry import Tables
 Id = TypeVar("Id", int, str)
 
 
+def pages_list_includes(site: Tables[Id]) -> bool:
+    """Tells whether the pages of files list includes, which SHOW_INCLUDE_FILES=NO turns off."""
+    rows = site.includes.values()
+    return any(site.files[row.file_id].has_page and not row.from_listing for row in rows)
+
+
 def files_with_known_includes(site: Tables[Id]) -> set[Id]:
     """Returns the files whose listing, or whose page with its list of includes, was read."""
     read = {row.path for row in site.artifacts.values()}
     read -= {row.path for row in site.problems.values() if row.kind in GAPS}
     stems = {stem_of(path).replace("-source", "_source") for path in read}
-    pages_list_includes = any(
-        site.files[row.file_id].has_page and not row.from_listing for row in site.includes.values()
-    )
+    are_listed = pages_list_includes(site)
     return {
         file_id
         for file_id, file in site.files.items()
         if has_includes(file.name)
-        and ((pages_list_includes and file.refid in stems) or f"{file.refid}_source" in stems)
+        and ((are_listed and file.refid in stems) or f"{file.refid}_source" in stems)
     }

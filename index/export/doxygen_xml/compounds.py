@@ -1,7 +1,7 @@
 """Writes each compound: what it holds, what it is related to, and its description."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from xml.sax.saxutils import escape, quoteattr
 
 from ...analysis.model import (
@@ -19,6 +19,8 @@ from ...analysis.model import (
     Site,
 )
 from ...analysis.model.inheritance import narrower
+from ...domain.known_includes import pages_list_includes
+from ...domain.model import IncludeRow
 from ...domain.names import CLASS_KEYWORDS, scoped, unescaped
 from ..xml import XmlElement, add, legal, new
 from .ids import Ids
@@ -136,13 +138,23 @@ class CompoundWriter:
         add(node, tag, other.name, refid=refid, prot=protection, virt=virtualness)
 
     def _includes(self, node: XmlElement, file: File) -> None:
-        for row in file.includes:
+        for row in filter(self._is_doxygens, file.includes):
             included = self._site.files.get(row.included_id)
             name = row.spelling or (included.name if included else None)
             refid = None if row.inferred else self._ids.of(included)
             add(node, "includes", name, refid=refid, local="no")
-        for includer in (self._site.files[r.file_id] for r in file.included_by if not r.inferred):
+        linked = (row for row in file.included_by if not row.inferred and self._is_doxygens(row))
+        for includer in (self._site.files[row.file_id] for row in linked):
             add(node, "includedby", includer.name, refid=self._ids.of(includer), local="no")
+
+    def _is_doxygens(self, row: IncludeRow[int]) -> bool:
+        """Tells whether Doxygen's own XML has an include. It lacks those that its page hides."""
+        has_page = self._site.files[row.file_id].row.has_page
+        return not (row.from_listing and has_page and self._pages_list_includes)
+
+    @cached_property
+    def _pages_list_includes(self) -> bool:
+        return pages_list_includes(self._site.stored)
 
     def all_members(self, class_: Class) -> str:
         """As text, since a large API inherits millions."""

@@ -5,6 +5,7 @@ import io
 import json
 import shutil
 import sys
+from importlib.metadata import version
 
 import httpx
 import pytest
@@ -66,8 +67,9 @@ def test_stock_datasette_does_too_with_the_export(releases, tmp_path):
     db, file = shutil.copy(releases[0], tmp_path / "my lib.v2.db"), tmp_path / "metadata.json"
     for _ in range(2):
         run("export", db, "--format", "datasette", "-o", file)
+    config = ("-c", file) if version("datasette") >= "1" else ()
     with (
-        running(sys.executable, "-c", STOCK, db, "-m", file, "-p", 0) as origin,
+        running(sys.executable, "-c", STOCK, db, "-m", file, *config, "-p", 0) as origin,
         httpx.Client(base_url=origin, follow_redirects=True) as client,
     ):
         assert client.get("/-/doxygen").status_code == 404
