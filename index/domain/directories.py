@@ -101,8 +101,8 @@ class DirectoryGraph(Generic[Id]):
         }
         self.files: dict[DirectoryNode[Id], list[Id]] = defaultdict(list)
         for file_id, trail in homes.items():
-            for directory in trail[-1:] if scope == OWN else trail:
-                self.files[directory].append(file_id)
+            for node in trail[-1:] if scope == OWN else trail:
+                self.files[node].append(file_id)
         # The pairs of files behind each edge, and whether each is certain. An edge may be a loop.
         self.includes: dict[
             tuple[DirectoryNode[Id], DirectoryNode[Id]], dict[tuple[Id, Id], bool]
