@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
 
 from ..domain.coverage import Fact
 from ..domain.errors import Error
@@ -11,6 +13,7 @@ from ..domain.source_code import words_in
 from ..domain.verdicts import Comparison, Verdict
 from ..store.read import StoredSite
 from ..store.releases import are_releases
+from ..text.terminal import count
 from .caveats import caveats
 from .compare.compat import judged, shows_an_api
 from .compare.compat.judge import NATIVE, Judge
@@ -18,14 +21,16 @@ from .compare.compat.order import in_order
 from .compare.library import Library
 from .model import Site
 from .unseen import gaps_in_api, incomplete_crawls, named
-from .uses.changes import keep_used
+from .uses.builds import Project
+from .uses.changes import UsedChanges
 from .uses.project import read_project
 
 _ON_PAGES = (Fact.MEMBERS, Fact.VALUES, Fact.SPECIFIERS, Fact.ORDER)
 _OF_CLASSES = (Fact.INHERITANCE, Fact.BASE_PROTECTION)
+_EXAMPLES = 5
 _UNRELATED = "These do not seem to be releases of one project."
 _RULES = {
-    Language.CPP: "The rules of C and C++ apply, as for g++ on 64-bit Linux.",
+    Language.CPP: "No compiler checked these verdicts: they go by the declarations alone.",
     **dict.fromkeys(
         (Language.JAVA, Language.CSHARP),
         "The rules for {} apply: C++'s, but for layout, virtual tables, inlining and headers.",
@@ -37,24 +42,31 @@ _RULES = {
 }
 
 
+_ONE_AT_A_TIME = Lock()  # so that a server never starts compilers without bound
+
+
 def compat(
     old: StoredSite, new: StoredSite, exclude: Sequence[str] = (), used_by: Sequence[Path] = ()
 ) -> Comparison:
-    """With `used_by`, only the changes that the source files there touch."""
+    """Compares two releases. With `used_by`, it keeps the changes that those files touch."""
     for site in (old, new):
         if not shows_an_api(site):
             raise Error(f"{site.name} shows no members, so nothing can be said of an upgrade")
-    sources = read_project(used_by)
-    judge = judged(Site(old), Site(new), exclude)
-    changes = keep_used(judge, sources) if used_by else judge.changes
+    project = Project(read_project(used_by), used_by)
+    with _ONE_AT_A_TIME, TemporaryDirectory() as folder:
+        judge = judged(Site(old), Site(new), exclude, Path(folder))
+        used = UsedChanges(judge, project) if used_by else None
+    words = {word for file in used.unchecked for word in file.lines_by_word} if used else None
+    compiler = judge.old.snapshot.listed.compiler
     return Comparison(
         old=old.name,
         new=new.name,
-        changes=in_order(changes, judge.old),
+        compiler=compiler.name if compiler else None,
+        changes=in_order(used.changes() if used else judge.changes, judge.old),
         cannot_tell=sorted(judge.cannot_tell),
-        notes=_notes(judge),
-        unseen=_unseen(judge, {w for s in sources for w in words_in(s.code)} if used_by else None),
-        files_read=len(sources) if used_by else None,
+        notes=_notes(judge) + (used.notes if used else []),
+        unseen=_unseen(judge, words) + (used.unseen if used else []),
+        files_read=len(project.files) if used else None,
     )
 
 
@@ -67,12 +79,14 @@ def _unseen(judge: Judge, used_words: set[str] | None) -> list[str]:
 
     unseen = incomplete_crawls(judge.old.site, judge.new.site)
     snapshots = judge.old.snapshot, judge.new.snapshot
-    are_listed = all(side.listed.is_used and side.has_all(Fact.SOURCES) for side in snapshots)
+    are_listed = all(side.listed.compiler and side.has_all(Fact.SOURCES) for side in snapshots)
     for side in snapshots:
         if not are_listed:
             unseen += gaps_in_api(side.site, lambda name: not judge.is_excluded(name))
-        too_large = [path for path in side.listed.too_large if not judge.is_excluded(path)]
-        unseen += named(f"{side.name} has headers whose macros grow too large to expand", too_large)
+        refused = side.listed.tree.refused if side.listed.tree else {}
+        for why in sorted(set(refused.values())):
+            paths = [p for p in refused if refused[p] == why and not judge.is_excluded(p)]
+            unseen += named(f"in {side.name}, each of these headers {why}", paths)
     doubt = f"{judge.new.site.name} does not show these, and nothing proves that it only hides them"
     return unseen + named(doubt, list(filter(matters, judge.maybe_removed)))
 
@@ -80,9 +94,11 @@ def _unseen(judge: Judge, used_words: set[str] | None) -> list[str]:
 def _notes(judge: Judge) -> list[str]:
     language = judge.old.site.language
     rules = _RULES.get(language, "For {}, only names, parameters and types are judged.")
-    sides = judge.old, judge.new
+    sides, compiler = (judge.old, judge.new), judge.old.snapshot.listed.compiler
     return [
-        rules.format(language),
+        f"{compiler.name} checked these verdicts, but for those marked otherwise."
+        if compiler
+        else rules.format(language),
         *(() if are_releases(judge.old.site, judge.new.site) else [_UNRELATED]),
         *(f"{side.site.name}: {note}" for side in sides for note in _limits(judge, side)),
     ]
@@ -91,16 +107,20 @@ def _notes(judge: Judge) -> list[str]:
 def _limits(judge: Judge, library: Library) -> list[str]:
     site, listed = library.site, library.snapshot.listed
     has_classes = not site.is_c
-    if listed.is_used and library.snapshot.has_all(Fact.SOURCES):
+    if listed.compiler and library.snapshot.has_all(Fact.SOURCES):
         needs: tuple[Fact, ...] = (Fact.SOURCES,)
     else:
         needs = _ON_PAGES + (_OF_CLASSES if has_classes else ())
     found = [note for group in caveats(site, needs) for note in group]
-    hides_private = not (listed.is_used or judge.visibility.shows_private(library))
+    hides_private = not (listed.compiler or judge.visibility.shows_private(library))
     if site.language in NATIVE and has_classes and hides_private:
         found.append("It shows no private members, so a class's layout may have changed unseen.")
-    if listed.too_large:
-        found.append(f"Macros grow too large to expand in {', '.join(listed.too_large)}.")
+    for path, why in sorted(listed.tree.refused.items())[:_EXAMPLES] if listed.tree else ():
+        found.append(f"The header {path} {why}, so it was not read.")
+    if listed.tree and (errors := listed.tree.errors):
+        path = next(iter(errors))
+        headers = count(len(errors), "header")
+        found.append(f"{headers} cannot be compiled here, such as {path}: {errors[path]}")
     return found
 
 

@@ -38,6 +38,10 @@ class Digraph(Generic[N]):
         """Breadth first, without the start."""
         return [node for _, node in self.tree_from(start, depth)]
 
+    def reached_from_any(self, starts: Iterable[N]) -> set[N]:
+        """Returns the starts, and all that they lead to."""
+        return {node for level in self._nx.bfs_layers(self._graph, list(starts)) for node in level}
+
     def tree_from(self, start: N, depth: int | None = None) -> list[tuple[N, N]]:
         """The edges of the breadth-first tree."""
         if start not in self._graph:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from doxygen_to_sqlite.domain.target import Target
+from .target import Target
 
 SUBDIR = r"d[0-9a-f]/d[0-9a-f]{2}/"
 DIRECTORY_PAGE = re.compile(r"dir_[0-9a-f]{32}")
@@ -128,3 +128,12 @@ def scoped(name: str) -> str:
 def unescaped(refid: str, prefix: str = "") -> str:
     """The name that an author gave a group or a page, as far as its refid tells."""
     return last_part(refid).removeprefix(prefix).replace("__", "_")
+
+
+# A project's own time.h does not make <time.h> its own.
+SYSTEM_HEADER = re.compile(
+    r"(assert|complex|ctype|dirent|endian|errno|error|fcntl|features|fenv|float|getopt|glob|io"
+    r"|inttypes|limits|locale|malloc|math|memory|netdb|poll|process|pthread|regex|sched|search"
+    r"|semaphore|setjmp|signal|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|strings?"
+    r"|syslog|termios|threads|time|unistd|utime|wchar|wctype|windows)\.h"
+)

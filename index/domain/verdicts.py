@@ -50,6 +50,7 @@ class Rule(Enum):
     NO_LONGER_A_MACRO = _S, "`#if` and `#ifdef` no longer see it."
     TAG_REMOVED = _S, "The name is now a typedef, so it cannot follow `struct`."
     PARAMETER_RENAMED = _S, "Calls that name the argument fail."
+    COMPILER_ERROR = _S, "The compiler rejects the line, and no change that we found explains it."
     SIGNATURE_CHANGED = _B, "Old calls still fit, but it is another symbol, or is called otherwise."
     SYMBOL_CHANGED = _B, 'Its symbol changed with an inline namespace, or with `extern "C"`.'
     DEFAULT_CHANGED = _B, "Built code still passes the old default."
@@ -92,6 +93,7 @@ class Change(Struct, frozen=True, kw_only=True):
     replacement: str | None = None
     why: str
     uncertain: bool = False  # the pages cannot tell, so this is the worse verdict
+    checked: bool = False  # a compiler has borne the verdict out
     file: str | None = None
     old_url: str | None = None
     new_url: str | None = None
@@ -107,6 +109,7 @@ class Change(Struct, frozen=True, kw_only=True):
 class Comparison(Struct, frozen=True, kw_only=True):
     old: str
     new: str
+    compiler: str | None = None  # its name and version, if one was used
     changes: list[Change]
     cannot_tell: list[str]  # names that one site shows, and the other may just not show
     notes: list[str]

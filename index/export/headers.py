@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..analysis.model import File, Site
+from ..analysis.model.header_paths import header_paths
 from ..domain.coverage import Fact
 from ..domain.errors import Error
 from ..domain.names import has_includes, is_header
@@ -34,11 +35,11 @@ def _is_safe_to_write(path: str) -> bool:
 
 def export_headers(site: Site, folder: Folder) -> list[str]:
     """Returns the paths of the files that belong there too, but have no listing."""
-    texts = {file: text for file in site.files if (text := file.source) is not None}
+    paths = header_paths(site)
+    texts = {file: file.source or "" for file in paths}
     if not texts:
         reason = site.stored.coverage_of(Fact.SOURCES).reason
         raise Error(f"{site.name} has no headers to write: {reason}")
-    paths = _include_paths(site, texts)
     if clashes := [path for path, times in Counter(paths.values()).items() if times > 1]:
         raise Error(f"the site has several files named {clashes[0]}, and does not say where")
     for file, text in texts.items():
@@ -47,51 +48,6 @@ def export_headers(site: Site, folder: Folder) -> list[str]:
         else:
             folder.left_out.append(paths[file])
     return sorted(set(_missing(site, texts, paths)))
-
-
-def _site_path(file: File) -> str:
-    return "/".join(part for part in file.name.split("/") if part not in ("", ".", ".."))
-
-
-def _spellings(site: Site, texts: dict[File, str]) -> Iterator[tuple[File, str]]:
-    """Each way in which a header is named from an include root, and not from its neighbour."""
-    for file in site.files:
-        beside = posixpath.dirname(_site_path(file))
-        styles = {i.spelling: i.style for i in SourceFile(texts.get(file, "")).includes()}
-        for row in file.includes:
-            if row.spelling and (included := site.files.get(row.included_id)) in texts and included:
-                is_beside = posixpath.join(beside, row.spelling) == _site_path(included)
-                if not is_beside or styles.get(row.spelling) == "<":
-                    yield included, row.spelling
-    for class_ in site.classes:
-        # Doxygen's default is the bare name, which says nothing of the directory.
-        if class_.include and "/" in class_.include and class_.file in texts and class_.file:
-            yield class_.file, class_.include[1:-1]
-
-
-def _include_paths(site: Site, texts: dict[File, str]) -> dict[File, str]:
-    """The paths on the site, less the directories that a compiler would be given with -I."""
-    shown = {file: _site_path(file) for file in texts}
-    roots, longer = Counter[str](), Counter[str]()
-    for file, spelling in _spellings(site, texts):
-        if f"/{shown[file]}".endswith(f"/{spelling}"):
-            roots[shown[file].removesuffix(spelling)] += 1
-        elif spelling.endswith(f"/{shown[file]}") and not spelling.startswith((".", "/")):
-            longer[spelling.removesuffix(shown[file])] += 1  # the site cut too much off
-    if longer.total() > roots.total():
-        prefix = longer.most_common(1)[0][0]
-        return {file: prefix + path for file, path in shown.items()}
-    if not roots:
-        common = posixpath.commonpath([posixpath.dirname(path) for path in shown.values()])
-        before, include, _ = f"/{common}/".rpartition("/include/")
-        roots[(before + include if include else f"/{common}/").lstrip("/")] = 1
-    ranked = sorted(roots, key=lambda root: (-roots[root], root))
-    paths = {
-        file: path.removeprefix(next(filter(path.startswith, ranked), ""))
-        for file, path in shown.items()
-    }
-    times = Counter(paths.values())
-    return {file: path if times[path] == 1 else shown[file] for file, path in paths.items()}
 
 
 def _missing(site: Site, texts: dict[File, str], paths: dict[File, str]) -> Iterator[str]:

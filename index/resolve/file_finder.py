@@ -4,19 +4,12 @@ import posixpath
 import re
 from collections import defaultdict
 
-from doxygen_to_sqlite.domain.facts import Include
-from doxygen_to_sqlite.domain.model import FileRow
-from doxygen_to_sqlite.domain.names import file_refid, last_part
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.target import Link
+from ..domain.facts import Include
+from ..domain.model import FileRow
+from ..domain.names import SYSTEM_HEADER, file_refid, last_part
+from ..domain.registry import Model
+from ..domain.target import Link
 
-# A project's own time.h does not make <time.h> its own.
-_SYSTEM_HEADER = re.compile(
-    r"(assert|complex|ctype|dirent|endian|errno|error|fcntl|features|fenv|float|getopt|glob|io"
-    r"|inttypes|limits|locale|malloc|math|memory|netdb|poll|process|pthread|regex|sched|search"
-    r"|semaphore|setjmp|signal|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|strings?"
-    r"|syslog|termios|threads|time|unistd|utime|wchar|wctype|windows)\.h"
-)
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
 
@@ -89,7 +82,7 @@ class FileFinder:
         spelling = include.spelling.replace("\\", "/")
         if include.style == "import":
             spelling = spelling.replace(".", "/") + ".java"
-        if include.style == "<" and _SYSTEM_HEADER.fullmatch(spelling):
+        if include.style == "<" and SYSTEM_HEADER.fullmatch(spelling):
             return []
         if found := self.beside(includer, include):  # where compilers look first
             return [found]

@@ -5,20 +5,20 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from doxygen_to_sqlite.analysis.compare.compat import judged, shows_an_api
-from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
-from doxygen_to_sqlite.analysis.compare.library import Library
-from doxygen_to_sqlite.analysis.model import Class, Entity, File, Site, lookup
-from doxygen_to_sqlite.analysis.model.members import MACROS
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.errors import Error, UnknownName
-from doxygen_to_sqlite.domain.history import Event, History, Release
-from doxygen_to_sqlite.domain.names import plain, tidy
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.domain.verdicts import Change, Verdict
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.store.releases import Project, choose_project, projects, version_of
-from doxygen_to_sqlite.text.terminal import count
+from ...domain.coverage import Fact
+from ...domain.errors import Error, UnknownName
+from ...domain.history import Event, History, Release
+from ...domain.names import plain, tidy
+from ...domain.signatures.splitting import split_scope
+from ...domain.verdicts import Change, Verdict
+from ...store.read import StoredSite
+from ...store.releases import Project, choose_project, projects, version_of
+from ...text.terminal import count
+from ..model import Class, Entity, File, Site, lookup
+from ..model.members import MACROS
+from .compat import judged, shows_an_api
+from .compat.judge import Judge
+from .library import Library
 
 _TRACKED = lookup.Wanted(
     "class, member or header", lookup.DECLARATION.tables | {"files": "origin = 'site'"}
@@ -52,7 +52,7 @@ def history(db: sqlite3.Connection, typed: str | None, project_name: str | None)
 
 def _releases(sites: Project) -> Iterator[Release]:
     for old, new in zip([None, *sites], sites, strict=False):
-        changes = judged(Site(old), Site(new)).changes if old else None
+        changes = judged(Site(old), Site(new), (), None).changes if old else None
         counts = Counter(change.verdict for change in changes or ())
         yield Release(
             site=new.name,
@@ -105,7 +105,7 @@ def _written(entities: list[Entity]) -> str | None:
 def _events(sites: Project, wanted: Entity, notes: list[str]) -> Iterator[Event]:
     # One release is compared with itself, which only reads it.
     for number, (old, new) in enumerate(list(pairwise(sites)) or [(sites[0], sites[0])]):
-        judge = judged(Site(old), Site(new))
+        judge = judged(Site(old), Site(new), (), None)
         before, after = (_declarations(side, wanted) for side in (judge.old, judge.new))
         if not number and before:
             yield _event(old, "present", None, _written(before), None)

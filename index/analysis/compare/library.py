@@ -11,7 +11,7 @@ from doxygen_to_sqlite.analysis.model.members import MACROS
 from doxygen_to_sqlite.domain.declaration import OUTSIDER_KINDS
 from doxygen_to_sqlite.domain.graph import Digraph
 from doxygen_to_sqlite.domain.names import is_c_source, is_header, plain, squeeze
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_scope
+from doxygen_to_sqlite.domain.signatures.splitting import split_scope
 from doxygen_to_sqlite.domain.values import Value, value_of
 
 _FEW = 50  # enumerators, of which none may happen to have a value
@@ -164,24 +164,6 @@ class Library:
             if not scope:
                 return
             scope = outer(scope)
-
-    def outside_ancestors(self, key: str) -> list[str]:
-        """What the bases that have no page mean, such as `std::basic_string<char>`."""
-        return [
-            self.types.read(holder, written).name
-            for holder in (key, *self.ancestors(key))
-            for name, base in self.snapshot.bases.get(holder, {}).items()
-            if name not in self.snapshot.classes and base.edge.protection in (None, "public")
-            for written in base.instances
-        ]
-
-    def inherited_constructors(self, scope: str) -> list[Member]:
-        """Those that `using Base::Base` brings in."""
-        bases = [(key, bare_name(key)) for key in self.snapshot.bases.get(scope, {})]
-        used = [
-            base for base in bases if any(m.kind == "using" for m in self.named(scope, base[1]))
-        ]
-        return [member for base in used for member in self.named(*base)]
 
     def fields(self, scope: str) -> dict[str, Member]:
         found = (m for m in self.members_of(scope) if m.declared.kind == "variable")

@@ -1,73 +1,109 @@
-"""Chooses the headers whose listings are worth reading, and reads them on both sites.
+"""Has a compiler read the headers of two releases, and lays what they declare over the pages.
 
-A listing shows what a compiler sees, whatever Doxygen's options were. Reading one is slow, so it is
-done only for the headers that differ, and for those that they include.
+A compiler sees the same, whatever Doxygen's options were. It is slow, so it reads only the headers
+that differ, and those that include them.
 """
 
 from collections import defaultdict
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-from doxygen_to_sqlite.analysis.compare.overlay import Overlay
-from doxygen_to_sqlite.analysis.compare.snapshot import Snapshot
-from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.source_code import words_in
-from doxygen_to_sqlite.parse.source.interface import Interface
-from doxygen_to_sqlite.parse.source.macros import TooLarge
-from doxygen_to_sqlite.parse.source.preprocessor import Unit
+from ...domain.languages import Language
+from ...domain.source_code import words_in
+from ...parse.source.compiler_output import CompilerOutput
+from ...parse.source.interface import read_interfaces
+from ..compiler.command import find_compiler
+from ..compiler.header_tree import HeaderTree
+from ..model.header_paths import header_paths
+from .overlay import Overlay
+from .snapshot import Snapshot
 
 
-def read_listings(old: Snapshot, new: Snapshot) -> None:
-    sides = old, new
-    texts = [_headers(side) for side in sides]
-    if not all(texts):
+def has_headers(side: Snapshot) -> bool:
+    """Tells whether a site has C or C++ listings, and shows a path for each."""
+    return side.site.language == Language.CPP and 0 < len(side.sources) == len(side.site.sources)
+
+
+def read_listings(old: Snapshot, new: Snapshot, folder: Path) -> None:
+    if not (has_headers(old) and has_headers(new)):
         return
-    for side in sides:
-        side.listed.is_used = True
-    differing = _shown_otherwise(old, new)
-    if texts[0] == texts[1] and not differing:
+    compiler = find_compiler()
+    for side, name in ((old, "old"), (new, "new")):
+        side.listed.is_used, side.listed.compiler, side.listed.folder = (
+            True,
+            compiler,
+            folder / name,
+        )
+    paths, differing = old.sources.keys() | new.sources.keys(), _shown_otherwise(old, new)
+    changed = {path for path in paths if old.sources.get(path) != new.sources.get(path)}
+    changed |= paths if None in differing else paths & differing
+    if not (compiler and changed):
         return
-    units = Unit(texts[0]), Unit(texts[1])
-    paths = texts[0].keys() | texts[1].keys()
-    wanted = paths if None in differing else _changed(*units) | (paths & differing)
-    edges = ((path, other) for u in units for path, found in u.includes.items() for other in found)
-    wanted = set(Digraph((), [*edges, *(("", path) for path in wanted)]).reached_from(""))
-    # What only one site has a listing of is compared by its pages.
-    for side, found in zip(sides, texts, strict=True):
-        wanted -= side.files.keys() - found.keys()
-    for side, unit in zip(sides, units, strict=True):
-        _read(side, unit, wanted)
+    with ThreadPoolExecutor(2) as pool:
+        outputs = list(
+            pool.map(_preprocess, [tree_of(old), tree_of(new)], _affected(old, new, changed))
+        )
+    # What only one site has a listing of, or one compiler run could not read, goes by its pages.
+    unread = {path for side in (old, new) for path in side.files.keys() - side.sources.keys()}
+    unread |= {side.listed.paths[path] for side in (old, new) for path in tree_of(side).refused}
+    for side, output in zip((old, new), outputs, strict=True):
+        _lay_over(side, output, unread)
 
 
-def read_deprecations(side: Snapshot) -> None:
-    """Reads the headers that may mark something by an attribute, which pages often omit."""
-    texts, side.listed.is_used = _headers(side), True
-    if paths := {path for path, text in texts.items() if "deprecat" in text.lower()}:
-        _read(side, Unit(texts), paths)
+def read_deprecations(side: Snapshot, folder: Path) -> None:
+    """Reads the headers of one site, which may mark by an attribute what its pages do not."""
+    side.listed.is_used, side.listed.folder = True, folder
+    side.listed.compiler = find_compiler() if has_headers(side) else None
+    if side.listed.compiler:
+        tree = tree_of(side)
+        _lay_over(side, _preprocess(tree, tree.texts), set())
 
 
-def _read(side: Snapshot, unit: Unit, paths: set[str]) -> None:
-    for path in sorted(paths & unit.code.keys()):
-        try:
-            if expanded := unit.expand(path):
-                side.listed.headers[path] = Interface(expanded)
-        except TooLarge:
-            side.listed.too_large.append(path)
-        if interface := side.listed.headers.get(path):
-            side.listed.doubts |= interface.unread | interface.skipped
-        else:
-            side.listed.doubts |= words_in(unit.code[path])
-    Overlay(side, unit.macros).apply()
+def tree_of(side: Snapshot) -> HeaderTree:
+    """Writes a site's headers out for its compiler, the first time that they are needed."""
+    listed = side.listed
+    if not listed.tree:
+        assert listed.compiler and listed.folder
+        listed.paths = {p: side.file(f.id) or "" for f, p in header_paths(side.model).items()}
+        texts = {path: side.sources[shown] for path, shown in listed.paths.items()}
+        listed.tree = HeaderTree(listed.compiler, texts, listed.folder.resolve())
+    return listed.tree
 
 
-def _headers(side: Snapshot) -> dict[str, str]:
-    if side.site.language != Language.CPP:
-        return {}
-    texts = {side.file(row.file_id) or "": row.text for row in side.site.sources.values()}
-    return texts if len(texts) == len(side.site.sources) else {}  # else their paths are unknown
+def _affected(old: Snapshot, new: Snapshot, changed: set[str | None]) -> list[set[str]]:
+    """Finds, in each tree, the changed headers and those that include one in either release."""
+    for side in (old, new):
+        includers = tree_of(side).includes.reversed()
+        own = [path for path, shown in side.listed.paths.items() if shown in changed]
+        changed = changed | {side.listed.paths[path] for path in includers.reached_from_any(own)}
+    for side in (old, new):  # both must read the same headers
+        own = [path for path, shown in side.listed.paths.items() if shown in changed]
+        changed = changed | {
+            side.listed.paths[p] for p in tree_of(side).includes.reached_from_any(own)
+        }
+    return [
+        {p for p, shown in side.listed.paths.items() if shown in changed} for side in (old, new)
+    ]
+
+
+def _preprocess(tree: HeaderTree, wanted: Collection[str]) -> CompilerOutput:
+    return CompilerOutput(tree.preprocess(wanted), tree.path_of)
+
+
+def _lay_over(side: Snapshot, output: CompilerOutput, unread: set[str]) -> None:
+    listed, tree = side.listed, tree_of(side)
+    for path, interface in read_interfaces(output, tree.texts).items():
+        if listed.paths[path] not in unread:
+            listed.headers[listed.paths[path]] = interface
+            listed.doubts |= interface.unread | interface.skipped
+    for path in tree.refused:
+        listed.doubts |= words_in(tree.texts[path])
+    Overlay(side, output.macro_names).apply()
 
 
 def _shown_otherwise(old: Snapshot, new: Snapshot) -> set[str | None]:
-    """The files of what one site's pages show and the other's do not."""
+    """Finds the files of what one site's pages show and the other's do not."""
     shown = []
     for side in (old, new):
         by_file = defaultdict(set)
@@ -76,17 +112,3 @@ def _shown_otherwise(old: Snapshot, new: Snapshot) -> set[str | None]:
         shown.append({side.file(file_id): found for file_id, found in by_file.items()})
     before, after = shown
     return {path for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
-
-
-def _changed(old: Unit, new: Unit) -> set[str]:
-    """Those whose code differs, or that use a macro that does."""
-    before, after = old.macros.definitions(), new.macros.definitions()
-    names = [name for name in before.keys() | after.keys() if before.get(name) != after.get(name)]
-    uses = ((word, name) for name, all_ in after.items() for m in all_ for word in words_in(m[1]))
-    macros = set(Digraph((), [*uses, *(("", name) for name in names)]).reached_from(""))
-    return {
-        path
-        for path in old.code.keys() | new.code.keys()
-        if (code := old.code.get(path, "")).split() != new.code.get(path, "").split()
-        or (macros and not macros.isdisjoint(words_in(code)))
-    }

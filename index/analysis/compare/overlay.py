@@ -7,23 +7,22 @@ a branch that is not taken, or in a statement that we are unsure of.
 from collections import defaultdict
 from itertools import count
 
-from doxygen_to_sqlite.analysis.compare.snapshot import NamedBase, Snapshot
-from doxygen_to_sqlite.analysis.model import Base, Class, File, Member
-from doxygen_to_sqlite.analysis.model.members import MACROS
-from doxygen_to_sqlite.domain.description import UNDESCRIBED
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.model import ClassRow, InheritanceRow, MemberRow
-from doxygen_to_sqlite.domain.names import plain, squeeze
-from doxygen_to_sqlite.domain.signatures.signature import signature_of
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_arguments, split_scope
-from doxygen_to_sqlite.domain.source_code import words_in
-from doxygen_to_sqlite.parse.source.interface import HeaderClass, HeaderMember
-from doxygen_to_sqlite.parse.source.macros import Macros
-from doxygen_to_sqlite.text.declarations import write_class, write_member
+from ...domain.description import UNDESCRIBED
+from ...domain.languages import Language
+from ...domain.model import ClassRow, InheritanceRow, MemberRow
+from ...domain.names import plain, squeeze
+from ...domain.signatures.signature import signature_of
+from ...domain.signatures.splitting import bare_name, split_arguments, split_scope
+from ...domain.source_code import words_in
+from ...parse.source.interface import HeaderClass, HeaderMember
+from ...text.declarations import write_class, write_member
+from ..model import Base, Class, File, Member
+from ..model.members import MACROS
+from .snapshot import NamedBase, Snapshot
 
 
 class Overlay:
-    def __init__(self, snapshot: Snapshot, macros: Macros) -> None:
+    def __init__(self, snapshot: Snapshot, macros: set[str]) -> None:
         self._snapshot, self._model, self._listed = snapshot, snapshot.model, snapshot.listed
         self._macros = macros
         self._ids = count(-1, -1)  # which no stored row has
@@ -79,7 +78,7 @@ class Overlay:
         used = {plain(f"{m.scope}::{m.name}") for m in members if m.declaration.kind == "using"}
         # Doxygen can take an export macro for a class's name, and it copies what `using` names.
         for key in classes.keys() - keys:
-            if key in used or self._macros.get(split_scope(key)[1]):
+            if key in used or split_scope(key)[1] in self._macros:
                 del classes[key]
 
     def _new_class(self, name: str, origin: str) -> Class:
@@ -89,7 +88,7 @@ class Overlay:
     def _set_head(self, class_: Class, listed: HeaderClass, file: File) -> None:
         head = listed.head
         class_.kind, class_.file_id, class_.protection = head.kind, file.id, listed.statement.access
-        class_.template_parameters = head.template_parameters
+        class_.template_parameters, class_.line = head.template_parameters, listed.line
         class_.marks = {"final"} if head.is_final else set()
         if not class_.deprecated and listed.deprecation is not None:
             class_.deprecated = listed.deprecation

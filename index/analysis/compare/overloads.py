@@ -43,18 +43,6 @@ class Overload:
     def types(self) -> tuple[Type, ...]:
         return self.key(resolves=True).types
 
-    @property
-    def object(self) -> tuple[Type, ...]:
-        """The first operand of an operator that is a method."""
-        type_ = Type(self.member.scope, "const" in self.qualifiers, ("&",))
-        return (type_,) if self.has_object else ()
-
-    @cached_property
-    def is_constrained(self) -> bool:
-        declared = self.declared
-        text = f"{declared.template_parameters} {declared.type} {declared.args}"
-        return self.is_template and bool(declared.requires or _CONSTRAINT.search(text))
-
     def result(self, resolves: bool = True) -> Type:
         if self.is_constructor or self.is_destructor:  # a macro can stand where the type would
             return Type("")

@@ -3,17 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
-from doxygen_to_sqlite.analysis.compare.library import Library
-from doxygen_to_sqlite.analysis.compare.listings import read_listings
-from doxygen_to_sqlite.analysis.compare.overloads import Overload
-from doxygen_to_sqlite.analysis.compare.snapshot import Snapshot, align
-from doxygen_to_sqlite.analysis.compare.visibility import Visibility
-from doxygen_to_sqlite.analysis.model import Member, Site
-from doxygen_to_sqlite.domain.names import squeeze
-from doxygen_to_sqlite.domain.signatures.signature import OverloadKey
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_scope
+from ...domain.names import squeeze
+from ...domain.signatures.signature import OverloadKey
+from ...domain.signatures.splitting import bare_name, split_scope
+from ..model import Member, Site
+from .library import Library
+from .listings import read_listings
+from .overloads import Overload
+from .snapshot import Snapshot, align
+from .visibility import Visibility
 
 # The ways in which two overloads can be the same one, the surest first.
 _KEYS: tuple[Callable[[Overload], OverloadKey], ...] = (
@@ -60,11 +61,12 @@ class Overloads(NamedTuple):
 
 
 class Pairing:
-    def __init__(self, old: Site, new: Site, public_only: bool) -> None:
+    def __init__(self, old: Site, new: Site, public_only: bool, folder: Path | None = None) -> None:
+        """Pairs the two. With a `folder` to work in, a compiler reads their headers."""
         before, after = Snapshot(old), Snapshot(new)
         align(before, after)
-        if public_only:
-            read_listings(before, after)
+        if folder:
+            read_listings(before, after, folder)
         self.old, self.new = Library(before, public_only), Library(after, public_only)
         self.old.types.successor = self.new.types
         self.visibility = Visibility(self.old, self.new)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from ...domain.coverage import Fact, Problem, Status
@@ -21,6 +22,8 @@ from ...domain.paths import differing_prefixes, prefixes_of
 from ...domain.quirks import Quirk
 from ...domain.signatures.splitting import bare_name, split_scope
 from ...parse.source.interface import HeaderClass, Interface
+from ..compiler.command import Compiler
+from ..compiler.header_tree import HeaderTree
 from ..model import Class, Entity, File, Member, Site
 
 
@@ -51,7 +54,15 @@ class Listed:
     # With what the pages show of each, and its scope with any inline namespaces.
     members: dict[Member, tuple[Member | None, str]] = field(default_factory=dict)
     doubts: set[str] = field(default_factory=set)  # the words of all that was skipped or not read
-    too_large: list[str] = field(default_factory=list)  # headers
+    compiler: Compiler | None = None
+    folder: Path | None = None  # for its tree, which `listings.tree_of` writes
+    tree: HeaderTree | None = None
+    paths: dict[str, str] = field(default_factory=dict)  # from the tree's paths to the snapshot's
+
+    @cached_property
+    def compiling(self) -> set[str]:
+        """Names the headers that the compiler accepts."""
+        return {self.paths[path] for path in self.tree.compiling} if self.tree else set()
 
     def has(self, entity: Entity) -> bool:
         return entity.key in self.classes if isinstance(entity, Class) else entity in self.members

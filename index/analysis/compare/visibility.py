@@ -70,9 +70,6 @@ class Visibility:
     def shows_private(self, library: Library) -> bool:
         return bool(self._shown[library].options["private"])
 
-    def shows_private_of(self, library: Library, key: str) -> bool:
-        return key in library.snapshot.listed.classes or self.shows_private(library)
-
     def _by_listings(self, lacking: Library, entity: Class | Member) -> bool | None:
         """None if it is for the pages to tell."""
         listed, own = lacking.snapshot.listed, self._other[lacking].snapshot

@@ -1,196 +1,170 @@
-"""Keeps the changes that a user's code touches, each with its lines."""
+"""Keeps the changes that touch a user's code, each with its lines."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.analysis.compare.compat.judge import Finding, Judge, Usage
-from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
-from doxygen_to_sqlite.analysis.uses.finder import Finder, Occurrence
-from doxygen_to_sqlite.analysis.uses.names import Names
-from doxygen_to_sqlite.analysis.uses.project import ProjectFile
-from doxygen_to_sqlite.domain.declaration import PURE
-from doxygen_to_sqlite.domain.names import plain
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_arguments
-from doxygen_to_sqlite.domain.source_code import words_in
-from doxygen_to_sqlite.domain.verdicts import Change, Rule, Use, Verdict
+from ...domain.source_code import words_in
+from ...domain.verdicts import Change, Rule, Use, Verdict
+from ..compare.compat.judge import Finding, Judge
+from ..compare.listings import tree_of
+from ..compiler.command import Compilation, Diagnostic
+from ..model import Entity, File, Member
+from .builds import Project
+from .project import ProjectFile, word_for
 
-_OF_DERIVED_CLASSES = (Rule.MADE_ABSTRACT, Rule.OVERRIDES_BROKEN, Rule.MADE_FINAL)
-_SPOILS_A_DECLARATION = (
-    Rule.TYPE_CHANGED,
-    Rule.MADE_SCOPED,
-    Rule.REMOVED,
-    Rule.TAG_REMOVED,
-    Rule.HEADER_CHANGED,
-)
-_CONSTANT_CONTEXT = re.compile(
-    r"\bconst(?:expr|eval|init)\b|(?:\b(?:static_assert|case|enum)\b|[<\[])[^;]*$"
-)
-_ELEMENT = re.compile(r"(?<!_ptr)(?<!make_unique)(?<!make_shared)<[\w:\s,]*$")
-_CONDITION = re.compile(r"\s*#\s*(?:el)?if|.*\bdefined\b|\s*(?:&&|\|\|)")
+_MOST_NOTES = 10
 
 
-def keep_used(judge: Judge, sources: Sequence[ProjectFile]) -> dict[Change, Finding]:
-    rules = _Rules(judge)
-    lines: dict[Change, dict[tuple[str, int], bool]] = defaultdict(dict)
-    for source in sources:
-        finder = Finder(source, rules.names)
-        for change, finding in judge.changes.items():
-            for line, is_doubtful in rules.lines(finder, finding):
-                known = lines[change]
-                known[source.path, line] = known.get((source.path, line), True) and is_doubtful
-    return {
-        replace(change, uses=tuple(Use(*place, found[place]) for place in sorted(found))): finding
-        for change, finding in judge.changes.items()
-        if (found := lines.get(change))
-    }
+class UsedChanges:
+    """Asks the compiler where it can, and matches words in the files that do not compile."""
 
+    def __init__(self, judge: Judge, project: Project) -> None:
+        self._judge, self._project = judge, project
+        self._findings = {c: f for c, f in judge.changes.items() if f.rule != Rule.ADDED}
+        self._uses: dict[Change, set[Use]] = defaultdict(set)
+        self.notes: list[str] = []
+        self.unseen: list[str] = []
+        self.unchecked = set(project.files)  # the files that no compiler has accepted
+        self._by_word: dict[str, list[Change]] = defaultdict(list)
+        for change, finding in self._findings.items():
+            word = finding.was.row.name if isinstance(finding.was, File) else word_for(change.name)
+            self._by_word[word].append(change)
+        units = self._compile() if judge.old.snapshot.listed.compiler else []
+        self._find_mentions(units)
 
-class _Rules:
-    """Which uses of a thing each sort of change affects."""
+    def changes(self) -> dict[Change, Finding]:
+        def in_order(uses: set[Use]) -> tuple[Use, ...]:
+            sure = {(use.file, use.line) for use in uses if not use.doubtful}
+            kept = (use for use in uses if not (use.doubtful and (use.file, use.line) in sure))
+            return tuple(sorted(kept, key=lambda use: (use.file, use.line)))
 
-    def __init__(self, judge: Judge) -> None:
-        self._judge, self._old = judge, judge.old
-        self.names, self._new_names = Names(judge.old), Names(judge.new)
+        return {
+            replace(c, uses=in_order(uses)): self._findings[c]
+            for c, uses in self._uses.items()
+            if uses
+        }
 
-    @cached_property
-    def _mentioning(self) -> dict[str, list[Member]]:
-        """The old members, by the words of their types."""
-        found = defaultdict(list)
-        for member in self._old.snapshot.members:
-            if member.protection != "private":
-                for word in words_in(f"{member.declared.type} {member.declared.args}"):
-                    found[word].append(member)
-        return found
-
-    def lines(self, finder: Finder, finding: Finding) -> Iterator[tuple[int, bool]]:
-        if isinstance(finding.was, File):
-            yield from ((line, False) for line in finder.includes(finding.was))
-        elif finding.rule != Rule.ADDED:
-            for place, is_doubtful in self._hits(finder, finding):
-                yield finder.source.line_at(place), is_doubtful
-
-    def _hits(self, finder: Finder, finding: Finding) -> Iterator[Occurrence]:
-        rule, entity = finding.rule, finding.was or finding.now
-        assert entity
-        key = entity.scope if isinstance(entity, Member) else plain(entity.name)
-        if finding.usage == Usage.COPY:
-            holders = finder.holders_of(key)
-            yield from finder.whole_objects(finder.family(key, False) | holders)
-            yield from (hit for hit in finder.uses(self._old.classes[key]) if _is_held(finder, hit))
-            return
-        if rule in _OF_DERIVED_CLASSES and key in self._old.classes:
-            heirs = finder.family(key) - self.names.of_family(key)
-            if rule == Rule.MADE_ABSTRACT and isinstance(entity, Member):
-                for other in self._judge.new.anywhere(entity.short_name):  # it may be done for them
-                    if other.declared.virtualness != PURE and other.scope != key:
-                        heirs -= finder.family(other.scope)
-            yield from finder.user_classes(heirs)
-            if rule == Rule.MADE_FINAL or (not heirs and _is_same_call(finding)):
-                is_abstract = rule == Rule.MADE_ABSTRACT
-                yield from finder.user_classes(finder.family(key, False) if is_abstract else ())
-                return
-        hits = [
-            hit
-            for hit in self._direct(finder, finding, entity)
-            if self._is_hit(finder, finding, hit)
-        ]
-        yield from hits
-        if rule.verdict == Verdict.SOURCE:
-            is_type = isinstance(entity, Class) or entity.kind in ("typedef", "enum")
-            for hit in hits if rule in _SPOILS_A_DECLARATION or not is_type else ():
-                yield from finder.results_of(hit, is_type)
-            yield from self._indirect(finder, finding, entity, key)
-
-    def _direct(self, finder: Finder, finding: Finding, entity: Entity) -> Iterator[Occurrence]:
-        if finding.was or not isinstance(entity, Member):
-            yield from finder.uses(entity)
-            return
-        # Something new breaks the uses of what it competes with, or of what was implicit.
-        namesakes = self._old.named(entity.scope, entity.short_name)
-        for old in namesakes or self._old.inherited(entity.scope, entity.short_name):
-            yield from finder.uses(old)
-        class_ = self._old.classes.get(entity.scope)
-        if class_ and not namesakes and finding.rule != Rule.NAME_HIDDEN:
-            yield from finder.user_classes(finder.family(class_.key, False))
-            if entity.short_name.startswith("operator"):
-                yield from finder.whole_objects(finder.family(class_.key))
-
-    def _is_hit(self, finder: Finder, finding: Finding, hit: Occurrence) -> bool:
-        source, rule, was = finder.source, finding.rule, finding.was
-        word = re.match(r"\w*", source.code[hit.place : hit.place + 200])
-        is_qualifier = source.after(hit.place + len(word[0] if word else "")).startswith("::")
-        if finding.usage == Usage.TAG:
-            return bool(re.search(r"\b(struct|union)\s+(\w*::)*$", source.text_before(hit.place)))
-        if rule == Rule.NO_LONGER_CONSTANT and isinstance(was, Member) and was.declared.is_callable:
-            return bool(_CONSTANT_CONTEXT.search(source.text_before(hit.place, 600)))
-        if rule == Rule.NO_LONGER_A_MACRO:
-            return bool(_CONDITION.match(source.line_round(hit.place)))
-        if rule == Rule.HEADER_CHANGED and finding.now:
-            seen = set().union(*map(self._new_names.included_by, source.visible_includes))
-            return seen.isdisjoint(self._judge.new.headers_of(finding.now))
-        if rule == Rule.MADE_SCOPED and isinstance(was, Member) and was.enum:
-            return source.before(hit.place).word != was.enum.short_name
-        return not (is_qualifier and rule in (Rule.NOW_A_NAMESPACE, Rule.MADE_SCOPED))
-
-    def _indirect(
-        self, finder: Finder, finding: Finding, entity: Entity, key: str
-    ) -> Iterator[Occurrence]:
-        """The uses of other things, which are written as before but depend on this one."""
-        rule, others = finding.rule, []
-        is_constructor = isinstance(entity, Member) and entity.short_name == bare_name(key)
-        if isinstance(entity, Class) and rule in (Rule.REMOVED, Rule.TYPE_CHANGED):
-            is_named = any(finder.family(key) & seen.places.keys() for seen in finder.source.seen)
-            others = [
-                m for m in self._old.members_of(key) if is_named and m.protection != "private"
+    def _compile(self) -> list[ProjectFile]:
+        """Records the errors that only the new headers give. Returns the files that it checked."""
+        old, new, project = self._judge.old.snapshot, self._judge.new.snapshot, self._project
+        if not old.listed.headers:  # no header differs
+            self.unchecked = set()
+            return []
+        before = project.compile_all(project.prepare(old))
+        spelled = {include.spelling for file in project.files for include in file.includes}
+        gone = {path for path, shown in old.listed.paths.items() if shown not in new.files}
+        gone |= {
+            s
+            for s in spelled
+            if gone.intersection(tree_of(old).ending_in(s)) and (tree_of(old).front / s).exists()
+        }
+        units = [file for file, run in before.items() if not self._is_refused(file, run, "old")]
+        after = project.compile(project.prepare(new, gone), units)
+        for file, run in after.items():
+            known = {error.places[0] for error in before[file].errors}
+            errors = [error for error in run.errors if error.places[0] not in known]
+            # A header that fails by itself may only lack what the site does not have.
+            faults = [
+                e for e in errors if tree_of(new).path_of(e.places[0][0]) in tree_of(new).errors
             ]
-        elif isinstance(entity, Class) and rule in (Rule.BASE_REMOVED, Rule.ACCESS_NARROWED):
-            yield from (Occurrence(place, True) for _, place in finder.objects(finder.family(key)))
-        elif entity.kind in ("typedef", "enum") and rule in (Rule.TYPE_CHANGED, Rule.MADE_SCOPED):
-            others = self._mentioning[name := bare_name(entity.name)]
-            meant = self._old.types.of(key, name)
-            others = [other for other in others if self._old.types.of(other.scope, name) == meant]
-            if rule == Rule.MADE_SCOPED:  # only where one is given out, as it may be for a number
-                others = [other for other in others if name in words_in(other.declared.type or "")]
-        elif is_constructor and isinstance(entity, Member):
-            if not (finding.was and entity.parsed.required):  # the default constructor is gone
-                yield from finder.user_classes(finder.holders_of(key))
-            yield from self._implicit_constructions(finder, entity, key)
-        for other in others:
-            if split_arguments(other.short_name)[0] in finder.places:
-                yield from (Occurrence(hit.place, True) for hit in finder.uses(other))
+            if not self._is_refused(file, run._replace(diagnostics=faults), "new"):
+                self.unchecked -= {
+                    file,
+                    *(project.file_at(path) for _, path in before[file].opened),
+                }
+                for error in errors:
+                    self._record(file, error)
+        if self.notes[_MOST_NOTES:]:
+            self.notes[_MOST_NOTES:] = [
+                f"So it is for {len(self.notes) - _MOST_NOTES:,} more files."
+            ]
+        return [file for file in units if file not in self.unchecked]
 
-    def _implicit_constructions(
-        self, finder: Finder, member: Member, key: str
-    ) -> Iterator[Occurrence]:
-        """As in `draw({1, 2})`, or `return {1, 2}` in a function that gives the class."""
-        source, names = finder.source, finder.family(key, False)
-        takers = (other for name in self.names.of_class(key) for other in self._mentioning[name])
-        for other in (other for other in takers if other.short_name in finder.places):
-            for hit in finder.uses(other) if other.scope != key else ():
-                statement = source.code[hit.place : hit.place + 400].partition(";")[0]
-                braces = (
-                    hit.place + found.start()
-                    for found in re.finditer(r"(?<=[(,=])\s*\{", statement)
+    def _is_refused(self, file: ProjectFile, run: Compilation, which: str) -> bool:
+        errors = [error for error in run.errors if "[-Werror" not in error.message]
+        if run.has_hit_limit:
+            self.unseen.append(f"{file.path} takes the compiler past its limit on time or memory")
+        elif errors:
+            self.notes.append(
+                f"{file.path} does not compile with the {which} headers, so its words were matched "
+                f"instead: {errors[0].message}"
+            )
+        return bool(errors) or run.has_hit_limit
+
+    def _record(self, unit: ProjectFile, error: Diagnostic) -> None:
+        """Attaches an error to the change that it names, or else to one that its line names."""
+        place = self._project.place_of(error)
+        if not place and error.places[0][0].startswith(str(tree_of(self._judge.new.snapshot).root)):
+            return  # it follows an error in the same header, which had the way there
+        file, line = place or (unit, 1)
+        said = words_in(error.message.partition("did you mean")[0])
+        written = words_in(file.lines[line - 1]) if line <= len(file.lines) else set()
+        headers = {i.spelling.rpartition("/")[2] for i in file.includes if i.line == line}
+
+        def likeness(change: Change) -> tuple[object, ...]:
+            word, whole = word_for(change.name), words_in(change.name)
+            return (
+                word in said and word in written,
+                whole <= said,
+                word in said,
+                len(whole & said),
+                change.checked,
+                len(whole),
+            )
+
+        changes = [
+            c for word in sorted(said | written | headers) for c in self._by_word.get(word, ())
+        ]
+        breaks = [c for c in changes if c.verdict == Verdict.SOURCE]
+        if not (change := max(breaks, key=likeness, default=None)):
+            rule = Rule.COMPILER_ERROR
+            change = Change(
+                verdict=rule.verdict,
+                kind=rule.kind,
+                name=error.message,
+                old=None,
+                new=None,
+                why=rule.why,
+                checked=True,
+            )
+            self._findings[change] = Finding(rule, None, None)
+        if not self._judge.is_excluded(change.name):
+            self._uses[change].add(Use(file.path, line, False))
+
+    def _find_mentions(self, units: Sequence[ProjectFile]) -> None:
+        """Finds the uses of what still compiles, and all uses in the files that do not."""
+        files, old = self._project.files, self._judge.old
+        subjects = {change: self._subject(finding) for change, finding in self._findings.items()}
+        mild = {
+            entity: None
+            for change, entity in subjects.items()
+            if entity
+            and change.verdict != Verdict.SOURCE
+            and any(word_for(entity.name) in file.lines_by_word for file in files)
+        }
+        certain = self._project.uses_of(old.snapshot, list(mild), units) if units else {}
+        for change, entity in subjects.items():
+            if not entity:
+                continue
+            is_settled = change.verdict == Verdict.SOURCE or entity in certain
+            if change.verdict != Verdict.SOURCE:
+                self._uses[change] |= certain.get(entity, set())
+            is_macro = isinstance(entity, Member) and entity.category == "define"
+            for file in self.unchecked if is_settled else files:
+                name = change.name if self._findings[change].was else entity.name
+                self._uses[change].update(
+                    file.mentions(entity, name, not is_macro or file in self.unchecked)
                 )
-                if any(finder.fits(member, source.code.index("{", place)) for place in braces):
-                    yield Occurrence(hit.place, True)
-        for place in finder.places.get("return", ()) if names & source.places.keys() else ():
-            is_list = source.after(place + len("return"))[:1] == "{"
-            if is_list and finder.fits(member, source.code.index("{", place)):
-                yield Occurrence(place, True)
 
-
-def _is_same_call(finding: Finding) -> bool:
-    was, now = finding.was, finding.now
-    if not (isinstance(was, Member) and isinstance(now, Member)):
-        return True
-    return was.declared.type == now.declared.type
-
-
-def _is_held(finder: Finder, hit: Occurrence) -> bool:
-    """As a container's element, which it may copy."""
-    return bool(_ELEMENT.search(finder.source.text_before(hit.place)))
+    def _subject(self, finding: Finding) -> Entity | None:
+        """Returns the old thing whose users a change affects."""
+        entity = finding.was or finding.now
+        is_of_class = not finding.was or finding.rule in (
+            Rule.LAYOUT_CHANGED,
+            Rule.VIRTUAL_TABLE_CHANGED,
+        )
+        if isinstance(entity, Member) and entity.in_class and is_of_class:
+            return self._judge.old.classes.get(entity.scope)
+        return entity

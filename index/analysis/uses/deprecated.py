@@ -1,47 +1,50 @@
-"""The deprecated things of one release that a user's code uses."""
+"""Finds the deprecated things of one release that a user's code uses."""
 
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from doxygen_to_sqlite.analysis.compare.library import Library
-from doxygen_to_sqlite.analysis.compare.listings import read_deprecations
-from doxygen_to_sqlite.analysis.compare.snapshot import Snapshot
-from doxygen_to_sqlite.analysis.model import Entity, File, Member, Site
-from doxygen_to_sqlite.analysis.uses.finder import Finder
-from doxygen_to_sqlite.analysis.uses.names import Names
-from doxygen_to_sqlite.analysis.uses.project import read_project
-from doxygen_to_sqlite.domain.verdicts import Use
-from doxygen_to_sqlite.store.read import StoredSite
+from ...store.read import StoredSite
+from ..compare.library import Library
+from ..compare.listings import read_deprecations
+from ..compare.snapshot import Snapshot
+from ..model import Entity, Member, Site
+from .builds import Project
+from .project import read_project
 
 COLUMNS = ["kind", "name", "args", "file", "deprecated", "uses"]
 
 
 def used_deprecations(site: StoredSite, paths: Sequence[Path]) -> list[tuple[object, ...]]:
-    sources, snapshot = read_project(paths), Snapshot(Site(site))
-    read_deprecations(snapshot)
-    library = Library(snapshot, public_only=True)
-    members = (member for scope in list(library.scopes) for member in library.members_of(scope))
-    entities: list[Entity] = [*library.classes.values(), *members, *snapshot.files.values()]
-    marked = {e: text for e in entities if (text := library.deprecation_of(e)) is not None}
-    names, uses = Names(library), {entity: dict[tuple[str, int], bool]() for entity in marked}
-    for source in sources:
-        finder = Finder(source, names)
-        for entity, found in uses.items():
-            if isinstance(entity, File):
-                found.update(((source.path, line), False) for line in finder.includes(entity))
-                continue
-            for place, is_doubtful in finder.uses(entity):
-                where = source.path, source.line_at(place)
-                found[where] = found.get(where, True) and is_doubtful
-    return [
-        (
-            entity.kind,
-            entity.name,
-            entity.declared.args if isinstance(entity, Member) else None,
-            entity.file.name if entity.file else entity.name,
-            marked[entity],
-            [Use(*place, found[place]) for place in sorted(found)],
+    project, snapshot = Project(read_project(paths), paths), Snapshot(Site(site))
+    with TemporaryDirectory() as folder:
+        read_deprecations(snapshot, Path(folder, "site"))
+        library = Library(snapshot, public_only=True)
+        members = (member for scope in list(library.scopes) for member in library.members_of(scope))
+        entities: list[Entity] = [*library.classes.values(), *members, *snapshot.files.values()]
+        marked = {e: text for e in entities if (text := library.deprecation_of(e)) is not None}
+        named = [e for e in marked if any(f.mentions(e, e.name) for f in project.files)]
+        runs = (
+            project.compile_all(project.prepare(snapshot))
+            if snapshot.listed.compiler and named
+            else {}
         )
-        for entity, found in sorted(uses.items(), key=lambda pair: pair[0].name)
-        if found
-    ]
+        units = [file for file, run in runs.items() if not (run.errors or run.has_hit_limit)]
+        checked = {project.file_at(path) for unit in units for _, path in runs[unit].opened} | {
+            *units
+        }
+        certain = project.uses_of(snapshot, named, units) if units else {}
+    rows: list[tuple[object, ...]] = []
+    for entity in sorted(named, key=lambda entity: entity.name):
+        files = (file for file in project.files if entity not in certain or file not in checked)
+        uses = {
+            *certain.get(entity, ()),
+            *(u for f in files for u in f.mentions(entity, entity.name)),
+        }
+        arguments = entity.declared.args if isinstance(entity, Member) else None
+        header = entity.file.name if entity.file else entity.name
+        in_order = sorted(uses, key=lambda use: (use.file, use.line))
+        rows += [(entity.kind, entity.name, arguments, header, marked[entity], in_order)] * bool(
+            uses
+        )
+    return rows

@@ -4,12 +4,12 @@ import re
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
-from doxygen_to_sqlite.domain.signatures.splitting import split_declared, split_list
-from doxygen_to_sqlite.domain.signatures.tokens import tokenize
-from doxygen_to_sqlite.domain.signatures.types import Lookup, Type, as_written, read_type
+from ..declaration import Declaration, Parameter
+from ..languages import Language
+from .parameters import parameter_from
+from .splitting import split_declared, split_list
+from .tokens import tokenize
+from .types import Lookup, Type, as_written, read_type
 
 _UNTYPED = (Language.PYTHON, Language.PHP, Language.FORTRAN)
 _TRAILING_TYPE = re.compile(r"->(.+?)(?:\b(?:override|final)\b|=|$)")
@@ -53,7 +53,7 @@ class Signature:
         tokens = tokenize(ending)
         arrows = (tokens.starts[number] for number, token in tokens.outermost() if token == "->")
         trailing = _TRAILING_TYPE.match(ending, next(arrows, len(ending)))
-        self._result = trailing[1] if trailing else declared.type
+        self.written_result = trailing[1] if trailing else declared.type
 
     @cached_property
     def key(self) -> OverloadKey:
@@ -64,7 +64,7 @@ class Signature:
         return OverloadKey(types, self.qualifiers)
 
     def result(self, lookup: Lookup = as_written) -> Type:
-        return read_type(self._result, lookup).as_parameter
+        return read_type(self.written_result, lookup).as_parameter
 
     @cached_property
     def required(self) -> int:

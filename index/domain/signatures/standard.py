@@ -2,8 +2,8 @@
 
 import re
 
-from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_declared
-from doxygen_to_sqlite.domain.signatures.types import Type
+from .splitting import split_arguments, split_declared
+from .types import Type
 
 _SIGNED = {
     "char signed": "int8_t int_least8_t int_fast8_t",
@@ -37,27 +37,10 @@ _INSTANCES = {
     for name in _OF_CHARACTERS
     for prefix, character in _PREFIXES.items()
 }
-CONTAINERS = """vector deque list forward_list set multiset map multimap unordered_set unordered_map
-    unordered_multiset unordered_multimap array queue stack pair tuple optional variant""".split()
-MOVE_ONLY = """unique_ptr thread jthread future promise packaged_task unique_lock basic_ifstream
-    basic_ofstream basic_fstream basic_istringstream basic_ostringstream
-    basic_stringstream""".split()
-IMMOVABLE = """mutex recursive_mutex shared_mutex timed_mutex condition_variable atomic atomic_flag
-    atomic_bool atomic_int once_flag lock_guard basic_istream basic_ostream
-    basic_iostream""".split()
-_TEMPLATES = {*CONTAINERS, *MOVE_ONLY, *IMMOVABLE, "shared_ptr", "weak_ptr", "function"}
+_TEMPLATES = """vector deque list forward_list set multiset map multimap unordered_set unordered_map
+    unordered_multiset unordered_multimap array queue stack pair tuple optional variant unique_ptr
+    shared_ptr weak_ptr function future promise atomic""".split()
 _DEFAULT = re.compile(r"std::(?:allocator|char_traits|less|hash|equal_to|default_delete)<.*>")
-_BASES = {
-    "basic_istream": "basic_ios",
-    "basic_ostream": "basic_ios",
-    "basic_iostream": "basic_istream basic_ostream",
-    **dict.fromkeys(("basic_ifstream", "basic_istringstream"), "basic_istream"),
-    **dict.fromkeys(("basic_ofstream", "basic_ostringstream"), "basic_ostream"),
-    **dict.fromkeys(("basic_fstream", "basic_stringstream"), "basic_iostream"),
-    **dict.fromkeys(("runtime_error", "logic_error", "bad_alloc", "bad_cast"), "exception"),
-    **dict.fromkeys(("invalid_argument", "out_of_range", "domain_error"), "logic_error"),
-    **dict.fromkeys(("system_error", "range_error", "overflow_error"), "runtime_error"),
-}
 
 
 def standard_name(name: str) -> Type | None:
@@ -103,8 +86,3 @@ def standard_member(holder: str, name: str) -> Type | None:
         found["traits_type"] = f"std::char_traits<{arguments[0]}>"
         found["allocator_type"] = f"std::allocator<{arguments[0]}>"
     return Type.from_text(found[name]) if name in found else None
-
-
-def standard_ancestors(template: str) -> list[str]:
-    bases = _BASES.get(template, "").split()
-    return [name for base in bases for name in (base, *standard_ancestors(base))]

@@ -8,17 +8,16 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
-from doxygen_to_sqlite.domain.facts import ParsedMember
-from doxygen_to_sqlite.domain.names import squeeze, tidy
-from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
-from doxygen_to_sqlite.domain.signatures.splitting import split_declared, split_template
-from doxygen_to_sqlite.domain.signatures.tokens import tokenize_file
-from doxygen_to_sqlite.parse.html.declarations import SummarySection, declare
-from doxygen_to_sqlite.parse.source.directives import BRANCH, preprocess
-from doxygen_to_sqlite.parse.source.grammar import parse
-from doxygen_to_sqlite.parse.source.macros import Macro
-from doxygen_to_sqlite.parse.source.statements import MACRO_NAME, Statement, statements_of
+from ...domain.declaration import Declaration, Parameter
+from ...domain.facts import ParsedMember
+from ...domain.names import squeeze, tidy
+from ...domain.signatures.parameters import parameter_from
+from ...domain.signatures.splitting import split_declared, split_template
+from ...domain.signatures.tokens import tokenize_file
+from ..html.declarations import SummarySection, declare
+from .directives import BRANCH, Macro, preprocess
+from .grammar import parse
+from .statements import MACRO_NAME, Statement, statements_of
 
 _MOST_MACROS = 5  # in one statement, as every choice among them is tried
 _NAMES = ("identifier", "type_identifier", "primitive_type", "operator_name")

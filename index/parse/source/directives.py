@@ -5,13 +5,25 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...domain.source_code import without_comments, without_literals, without_raw_strings
-from .macros import Macro, read_macro
 
 BRANCH = "#"  # stands in the code where another branch of an `#if` starts
 
 _DIRECTIVE = re.compile(r"\s*#\s*(\w*)\s*(.*)", re.S)
 _GUARD = re.compile(r"(?:! ?defined ?\(? ?)?(\w+) ?\)?")
 _LIKE_A_GUARD = re.compile(r".*(?:_H|_H[HP]P?|_HXX|INCLUDED\w*|GUARD)_*", re.I)
+
+
+class Macro(NamedTuple):
+    line: int
+    name: str
+    parameters: str | None
+    body: str
+
+
+def read_macro(line: int, definition: str) -> Macro | None:
+    """Reads what follows `#define`."""
+    found = re.match(r"([^\W\d]\w*)(\([^()]*\))?(.*)", definition, re.S)
+    return Macro(line, found[1], found[2], found[3].strip()) if found else None
 
 
 class Preprocessed(NamedTuple):

@@ -1,30 +1,35 @@
-"""Reads all that a preprocessed header declares, with its classes and their private members."""
+"""Reads all that preprocessed headers declare, down to the private members of classes."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.declaration import Declaration, specifiers_from, virtualness_from
-from doxygen_to_sqlite.domain.facts import ParsedMember
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_scope, split_template
-from doxygen_to_sqlite.domain.signatures.tokens import tokenize
-from doxygen_to_sqlite.domain.source_code import ClassHead, read_class_head, words_in
-from doxygen_to_sqlite.parse.html.declarations import SummarySection, declare
-from doxygen_to_sqlite.parse.source.declarations import declared_by, member_for_macro
-from doxygen_to_sqlite.parse.source.preprocessor import Expanded
-from doxygen_to_sqlite.parse.source.statements import MACRO_NAME, Statement, statements_of
+from ...domain.declaration import Declaration, specifiers_from, virtualness_from
+from ...domain.facts import ParsedMember
+from ...domain.names import tidy
+from ...domain.signatures.splitting import bare_name, split_scope, split_template
+from ...domain.signatures.tokens import tokenize
+from ...domain.source_code import ClassHead, read_class_head, without_comments, words_in
+from ..html.declarations import SummarySection, declare
+from .compiler_output import CompilerOutput, Passage, without_attributes
+from .declarations import declared_by, member_for_macro
+from .statements import MACRO_NAME, Statement, statements_of
 
 C_LINKAGE = 'extern "C"'  # among a function's specifiers
 
 _SPECIFIERS = ("explicit", "virtual", "inline", "constexpr", "consteval", "(")
 _USING = re.compile(r"using\s+(?!namespace\b)(?:typename\s+)?([^=]*::[^=]*|.*operator.*);", re.S)
 _DEFINED_OUTSIDE = re.compile(r"\b(\w+)\s*(?:<[^()]*>)?::(?:~|\1\s*\(|operator\b)")
+_ENUMERATOR = re.compile(r"[{,]\s*(\w+)\s*")
+_GUARDED = re.compile(
+    r"\s*(?:#\s*pragma once\s*)?#\s*(?:ifndef|if\s*!\s*defined)[\s(]*(\w+)[\s)]*"
+    r"#\s*define\s+\1(?:[ \t]+1)?[ \t]*\n(?!\s*#\s*endif)"
+)
 _NOT_A_TYPE = ("new", "delete", "co_await")
 
 
@@ -43,22 +48,51 @@ class HeaderClass:
     name: str
     head: ClassHead
     statement: Statement
+    line: int
     deprecation: str | None
     members: list[HeaderMember] = field(default_factory=list)
     unread: set[str] = field(default_factory=set)  # the words of what we are unsure of
 
 
+@dataclass
 class Interface:
-    def __init__(self, header: Expanded) -> None:
-        self._deprecations, self._places = header.deprecations, sorted(header.deprecations)
-        self.members = [
-            HeaderMember("", macro.name, member_for_macro(macro).declaration, macro.line)
-            for macro in header.macros
-        ]
-        self.classes: list[HeaderClass] = []
-        self.unread: set[str] = set()
-        self.skipped = words_in(header.skipped)
-        self._read(statements_of(header.code, with_classes=True), None, None)
+    """Holds what one header declares."""
+
+    members: list[HeaderMember] = field(default_factory=list)
+    classes: list[HeaderClass] = field(default_factory=list)
+    unread: set[str] = field(default_factory=set)  # the words of what we are unsure of
+    skipped: set[str] = field(default_factory=set)  # the words that only untaken branches have
+
+
+def read_interfaces(output: CompilerOutput, texts: Mapping[str, str]) -> dict[str, Interface]:
+    """Reads each header that the compiler entered. `texts` are those that it was given."""
+    interfaces = {path: Interface() for path in sorted(output.headers)}
+    compiled: dict[str, set[str]] = {path: set() for path in interfaces}
+    guards = {path: _GUARDED.match(without_comments(texts[path])) for path in interfaces}
+    for path, macro in output.macros.values():
+        compiled[path].add(macro.name)
+        if not ((guard := guards[path]) and guard[1] == macro.name):
+            member = HeaderMember("", macro.name, member_for_macro(macro).declaration, macro.line)
+            interfaces[path].members.append(member)
+    for passage in output.passages:
+        _PassageReader(passage, interfaces)
+        for line, (path, _) in zip(passage.lines, passage.origins, strict=True):
+            compiled[path] |= words_in(line)
+    for path, interface in interfaces.items():
+        interface.skipped = words_in(without_comments(texts[path])) - compiled[path]
+    return interfaces
+
+
+class _PassageReader:
+    def __init__(self, passage: Passage, interfaces: dict[str, Interface]) -> None:
+        code, self._deprecations = without_attributes("\n".join(passage.lines))
+        self._places, self._origins = sorted(self._deprecations), passage.origins
+        for statement in statements_of(code, with_classes=True):
+            self._header = interfaces[self._origins[statement.line - 1][0]]
+            self._read([statement], None, None)
+
+    def _line(self, statement: Statement, offset: int | None) -> int:
+        return self._origins[min(statement.line + (offset or 0), len(self._origins)) - 1][1]
 
     def _read(
         self,
@@ -67,7 +101,7 @@ class Interface:
         access: str | None,
         prefix: str = "",
     ) -> None:
-        members, unread = (owner.members, owner.unread) if owner else (self.members, self.unread)
+        members, unread = (owner or self._header).members, (owner or self._header).unread
         for statement in statements:
             statement = statement._replace(access=statement.access or access)
             scope = owner.name if owner else statement.context.visible_scope
@@ -80,7 +114,7 @@ class Interface:
                 inner = prefix + "".join(f"{name}." for name in field)
                 self._read(statement.inside or (), owner, statement.access, inner)
             elif statement.inside is not None:
-                self.unread.update(*(words_in(inner.text) for inner in statement.inside))
+                self._header.unread.update(*(words_in(inner.text) for inner in statement.inside))
             if head and not head.has_declarators:
                 continue
             found = statement.is_certain and _declared(statement.text, owner and bare_name(scope))
@@ -94,8 +128,9 @@ class Interface:
 
     def _read_class(self, head: ClassHead, statement: Statement, scope: str) -> None:
         name = f"{scope}::{head.name}".removeprefix("::")
-        class_ = HeaderClass(name, head, statement, self._deprecation(*statement.span))
-        self.classes.append(class_)
+        deprecation = self._deprecation(*statement.span)
+        class_ = HeaderClass(name, head, statement, self._line(statement, 0), deprecation)
+        self._header.classes.append(class_)
         self._read(statement.inside or (), class_, "private" if head.kind == "class" else "public")
 
     def _deprecation(self, start: int, end: int) -> str | None:
@@ -115,13 +150,19 @@ class Interface:
             protection=None if declared.kind == "friend" else statement.access,
             specifiers=specifiers_from((), [*declared.marks, *words]),
         )
+        has_deprecation = self._deprecation(statement.start, statement.start + len(statement.text))
+        entries = _ENUMERATOR.finditer(statement.text) if has_deprecation is not None else ()
+        marked = {
+            found[1]: self._deprecation(*(statement.start + end for end in found.span()))
+            for found in (entries if member.enumerators else ())
+        }
         enumerators = tuple(
             HeaderMember(
                 scope,
                 value.name,
                 replace(value.declaration, protection=statement.access),
-                statement.line + (value.line or 0),
-                self._of_enumerator(value.name, statement),
+                self._line(statement, value.line),
+                marked.get(value.name),
             )
             for value in member.enumerators
         )
@@ -129,16 +170,11 @@ class Interface:
             scope,
             member.name,
             declared,
-            statement.line + (member.line or 0),
+            self._line(statement, member.line),
             self._deprecation(*statement.span),
             enumerators,
             statement.context.scope,
         )
-
-    def _of_enumerator(self, name: str, statement: Statement) -> str | None:
-        found = self._places and re.search(rf"[{{,]\s*{name}\b\s*", statement.text)
-        start = statement.start
-        return self._deprecation(start + found.start(), start + found.end()) if found else None
 
 
 @lru_cache(maxsize=1 << 16)  # two releases share most statements

@@ -1,10 +1,10 @@
 """What an upgrade from one site's library to another's does to the code that uses it."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from ....domain.coverage import Fact
 from ....domain.globs import matcher
-from ....domain.languages import Language
 from ....domain.names import squeeze
 from ....domain.verdicts import Rule
 from ....store.read import StoredSite
@@ -13,16 +13,16 @@ from ..diff import compare_structure
 from ..library import outer
 from ..pairing import Pairing
 from .bases import judge_bases
+from .checking import check_with_compiler
 from .classes import (
     judge_head,
     judge_layout,
     judge_virtual_table,
 )
 from .common import judge_deprecation
-from .copying import judge_copying
 from .data import judge_data
 from .functions import judge_functions
-from .headers import judge_files, judge_header
+from .headers import judge_dropped_includes, judge_files, judge_header
 from .judge import Judge
 from .lost_classes import judge_lost_class
 
@@ -31,17 +31,22 @@ def shows_an_api(site: StoredSite) -> bool:
     return any(site.coverage_of(fact).is_shown for fact in (Fact.MEMBERS, Fact.LISTED_MEMBERS))
 
 
-def judged(old: Site, new: Site, exclude: Sequence[str] = ()) -> Judge:
-    """It changes the two models, so they must be its own."""
-    pairing = Pairing(old, new, public_only=True)
+def judged(old: Site, new: Site, exclude: Sequence[str], folder: Path | None) -> Judge:
+    """Compares two releases. It modifies both sites, so pass copies.
+
+    With a `folder` to work in, it uses a compiler if there is one.
+    """
+    pairing = Pairing(old, new, public_only=True, folder=folder)
     diff, judge = compare_structure(pairing), Judge(pairing, matcher(exclude))
     judge_files(judge, diff)
     _judge_classes(judge)
     judge_bases(judge, diff)
     _judge_concepts(judge)
-    changed = [scope for scope in pairing.shared_scopes() if _judge_scope(judge, scope, scope)]
-    if old.stored.language == Language.CPP and (changed or diff.bases.sure):
-        judge_copying(judge)
+    for scope in pairing.shared_scopes():
+        _judge_scope(judge, scope, scope)
+    if judge.old.snapshot.listed.headers:
+        check_with_compiler(judge)
+        judge_dropped_includes(judge)
     return judge
 
 
@@ -56,7 +61,7 @@ def _judge_classes(judge: Judge) -> None:
             successors[key] = None
             if outer(key) in removed:
                 removed[key] = removed[outer(key)]
-                judge.say(Rule.REMOVED, was, None, cause=f"{removed[key]} is gone")
+                judge.record_change(Rule.REMOVED, was, None, cause=f"{removed[key]} is gone")
         else:
             successors[key] = successor = judge_lost_class(judge, was, scope)
             if was in judge.removed:
@@ -68,7 +73,7 @@ def _judge_classes(judge: Judge) -> None:
         if key in old.snapshot.classes or is_inside_new:
             continue
         if judge.visibility.would_show_class(old, now):
-            judge.say(Rule.ADDED, None, now)
+            judge.record_change(Rule.ADDED, None, now)
         else:
             judge.record_doubt(now, old)
 
@@ -77,17 +82,16 @@ def _judge_concepts(judge: Judge) -> None:
     new = {row.name: row for row in judge.new.model.concepts}
     for was in judge.old.model.concepts:
         if was.name in new and squeeze(was.value or "") != squeeze(new[was.name].value or ""):
-            judge.say(Rule.TEMPLATE_CHANGED, was, new[was.name], uncertain=True)
+            judge.record_change(Rule.TEMPLATE_CHANGED, was, new[was.name], uncertain=True)
         elif was.name not in new and new:
-            judge.say(Rule.REMOVED, was, None)
+            judge.record_change(Rule.REMOVED, was, None)
         elif was.name not in new:
             judge.cannot_tell.add(was.name)
             if judge.visibility.is_one_version:  # an older Doxygen shows no concept
                 judge.maybe_removed.add(was.name)
 
 
-def _judge_scope(judge: Judge, old_key: str, new_key: str) -> bool:
-    """Returns whether anything in it is written otherwise."""
+def _judge_scope(judge: Judge, old_key: str, new_key: str) -> None:
     is_class, has_changed = old_key in judge.old.classes, False
     for group in judge.pairing.namesakes(old_key, new_key):
         name, before, after = group
@@ -109,4 +113,3 @@ def _judge_scope(judge: Judge, old_key: str, new_key: str) -> bool:
     if is_class and has_changed and old_key == new_key:
         judge_layout(judge, old_key)
         judge_virtual_table(judge, old_key)
-    return has_changed

@@ -1,19 +1,20 @@
 """Judges the bases that a class gained or lost."""
 
-from doxygen_to_sqlite.analysis.compare.changes import Structure
-from doxygen_to_sqlite.analysis.compare.compat.classes import is_reordered
-from doxygen_to_sqlite.analysis.compare.compat.copying import is_uncopyable_by_name
-from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
-from doxygen_to_sqlite.analysis.compare.library import Library
-from doxygen_to_sqlite.analysis.compare.snapshot import NamedBase
-from doxygen_to_sqlite.analysis.model.inheritance import ACCESS
-from doxygen_to_sqlite.domain.declaration import PURE
-from doxygen_to_sqlite.domain.names import plain
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_arguments
-from doxygen_to_sqlite.domain.signatures.standard import standard_ancestors
-from doxygen_to_sqlite.domain.verdicts import Rule
+import re
 
-_ONLY_TYPEDEFS = ("iterator", "unary_function", "binary_function")  # in `std`
+from ....domain.declaration import PURE
+from ....domain.names import plain
+from ....domain.signatures.splitting import bare_name, split_arguments
+from ....domain.verdicts import Rule
+from ...model.inheritance import ACCESS
+from ..changes import Structure
+from ..library import Library
+from ..snapshot import NamedBase
+from .classes import is_reordered
+from .judge import Judge
+
+# Bases that only forbid copies, or only give typedefs as those of `std` do.
+_HELPER = re.compile(r".*(?:non?|not|un)_?copy.*|iterator|unary_function|binary_function", re.I)
 
 
 def judge_bases(judge: Judge, diff: Structure) -> None:
@@ -24,14 +25,14 @@ def judge_bases(judge: Judge, diff: Structure) -> None:
             rule, uncertain = _base_change(judge, key, change.old, change.new, change.fields)
             detail = tuple(base and _written(base) for base in (change.old, change.new))
             was, now = judge.old.classes[key], judge.new.classes[key]
-            judge.say(
+            judge.record_change(
                 rule, was, now, uncertain=uncertain, detail=(detail[0] or None, detail[1] or None)
             )
     for key in judge.old.classes.keys() & judge.new.classes.keys():
         old, new = (side.base_order(key) for side in (judge.old, judge.new))
         if is_reordered(old, new) and sum(not _is_empty(judge.new, base) for base in old) > 1:
             detail = (", ".join(old), ", ".join(new))
-            judge.say(
+            judge.record_change(
                 Rule.LAYOUT_CHANGED, judge.old.classes[key], judge.new.classes[key], detail=detail
             )
 
@@ -52,20 +53,21 @@ def _base_change(
     """The rule, and whether it is uncertain."""
     if old and new:
         if "protection" in fields and ACCESS[new.edge.protection] > ACCESS[old.edge.protection]:
-            return Rule.RELAXED if _is_only_a_helper(
+            return Rule.RELAXED if is_only_a_helper(
                 judge.old, old
             ) else Rule.ACCESS_NARROWED, False
         if not fields:  # another instance of the template, or another spelling
             is_same = _meanings(judge.old, key, old) <= _meanings(judge.new, key, new)
-            is_hidden = old.edge.protection == "private" or _is_only_a_helper(judge.old, old)
-            return Rule.RELAXED if is_same or is_hidden else Rule.BASE_REMOVED, False
+            is_hidden = old.edge.protection == "private" or is_only_a_helper(judge.old, old)
+            return (Rule.RELAXED, False) if is_same or is_hidden else (Rule.BASE_REMOVED, True)
         return (Rule.LAYOUT_CHANGED if "is_virtual" in fields else Rule.RELAXED), False
     if old:
-        if _is_still_a_base(judge, key, old) or _is_only_a_helper(judge.old, old):
+        if _is_still_a_base(judge, key, old) or is_only_a_helper(judge.old, old):
             return Rule.RELAXED, False  # what now stands between them is judged as a new base
         if old.edge.protection == "private":
             return Rule.LAYOUT_CHANGED, False
-        return Rule.BASE_REMOVED, old.edge.protection is None
+        are_all_known = judge.new.classes.keys() >= {*judge.new.ancestors(key)}
+        return Rule.BASE_REMOVED, old.edge.protection is None or not are_all_known
     assert new
     had = {key, *judge.old.ancestors(key)}
     fresh = [
@@ -89,14 +91,13 @@ def _is_empty(library: Library, key: str) -> bool:
     return key in library.classes and not library.fields(key) and not any(virtual)
 
 
-def _is_only_a_helper(library: Library, base: NamedBase) -> bool:
+def is_only_a_helper(library: Library, base: NamedBase) -> bool:
     """It gives a class nothing that users can call, so they do not convert to it."""
     key = plain(base.name)
-    if key not in library.snapshot.classes:
-        return is_uncopyable_by_name(key) or bare_name(key) in _ONLY_TYPEDEFS
     names = {member.short_name.lstrip("~") for member in library.members_of(key)}
     is_special = "operator=" in names and names <= {bare_name(key), "operator="}
-    return not library.ancestors(key) and (is_special or is_uncopyable_by_name(key))
+    is_named_so = _HELPER.fullmatch(bare_name(key)) and not names - {bare_name(key), "operator="}
+    return not library.ancestors(key) and bool(is_special or is_named_so)
 
 
 def _meanings(library: Library, key: str, base: NamedBase) -> set[str]:
@@ -110,5 +111,4 @@ def _is_still_a_base(judge: Judge, key: str, old: NamedBase) -> bool:
     for base in judge.new.snapshot.bases.get(key, {}).values():
         now.update(split_arguments(name)[0] for name in _meanings(judge.new, key, base))
     now.update(*(judge.new.ancestors(name) for name in list(now)))
-    now.update(*(standard_ancestors(bare_name(name)) for name in list(now)))
     return plain(old.name) in now or all({name, bare_name(name)} & now for name in meant)

@@ -22,22 +22,26 @@ def judge_head(judge: Judge, was: Class, now: Class) -> None:
     if outer(was.key) not in judge.old.classes:
         judge_header(judge, [was], [now])
     if ACCESS[now.protection] > ACCESS[was.protection] and was.protection:
-        judge.say(Rule.ACCESS_NARROWED, was, now, detail=(was.protection, now.protection))
+        judge.record_change(Rule.ACCESS_NARROWED, was, now, detail=(was.protection, now.protection))
     if was.kind != now.kind and {was.kind, now.kind} - {"class", "struct", None}:
-        judge.say(
+        judge.record_change(
             Rule.LAYOUT_CHANGED if "union" in (was.kind, now.kind) else Rule.TYPE_CHANGED, was, now
         )
     if not (was.signature and now.signature):
         return  # an earlier release read one of the sites
     old, new = was.marks, now.marks
     if {"final", "sealed"} & (old ^ new):
-        judge.say(Rule.MADE_FINAL if {"final", "sealed"} & new else Rule.RELAXED, was, now)
+        judge.record_change(
+            Rule.MADE_FINAL if {"final", "sealed"} & new else Rule.RELAXED, was, now
+        )
     before, after = template_of(was), template_of(now)
     if "…" in f"{before}{after}":
         if len(template_names(before)) != len(template_names(after)):
-            judge.say(Rule.TEMPLATE_CHANGED, was, now, uncertain=None not in (before, after))
+            judge.record_change(
+                Rule.TEMPLATE_CHANGED, was, now, uncertain=None not in (before, after)
+            )
     elif not was.name.endswith(">") and (rule := template_change(before, after)):
-        judge.say(rule, was, now)
+        judge.record_change(rule, was, now)
 
 
 def judge_layout(judge: Judge, key: str) -> None:
@@ -54,9 +58,9 @@ def judge_layout(judge: Judge, key: str) -> None:
         if twin and judge.pairing.have_one_type(was, twin):
             del added_by_place[place]  # renamed, which is judged with its name
         else:
-            judge.say(Rule.LAYOUT_CHANGED, was, None)
+            judge.record_change(Rule.LAYOUT_CHANGED, was, None)
     for now in added_by_place.values():
-        judge.say(Rule.LAYOUT_CHANGED, None, now)
+        judge.record_change(Rule.LAYOUT_CHANGED, None, now)
     for name in old.keys() & new.keys():
         was, now = old[name], new[name]
         widths = [[mark for mark in m.declared.marks if mark[0] == ":"] for m in (was, now)]
@@ -64,7 +68,7 @@ def judge_layout(judge: Judge, key: str) -> None:
             was, now
         )
         if is_retyped or (judge.visibility.both_know(Fact.SPECIFIERS) and widths[0] != widths[1]):
-            judge.say(Rule.LAYOUT_CHANGED, was, now)
+            judge.record_change(Rule.LAYOUT_CHANGED, was, now)
     if judge.old.classes[key].kind != "union":
         _judge_order(judge, key, Rule.LAYOUT_CHANGED, *runs)
 
@@ -104,7 +108,7 @@ def _judge_order(judge: Judge, key: str, rule: Rule, before: Runs, after: Runs) 
         old, new = (list(map(label, side[run])) for side in (before, after))
         if is_reordered(old, new):
             detail = (", ".join(old), ", ".join(new))
-            judge.say(rule, judge.old.classes[key], judge.new.classes[key], detail=detail)
+            judge.record_change(rule, judge.old.classes[key], judge.new.classes[key], detail=detail)
 
 
 def is_reordered(old: list[str], new: list[str]) -> bool:

@@ -2,18 +2,18 @@
 
 import re
 
-from doxygen_to_sqlite.analysis.compare.compat.headers import judge_header
-from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
-from doxygen_to_sqlite.analysis.compare.compat.resolution import resolve
-from doxygen_to_sqlite.analysis.compare.library import Library
-from doxygen_to_sqlite.analysis.compare.overloads import Overload
-from doxygen_to_sqlite.analysis.model import Class, Member
-from doxygen_to_sqlite.analysis.model.inheritance import ACCESS
-from doxygen_to_sqlite.analysis.model.members import MACROS
-from doxygen_to_sqlite.domain.coverage import Fact, Status
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.domain.quirks import IGNORES_DEPRECATED_ATTRIBUTE
-from doxygen_to_sqlite.domain.verdicts import Rule
+from ....domain.coverage import Fact, Status
+from ....domain.names import tidy
+from ....domain.quirks import IGNORES_DEPRECATED_ATTRIBUTE
+from ....domain.verdicts import Rule
+from ...model import Class, Member
+from ...model.inheritance import ACCESS
+from ...model.members import MACROS
+from ..library import Library
+from ..overloads import Overload
+from .fitting import takes_the_calls
+from .headers import judge_header
+from .judge import Judge
 
 
 def judge_deprecation(judge: Judge, was: Member | Class, now: Member | Class) -> None:
@@ -22,13 +22,15 @@ def judge_deprecation(judge: Judge, was: Member | Class, now: Member | Class) ->
     is_known &= is_blind != [True, False] or judge.old.snapshot.listed.has(was)
     if judge.new.deprecation_of(now) is not None and judge.old.deprecation_of(was) is None:
         replacement = judge.successors.advised_by(now)
-        judge.say(Rule.DEPRECATED, was, now, replacement=replacement, uncertain=not is_known)
+        judge.record_change(
+            Rule.DEPRECATED, was, now, replacement=replacement, uncertain=not is_known
+        )
 
 
 def judge_common(judge: Judge, was: Member, now: Member) -> None:
     old, new = was.declared.protection, now.declared.protection
     if was.in_class and now.in_class and old and new and old != new and not was.row.enum_id:
-        judge.say(
+        judge.record_change(
             Rule.ACCESS_NARROWED if ACCESS[new] > ACCESS[old] else Rule.RELAXED,
             was,
             now,
@@ -37,12 +39,16 @@ def judge_common(judge: Judge, was: Member, now: Member) -> None:
     judge_deprecation(judge, was, now)
 
 
-def judge_gone(judge: Judge, was: Member, cause: str | None = None) -> None:
-    """Nothing of its sort has its name any more, but a macro may."""
+def judge_gone(
+    judge: Judge, was: Member, cause: str | None = None, uncertain: bool = False
+) -> None:
+    """Judges a member whose name nothing of its sort has any more, though a macro may."""
     macro = _macro_for(judge.new, was) if was.scope != MACROS and not was.in_class else None
     if not macro:
         replacement = judge.successors.of_member(was)
-        judge.say(Rule.REMOVED, was, None, replacement=replacement, cause=cause)
+        judge.record_change(
+            Rule.REMOVED, was, None, replacement=replacement, cause=cause, uncertain=uncertain
+        )
         return
     judge_header(judge, [was], [macro])
     judge_deprecation(judge, was, macro)
@@ -58,9 +64,18 @@ def judge_gone(judge: Judge, was: Member, cause: str | None = None) -> None:
         )
     else:
         overloads = [Overload(judge.new, call) for call in calls if call.category == "function"]
-        fits = not is_call or bool(resolve(Overload(judge.old, was), overloads).reached)
+        fits = not is_call or any(
+            takes_the_calls(Overload(judge.old, was), now) for now in overloads
+        )
     rule = Rule.NOW_AN_ALIAS if fits else Rule.PARAMETERS_CHANGED
-    judge.say(rule, was, macro, replacement=target if calls else None, uncertain=not fits)
+    judge.record_change(
+        rule,
+        was,
+        macro,
+        replacement=target if calls else None,
+        uncertain=not fits,
+        otherwise=Rule.NOW_AN_ALIAS,
+    )
 
 
 def _macro_for(library: Library, member: Member) -> Member | None:

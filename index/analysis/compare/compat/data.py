@@ -2,21 +2,20 @@
 
 import re
 
-from doxygen_to_sqlite.analysis.compare.compat.common import judge_common, judge_gone
-from doxygen_to_sqlite.analysis.compare.compat.conversions import converts, is_known
-from doxygen_to_sqlite.analysis.compare.compat.headers import judge_header
-from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
-from doxygen_to_sqlite.analysis.compare.library import Library
-from doxygen_to_sqlite.analysis.compare.meanings import template_of
-from doxygen_to_sqlite.analysis.compare.pairing import counterpart
-from doxygen_to_sqlite.analysis.model import Member
-from doxygen_to_sqlite.analysis.model.members import MACROS
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.names import split_words, squeeze
-from doxygen_to_sqlite.domain.signatures.splitting import split_arguments
-from doxygen_to_sqlite.domain.signatures.types import Type, read_type
-from doxygen_to_sqlite.domain.values import Value
-from doxygen_to_sqlite.domain.verdicts import Rule
+from ....domain.languages import Language
+from ....domain.names import split_words, squeeze
+from ....domain.signatures.splitting import split_arguments
+from ....domain.signatures.types import Type, read_type
+from ....domain.values import Value
+from ....domain.verdicts import Rule
+from ...model import Member
+from ...model.members import MACROS
+from ..library import Library
+from ..pairing import counterpart
+from .common import judge_common, judge_gone
+from .fitting import fits
+from .headers import judge_header
+from .judge import Judge
 
 _GUARD = re.compile(r"\w+_(H|HH|HPP|HXX|INL|INCLUDED?)(_[0-9A-F_]{8,}|_*)|_*INCLUDED?_\w+", re.I)
 
@@ -46,7 +45,7 @@ def judge_data(
         is_new = not _is_guard(now) and now.declared.protection != "private"
         is_new &= not any(was.category == now.category for was in before)
         if is_new and judge.is_absent(now, judge.old):
-            judge.say(Rule.ADDED, None, now)
+            judge.record_change(Rule.ADDED, None, now)
 
 
 def _is_guard(member: Member) -> bool:
@@ -65,17 +64,17 @@ def _judge_lost(judge: Judge, was: Member, others: list[Member], scope: str) -> 
     free = [m for m in new.anywhere(name) if not m.in_class] if was.scope == MACROS else []
     if was.category == "typedef" and whole in new.snapshot.classes:
         if split_arguments(judge.old.types.type_of(was).name)[0] != whole:
-            judge.say(Rule.TYPE_CHANGED, was, new.snapshot.classes[whole], uncertain=True)
+            judge.record_change(Rule.TYPE_CHANGED, was, new.snapshot.classes[whole], uncertain=True)
     elif free or (was.scope == MACROS and name in new.classes):
         _judge_former_macro(judge, was, min(free, key=lambda m: m.scope) if free else None)
     elif heirs:
         is_symbol = was.category == "variable" and was.declared.is_static and not was.declared.value
-        judge.say(Rule.NOW_INHERITED if is_symbol else Rule.RELAXED, was, heirs[0])
+        judge.record_change(Rule.NOW_INHERITED if is_symbol else Rule.RELAXED, was, heirs[0])
         _judge_pair(judge, was, heirs[0])
     elif others and was.kind == "using":
-        judge.say(Rule.NOW_AN_ALIAS, was, others[0])
+        judge.record_change(Rule.NOW_AN_ALIAS, was, others[0])
     elif others:
-        judge.say(Rule.TYPE_CHANGED, was, others[0])
+        judge.record_change(Rule.TYPE_CHANGED, was, others[0])
     elif was.kind != "using" or not (was.in_class or whole in new.snapshot.classes):
         enum = was.enum or was
         is_gone = enum.category == "enum" and not new.named(scope, enum.short_name)
@@ -85,12 +84,12 @@ def _judge_lost(judge: Judge, was: Member, others: list[Member], scope: str) -> 
 def _judge_former_macro(judge: Judge, was: Member, now: Member | None) -> None:
     """With no `now`, a class has its name."""
     if not now or (now.category == "typedef" and not now.scope):
-        judge.say(Rule.NOW_AN_ALIAS, was, now)
+        judge.record_change(Rule.NOW_AN_ALIAS, was, now)
     elif (now.category == "function") != bool(was.declared.args) or now.scope:
-        judge.say(Rule.REMOVED, was, now, replacement=now.name)
+        judge.record_change(Rule.REMOVED, was, now, replacement=now.name)
     else:
         rule = Rule.NOW_AN_ALIAS if was.declared.args else Rule.NO_LONGER_A_MACRO
-        judge.say(rule, was, now, cause=f"now in {now.enum.name}" if now.enum else None)
+        judge.record_change(rule, was, now, cause=f"now in {now.enum.name}" if now.enum else None)
         judge_header(judge, [was], [now])
 
 
@@ -107,7 +106,7 @@ def _judge_pair(judge: Judge, was: Member, now: Member) -> None:
         if kinds == {"enumvalue"} and _is_made_scoped(judge, was.enum, now.enum):
             if was.name != now.name:
                 cause = f"{was.enum and was.enum.name} is scoped"
-                judge.say(Rule.MADE_SCOPED, was, now, replacement=now.name, cause=cause)
+                judge.record_change(Rule.MADE_SCOPED, was, now, replacement=now.name, cause=cause)
         elif "enumvalue" not in kinds:
             _judge_variable(judge, was, now)
         if "enumvalue" in kinds or _is_built_in(judge.old, was):
@@ -122,7 +121,7 @@ def _judge_pair(judge: Judge, was: Member, now: Member) -> None:
             is_alias = now.category == "enum" and meant == judge.new.types.read(
                 now.scope, now.short_name
             )
-        judge.say(
+        judge.record_change(
             Rule.NOW_AN_ALIAS if is_alias else Rule.TYPE_CHANGED, was, now, uncertain=not is_alias
         )
 
@@ -142,7 +141,7 @@ def _judge_value(judge: Judge, was: Member, now: Member) -> None:
     old, new = judge.old.value_of(was), judge.new.value_of(now)
     is_field = was.in_class and was.category == "variable" and not was.declared.is_static
     if is_field and (old is None) != (new is None) and judge.are_read_alike(was, now):
-        judge.say(Rule.VALUE_CHANGED, was, now)
+        judge.record_change(Rule.VALUE_CHANGED, was, now)
     if old is None or new is None or old == new:
         return
     if (
@@ -155,7 +154,7 @@ def _judge_value(judge: Judge, was: Member, now: Member) -> None:
         return
     is_sure = _is_literal(old) and _is_literal(new)
     detail = (f"{was.short_name} = {old}", f"{now.short_name} = {new}")
-    judge.say(
+    judge.record_change(
         Rule.VALUE_CHANGED, was, now, uncertain=not is_sure, detail=detail if is_sure else None
     )
 
@@ -166,7 +165,7 @@ def _is_literal(value: Value) -> bool:
 
 def _judge_variable(judge: Judge, was: Member, now: Member) -> None:
     if was.in_class and {was.declared.is_static, now.declared.is_static} == {True, False}:
-        judge.say(
+        judge.record_change(
             Rule.NO_LONGER_STATIC if was.declared.is_static else Rule.LAYOUT_CHANGED, was, now
         )
     lost = {"get", "set"} & {*was.declared.marks} - {*now.declared.marks}
@@ -176,9 +175,11 @@ def _judge_variable(judge: Judge, was: Member, now: Member) -> None:
         now.declared.specifiers,
     ) or judge.are_read_alike(was, now)
     if has_labels and (lost or (new and not old)):
-        judge.say(Rule.TYPE_CHANGED, was, now)
+        judge.record_change(Rule.TYPE_CHANGED, was, now)
     elif has_labels and old and not new:
-        judge.say(Rule.NO_LONGER_CONSTANT if was.declared.value else Rule.RELAXED, was, now)
+        judge.record_change(
+            Rule.NO_LONGER_CONSTANT if was.declared.value else Rule.RELAXED, was, now
+        )
     _judge_type(judge, was, now)
 
 
@@ -189,25 +190,22 @@ def _judge_type(judge: Judge, was: Member, now: Member) -> None:
     is_opaque = was.category == "typedef" and (was.declared.type or "").startswith("struct ")
     if (
         is_opaque
-        and not is_known(old, judge.old)
-        and not new.is_number
+        and old.name not in judge.old.classes
         and old.suffix == new.suffix
+        and not new.is_number
     ):
-        judge.say(Rule.NOW_AN_ALIAS, was, now)  # a handle, which users know only by this name
+        judge.record_change(Rule.NOW_AN_ALIAS, was, now)  # a handle, known only by this name
         return
     is_array = old.name == new.name and old.suffix[:1] == new.suffix[:1] == ("[",)
     if is_array:
         was_bound, now_bound = ("".join(type_.suffix[1:-1]) for type_ in (old, new))
         if judge.old.evaluate(was.scope, was_bound) == judge.new.evaluate(now.scope, now_bound):
             return
-    is_like = is_array or (converts(old, new, judge.new) and converts(new, old, judge.new))
-    is_unsure = not (is_like or (is_known(old, judge.new) and is_known(new, judge.new)))
-    is_unsure &= old.suffix == new.suffix and not is_known(old, judge.old)
-    template = split_arguments(old.name)[0]
-    if template == split_arguments(new.name)[0]:  # a page may not show its default arguments
-        is_unsure |= "…" in (template_of(judge.old.classes.get(template)) or "")
+    is_like = is_array or (fits(old, new, was.language) and fits(new, old, was.language))
     rule = Rule.REPRESENTATION_CHANGED if is_like else Rule.TYPE_CHANGED
-    judge.say(rule, was, now, uncertain=is_unsure or "decltype" in old.name + new.name)
+    judge.record_change(
+        rule, was, now, uncertain=not is_like, otherwise=Rule.REPRESENTATION_CHANGED
+    )
 
 
 def _is_made_scoped(judge: Judge, was: Member | None, now: Member | None) -> bool:
@@ -219,16 +217,16 @@ def _is_made_scoped(judge: Judge, was: Member | None, now: Member | None) -> boo
 def _judge_enum(judge: Judge, was: Member, now: Member) -> None:
     old, new = was.declared, now.declared
     if _is_made_scoped(judge, was, now):
-        judge.say(Rule.MADE_SCOPED, was, now, cause=f"{was.name} is scoped")
+        judge.record_change(Rule.MADE_SCOPED, was, now, cause=f"{was.name} is scoped")
     elif _is_made_scoped(judge, now, was):
-        judge.say(Rule.RELAXED, was, now)
+        judge.record_change(Rule.RELAXED, was, now)
     if judge.are_read_alike(was, now) or (old.type and new.type):
         sides = ((judge.old, was), (judge.new, now))
         types = {
             read_type(m.declared.type or "int", side.types.lookup(m, True)) for side, m in sides
         }
         if len(types) == 2 and old.type != new.type and types != {Type("int"), Type("unsigned")}:
-            judge.say(Rule.REPRESENTATION_CHANGED, was, now)
+            judge.record_change(Rule.REPRESENTATION_CHANGED, was, now)
 
 
 def _macro_parts(member: Member) -> tuple[list[str] | None, str]:
@@ -249,8 +247,8 @@ def _judge_macro(judge: Judge, was: Member, now: Member) -> None:
         and len(new_names or ()) <= len(old_names) + 1
     )
     if counts[0] != counts[1] and not is_open:
-        judge.say(Rule.PARAMETERS_CHANGED, was, now)
+        judge.record_change(Rule.PARAMETERS_CHANGED, was, now)
     elif old_names is None and old_body != new_body:
         _judge_value(judge, was, now)
     elif old_body and new_body and old_body != new_body:
-        judge.say(Rule.VALUE_CHANGED, was, now, uncertain=True)
+        judge.record_change(Rule.VALUE_CHANGED, was, now, uncertain=True)

@@ -1,185 +1,124 @@
-"""Judges the overloads of one name."""
+"""Judges the overloads of one name, by their declarations."""
 
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from doxygen_to_sqlite.analysis.compare.compat.additions import Additions
-from doxygen_to_sqlite.analysis.compare.compat.common import judge_deprecation, judge_gone
-from doxygen_to_sqlite.analysis.compare.compat.conversions import converts, is_known
-from doxygen_to_sqlite.analysis.compare.compat.function_pairs import judge_pair
-from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
-from doxygen_to_sqlite.analysis.compare.compat.resolution import resolve
-from doxygen_to_sqlite.analysis.compare.overloads import Overload, is_conversion
-from doxygen_to_sqlite.analysis.model import Member
-from doxygen_to_sqlite.domain.declaration import PURE
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_arguments
-from doxygen_to_sqlite.domain.signatures.types import Type
-from doxygen_to_sqlite.domain.verdicts import Rule
-from doxygen_to_sqlite.parse.source.interface import C_LINKAGE
+from ....domain.declaration import NOT_VIRTUAL, PURE
+from ....domain.languages import Language
+from ....domain.signatures.splitting import bare_name
+from ....domain.signatures.types import Type
+from ....domain.verdicts import Rule
+from ....parse.source.interface import C_LINKAGE
+from ...model import Member
+from ..overloads import Overload
+from .additions import judge_addition
+from .common import judge_common, judge_deprecation, judge_gone
+from .fitting import fits, takes_as_many, takes_the_calls
+from .judge import Judge
+from .templates import template_change
 
 _MOST_TRIED = 50
+_VOID = Type("void")
 
 
 def judge_functions(judge: Judge, before: list[Member], after: list[Member], scope: str) -> None:
-    """`scope` is that of the new ones."""
+    """Judges old overloads against new ones, which are in `scope`."""
     old, new, same, gone, added = judge.pairing.overloads(before, after)
     for was, now in same:
-        judge_pair(judge, was, now, new[:_MOST_TRIED])
+        _judge_pair(judge, was, now, is_twin=True)
     if not len(gone) == len(added) == 1:
         gone = [was for was in gone if judge.is_absent(was.member, judge.new)]
-    successors: set[Overload] = set()
+    successors = set()
     for number, was in enumerate(gone):
         is_hidden = was.declared.protection == "private" and not was.is_virtual
         if "= delete" in was.marks or is_hidden or was.declared.kind == "using":
             continue
         # Among very many, only the new overloads at about the same place in the list are tried.
         start = max(number * len(added) // len(gone) - _MOST_TRIED // 2, 0)
-        is_partial = len(new) > _MOST_TRIED
-        tried = (added[start : start + _MOST_TRIED] or new[:_MOST_TRIED]) if is_partial else new
-        loss = _Loss(judge, was, scope, tried, is_partial)
-        successors.update(loss.judge([now for now in tried if now in added], len(gone) == 1))
-    additions = Additions(judge, old, new)
+        tried = added[start : start + _MOST_TRIED]
+        successors.add(_judge_lost(judge, was, scope, new[:_MOST_TRIED], tried, len(gone) == 1))
     for now in added:
         if now not in successors and judge.is_absent(now.member, judge.old):
-            judge.say(additions.rule_for(now), None, now.member)
+            judge_addition(judge, now, old[:_MOST_TRIED], new[:_MOST_TRIED])
 
 
-class _Loss:
-    """An old overload that has no twin."""
-
-    def __init__(
-        self, judge: Judge, was: Overload, scope: str, new: list[Overload], is_partial: bool
-    ) -> None:
-        self._judge, self._was, self._member, self._scope = judge, was, was.member, scope
-        self._own = [now for now in new if now.declared.kind != "using"]
-        self._usings = [
-            m for m in judge.new.named(scope, was.member.short_name) if m.kind == "using"
-        ]
-        self._is_partial = is_partial
-
-    def judge(self, added: list[Overload], is_alone: bool) -> list[Overload]:
-        """Returns those that took its place."""
-        judge, was, member = self._judge, self._was, self._member
-        if was.declared.template_parameters == "":  # a specialisation
-            judge.say(Rule.NOW_IMPLICIT, member, None)
-            return []
-        reached, rival = resolve(was, [*self._own, *self._inherited(), *self._other_operators()])
-        if reached and not (was.copies and not reached[0].copies):
-            self._judge_redirected(reached)
-            return reached
-        if rival:
-            judge.say(Rule.MADE_AMBIGUOUS, member, rival.member)
-            return [rival]
-        if self._judge_special() or self._judge_conversion():
-            return []
-        if not (now := _most_like(was, added, is_alone)):
-            left = [
-                o.member
-                for o in self._own
-                if o.member.protection != "private" and "= delete" not in o.marks
-            ]
-            if left:  # we do not know which types a template was used with
-                is_unsure = self._is_partial or any("$" in t.name[:1] for t in was.types)
-                advice = judge.successors.advised_by(member)
-                judge.say(
-                    Rule.REMOVED, member, None, uncertain=is_unsure, replacement=advice, left=left
-                )
-            else:
-                judge_gone(judge, member)
-            return []
-        doubts = (not is_known(t, judge.new) for t in set(was.types) ^ set(now.types))
+def _judge_lost(
+    judge: Judge,
+    was: Overload,
+    scope: str,
+    new: list[Overload],
+    added: list[Overload],
+    is_alone: bool,
+) -> Overload | None:
+    """Judges an overload that has no twin, and returns the one that took its place."""
+    member = was.member
+    own = [now for now in dict.fromkeys([*added, *new]) if now.declared.kind != "using"]
+    above = judge.new.inherited(scope, member.short_name) if len(own) < len(new) or not own else []
+    heirs = [Overload(judge.new, m) for m in above[:_MOST_TRIED] if m.category == "function"]
+    rivals = [now for now in (*own, *heirs) if takes_as_many(was, now) and was.copies == now.copies]
+    fitting = [now for now in rivals if takes_the_calls(was, now)]
+    exact = [now for now in fitting if now.types[: len(was.types)] == was.types]
+    if was.declared.template_parameters == "":  # a specialisation
+        judge.record_change(Rule.NOW_IMPLICIT, member, None)
+    elif len(exact) == 1 or (fitting and len({now.types for now in rivals}) == 1):
+        chosen = (exact or fitting)[0]
+        _judge_redirected(judge, was, chosen, is_heir=chosen in heirs)
+        return chosen
+    elif was.copies or was.is_destructor or (was.is_constructor and not (was.types or own)):
+        _judge_special(judge, was, scope)
+    elif now := _most_like(was, added, is_alone):
         rule = Rule.QUALIFIER_NARROWED if was.types == now.types else Rule.PARAMETERS_CHANGED
-        is_count = now.required > was.required or len(now.types) < len(was.types)
-        judge.say(rule, member, now.member, uncertain=not is_count and any(doubts))
+        rule = Rule.MADE_AMBIGUOUS if fitting else rule
+        judge.record_change(rule, member, now.member, uncertain=bool(rivals))
         judge_deprecation(judge, member, now.member)
-        return [now]
-
-    def _inherited(self) -> list[Overload]:
-        new, name = self._judge.new, self._member.short_name
-        if not self._member.in_class:
-            homes = (new.visible(self._scope, f"{m.declared.type}::{name}") for m in self._usings)
-            above = [member for places in homes for home in places for member in new.named(*home)]
-        elif self._was.is_constructor:
-            above = new.inherited_constructors(self._scope)
-        else:
-            above = new.inherited(self._scope, name) if self._usings or not self._own else []
-        return [Overload(new, m) for m in above[:_MOST_TRIED] if m.category == "function"]
-
-    def _other_operators(self) -> list[Overload]:
-        """An operator can move between a class and a namespace, and is still found."""
-        was, new = self._was, self._judge.new
-        operands = [*was.object, *was.types]
-        if not was.is_operator or not operands:
-            return []
-        holder = operands[0].name.partition("<")[0]
-        names = [type_.name.partition("<")[0] for type_ in operands]
-        homes = {"", holder, *(name.rpartition(".")[0] for name in names)} - {self._scope}
-        found = (m for home in sorted(homes) for m in new.named(home, self._member.short_name))
-        found = (m for m in found if m.category == "function")
-        return [Overload(new, member) for member in found][:_MOST_TRIED]
-
-    def _judge_redirected(self, reached: list[Overload]) -> None:
-        judge, was, member, now = self._judge, self._was, self._member, reached[0]
-        is_heir = was.has_object == now.has_object and now.member.scope != self._scope
-        is_heir &= member.in_class and now.member.in_class
-        is_same_slot = is_heir and was.key(True) == now.key(True) and now.is_virtual
-        if was.can_be_overridden and was.language != Language.PYTHON and not is_same_slot:
-            judge.say(Rule.OVERRIDES_BROKEN, member, now.member)
-            return
-        if is_heir:
-            judge.say(Rule.NOW_INHERITED, member, now.member, replacement=now.member.name)
-            if now.declared.virtualness == PURE != was.declared.virtualness:
-                judge.say(Rule.MADE_ABSTRACT, member, now.member)
-        else:
-            judge.say(
-                Rule.RELAXED if _is_one_symbol(was, now) else Rule.SIGNATURE_CHANGED,
-                member,
-                now.member,
-            )
-        judge_pair(judge, was, now, is_twin=False)
-
-    def _judge_special(self) -> bool:
-        """Whether it is one that the compiler may write."""
-        judge, was, member = self._judge, self._was, self._member
-        is_default = was.is_constructor and not was.types and not self._own
-        if not (was.copies or was.is_destructor or is_default):
-            return False
-        if was.is_destructor and was.can_be_overridden and not self._is_virtual_above():
-            judge.say(Rule.OVERRIDES_BROKEN, member, None)
-        elif not was.is_destructor and not judge.visibility.shows_private_of(
-            judge.new, self._scope
-        ):
-            judge.say(Rule.REMOVED, member, None, uncertain=True)  # or it is now private
-        else:
-            judge.say(Rule.RELAXED if "= default" in was.marks else Rule.NOW_IMPLICIT, member, None)
-        return True
-
-    def _is_virtual_above(self) -> bool:
-        new = self._judge.new
-        return any(
-            base not in new.snapshot.classes  # such as std::exception
-            or any(Overload(new, m).is_virtual for m in new.named(base, f"~{bare_name(base)}"))
-            for base in new.ancestors(self._scope)
+        return now
+    elif left := [
+        o.member for o in own if o.member.protection != "private" and "= delete" not in o.marks
+    ]:
+        advice, is_unsure = (
+            judge.successors.advised_by(member),
+            bool(rivals) or len(new) == _MOST_TRIED,
         )
+        judge.record_change(
+            Rule.REMOVED, member, None, uncertain=is_unsure, replacement=advice, left=left
+        )
+    else:
+        judge_gone(judge, member, uncertain=bool(rivals) or was.is_operator or was.is_conversion)
+    return None
 
-    def _judge_conversion(self) -> bool:
-        """Whether it converts between two types, as something else now does."""
-        was, new = self._was, self._judge.new
-        is_kept = was.is_conversion and converts(Type(self._scope), was.result(), new)
-        if was.is_constructor and len(was.types) == 1:
-            source = new.members_of(split_arguments(was.types[0].name)[0])
-            is_kept = any(
-                split_arguments(now.result().name)[0] == self._scope
-                and ("explicit" in was.marks or "explicit" not in now.marks)
-                for now in (Overload(new, member) for member in source if is_conversion(member))
-            )
-        if is_kept:
-            self._judge.say(Rule.SIGNATURE_CHANGED, self._member, None)
-        return is_kept
+
+def _judge_redirected(judge: Judge, was: Overload, now: Overload, is_heir: bool) -> None:
+    is_same_slot = is_heir and was.key(True) == now.key(True) and now.is_virtual
+    if was.can_be_overridden and was.language != Language.PYTHON and not is_same_slot:
+        judge.record_change(Rule.OVERRIDES_BROKEN, was.member, now.member)
+        return
+    if is_heir:
+        judge.record_change(Rule.NOW_INHERITED, was.member, now.member, replacement=now.member.name)
+    else:
+        rule = Rule.RELAXED if _is_one_symbol(was, now) else Rule.SIGNATURE_CHANGED
+        judge.record_change(rule, was.member, now.member)
+    _judge_pair(judge, was, now, is_twin=False)
+
+
+def _judge_special(judge: Judge, was: Overload, scope: str) -> None:
+    """Judges the loss of a member that the compiler may write."""
+    new = judge.new
+    is_virtual_above = any(
+        base not in new.snapshot.classes  # such as std::exception
+        or any(Overload(new, m).is_virtual for m in new.named(base, f"~{bare_name(base)}"))
+        for base in new.ancestors(scope)
+    )
+    implicit = Rule.RELAXED if "= default" in was.marks else Rule.NOW_IMPLICIT
+    if was.is_destructor and was.can_be_overridden and not is_virtual_above:
+        judge.record_change(Rule.OVERRIDES_BROKEN, was.member, None)
+    elif was.is_destructor:
+        judge.record_change(implicit, was.member, None)
+    else:  # it may now be private, or one that the compiler cannot write
+        judge.record_change(Rule.REMOVED, was.member, None, uncertain=True, otherwise=implicit)
 
 
 def _is_one_symbol(was: Overload, now: Overload) -> bool:
-    """A C function's symbol has no types in it, and all pointers are passed alike."""
+    """Tells whether both are one C function, whose symbol has no types and takes any pointer."""
 
     def passed(overload: Overload) -> list[Type | None]:
         return [None if type_.suffix else type_ for type_ in (*overload.types, overload.result())]
@@ -192,6 +131,120 @@ def _most_like(was: Overload, added: list[Overload], is_alone: bool) -> Overload
         old, new = ([f"{p.type} {p.name}" for p in o.parameters[:20]] for o in (was, now))
         return SequenceMatcher(None, " ".join(old).split(), " ".join(new).split()).ratio()
 
-    added = [now for now in added if not now.copies and "= delete" not in now.marks]
+    added = [
+        o
+        for o in added
+        if not o.copies and "= delete" not in o.marks and o.declared.kind != "using"
+    ]
     best = max(added, key=likeness, default=None)
     return best if best and ((is_alone and len(added) == 1) or likeness(best) >= 0.5) else None
+
+
+def _judge_pair(judge: Judge, was: Overload, now: Overload, is_twin: bool) -> None:
+    """Judges a function beside the one that took its place. A twin has the same parameters."""
+    is_hidden = was.declared.protection == "private" and not (was.is_virtual or now.is_virtual)
+    if is_hidden or "using" in (was.declared.kind, now.declared.kind) or "= delete" in was.marks:
+        return
+    judge_common(judge, was.member, now.member)
+    rules = {*_of_marks(judge, was, now), *_of_result(was, now), *_of_dispatch(was, now)}
+    rules.update(_of_defaults(was, now) if is_twin else ())
+    templates = was.declared.template_parameters, now.declared.template_parameters
+    if None not in templates and is_twin:
+        rules.update(filter(None, [template_change(*templates)]))
+    worst = min((rule.verdict.rank for rule in rules), default=0)
+    for rule in Rule:
+        if rule in rules and rule.verdict.rank == worst and (is_twin or rule.verdict == "source"):
+            is_unsure = (
+                rule in (Rule.RESULT_CHANGED, Rule.TEMPLATE_CHANGED) and now.result() != _VOID
+            )
+            is_unsure |= rule == Rule.DEFAULT_REMOVED and bool(
+                judge.new.named(now.member.scope, now.member.short_name)[1:]
+            )
+            judge.record_change(rule, was.member, now.member, uncertain=is_unsure)
+
+
+def _of_defaults(was: Overload, now: Overload) -> Iterator[Rule]:
+    for old, new in zip(was.parameters, now.parameters, strict=False):
+        if (
+            was.language == Language.PYTHON
+            and old.name != new.name
+            and "any" == old.type == new.type
+        ):
+            yield Rule.PARAMETER_RENAMED
+        if old.default_value == new.default_value:
+            continue
+        if not (old.default_value and new.default_value):
+            yield Rule.DEFAULT_REMOVED if old.default_value else Rule.RELAXED
+        elif was.library.evaluate(was.member.scope, old.default_value) != now.library.evaluate(
+            now.member.scope, new.default_value
+        ):
+            yield Rule.DEFAULT_CHANGED
+
+
+def _of_result(was: Overload, now: Overload) -> Iterator[Rule]:
+    old, new = was.result(), now.result()
+    if was.has_result_of(now) or was.language == Language.PYTHON:
+        return
+    if old != _VOID and not fits(new, old, was.language):
+        yield Rule.RESULT_CHANGED
+    elif was.can_be_overridden:
+        yield Rule.OVERRIDES_BROKEN
+    else:  # a result is no part of a plain function's symbol
+        in_register = old == _VOID and (new.is_number or bool(new.suffix))
+        is_unseen = in_register or old == new._replace(is_const=True)
+        is_plain = was.language == Language.CPP and was.declared.template_parameters is None
+        yield Rule.RELAXED if is_unseen and is_plain else Rule.SIGNATURE_CHANGED
+
+
+def _of_marks(judge: Judge, was: Overload, now: Overload) -> Iterator[Rule]:
+    gained, lost = now.marks - was.marks, was.marks - now.marks
+    if None in (was.declared.specifiers, now.declared.specifiers):  # one shows no labels
+        gained, lost = (marks - {"explicit", "inline", "constexpr"} for marks in (gained, lost))
+    if was.is_constructor and (not was.types or was.member.protection != "public"):
+        gained -= {"explicit"}  # only a direct call reaches it anyway
+    for mark, rule in (
+        ("= delete", Rule.DELETED),
+        ("explicit", Rule.MADE_EXPLICIT),
+        ("final", Rule.MADE_FINAL),
+        ("sealed", Rule.MADE_FINAL),
+    ):
+        if mark in gained | lost:
+            yield rule if mark in gained else Rule.RELAXED
+    if "noexcept" in gained:
+        yield (
+            Rule.OVERRIDES_BROKEN
+            if was.can_be_overridden and not was.is_destructor
+            else Rule.RELAXED
+        )
+    if "noexcept" in lost and not was.is_destructor:
+        yield Rule.MAY_THROW
+    if "constexpr" in gained | lost:
+        yield Rule.NO_LONGER_CONSTANT if "constexpr" in lost else Rule.RELAXED
+    moved = {"inline", "= default"} & (gained | lost)
+    has_symbol = (
+        was.declared.template_parameters is None and "constexpr" not in was.marks | now.marks
+    )
+    are_read_alike = judge.are_read_alike(was.member, now.member)
+    if moved and has_symbol and are_read_alike and "= delete" not in gained | lost:
+        yield Rule.INLINING_CHANGED
+    if are_read_alike and (C_LINKAGE in gained | lost or judge.has_moved(was.member, now.member)):
+        yield Rule.SYMBOL_CHANGED
+
+
+def _of_dispatch(was: Overload, now: Overload) -> Iterator[Rule]:
+    old, new = was.declared, now.declared
+    if (
+        was.member.in_class
+        and now.member.in_class
+        and {old.is_static, new.is_static} == {True, False}
+    ):
+        yield Rule.NO_LONGER_STATIC if old.is_static else Rule.SIGNATURE_CHANGED
+    if new.virtualness == PURE != old.virtualness:
+        yield Rule.MADE_ABSTRACT
+    elif old.virtualness == PURE != new.virtualness:
+        yield Rule.RELAXED
+    if was.can_be_overridden and not now.is_virtual and was.language != Language.JAVA:
+        if new.virtualness == NOT_VIRTUAL and "override" not in was.marks:
+            yield Rule.OVERRIDES_BROKEN
+    elif was.is_virtual != now.is_virtual and None not in (old.virtualness, new.virtualness):
+        yield Rule.VIRTUAL_TABLE_CHANGED

@@ -2,20 +2,51 @@
 
 from collections.abc import Sequence
 
-from doxygen_to_sqlite.analysis.compare.changes import Structure
-from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
-from doxygen_to_sqlite.analysis.model import Entity
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.names import is_header, last_part
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name
-from doxygen_to_sqlite.domain.verdicts import Rule
+from ....domain.coverage import Fact
+from ....domain.names import is_header, last_part
+from ....domain.signatures.splitting import bare_name
+from ....domain.verdicts import Rule
+from ...model import Entity
+from ..changes import Structure
+from .judge import Judge
 
 
 def judge_files(judge: Judge, diff: Structure) -> None:
     added = {file.new.row.name: file.name for file in reversed(diff.files.sure) if file.new}
     for file in diff.files.sure:
         if file.old and is_header(last_part(file.name)):
-            judge.say(Rule.HEADER_REMOVED, file.old, None, replacement=added.get(file.old.row.name))
+            judge.record_change(
+                Rule.HEADER_REMOVED, file.old, None, replacement=added.get(file.old.row.name)
+            )
+
+
+def judge_dropped_includes(judge: Judge) -> None:
+    """Finds each header that no other includes, and that no longer brings in what it did."""
+    old, new = judge.old, judge.new
+    if not (old.snapshot.listed.compiling and new.snapshot.listed.compiling):
+        return
+    included = {path for header in old.snapshot.files for path in old.pulled_in(header)}
+    for top in sorted(old.snapshot.listed.compiling & new.snapshot.listed.compiling - included):
+        for path in sorted(
+            (old.pulled_in(top) - new.pulled_in(top)) & new.snapshot.listed.compiling
+        ):
+            header = new.snapshot.listed.headers.get(path)
+            declared = (
+                (m for m in header.members if m.declaration.kind != "define") if header else ()
+            )
+            if (
+                header
+                and (header.classes or any(declared))
+                and path in old.snapshot.listed.compiling
+            ):
+                judge.record_change(
+                    Rule.HEADER_CHANGED,
+                    old.snapshot.files[top],
+                    new.snapshot.files[top],
+                    detail=(f"#include <{path}>", None),
+                    replacement=path,
+                    checked=True,
+                )
 
 
 def judge_header(judge: Judge, before: Sequence[Entity], after: Sequence[Entity]) -> None:
@@ -39,7 +70,7 @@ def judge_header(judge: Judge, before: Sequence[Entity], after: Sequence[Entity]
         for header in judge.old.umbrellas
         if judge.old.brings_in(header, old) and judge.new.brings_in(header, new)
     )
-    judge.say(
+    judge.record_change(
         Rule.HEADER_CHANGED,
         before[0],
         after[0],

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from enum import Enum, auto
 from typing import NamedTuple
 
 from ....domain.languages import Language
@@ -21,19 +20,13 @@ _MOST_LEFT = 10
 _INTERNAL = re.compile(r"\b_*(?:details?|priv(?:ate)?|internals?|impl)_*\b", re.I)
 
 
-class Usage(Enum):
-    """The sort of use that a change affects."""
-
-    ANY = auto()
-    COPY = auto()  # of an object of its class
-    TAG = auto()  # `struct name`
-
-
 class Finding(NamedTuple):
+    """Ties a change to the things that it is about."""
+
     rule: Rule
     was: Entity | None
     now: Entity | None
-    usage: Usage
+    otherwise: Rule | None = None  # the rule that applies if a compiler accepts the old uses
 
 
 class Judge:
@@ -52,7 +45,7 @@ class Judge:
             for namespace in side.model.namespaces
         }
 
-    def say(
+    def record_change(
         self,
         rule: Rule,
         was: Entity | None,
@@ -64,20 +57,15 @@ class Judge:
         name: str | None = None,
         cause: str | None = None,
         umbrella: str | None = None,
-        usage: Usage = Usage.ANY,
+        otherwise: Rule | None = None,
+        checked: bool = False,
         left: Sequence[Member] = (),
     ) -> None:
-        """`detail` stands for the two declarations, where they do not show what changed."""
+        """Records a change. `detail` replaces two declarations that do not show what changed."""
         entity, side = (was, self.old) if was else (now, self.new)
         assert entity
         file, language = entity if isinstance(entity, File) else entity.file, entity.language
-        if (
-            self.is_excluded(entity.name)
-            or (file and self.is_excluded(file.name))
-            or (language not in NATIVE and rule in _NATIVE_ONLY)
-            or (language == Language.PYTHON and _is_private_by_name(entity.name))
-            or self._is_internal(entity, side, rule)
-        ):
+        if self.is_left_out(entity, side, rule):
             return
         if language in _INTERPRETED and rule.verdict == Verdict.BINARY:
             rule = Rule.RELAXED
@@ -91,6 +79,7 @@ class Judge:
             replacement=replacement,
             why=rule.why,
             uncertain=uncertain,
+            checked=checked,
             file=file.name if file else None,
             group=_group_of(entity, side) or (side.snapshot.file(file.id) if file else None),
             cause=cause,
@@ -101,9 +90,20 @@ class Judge:
             old_row=_row_of(was, self.old),
             new_row=_row_of(now, self.new),
         )
-        self.changes[change] = Finding(rule, was, now, usage)
+        self.changes[change] = Finding(rule, was, now, otherwise)
         if rule == Rule.REMOVED:
             self.removed.add(entity)
+
+    def is_left_out(self, entity: Entity, side: Library, rule: Rule) -> bool:
+        """Tells whether a change is excluded, or is no concern of the library's users."""
+        file = entity if isinstance(entity, File) else entity.file
+        return (
+            self.is_excluded(entity.name)
+            or bool(file and self.is_excluded(file.name))
+            or (entity.language not in NATIVE and rule in _NATIVE_ONLY)
+            or (entity.language == Language.PYTHON and _is_private_by_name(entity.name))
+            or self._is_internal(entity, side, rule)
+        )
 
     def _declarations(
         self, was: Entity | None, now: Entity | None

@@ -9,7 +9,7 @@ from ...model.members import MACROS
 from ..library import outer
 from .common import judge_deprecation
 from .headers import judge_header
-from .judge import Judge, Usage
+from .judge import Judge
 
 
 def judge_lost_class(judge: Judge, was: Class, scope: str) -> str | None:
@@ -23,21 +23,25 @@ def judge_lost_class(judge: Judge, was: Class, scope: str) -> str | None:
         return heir  # the class round it has another name, or has a base that holds it
     if key in new.snapshot.classes:
         if new.snapshot.classes[key].protection == "private":
-            judge.say(Rule.ACCESS_NARROWED, was, None, detail=(was.protection, "private"))
+            judge.record_change(Rule.ACCESS_NARROWED, was, None, detail=(was.protection, "private"))
         return None
     if aliases:
         return _judge_alias(judge, was, aliases[0], scope)
     if enum := new.enum_named(key):
-        judge.say(Rule.NOW_AN_ALIAS, was, enum)
+        judge.record_change(Rule.NOW_AN_ALIAS, was, enum)
         return key
     if key in new.namespaces:
-        judge.say(Rule.NOW_A_NAMESPACE, was, None, detail=(was.signature, f"namespace {was.name}"))
+        judge.record_change(
+            Rule.NOW_A_NAMESPACE, was, None, detail=(was.signature, f"namespace {was.name}")
+        )
         return key
     if not judge.visibility.would_show_class(new, was):
         judge.record_doubt(was, new)
     elif not (name.endswith(">") and _judge_specialisation(judge, was)):
         replacement = judge.successors.of_class(was)
-        judge.say(Rule.REMOVED, was, None, replacement=replacement, cause=f"{was.name} is gone")
+        judge.record_change(
+            Rule.REMOVED, was, None, replacement=replacement, cause=f"{was.name} is gone"
+        )
     return None
 
 
@@ -45,12 +49,14 @@ def _judge_alias(judge: Judge, was: Class, alias: Member, scope: str) -> str | N
     meant = judge.new.types.read(scope, split_scope(was.key)[1])
     successor = judge.new.snapshot.classes.get(split_arguments(meant.name)[0])
     if not successor or meant.suffix:  # such as a struct that is now opaque
-        judge.say(Rule.TYPE_CHANGED, was, alias, uncertain=not judge.new.snapshot.listed.has(alias))
+        judge.record_change(
+            Rule.TYPE_CHANGED, was, alias, uncertain=not judge.new.snapshot.listed.has(alias)
+        )
         return None
     if alias.category == "typedef" and _is_named_by_tag(judge, was):
-        judge.say(Rule.TAG_REMOVED, was, alias, replacement=successor.name, usage=Usage.TAG)
+        judge.record_change(Rule.TAG_REMOVED, was, alias, replacement=successor.name)
     else:
-        judge.say(Rule.NOW_AN_ALIAS, was, alias, replacement=successor.name)
+        judge.record_change(Rule.NOW_AN_ALIAS, was, alias, replacement=successor.name)
     judge_header(judge, [was], [alias])
     judge_deprecation(judge, was, alias)
     return successor.key
@@ -83,6 +89,6 @@ def _judge_specialisation(judge: Judge, was: Class) -> bool:
     names = {m.short_name for m in judge.old.members_of(was.key) if m.protection != "private"}
     for now in filter(None, [*wider, primary]):
         if all(judge.new.named(now.key, name) for name in names - {f"~{bare_name(was.key)}"}):
-            judge.say(Rule.CALLS_REDIRECTED, was, now)
+            judge.record_change(Rule.CALLS_REDIRECTED, was, now)
             return True
     return False

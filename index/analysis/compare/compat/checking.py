@@ -1,0 +1,345 @@
+"""Has a compiler try the probes with both releases, and corrects the verdicts by what it says."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from math import ceil
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ....domain.names import plain
+from ....domain.signatures.splitting import bare_name
+from ....domain.source_code import words_in
+from ....domain.verdicts import Change, Rule, Verdict
+from ...compiler.header_tree import CODE, TOO_COSTLY, HeaderTree
+from ...model import Class, Entity, Member
+from ...model.members import MACROS
+from ..library import Library, outer
+from ..listings import tree_of
+from .judge import Finding, Judge
+from .probes import Probe, ProbeWriter
+from .spelling import PRELUDE
+
+_ROUNDS = 3
+_FEW, _PROBES_AT_ONCE = 400, 8_000
+# Only a probe of their own can refute these. The plain use speaks for all other rules.
+_SPECIFIC = {
+    *(Rule.OVERRIDES_BROKEN, Rule.MADE_FINAL, Rule.MADE_EXPLICIT, Rule.DEFAULT_REMOVED),
+    *(Rule.BASE_REMOVED, Rule.MADE_SCOPED, Rule.NO_LONGER_CONSTANT, Rule.TYPE_CHANGED),
+    *(Rule.MADE_ABSTRACT, Rule.TAG_REMOVED, Rule.HEADER_CHANGED),
+}
+_RULE_BY_MESSAGE = {
+    r"ambiguous": Rule.MADE_AMBIGUOUS,
+    r"abstract": Rule.MADE_ABSTRACT,
+    r"deleted": Rule.DELETED,
+    r"private|protected|inaccessible": Rule.ACCESS_NARROWED,
+    r"no (?:member|type)|not a member|not (?:been )?declared|undeclared|not name": Rule.REMOVED,
+    r"incomplete": Rule.REMOVED,
+    r"no matching|too (?:few|many) arg|cannot bind": Rule.PARAMETERS_CHANGED,
+}
+
+
+class Trial(NamedTuple):
+    """Holds what the new release did to a probe that the old one accepts."""
+
+    probe: Probe
+    error: str | None
+    is_void: bool  # its setting failed, so its use was not tried
+
+
+class _Rejection(NamedTuple):
+    message: str
+    is_in_setting: bool
+    is_in_header: bool
+
+
+def check_with_compiler(judge: Judge) -> None:
+    trees = tree_of(judge.old.snapshot), tree_of(judge.new.snapshot)
+    probes = list(_probes(judge))
+    by_name: dict[str, list[Trial]] = defaultdict(list)
+    count = 2 * ceil(len(probes) / _PROBES_AT_ONCE / 2) if probes[_FEW:] else 1
+    # Neighbours stay together, as they share their templates and their settings.
+    shares = [[p for n, p in enumerate(probes) if n // 100 % count == k] for k in range(count)]
+    with ThreadPoolExecutor(2) as pool:
+        for name, trial in chain.from_iterable(pool.map(lambda p: _try(p, *trees), shares)):
+            by_name[name] += filter(None, [trial])
+    findings, judge.changes = judge.changes, {}
+    moves = _still_brought_in(
+        judge, [f for f in findings.items() if f[1].rule == Rule.HEADER_CHANGED], by_name
+    )
+    for change, finding in findings.items():
+        trials = by_name.get(plain(change.name), [])
+        trials = [
+            t
+            for t in trials
+            if finding.was in (None, t.probe.entity) or t.probe.entity is _owner(finding)
+        ]
+        if finding.rule != Rule.HEADER_CHANGED:
+            _settle(judge, change, finding, trials, plain(change.name) in by_name)
+        elif not moves.get(change):
+            judge.changes[
+                replace(
+                    change,
+                    checked=change in moves,
+                    uncertain=change.uncertain and change not in moves,
+                )
+            ] = finding
+    _record_failures(judge, by_name)
+
+
+def _owner(finding: Finding) -> Class | None:
+    """Returns the class whose own probes speak for a constructor or an assignment too."""
+    return finding.was.class_ if isinstance(finding.was, Member) else None
+
+
+def _compiles(library: Library, entity: Entity) -> bool:
+    listed = library.snapshot.listed
+    return listed.has(entity) and library.snapshot.file(entity.file_id) in listed.compiling
+
+
+def _probes(judge: Judge) -> Iterator[Probe]:
+    """Yields the probes of all that compiles in the old release, and could in the new one."""
+    old, new, writer = judge.old, judge.new, ProbeWriter(judge.old, judge.new)
+    broken = set(new.snapshot.listed.headers) - new.snapshot.listed.compiling
+    in_broken = {
+        plain(e.name)
+        for e in (*new.snapshot.members, *new.classes.values())
+        if new.snapshot.file(e.file_id) in broken
+    }
+    changed_names = {
+        f.now.short_name for f in judge.changes.values() if isinstance(f.now, Member) and not f.was
+    }
+
+    def is_wanted(entity: Class | Member) -> bool:
+        is_sound = (
+            old.snapshot.file(entity.file_id) not in broken and plain(entity.name) not in in_broken
+        )
+        return (
+            _compiles(old, entity) and is_sound and not judge.is_left_out(entity, old, Rule.REMOVED)
+        )
+
+    for scope in old.scopes.keys() - {MACROS}:
+        for member in filter(is_wanted, old.members_of(scope)):
+            is_private = member.protection == "private" and not member.is_declared_virtual
+            if not (is_private or member.kind == "using" or "= delete" in member.parsed.marks):
+                yield from writer.of_member(member)
+    for class_ in filter(is_wanted, old.classes.values()):
+        yield from writer.of_class(class_)
+        for _, members in class_.inherited.by_ancestor() if class_.bases else ():
+            for member in (
+                m for m in members if m.short_name in changed_names and _compiles(old, m)
+            ):
+                yield from writer.of_member(member, class_)
+
+
+def _try(probes: list[Probe], old: HeaderTree, new: HeaderTree) -> list[tuple[str, Trial | None]]:
+    """Gives each probe's name, and its trial unless the old release refuses it too."""
+    refused = _errors(old, probes)
+    accepted = [probe for probe in probes if refused is not None and probe not in refused]
+    errors = _errors(new, accepted)
+    if refused is None or errors is None:
+        return []
+    # The old release may have had a fault of a template too, and have reported it for another use.
+    known = {error.message for error in refused.values() if error.is_in_header}
+    refused |= {p: e for p, e in errors.items() if e.is_in_header and e.message in known}
+    return [
+        (plain(p.name), None if p in refused else Trial(p, *errors.get(p, (None, False))[:2]))
+        for p in probes
+    ]
+
+
+def _errors(
+    tree: HeaderTree, probes: Sequence[Probe], headers: Sequence[str] | None = None
+) -> dict[Probe, _Rejection] | None:
+    """Finds the error of each probe that has one. None if the compiler gave up."""
+    # Settings go first: one that fails leaves unknown names, and GCC is slow over each of those.
+    holders = [probe.holder for probe in probes if probe.holder]
+    settings = list({p.setting: p for p in (*holders, *(probes if probes[_FEW:] else ()))}.values())
+    void = _rejections(tree, settings, headers, with_uses=False)
+    by_setting = {probe.setting: error for probe, error in (void or {}).items()}
+    errors = {
+        probe: error
+        for probe in probes
+        if (error := by_setting.get((probe.holder or probe).setting, by_setting.get(probe.setting)))
+    }
+    rejected = _rejections(tree, [p for p in probes if p not in errors], headers, with_uses=True)
+    return None if void is None or rejected is None else errors | rejected
+
+
+def _rejections(
+    tree: HeaderTree, probes: Sequence[Probe], headers: Sequence[str] | None, with_uses: bool
+) -> dict[Probe, _Rejection] | None:
+    """Compiles the probes. A fault of a template is reported once, so the rest are tried again."""
+    errors: dict[Probe, _Rejection] = {}
+    for _ in range(_ROUNDS if probes else 0):
+        left = [probe for probe in probes if probe not in errors]
+        code = (probe.code(number, with_uses) for number, probe in enumerate(left))
+        run = tree.compile("\n".join([PRELUDE, *code]), headers)
+        if run.has_hit_limit or tree.is_tainted(run):
+            tree.refused |= dict.fromkeys(headers or tree.compiling, TOO_COSTLY)
+            return None
+        is_hiding = False
+        for error in run.errors:
+            lines = [line for file, line in error.places if file == CODE and line > 1]
+            if lines and (place := (lines[0] - 2) // 2) < len(left):
+                is_in_setting, is_in_header = (
+                    lines[0] % 2 == 0 or not with_uses,
+                    error.places[0][0] != CODE,
+                )
+                errors.setdefault(
+                    left[place], _Rejection(error.message, is_in_setting, is_in_header)
+                )
+                is_hiding |= is_in_header or "expected" in error.message
+            elif headers:  # the header does not compile alone
+                return None
+        if not (is_hiding and with_uses):
+            break
+    return errors
+
+
+def _still_brought_in(
+    judge: Judge, moves: list[tuple[Change, Finding]], by_name: dict[str, list[Trial]]
+) -> dict[Change, bool]:
+    """Tries each name that moved with only its old header. Leaves out those that it cannot try."""
+    by_header = defaultdict(list)
+    for change, _ in moves:
+        passed = (trial.probe for trial in by_name.get(plain(change.name), ()) if not trial.error)
+        if probe := next(passed, None):
+            by_header[change.old].append((change, probe))
+    paths = {shown: path for path, shown in judge.new.snapshot.listed.paths.items()}
+
+    def tried(header: str | None) -> dict[Change, bool]:
+        probes = [probe for _, probe in by_header[header]]
+        errors = (
+            _errors(tree_of(judge.new.snapshot), probes, [paths[header]])
+            if header in paths
+            else None
+        )
+        return {} if errors is None else {c: p not in errors for c, p in by_header[header]}
+
+    with ThreadPoolExecutor(2) as pool:
+        return {
+            change: is_in for found in pool.map(tried, by_header) for change, is_in in found.items()
+        }
+
+
+def _settle(
+    judge: Judge, change: Change, finding: Finding, trials: list[Trial], was_tried: bool
+) -> None:
+    """Confirms a change, softens it, or drops it in favour of what a probe shows."""
+    rule, was, now, otherwise = finding
+    is_broken = any(
+        trial.error and not trial.is_void and trial.probe.rule != Rule.TEMPLATE_CHANGED
+        for trial in trials
+    )
+    if change.verdict != Verdict.SOURCE:
+        is_checked = bool(trials) or all(_is_read(judge, finding))
+        if not is_broken or change.verdict == Verdict.DEPRECATED or not was:
+            judge.changes[replace(change, checked=is_checked)] = finding
+        return
+    relevant = [t for t in trials if _speaks_for(t.probe, finding)]
+    if rule == Rule.MADE_AMBIGUOUS and not was:  # it is not to blame for the other errors
+        relevant = [t for t in relevant if not t.error or "ambiguous" in t.error]
+    takes_nothing = was_tried and not was and rule != Rule.MADE_ABSTRACT  # no old use compiled
+    if any(trial.error and not trial.is_void for trial in relevant):
+        judge.changes[replace(change, checked=True, uncertain=False)] = finding
+    elif not (takes_nothing or _is_refuted(judge, finding, relevant)):
+        is_checked = is_broken or (not change.uncertain and all(_is_read(judge, finding)))
+        judge.changes[
+            replace(change, checked=is_checked, uncertain=change.uncertain and not is_broken)
+        ] = finding
+    elif not is_broken or not was:
+        is_function = isinstance(was, Member) and was.category == "function"
+        rule = otherwise or (Rule.SIGNATURE_CHANGED if is_function else Rule.NOW_AN_ALIAS)
+        soft = replace(change, verdict=rule.verdict, kind=rule.kind, why=rule.why, cause=None)
+        soft = replace(soft, checked=True, uncertain=False, replacement=None, overloads_left=())
+        judge.changes[soft] = Finding(rule, was, now)
+
+
+def _is_refuted(judge: Judge, finding: Finding, trials: list[Trial]) -> bool:
+    """Tells whether trials of which none broke are enough to take a verdict back."""
+    voids = [trial.error or "" for trial in trials if trial.is_void]
+    if isinstance(finding.was, Member) and finding.was.category == "typedef" and finding.now:
+        # What it stood for is gone, which is a change of its own. Its users need not name that.
+        gone = {bare_name(entity.name) for entity in judge.removed}
+        return bool(trials) and all(words_in(error.partition(";")[0]) & gone for error in voids)
+    return len(voids) < len(trials) and not (voids and finding.rule == Rule.RESULT_CHANGED)
+
+
+def _speaks_for(probe: Probe, finding: Finding) -> bool:
+    if not finding.was:  # an addition breaks only the uses of its name
+        return finding.rule != Rule.MADE_ABSTRACT
+    if isinstance(finding.was, Class) and finding.rule == Rule.ACCESS_NARROWED and finding.now:
+        return probe.rule in (None, Rule.BASE_REMOVED)
+    if isinstance(finding.was, Class) and finding.rule == Rule.TYPE_CHANGED:
+        return probe.rule is None  # its members have probes of their own
+    if finding.rule == Rule.TEMPLATE_CHANGED:
+        return probe.rule in (None, Rule.TEMPLATE_CHANGED)
+    is_specific = finding.rule in _SPECIFIC and finding.was.kind != "enumvalue"
+    return probe.rule == (finding.rule if is_specific else None)
+
+
+def _is_read(judge: Judge, finding: Finding) -> Iterator[bool]:
+    """Tells of each side whether the compiler accepted the header that the rule went by."""
+    for library, entity in ((judge.old, finding.was), (judge.new, finding.now)):
+        if entity and entity.table == "files":
+            yield library.snapshot.file(entity.id) in library.snapshot.listed.compiling
+        elif entity:
+            yield _compiles(library, entity)
+
+
+def _record_failures(judge: Judge, by_name: dict[str, list[Trial]]) -> None:
+    """Makes a change of each failed probe that no rule has foreseen."""
+    breaks = [(plain(c.name), f) for c, f in judge.changes.items() if c.verdict == Verdict.SOURCE]
+    names = {name for name, finding in breaks if not finding.was}
+    entities = {finding.was for _, finding in breaks if finding.rule != Rule.HEADER_CHANGED}
+    lost = {name for name, f in breaks if isinstance(f.was, Class) and f.rule in _ENDS_A_CLASS}
+    foreseen = {name for name, _ in breaks}
+    for name, trials in sorted(by_name.items()):
+        for probe, error, is_void in trials:
+            entity, is_own = probe.entity, probe.name == probe.entity.name
+            is_known = entity in entities or name in names if is_own else name in foreseen
+            is_rare = probe.rule == Rule.TEMPLATE_CHANGED  # it only bears out what a rule suspects
+            if not error or is_void or is_known or is_rare or outer(name) in lost:
+                continue
+            if (
+                not is_own
+                and probe.rule is None
+                and _is_inherited_break(judge, probe, foreseen, by_name)
+            ):
+                continue
+            by_message = (r for words, r in _RULE_BY_MESSAGE.items() if re.search(words, error))
+            rule = probe.rule or next(by_message, Rule.RESULT_CHANGED)
+            now = _counterpart(judge.new, entity) if rule != Rule.REMOVED else None
+            judge.record_change(rule, entity, now, name=probe.name, checked=True)
+            judge.maybe_removed.discard(probe.name)
+            judge.cannot_tell.discard(probe.name)
+            entities.add(entity if is_own else None)
+            foreseen.add(name)
+            lost |= {name} if isinstance(entity, Class) and is_own and not probe.rule else set()
+    for trials in by_name.values():  # the compiler has settled these
+        if trials and not any(trial.error for trial in trials):
+            judge.maybe_removed.discard(trials[0].probe.name)
+
+
+_ENDS_A_CLASS = (Rule.REMOVED, Rule.TEMPLATE_CHANGED, Rule.NOW_A_NAMESPACE)
+
+
+def _is_inherited_break(
+    judge: Judge, probe: Probe, foreseen: set[str], by_name: dict[str, list[Trial]]
+) -> bool:
+    """Tells whether the member is broken in the base that declares it, too."""
+    short = plain(probe.name).removeprefix(f"{plain(probe.entity.name)}.")
+    above = [f"{base}.{short}" for base in judge.old.ancestors(plain(probe.entity.name))]
+    return any(n in foreseen or any(trial.error for trial in by_name.get(n, ())) for n in above)
+
+
+def _counterpart(library: Library, entity: Class | Member) -> Entity | None:
+    if isinstance(entity, Class):
+        return library.classes.get(entity.key)
+    namesakes = library.named(entity.scope, entity.short_name)
+    namesakes = namesakes or library.named(MACROS, entity.short_name)
+    return min(namesakes, key=lambda now: now.declared.args != entity.declared.args, default=None)
