@@ -121,3 +121,14 @@ def built(tmp_path):
         return tmp_path / name / "html"
 
     return build
+
+
+@pytest.fixture(params=["gcc", "clang"])
+def compiler(request, monkeypatch):
+    """Makes each of the two compilers the user's, and gives the first word of its name."""
+    c, cpp = {"gcc": ("gcc", "g++"), "clang": ("clang", "clang++")}[request.param]
+    if not shutil.which(cpp):
+        pytest.skip(f"no {cpp} on PATH")
+    monkeypatch.setenv("CC", c)
+    monkeypatch.setenv("CXX", cpp)
+    return request.param

@@ -24,17 +24,15 @@ def incomplete_crawls(*sites: StoredSite) -> list[str]:
 
 
 def gaps_in_api(
-    site: StoredSite, matters: Callable[[str], bool] = lambda name: True
+    site: StoredSite,
+    matters: Callable[[str], bool] = lambda name: True,
+    kinds: Collection[str] = GAPS,
 ) -> Iterator[str]:
     """Yields what may hide a declaration of the site. `matters` is asked of each page's subject."""
-    lost = {stem_of(row.path) for row in site.problems.values() if row.kind in GAPS}
+    lost = {stem_of(row.path) for row in site.problems.values() if row.kind in kinds}
     if lost:
         subjects = [(file.refid, file.label) for file in site.files.values()]
-        subjects += [
-            (f"{file.refid}_source", file.label)
-            for file in site.files.values()
-            if not file.has_page
-        ]
+        subjects += [(f"{refid}_source", label) for refid, label in subjects]
         for rows in (site.classes, site.namespaces, site.groups, site.concepts):
             subjects += [(row.refid, row.name) for row in rows.values()]
         names = {name for refid, name in subjects if refid in lost and matters(name)}

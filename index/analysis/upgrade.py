@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
+from threading import RLock
 
-from ..domain.coverage import Fact
+from ..domain.coverage import GAPS, LOSSES, Fact
 from ..domain.errors import Error
 from ..domain.languages import Language
 from ..domain.signatures.splitting import bare_name
@@ -42,7 +42,9 @@ _RULES = {
 }
 
 
-_ONE_AT_A_TIME = Lock()  # so that a server never starts compilers without bound
+_ONE_AT_A_TIME = RLock()  # so that a server never starts compilers without bound
+_MOST_KEPT = 16
+_kept: dict[object, Comparison] = {}
 
 
 def compat(
@@ -51,7 +53,7 @@ def compat(
     """Compares two releases. With `used_by`, it keeps the changes that those files touch."""
     for site in (old, new):
         if not shows_an_api(site):
-            raise Error(f"{site.name} shows no members, so nothing can be said of an upgrade")
+            raise Error(f"nothing can be said of an upgrade, as {site.why_no_members}")
     project = Project(read_project(used_by), used_by)
     with _ONE_AT_A_TIME, TemporaryDirectory() as folder:
         judge = judged(Site(old), Site(new), exclude, Path(folder))
@@ -70,6 +72,27 @@ def compat(
     )
 
 
+def kept_compat(old: StoredSite, new: StoredSite, exclude: Sequence[str] = ()) -> Comparison:
+    """Compares two releases only once, for a server that is asked about them again and again."""
+    key = _key(old, new, exclude)
+    if comparison := _kept.get(key):
+        return comparison
+    with _ONE_AT_A_TIME:
+        if key not in _kept:
+            if len(_kept) == _MOST_KEPT:
+                del _kept[next(iter(_kept))]
+            _kept[key] = compat(old, new, exclude)
+        return _kept[key]
+
+
+def is_kept(old: StoredSite, new: StoredSite) -> bool:
+    return _key(old, new, ()) in _kept
+
+
+def _key(old: StoredSite, new: StoredSite, exclude: Sequence[str]) -> object:
+    return *((site.id, site.name, site.crawled_at, site.checksum) for site in (old, new)), *exclude
+
+
 def _unseen(judge: Judge, used_words: set[str] | None) -> list[str]:
     """Lists what may hide a break. Given the words of a user's code, only what it may touch."""
 
@@ -81,8 +104,8 @@ def _unseen(judge: Judge, used_words: set[str] | None) -> list[str]:
     snapshots = judge.old.snapshot, judge.new.snapshot
     are_listed = all(side.listed.compiler and side.has_all(Fact.SOURCES) for side in snapshots)
     for side in snapshots:
-        if not are_listed:
-            unseen += gaps_in_api(side.site, lambda name: not judge.is_excluded(name))
+        kinds = LOSSES if are_listed else GAPS  # a compiler reads what a page's reader could not
+        unseen += gaps_in_api(side.site, lambda name: not judge.is_excluded(name), kinds)
         refused = side.listed.tree.refused if side.listed.tree else {}
         for why in sorted(set(refused.values())):
             paths = [p for p in refused if refused[p] == why and not judge.is_excluded(p)]

@@ -11,7 +11,7 @@ import msgspec
 
 from doxygen_to_sqlite.analysis import model
 from doxygen_to_sqlite.analysis.caveats import caveats
-from doxygen_to_sqlite.analysis.compare.history import history
+from doxygen_to_sqlite.analysis.history import history
 from doxygen_to_sqlite.analysis.manual.pages import manual_of
 from doxygen_to_sqlite.analysis.questions.answers import ask, ask_about_uses
 from doxygen_to_sqlite.analysis.upgrade import compat

@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,7 +10,11 @@ from .. import user_agent
 from ..domain.errors import Error
 from ..text.terminal import safe
 from . import completion, options
-from .output import INCOMPLETE, echo, warn
+from .output import FAILED, INCOMPLETE, echo, exit_with_verdict, gate, highlighted, warn
+
+if TYPE_CHECKING:
+    from ..domain.verdicts import Comparison
+    from ..store.read import StoredSite
 
 
 def _headers(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> object:
@@ -122,39 +126,76 @@ def load(db: Path, files: tuple[Path, ...], name: str, max_document_mb: int | No
 @click.command()
 @options.database
 @click.argument("sites", nargs=-1, metavar="[SITE]...", shell_complete=completion.sites)
-def update(db: Path, sites: tuple[str, ...]) -> None:
+@options.fail_on
+def update(db: Path, sites: tuple[str, ...], fail_on: str | None) -> None:
     """Crawl every site in DB again, each with its own options, and say what changed.
 
-    A site that was renamed is a snapshot, and is left as it is.
+    A site that was renamed is a snapshot, and is left as it is. With --fail-on, a site whose
+    changes do not pass keeps its old rows, until a plain `update` accepts them.
     """
+    from ..ingest.update import plan_update
+
+    with gate(fail_on is not None):
+        plans = plan_update(db, sites)
+    statuses = set()
+    for name, address, reason_to_skip in plans:
+        if reason_to_skip:
+            echo(safe(f"{name}: skipped, because {reason_to_skip}"))
+        else:
+            statuses.add(_update(db, name, address, fail_on))
+    is_blind = fail_on is not None and not statuses
+    exit_with_verdict(
+        FAILED in statuses, ["no site was crawled, so nothing was checked"] * is_blind
+    )
+    if INCOMPLETE in statuses:
+        raise click.exceptions.Exit(INCOMPLETE)
+
+
+class _HeldBack(Exception):
+    """The new rows of a site did not pass `--fail-on`."""
+
+    def __init__(self, comparison: "Comparison", has_failed: bool) -> None:
+        self.comparison, self.has_failed = comparison, has_failed
+
+
+def _update(db: Path, name: str, address: str, fail_on: str | None) -> int:
+    """Crawls one site again, and returns the exit status that it calls for."""
+    from msgspec.structs import replace
+
+    from ..analysis.upgrade import compat, is_as_bad_as
     from ..crawler.errors import without_secrets
     from ..crawler.settings import Settings
     from ..ingest import pipeline
     from ..ingest.options import Options
-    from ..ingest.update import Contents, check_address_is_whole, plan_update
+    from ..ingest.update import Contents, check_address_is_whole
+    from ..text.upgrade import render_comparison, verdicts_to_list
     from .progress import show_progress
 
-    settings, has_failed, is_incomplete = Settings(user_agent=user_agent(), warn=warn), False, False
-    for name, address, reason_to_skip in plan_update(db, sites):
-        if reason_to_skip:
-            echo(safe(f"{name}: skipped, because {reason_to_skip}"))
-            continue
-        before = Contents(db, name)
-        try:
-            check_address_is_whole(address)
-            with show_progress() as progress:
-                pipeline.crawl(db, address, Options(), settings, progress, name=name)
-        except (Error, OSError) as error:
-            echo(safe(f"{name}: failed, and is kept as it was: {without_secrets(str(error))}"))
-            has_failed = True
-            continue
-        after = Contents(db, name)
-        changes, gaps = list(after.changes_since(before)), not after.about.complete
-        outcome = ("updated" if changes else "unchanged") + ", but the crawl is incomplete" * gaps
-        echo("\n".join(map(safe, [f"{name}: {outcome}", *(f"  {line}" for line in changes)])))
-        is_incomplete |= gaps
-    if has_failed or is_incomplete:
-        raise click.exceptions.Exit(1 if has_failed else INCOMPLETE)
+    def review(old: "StoredSite", new: "StoredSite") -> None:
+        comparison = replace(compat(old, new), old=f"{name} as stored", new="its site today")
+        if (has_failed := is_as_bad_as(comparison, fail_on or "")) or comparison.unseen:
+            raise _HeldBack(comparison, has_failed)
+
+    before, settings = Contents(db, name), Settings(user_agent=user_agent(), warn=warn)
+    try:
+        check_address_is_whole(address)
+        with show_progress() as progress:
+            asked = review if fail_on else None
+            pipeline.crawl(db, address, Options(), settings, progress, name=name, review=asked)
+    except _HeldBack as held:
+        echo(render_comparison(held.comparison, "text", verdicts_to_list(fail_on), highlighted))
+        for message in held.comparison.unseen:
+            warn(message)
+        echo(safe(f"{name}: kept as it was; to accept the changes, run `update` without --fail-on"))
+        return FAILED if held.has_failed else INCOMPLETE
+    except (Error, OSError) as error:
+        echo(safe(f"{name}: failed, and is kept as it was: {without_secrets(str(error))}"))
+        return INCOMPLETE if fail_on else FAILED
+    after = Contents(db, name)
+    changes, gaps = list(after.changes_since(before)), not after.about.complete
+    outcome = ("updated" if changes else "unchanged") + ", but the crawl is incomplete" * gaps
+    echo("\n".join(map(safe, [f"{name}: {outcome}", *(f"  {line}" for line in changes)])))
+    return INCOMPLETE if gaps else 0
 
 
 COMMANDS = [crawl, update, load]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from doxygen_to_sqlite.cli import completion
+from . import completion
 
 
 def path(text: str) -> Path:
@@ -38,6 +38,11 @@ used_by = click.option(
 )
 document_format = click.option(
     "--format", "format_", type=click.Choice(["text", "markdown", "json"]), default="text"
+)
+fail_on = click.option(
+    "--fail-on",
+    type=click.Choice(["source", "binary", "deprecated"]),
+    help="Exit with 1 if a change is at least this bad.",
 )
 max_document_mb = click.option(
     "--max-document-mb",

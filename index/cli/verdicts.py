@@ -14,12 +14,10 @@ from .output import echo, exit_with_verdict, gate, highlighted
 @options.database
 @click.argument("old", shell_complete=completion.sites)
 @click.argument("new", shell_complete=completion.sites)
-@options.document_format
 @click.option(
-    "--fail-on",
-    type=click.Choice(["source", "binary", "deprecated"]),
-    help="Exit with 1 if a change is at least this bad.",
+    "--format", "format_", type=click.Choice(["text", "markdown", "json", "github"]), default="text"
 )
+@options.fail_on
 @click.option(
     "--exclude", metavar="GLOB", multiple=True, help="Leave out these paths or names. Repeatable."
 )
@@ -40,15 +38,14 @@ def compat(
     from ..analysis.upgrade import compat, is_as_bad_as
     from ..store.database import reading
     from ..store.sites import choose_two_sites
-    from ..text.upgrade import USUALLY_LISTED, render_comparison
+    from ..text.upgrade import render_comparison, verdicts_to_list
 
     with gate(fail_on is not None), reading(db) as database:
         before, after = choose_two_sites(database, old, new)
         comparison = compat(before, after, exclude, used_by)
-    # What can fail the gate is always listed.
-    gated = (Verdict.BINARY,) if fail_on in ("binary", "deprecated") else ()
-    listed = tuple(Verdict) if lists_all or fail_on == "binary" else USUALLY_LISTED + gated
-    echo(render_comparison(comparison, format_, listed, highlighted))
+    listed = tuple(Verdict) if lists_all else verdicts_to_list(fail_on)
+    text = render_comparison(comparison, format_, listed, highlighted)
+    (click.echo if format_ == "github" else echo)(text)  # that one is meant to hold commands
     unseen = comparison.unseen if fail_on else incomplete_crawls(before, after)
     exit_with_verdict(fail_on is not None and is_as_bad_as(comparison, fail_on), unseen)
 
@@ -108,7 +105,7 @@ def check(
 @options.document_format
 def history(db: Path, name: str | None, project: str | None, format_: str) -> None:
     """Say when NAME was added, changed, deprecated and removed, or list the releases."""
-    from ..analysis.compare.history import history
+    from ..analysis.history import history
     from ..store.database import reading
     from ..text.history import render_history
 

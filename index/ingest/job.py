@@ -1,6 +1,7 @@
 """The crawl of a site that has been found: fetch and parse, resolve, store."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,8 @@ from ..domain.errors import Error
 from ..domain.registry import Model
 from ..resolve import resolve
 from ..store.checksums import is_as_written
-from ..store.database import writing
+from ..store.database import reading, writing
+from ..store.read import StoredSite
 from ..store.receipts import cache_roots, confirm_site, keep_receipt
 from ..store.sites import site_named
 from ..store.write import write_site
@@ -30,6 +32,9 @@ from .replacing import (
 )
 from .workers import Workers
 
+# It is shown the stored site and the new one before the commit, which it can stop by raising.
+Review = Callable[[StoredSite, StoredSite], None]
+
 
 class Job(NamedTuple):
     database: Path
@@ -38,6 +43,7 @@ class Job(NamedTuple):
     options: Options
     settings: Settings
     force: bool
+    review: Review | None
 
     async def run(self, tree: Tree, last: LastCrawl, progress: Progress) -> None:
         settings, calls = self.settings, bool(self.options.calls)
@@ -87,6 +93,9 @@ class Job(NamedTuple):
                 carry_over(old, model, delisted)
             site_id = write_site(db, self.name, "crawl", model)
             keep_receipt(db, site_id, receipt if model.site.complete else None)
+            if self.review and old:
+                with reading(self.database) as committed:
+                    self.review(StoredSite(committed, old.id), StoredSite(db, site_id))
             await asyncio.sleep(0)
             return [root for name, root in cache_roots(db).items() if name != self.name]
 

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack, closing
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..crawler.address import address_to_store
 from ..crawler.cache import Cache
@@ -18,6 +19,9 @@ from ..store.sites import check_name, forget_site, site_with_whole_name
 from .last_crawl import NO_CRAWL, last_crawls
 from .options import Options
 
+if TYPE_CHECKING:
+    from .job import Review
+
 
 def crawl(
     database: Path,
@@ -28,8 +32,9 @@ def crawl(
     *,
     name: str | None = None,
     force: bool = False,
+    review: "Review | None" = None,
 ) -> str:
-    """Returns the site's name."""
+    """Crawls a site into the database, and returns its name."""
     name = None if name is None else check_name(name)
     check_can_fill(database)
     stored = last_crawls(database)
@@ -58,7 +63,7 @@ def crawl(
 
             if tree.is_on_web and "?" in site:  # only the page that led to the tree took the query
                 address = tree.url or address
-            job = Job(database, own_name, address, meant, meant.applied_to(settings), force)
+            job = Job(database, own_name, address, meant, meant.applied_to(settings), force, review)
             await job.run(tree, old, progress)
             return own_name
 

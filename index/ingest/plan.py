@@ -99,7 +99,12 @@ class Plan:
                 yield [*graphs, *(self._linked_sources() if self._unlisted is None else ())]
             yield from self._linked_pages()
         # With SHOW_INCLUDE_FILES=NO, only listings spell includes out.
-        yield [self._guess(f"{file}_source", Kind.LISTING) for file in sorted(self._unlisted or ())]
+        yield [
+            (self._page if file in self._with_listing else self._guess)(
+                f"{file}_source", Kind.LISTING
+            )
+            for file in sorted(self._unlisted or ())
+        ]
         yield from self._linked_pages()
         yield [*self._linked_sources(), *self._lost_sources()]
         yield [

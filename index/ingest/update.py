@@ -30,22 +30,22 @@ def plan_update(database: Path, names: Sequence[str]) -> list[Planned]:
     with reading(database) as db:
         sites = all_sites(db)
         chosen = [choose_site(db, name) for name in names] or sites
-        plans = [Planned(s.name, s.about.address or "", _reason_to_skip(s, sites)) for s in chosen]
+        plans = [
+            Planned(s.name, s.about.address or "", _reason_to_skip(s, sites, database))
+            for s in chosen
+        ]
     for plan in plans if names else ():
         if plan.reason_to_skip:
             raise Error(f"{plan.name} was not updated, because {plan.reason_to_skip}")
     return list(dict.fromkeys(plans))
 
 
-def _reason_to_skip(site: StoredSite, sites: list[StoredSite]) -> str | None:
+def _reason_to_skip(site: StoredSite, sites: list[StoredSite], database: Path) -> str | None:
     if site.source != "crawl" or not site.about.address:
         return "it was not crawled from an address"
     if site.about.is_snapshot:
-        return (
-            "it is a snapshot, or an earlier release did not record whether it is one; to make it "
-            f"follow its address, run once: crawl DB {shlex.quote(site.about.address)} "
-            f"--name {shlex.quote(site.name)}"
-        )
+        command = shlex.join(["crawl", str(database), site.about.address, "--name", site.name])
+        return f"it is kept as a snapshot; to make it follow its address, run once: {command}"
     twins = [s for s in sites if s.about.address == site.about.address and not s.about.is_snapshot]
     last = max(twins, key=lambda twin: (twin.crawled_at, twin.id))
     return f"{last.name} was crawled from its address later" if last.id != site.id else None

@@ -12,27 +12,27 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from msgspec.structs import replace
 
-from doxygen_to_sqlite import __version__
-from doxygen_to_sqlite.analysis.compare.history import history
-from doxygen_to_sqlite.analysis.manual.pages import manual_in
-from doxygen_to_sqlite.analysis.model import Site
-from doxygen_to_sqlite.analysis.questions import answers
-from doxygen_to_sqlite.analysis.questions.catalog import all_questions
-from doxygen_to_sqlite.analysis.questions.search import search_answer
-from doxygen_to_sqlite.analysis.upgrade import compat
-from doxygen_to_sqlite.domain.coverage import Status
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.mcp.arguments import checked
-from doxygen_to_sqlite.mcp.paging import PAGE, paged, row_line
-from doxygen_to_sqlite.mcp.sql import SECONDS, run_sql
-from doxygen_to_sqlite.store.database import reading
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.store.releases import choose_newest
-from doxygen_to_sqlite.store.schema import schema_sql
-from doxygen_to_sqlite.store.sites import all_sites, choose_site, choose_two_sites
-from doxygen_to_sqlite.text.history import render_history
-from doxygen_to_sqlite.text.manual import outline, render_manual
-from doxygen_to_sqlite.text.upgrade import limits, summary
+from .. import __version__
+from ..analysis.history import history
+from ..analysis.manual.pages import manual_in
+from ..analysis.model import Site
+from ..analysis.questions import answers
+from ..analysis.questions.catalog import all_questions
+from ..analysis.questions.search import search_answer
+from ..analysis.upgrade import kept_compat
+from ..domain.coverage import Status
+from ..domain.errors import Error
+from ..store.database import reading
+from ..store.read import StoredSite
+from ..store.releases import choose_newest
+from ..store.schema import schema_sql
+from ..store.sites import all_sites, choose_site, choose_two_sites
+from ..text.history import render_history
+from ..text.manual import outline, render_manual
+from ..text.upgrade import limits, summary
+from .arguments import checked
+from .paging import PAGE, paged, row_line
+from .sql import SECONDS, run_sql
 
 SCHEMA = "doxygen://schema"
 _INSTRUCTIONS = """The APIs of libraries, read from their Doxygen sites. Start with `search`, then
@@ -132,11 +132,13 @@ class Tools:
     def compat(self, old: str, new: str, exclude: list[str] | None = None, page: int = 1) -> str:
         """What an upgrade from the site `old` to the site `new` breaks, worst first."""
         with self._reading() as db:
-            found = compat(*choose_two_sites(db, old, new), exclude or [])
+            found = kept_compat(*choose_two_sites(db, old, new), exclude or [])
             lines = (
                 row_line(
                     [
-                        f"{c.verdict}?" if c.uncertain else c.verdict,
+                        f"{c.verdict}?"
+                        if c.uncertain or (found.compiler and not c.checked)
+                        else c.verdict,
                         c.kind,
                         c.name,
                         c.old,
@@ -146,14 +148,18 @@ class Tools:
                 )
                 for c in found.changes
             )
-            head = f"{summary(found)}\nverdict (? if uncertain)\tkind\tname\told\tnew\treplacement"
+            head = f"{summary(found)}\nverdict (? if unsure)\tkind\tname\told\tnew\treplacement"
             return paged(lines, page, head, limits(found))
 
     def history(self, name: str | None = None, project: str | None = None, page: int = 1) -> str:
         """When a thing was added, changed, deprecated and removed. With no name, the releases."""
         with self._reading() as db:
             return paged(
-                filter(None, render_history(history(db, name, project), "text").split("\n")), page
+                filter(
+                    None,
+                    render_history(history(db, name, project, kept_compat), "text").split("\n"),
+                ),
+                page,
             )
 
     def sql(self, query: str, site: str | None = None, page: int = 1) -> str:

@@ -237,7 +237,7 @@ class Coverage:
             and "this Doxygen may list only the first import of a Java file",
             self.lost_pages(Kind.FILE, Kind.LISTING) or self._lost_listings(),
             unexplained_counts and "published directory counts take in files that have no page",
-            inactive and f"{inactive:,} only from listings, in #if branches that may be inactive",
+            inactive and f"{inactive:,} stand in #if branches that may be inactive",
             ambiguous and f"{ambiguous:,} could mean several files",
             undocumented and f"no page or listing for {count(undocumented, 'file')}",
             not (has_lists or listed)

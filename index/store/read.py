@@ -146,6 +146,17 @@ class StoredSite(Tables[int]):
             group by 1 having count(*) = 1"""
         return dict(self.db.execute(sql, [self.id]))
 
+    @property
+    def checksum(self) -> str | None:
+        """Gives the digest of its rows as they were written, which any new crawl of it changes."""
+        sql = "select (select checksum from _checksums where site_id = ?)"
+        checksum: str | None = self.db.execute(sql, [self.id]).fetchone()[0]
+        return checksum
+
+    @property
+    def why_no_members(self) -> str:
+        return f"{self.name} shows no members ({self.coverage_of(Fact.MEMBERS).reason})"
+
     def has_read(self, page: str | None) -> bool:
         """Whether that page was read, and all of it understood."""
         path = f"{page}{self.about.page_extension or ''}"

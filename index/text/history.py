@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import msgspec
 
-from doxygen_to_sqlite.domain.history import Event, History, Release
-from doxygen_to_sqlite.domain.verdicts import Verdict
-from doxygen_to_sqlite.text.document import ReportSection, render
-from doxygen_to_sqlite.text.markdown import code_span, literal
-from doxygen_to_sqlite.text.terminal import json_text, safe
+from ..domain.history import Event, History, Release
+from ..domain.verdicts import Verdict
+from .document import ReportSection, render
+from .markdown import code_span, literal
+from .terminal import json_text, safe
 
 
 def render_history(history: History, format_: str) -> str:
@@ -41,8 +41,12 @@ def _row(release: Release) -> list[object]:
 
 def _headline(event: Event) -> str:
     where = event.site if event.version in (None, event.site) else f"{event.version} ({event.site})"
+    return f"{where}: {what_happened(event)}"
+
+
+def what_happened(event: Event) -> str:
     more = [text for text in (event.verdict, event.detail) if text and text != event.event]
-    return f"{where}: {event.event}" + (f" ({'; '.join(more)})" if more else "")
+    return event.event + (f" ({'; '.join(more)})" if more else "")
 
 
 def _details(event: Event) -> Iterator[tuple[str, str]]:

@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from itertools import groupby
+from os.path import relpath
 from textwrap import wrap
 
 import msgspec
+from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.verdicts import Change, Comparison, Verdict
-from doxygen_to_sqlite.text.markdown import code_span, destination, literal
-from doxygen_to_sqlite.text.terminal import count, json_text, safe
+from ..domain.verdicts import Change, Comparison, Verdict
+from .annotations import annotation
+from .markdown import code_span, destination, literal
+from .terminal import count, json_text, safe, without_ci_commands
 
 TITLES = {
     Verdict.SOURCE: "May stop compiling",
@@ -38,11 +41,15 @@ def render_comparison(
     if format_ == "json":
         return json_text(msgspec.to_builtins(comparison))
     writer = _Markdown() if format_ == "markdown" else _Text(mark)
+    if not comparison.compiler:  # then none is checked, and a note says so once
+        comparison = replace(
+            comparison, changes=[replace(c, checked=True) for c in comparison.changes]
+        )
     changes = [change for change in comparison.changes if change.verdict in listed]
     lines = [writer.heading(f"From {comparison.old} to {comparison.new}", 1), ""]
     lines += writer.paragraphs(_opening(comparison, changes))
-    if format_ == "text" and any(change.uses for change in changes):
-        lines += ["", *_diagnostics(changes)]
+    if format_ != "markdown" and any(change.uses for change in changes):
+        lines += ["", *(safe("{}:{}: {}: {}".format(*parts)) for parts in _diagnostics(changes))]
     else:
         lines += _sections(changes, writer)
     reasons = {change.kind.capitalize(): change.why for change in changes}
@@ -51,7 +58,26 @@ def render_comparison(
         ("Limits", limits(comparison)),
     ):
         lines += ["", writer.heading(title, 2), *writer.items(notes)] if notes else []
+    if format_ == "github":  # which shows only ten annotations, so the whole text follows them
+        return "\n".join(
+            [*_annotations(comparison, changes), without_ci_commands("\n".join(lines))]
+        )
     return "\n".join(lines)
+
+
+def _annotations(comparison: Comparison, changes: list[Change]) -> Iterator[str]:
+    for file, line, severity, message in _diagnostics(changes):
+        yield annotation(severity.replace("note", "notice"), message, file=relpath(file), line=line)
+    for change in (change for change in changes if change.uses is None):
+        yield annotation(_SEVERITY.get(change.verdict, "notice"), _message(change))
+    yield from (annotation("warning", note) for note in comparison.unseen)
+
+
+def verdicts_to_list(fail_on: str | None) -> tuple[Verdict, ...]:
+    """Adds to the usual ones whatever can fail the gate."""
+    if fail_on == Verdict.BINARY:
+        return tuple(Verdict)
+    return USUALLY_LISTED + (Verdict.BINARY,) * (fail_on == Verdict.DEPRECATED)
 
 
 def summary(comparison: Comparison) -> str:
@@ -84,19 +110,27 @@ def _opening(comparison: Comparison, listed: list[Change]) -> Iterator[str]:
         yield f"Not listed, since code still compiles: {count(left_out, 'change')}. Add --all."
 
 
-def _diagnostics(changes: list[Change]) -> Iterator[str]:
-    """One line for each name on each of the user's lines."""
-    found: dict[tuple[str, int, str], str] = {}
+def _diagnostics(changes: list[Change]) -> list[tuple[str, int, str, str]]:
+    """Gives a file, a line, a severity and a message for each name on each of the user's lines."""
+    by_place: dict[tuple[str, int, str], tuple[str, int, str, str]] = {}
     for change in changes:
-        now = f"; now {_short(change.new)}" if change.new and not change.replacement else ""
-        advice = f"; use {change.replacement}" if change.replacement else ""
         for use in change.uses or ():
-            severity = _SEVERITY.get(change.verdict, "note")
-            doubt = " (doubtful match)" * use.doubtful + " (uncertain)" * change.uncertain
-            message = f"{severity}: {change.name}: {_kind(change)}{now}{advice}{doubt}"
-            found.setdefault((use.file, use.line, change.name), message)
-    for (file, line, _), message in sorted(found.items(), key=lambda item: item[0][:2]):
-        yield safe(f"{file}:{line}: {message}")
+            message = _message(change) + " (doubtful match)" * use.doubtful
+            parts = use.file, use.line, _SEVERITY.get(change.verdict, "note"), message
+            by_place.setdefault((use.file, use.line, change.name), parts)
+    return sorted(by_place.values(), key=lambda parts: parts[:2])
+
+
+def _message(change: Change) -> str:
+    now = f"; now {_short(change.new)}" if change.new and not change.replacement else ""
+    advice = f"; use {change.replacement}" if change.replacement else ""
+    return f"{change.name}: {_kind(change)}{now}{advice}{_doubts([change])}"
+
+
+def _doubts(changes: list[Change]) -> str:
+    words = ["uncertain"] * all(change.uncertain for change in changes)
+    words += ["not checked"] * (not any(change.checked for change in changes))
+    return f" ({', '.join(words)})" if words else ""
 
 
 def _sections(changes: list[Change], writer: "_Text | _Markdown") -> Iterator[str]:
@@ -115,7 +149,7 @@ def _entry(changes: list[Change], writer: "_Text | _Markdown") -> Iterator[str]:
     """The changes that have one cause, or one name."""
     first, names = changes[0], list(dict.fromkeys(change.name for change in changes))
     kinds = ", ".join(dict.fromkeys(map(_kind, changes)))
-    kinds += " (uncertain)" * all(change.uncertain for change in changes)
+    kinds += _doubts(changes)
     if first.cause and (names[1:] or first.umbrella):
         examples = [
             f"{c.name} → {c.replacement}" if c.replacement and c.replacement != c.new else c.name
@@ -126,7 +160,7 @@ def _entry(changes: list[Change], writer: "_Text | _Markdown") -> Iterator[str]:
         still = (
             f", which {first.umbrella} includes" if first.umbrella not in (None, first.new) else ""
         )
-        yield from writer.folded(first.cause + still, examples, max(rest, 0))
+        yield from writer.folded(first.cause + still + _doubts(changes), examples, max(rest, 0))
     else:
         yield writer.entry(first.name, kinds)
         for change in changes[:_OVERLOADS]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from ...domain.errors import WrongUsage
+from ...text.annotations import annotation
 from ...text.terminal import count, json_text, safe, without_ci_commands
 from .violations import Violation
 
@@ -59,7 +60,7 @@ class Outcome:
     def annotations(self, repository_paths: Mapping[str, str]) -> str:
         """Returns commands for GitHub Actions, and the whole list, since it shows only ten."""
         errors = (_annotation(v, repository_paths.get(v.file, v.file)) for v in self.new)
-        warnings = (f"::warning::{_data(note)}" for note in (*self._notes, *self._unseen))
+        warnings = (annotation("warning", note) for note in (*self._notes, *self._unseen))
         listed = map(without_ci_commands, _text(self.new))
         return "\n".join([*errors, *listed, self._summary(), *warnings])
 
@@ -87,14 +88,6 @@ def _text(violations: Sequence[Violation]) -> Iterator[str]:
         yield from (f"      see {safe(document)}" for document in violation.evidence)
 
 
-def _data(text: str) -> str:
-    return safe(text).replace("%", "%25")
-
-
 def _annotation(violation: Violation, path: str) -> str:
-    file, title = (
-        _data(text).replace(":", "%3A").replace(",", "%2C") for text in (path, violation.rule)
-    )
-    message = _data(f"{_story(violation)} ({violation.evidence[0]})")
-    line = f",line={violation.line}" if violation.line else ""
-    return f"::error file={file}{line},title={title}::{message}"
+    message = f"{_story(violation)} ({violation.evidence[0]})"
+    return annotation("error", message, file=path, line=violation.line, title=violation.rule)

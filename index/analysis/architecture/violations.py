@@ -6,14 +6,15 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from ...domain.coverage import Fact
+from ...domain.coverage import LOSSES, Fact
 from ...domain.directories import DirectoryGraph, above_depth
 from ...domain.errors import Error, WrongUsage
 from ...domain.globs import matcher
 from ...domain.graph import Digraph
 from ...domain.known_includes import files_with_known_includes
 from ...domain.model import IncludeRow
-from ...domain.names import has_includes, last_part
+from ...domain.names import has_includes, last_part, stem_of
+from ...domain.source_code import SourceFile
 from ...store.read import StoredSite
 from ..caveats import caveats
 from ..unseen import incomplete_crawls, named
@@ -53,6 +54,17 @@ class Checker:
             for file_id, file in site.files.items()
             if file.origin != "external" and has_includes(file.name) and file_id not in known
         }
+        # A page leaves out what stands in `@cond`, so a listing that was not read may have more.
+        lost = {stem_of(row.path) for row in site.problems.values() if row.kind in LOSSES}
+        self._unread |= {n for n, file in site.files.items() if f"{file.refid}_source" in lost}
+        stored = {(row.file_id, row.spelling) for row in rows}
+        if not any(row.line for row in rows):  # the site was stored before listings gave includes
+            self._unread |= {
+                source.file_id
+                for source in site.sources.values()
+                for include in SourceFile(source.text).includes()
+                if not include.is_conditional and (source.file_id, include.spelling) not in stored
+            }
         self._namesakes = defaultdict(set)
         for file_id, file in site.files.items():
             self._namesakes[file.name].add(file_id)
@@ -98,7 +110,7 @@ class Checker:
         }
         blind = f"the rule '{rule.name}' could not be checked for"
         for line in (
-            *named(f"{blind} files whose includes the site does not show", unread),
+            *named(f"{blind} files whose includes are not all known", unread),
             *named(f"{blind} includes that match several files", ambiguous),
         ):
             self.unseen += [] if line in self.unseen else [line]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from doxygen_to_sqlite.analysis.compare.changes import Difference, Differences, differing_fields
-from doxygen_to_sqlite.analysis.compare.overloads import Overload
-from doxygen_to_sqlite.analysis.compare.pairing import Namesakes, Pairing, counterpart
-from doxygen_to_sqlite.analysis.model import Member
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.names import squeeze
-from doxygen_to_sqlite.domain.values import value_of
+from ...domain.coverage import Fact
+from ...domain.names import squeeze
+from ...domain.values import value_of
+from ..model import Member
+from .changes import Difference, Differences, differing_fields
+from .overloads import Overload
+from .pairing import Namesakes, Pairing, counterpart
 
 _Pair = tuple[Member | None, Member | None, bool]  # old, new, and whether they are declared alike
 
@@ -20,7 +20,9 @@ def member_changes(pairing: Pairing) -> Differences[Member]:
     )
     for group in (group for group in groups if not group.are_written_alike):
         for was, now, is_alike in (*_functions(pairing, group), *_data(pairing, group)):
-            if was and now:
+            if pairing.visibility.rests_on_a_lost_page(was, now):
+                changes.unsure.append(Difference(name=(was or now or group).name, old=was, new=now))
+            elif was and now:
                 fields = _changed_fields(was, now) if is_alike else ()
                 if fields or not is_alike:
                     changes.sure.append(Difference(name=now.name, old=was, new=now, fields=fields))

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ...domain.coverage import Fact, Problem, Status
+from ...domain.coverage import LOSSES, Fact, Problem, Status
 from ...domain.directories import TOP
 from ...domain.graph import Digraph
 from ...domain.known_includes import files_with_known_includes
@@ -81,6 +81,7 @@ class Snapshot:
         unread = {row.path for row in site.problems.values() if row.kind == Problem.UNREADABLE}
         paths = (row.path for row in site.artifacts.values())
         self.pages_read = set(map(stem_of, paths)) - set(map(stem_of, unread))
+        self.pages_lost = {stem_of(r.path) for r in site.problems.values() if r.kind in LOSSES}
         self.prefix: str | None = ""  # dropped from every path; None leaves only file names
         self.members = list(model.members)
         self.listed = Listed()

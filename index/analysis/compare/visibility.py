@@ -11,10 +11,10 @@ from posixpath import splitext
 
 from ...domain.coverage import Fact, Status
 from ...domain.declaration import OUTSIDER_KINDS
-from ...domain.names import has_includes, is_c_source, plain
+from ...domain.names import has_includes, is_c_source, plain, stem_of
 from ...domain.signatures.splitting import bare_name
 from ...domain.source_code import words_in
-from ..model import Class, File, Member
+from ..model import Class, Entity, File, Member
 from .library import Library
 
 _OPTIONAL = ("private", "package", "static", *OUTSIDER_KINDS)
@@ -67,6 +67,23 @@ class Visibility:
         hide_alike = self._shown[old].has_undocumented == self._shown[new].has_undocumented
         self._seem_built_alike = hide_alike and self.is_one_version
 
+    def rests_on_a_lost_page(self, *entities: Entity | None) -> bool:
+        """Tells whether a difference may only come from a page that one of the sites has lost."""
+        old, new = (side.snapshot for side in self._other)
+        if ("hierarchy" in old.pages_read) != ("hierarchy" in new.pages_read) and all(entities):
+            kinds = {entity.kind for entity in entities if entity}
+            if kinds == {"using", "function"}:  # which of the two it is depends on the bases
+                return True
+        lost = old.pages_lost | new.pages_lost
+        for entity in filter(None, entities) if lost else ():
+            holder = entity.class_ if isinstance(entity, Member) else None
+            is_paged = isinstance(entity, File) or not holder and not isinstance(entity, Class)
+            page = stem_of(entity.row.page or "") if isinstance(entity, Member) else None
+            file = entity if isinstance(entity, File) else entity.file if is_paged else None
+            if lost & {entity.refid, page, holder and holder.refid, file and file.refid}:
+                return True
+        return False
+
     def shows_private(self, library: Library) -> bool:
         return bool(self._shown[library].options["private"])
 
@@ -102,7 +119,8 @@ class Visibility:
         is_listed = extension in self._shown[lacking].listed_extensions or (
             is_header and self._seem_built_alike
         )
-        return is_listed and file.origin == "site" and lacking.snapshot.has_all(Fact.FILES)
+        is_listed &= file.origin == "site" and not self.rests_on_a_lost_page(file)
+        return is_listed and lacking.snapshot.has_all(Fact.FILES)
 
     def would_show_class(self, lacking: Library, class_: Class) -> bool:
         if (is_sure := self._by_listings(lacking, class_)) is not None:

@@ -192,8 +192,8 @@ class HeaderTree:
                 return
             for error in check.errors:
                 if error.places[0][0] == _UNIT:  # what follows this header is not to blame
-                    path = self._unit[min(error.places[0][1] // 2, len(self._unit)) - 1]
-                    self.errors.setdefault(path, "it does not close all that it opens")
+                    unclosed = self._unit[min(error.places[0][1] // 2, len(self._unit)) - 1]
+                    self.errors[unclosed] = self.refused[unclosed] = "leaves a brace open"
                     break
                 if path := next(filter(None, (self.path_of(f) for f, _ in error.places)), None):
                     self.errors.setdefault(path, error.message)

@@ -12,7 +12,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ...domain.errors import UnknownName, WrongUsage
-from ...domain.names import last_part, squeeze, tidy
+from ...domain.names import last_part, plain, squeeze, tidy
 from ...domain.signatures.splitting import split_arguments, split_scope
 from ...domain.signatures.tokens import tokenize
 from .classes import Class
@@ -91,15 +91,18 @@ def find_all(site: Site, typed: str, wanted: Wanted) -> Found:
     return Found([entity for _, entity in ranked], notes)
 
 
-def namesakes(site: Site, entity: Class | Member) -> list[Entity]:
-    """What another release has under the same whole name."""
-    if isinstance(entity, Class):
-        return [*site.classes.where(name=entity.name, origin="site")]
-    return [
-        member
-        for member in site.members.where(name=entity.short_name)
-        if member.name == entity.name
-    ]
+def namesakes(site: Site, entity: Entity) -> list[Entity]:
+    """Finds what a release has under the same whole name, whatever kind of thing that is there."""
+    if entity.table == "files":
+        path, files = (
+            f"/{entity.name}",
+            site.files.where(name=last_part(entity.name), origin="site"),
+        )
+        return [f for f in files if path.endswith(f"/{f.name}") or f"/{f.name}".endswith(path)]
+    last = entity.short_name if isinstance(entity, Member) else split_scope(entity.name)[1]
+    members = in_source_order(site.members.where(name=last))
+    candidates = [*site.classes.where(name=entity.name, origin="site"), *members]
+    return [other for other in candidates if plain(other.name) == plain(entity.name)]
 
 
 def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, Entity]], list[str]]:
@@ -124,7 +127,7 @@ def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, En
             if "members" in wanted.tables and (found := _inherited(site, wording, fold_case)):
                 return [(_BEST, member) for member in found.entities], found.notes
     noun = wanted.noun.replace("class", "struct") if site.stored.is_c else wanted.noun
-    raise UnknownName(f"this site shows no {noun} named '{text}'; {_hint(site, text, wanted)}")
+    raise UnknownName(f"{site.name} shows no {noun} named '{text}'; {_hint(site, text, wanted)}")
 
 
 def _without_call(text: str) -> str:

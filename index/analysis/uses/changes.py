@@ -1,5 +1,6 @@
 """Keeps the changes that touch a user's code, each with its lines."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -15,6 +16,10 @@ from .builds import Project
 from .project import ProjectFile, word_for
 
 _MOST_NOTES = 10
+_CONSTRUCTOR = re.compile(r"\b(\w+)::\1$")
+_OF_MAKING = re.compile(r"construct|initiali|conver|deleted|no matching|\b(\w+)(?:<.*>)?::\1\(")
+_UNKNOWN_NAME = re.compile(r"'(\w+)' (?:was not |un)declared|use of undeclared identifier '(\w+)'")
+_SURE = {"checked": True, "uncertain": False}
 
 
 class UsedChanges:
@@ -24,6 +29,8 @@ class UsedChanges:
         self._judge, self._project = judge, project
         self._findings = {c: f for c, f in judge.changes.items() if f.rule != Rule.ADDED}
         self._uses: dict[Change, set[Use]] = defaultdict(set)
+        self._rejected: set[Change] = set()  # those that an error in the user's code bears out
+        self._declared: dict[tuple[ProjectFile, str], Change] = {}  # by the words of its lines
         self.notes: list[str] = []
         self.unseen: list[str] = []
         self.unchecked = set(project.files)  # the files that no compiler has accepted
@@ -41,7 +48,9 @@ class UsedChanges:
             return tuple(sorted(kept, key=lambda use: (use.file, use.line)))
 
         return {
-            replace(c, uses=in_order(uses)): self._findings[c]
+            replace(c, uses=in_order(uses), **_SURE if c in self._rejected else {}): self._findings[
+                c
+            ]
             for c, uses in self._uses.items()
             if uses
         }
@@ -117,8 +126,16 @@ class UsedChanges:
         changes = [
             c for word in sorted(said | written | headers) for c in self._by_word.get(word, ())
         ]
-        breaks = [c for c in changes if c.verdict == Verdict.SOURCE]
-        if not (change := max(breaks, key=likeness, default=None)):
+        # Any message may name a class, without being about its constructor.
+        is_of_making = _OF_MAKING.search(error.message)
+        breaks = [
+            c
+            for c in changes
+            if c.verdict == Verdict.SOURCE and (is_of_making or not _CONSTRUCTOR.search(c.name))
+        ]
+        unknown = _UNKNOWN_NAME.match(error.message)  # as its declaration was rejected
+        earlier = self._declared.get((file, unknown[1] or unknown[2])) if unknown else None
+        if not (change := max(breaks, key=likeness, default=earlier)):
             rule = Rule.COMPILER_ERROR
             change = Change(
                 verdict=rule.verdict,
@@ -130,8 +147,10 @@ class UsedChanges:
                 checked=True,
             )
             self._findings[change] = Finding(rule, None, None)
+        self._declared |= {(file, word): change for word in written}
         if not self._judge.is_excluded(change.name):
             self._uses[change].add(Use(file.path, line, False))
+            self._rejected.add(change)
 
     def _find_mentions(self, units: Sequence[ProjectFile]) -> None:
         """Finds the uses of what still compiles, and all uses in the files that do not."""

@@ -2,16 +2,17 @@
 
 from collections import Counter
 
-from doxygen_to_sqlite.analysis.upgrade import compat
-from doxygen_to_sqlite.browse.pages import WebPage
-from doxygen_to_sqlite.browse.view import View
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.verdicts import Change, Comparison, Verdict
-from doxygen_to_sqlite.store.releases import projects
-from doxygen_to_sqlite.text.upgrade import TITLES, differing_parts, limits, summary
+from ...analysis.history import changes_inside
+from ...analysis.model import Class, Site, lookup
+from ...analysis.upgrade import kept_compat
+from ...domain.errors import Error
+from ...domain.verdicts import Change, Verdict
+from ...store.releases import projects
+from ...text.upgrade import TITLES, differing_parts, limits, summary
+from ..view import View
+from . import WebPage
 
 _MOST = 300
-_latest: dict[object, Comparison] = {}  # so that filtering it is quick
 
 
 def build(view: View, old_id: int) -> WebPage:
@@ -38,20 +39,18 @@ def build(view: View, old_id: int) -> WebPage:
     is_downgrade = new.id in order[: order.index(old.id)]
     page.title, page.extra["new"] = f"From {old.name} to {new.name}", new
     page.kind = "a downgrade" if is_downgrade else ""
-    key = view.addresses.pages, *((site.id, site.name, site.crawled_at) for site in (old, new))
     try:
-        comparison = _latest.get(key) or compat(old, new)
+        comparison = kept_compat(old, new)
     except Error as error:
         page.notes.append(str(error))
         return page
-    _latest.clear()
-    _latest[key] = comparison
     text, header = view.argument("text").strip().lower(), view.argument("header")
+    inherited = _changes_of_class(view.model.other(old.id), text, comparison.changes)
     matching = [
         change
         for change in comparison.changes
         if header in ("", change.file)
-        and text in f"{change.name} {change.old} {change.new}".lower()
+        and (change in inherited or text in f"{change.name} {change.old} {change.new}".lower())
     ]
     counts, wanted = Counter(change.verdict for change in matching), view.argument("verdict")
     changes = [change for change in matching if wanted in ("", change.verdict)]
@@ -64,8 +63,19 @@ def build(view: View, old_id: int) -> WebPage:
         ],
         "headers": sorted({change.file for change in comparison.changes if change.file}),
         "total": len(changes),
+        "compiler": comparison.compiler,
     }
     return page
+
+
+def _changes_of_class(old: Site, typed: str, changes: list[Change]) -> set[Change]:
+    """Finds the changes to a class's members, inherited ones too, if the text names a class."""
+    try:
+        classes = lookup.find(old, typed, lookup.CLASS).entities
+    except Error:
+        return set()
+    groups = (changes_inside(c, changes).values() for c in classes if isinstance(c, Class))
+    return {change for group in groups for inside in group for change in inside}
 
 
 def _sides(view: View, change: Change) -> list[tuple[list[tuple[str, bool]], str | None]]:

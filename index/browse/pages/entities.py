@@ -1,23 +1,29 @@
 """The documentation of a member, a namespace, a group, a guide, a concept or a module."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
-from doxygen_to_sqlite.analysis.manual.lists import item_of
-from doxygen_to_sqlite.analysis.manual.pages import entry_of
-from doxygen_to_sqlite.analysis.manual.source import source_of
-from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
-from doxygen_to_sqlite.analysis.model.lookup import namesakes
-from doxygen_to_sqlite.analysis.questions.answers import ask
-from doxygen_to_sqlite.browse.documentation import Documentation
-from doxygen_to_sqlite.browse.pages import WebPage
-from doxygen_to_sqlite.browse.view import Cell, View, web_link
-from doxygen_to_sqlite.domain.coverage import Fact, Status
-from doxygen_to_sqlite.domain.manual import ItemList, ManualEntry
-from doxygen_to_sqlite.domain.model import ImageRow
-from doxygen_to_sqlite.domain.names import picture_extension
-from doxygen_to_sqlite.store.releases import projects
+from ...analysis.compare.compat import shows_an_api
+from ...analysis.history import events_of
+from ...analysis.manual.lists import item_of
+from ...analysis.manual.pages import entry_of
+from ...analysis.manual.source import source_of
+from ...analysis.model import Class, Entity, File, Member
+from ...analysis.model.lookup import namesakes
+from ...analysis.questions.answers import ask
+from ...analysis.upgrade import is_kept, kept_compat
+from ...domain.coverage import Fact, Status
+from ...domain.manual import ItemList, ManualEntry
+from ...domain.model import ImageRow
+from ...domain.names import picture_extension
+from ...store.releases import projects
+from ...text.history import what_happened
+from ..documentation import Documentation
+from ..view import Cell, View, web_link
+from . import WebPage
 
 _MOST_WITH_TEXT = 400  # members; a longer page gives their briefs
+_QUICK_TO_COMPARE = 10_000  # members
 _CALLERS = """SELECT m.qualified_name AS member, coalesce(a.url, a.path) AS evidence,
     m.id AS _member
 FROM calls c JOIN members m ON m.id = c.caller_id JOIN artifacts a ON a.id = c.artifact_id
@@ -74,43 +80,30 @@ def picture(view: View, image_id: int) -> WebPage:
 
 
 def _history(view: View, entity: Entity) -> list[tuple[str, Cell]]:
-    """What each release of its project has under its name."""
+    """Lists the events of its name in each release, as the command `history` does."""
     if not (isinstance(entity, Class | Member) and view.other_sites):
         return []
-    releases = next(p for p in projects(view.db) if entity.site.id in (site.id for site in p))
-    own = {other.signature for other in namesakes(entity.site, entity)}
-    lines: list[tuple[str, Cell]] = []
-    before = None
-    for release in releases if releases[1:] else ():
-        found = namesakes(view.model.other(release.id), entity)
-        twin = _twin(entity, own, found)
-        if twin:
-            event = _event(before, twin) if lines else "present"
-            text = f"{event}: {twin.signature or twin.name}"
-            lines.append((release.name, Cell(text, view.href_of(twin.table, twin.id))))
-        else:
-            text = "only other overloads" if found else "not on its pages"
-            lines.append((release.name, Cell(text)))
-        before = twin
+    project = next(p for p in projects(view.db) if entity.site.id in (site.id for site in p))
+    if len(releases := list(filter(shows_an_api, project))) < 2:
+        return []
+    for old, new in pairwise(releases):
+        if (old.count(Fact.MEMBERS) or 0) > _QUICK_TO_COMPARE and not is_kept(old, new):
+            text = f"Compare it with {old.name} first. That takes a while, and is done once."
+            return [(new.name, Cell(text, view.href("compare", old.id, new=new.id)))]
+    notes: list[str] = []
+    events, lines = list(events_of(entity, releases, kept_compat, notes)), []
+    for release in releases:
+        twins = namesakes(view.model.other(release.id), entity)
+        twin = min(twins, key=lambda twin: twin.signature != entity.signature, default=None)
+        href = view.href_of(twin.table, twin.id) if twin else None
+        texts = [
+            f"{what_happened(event)}: {event.new or event.old}"
+            for event in events
+            if event.site == release.name
+        ]
+        usual = "no change was found" if twin else "not on its pages"
+        lines += [(release.name, Cell(text, href)) for text in texts or [usual]]
     return lines
-
-
-def _twin(entity: Entity, own: set[str | None], found: list[Entity]) -> Entity | None:
-    """The one with its signature, or else the only one that differs between the two releases."""
-    theirs = {other.signature: other for other in found}
-    if entity.signature in theirs:
-        return theirs[entity.signature]
-    new = theirs.keys() - own
-    return theirs[new.pop()] if len(new) == len(own - theirs.keys()) == 1 else None
-
-
-def _event(before: Entity | None, now: Entity) -> str:
-    """It never says unchanged, since only `compat` looks past the declaration."""
-    if not before:
-        return "added"
-    if now.deprecated is not None and before.deprecated is None:
-        return "deprecated"
-    return "present" if now.signature == before.signature else "changed"
 
 
 def _trail(view: View, entity: Entity) -> list[Cell]:

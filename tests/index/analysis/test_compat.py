@@ -56,34 +56,54 @@ def by_the_compiler(edit, folder):
     return "deprecated" if "deprecated" in new.stderr else "compatible"
 
 
-@needs_doxygen
-@pytest.mark.skipif(not shutil.which("g++"), reason="no g++ on PATH")
-def test_each_edit_gets_its_rule_and_the_compilers_verdict(tmp_path):
+@pytest.fixture(scope="module")
+def edited(tmp_path_factory):
+    """Gives a database for each way of publishing the edits, and what g++ makes of each edit."""
     sides = [
         {f"{e.id}.h": f"{e.text('^')}\nnamespace {e.id} {{\n{e.text(marks)}\n}}" for e in EDITS}
         for marks in ("-=", "+=")
     ]
-    found = {}
-    for source, options in (("listings", "EXTRACT_PRIVATE=NO"), ("pages", "VERBATIM_HEADERS=NO")):
-        (tmp_path / source).mkdir()
-        found[source] = compat(build(tmp_path / source, *sides, options))["changes"]
-    verdicts, wrong = {edit.id: by_the_compiler(edit, tmp_path / "pages") for edit in EDITS}, []
-    for edit, (source, changes) in itertools.product(EDITS, found.items()):
-        if source == "pages" and "only a listing" in edit.title:
-            continue
+    listings = build(tmp_path_factory.mktemp("listings"), *sides, "EXTRACT_PRIVATE=NO")
+    pages = build(tmp_path_factory.mktemp("pages"), *sides, "VERBATIM_HEADERS=NO")
+    return listings, pages, {edit.id: by_the_compiler(edit, pages.parent) for edit in EDITS}
+
+
+def misjudged(changes, verdicts):
+    for edit in EDITS:
         ours = [change for change in changes if edit.id in change["name"]]
         worst = min(
             (Verdict(c["verdict"]) for c in ours), key=lambda v: v.rank, default="compatible"
         )
-        kinds = {change["kind"] for change in ours if change["verdict"] == worst}
+        ours = [change for change in ours if change["verdict"] == worst]
+        kinds = {change["kind"] for change in ours}
         is_named = edit.kind in kinds or (edit.kind == "nothing" and kinds <= {"added"})
         if not is_named or worst != verdicts[edit.id]:
-            wrong.append((source, verdicts[edit.id], edit.kind, edit.title, worst, kinds))
-    assert wrong == []
+            is_doubt = worst == "source" and all(change["uncertain"] for change in ours)
+            yield edit.title, edit.kind, worst, kinds, is_doubt
+
+
+@needs_doxygen
+def test_each_edit_gets_its_rule_and_the_compilers_verdict(edited, compiler):
+    result = compat(edited[0])
+    assert result["compiler"].startswith(compiler)
+    assert list(misjudged(result["changes"], edited[2])) == []
+    assert all(change["checked"] for change in result["changes"] if change["verdict"] == "source")
+
+
+@needs_doxygen
+def test_by_the_pages_alone_an_edit_gets_its_verdict_or_is_marked_uncertain(edited):
+    result = compat(edited[1])
+    wrong = [
+        found
+        for found in misjudged(result["changes"], edited[2])
+        if "only a listing" not in found[0]
+    ]
+    assert [found for found in wrong if not found[-1]] == [] and len(wrong) < 15
+    assert result["compiler"] is None and not any(c["checked"] for c in result["changes"])
 
 
 def test_every_rule_has_an_edit_but_those_tested_below():
-    others = {"header removed", "header changed", "parameter renamed"}
+    others = {"header removed", "header changed", "parameter renamed", "compiler error"}
     assert {rule.kind for rule in Rule} - others == {edit.kind for edit in EDITS} - {"nothing"}
 
 

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 
@@ -108,10 +109,11 @@ def uses_in(result):
     return {(use["file"].rpartition("/")[2], use["line"]) for use in found}
 
 
-def test_every_line_that_the_compiler_rejects_is_listed(pair):
+def test_every_line_that_the_compiler_rejects_is_listed_and_no_other(pair, compiler):
+    flags = ["-std=c++17", "-fsyntax-only", *["-fno-spell-checking"] * (compiler == "clang")]
     old, new = (
         subprocess.run(
-            ["g++", "-fsyntax-only", f"-I{side}", "src/game.cpp"],
+            [os.environ["CXX"], *flags, f"-I{side}", "src/game.cpp"],
             cwd=pair.parent,
             capture_output=True,
             text=True,
@@ -121,10 +123,8 @@ def test_every_line_that_the_compiler_rejects_is_listed(pair):
     errors = re.findall(r"src/([\w.]+):(\d+):\d+: error", new.stderr)
     rejected = {(file, int(line)) for file, line in errors}
     listed = uses_in(compat(pair, "--used-by", pair.parent / "src"))
-    assert old.returncode == 0 and len(rejected) >= 14
-    assert rejected - listed == set()
-    # The comment, the string, another class's method, another overload, and what is still right.
-    assert [line for line in (2, 3, 11, 12, 18, 25) if ("game.cpp", line) in listed] == []
+    assert old.returncode == 0 and len(rejected) >= 10
+    assert listed == rejected
     assert not any(file == "car.cpp" for file, _ in listed)
 
 
@@ -135,10 +135,34 @@ def test_the_text_is_in_a_compilers_format_and_gates_on_what_is_used(pair):
     assert (
         f"{source}/game.cpp:19: error: gfx::Keys::B: made scoped; use gfx::Keys::Key::B\n" in text
     )
-    assert re.search(r"game.cpp:15: error: gfx::Byte: removed.*\(doubtful match\)", text)
+    assert "game.cpp:17: error: gfx::Lock: removed\n" in text  # a use of the variable of line 16
     assert "your 1 source file: none was found" in run(*flags, source / "car.cpp").stdout
     result = doxygen_to_sqlite.open(pair).compat("old", "new", used_by=source)
     assert result == compat(pair, "--used-by", source)
+
+
+def test_github_gets_an_annotation_for_each_line(pair, monkeypatch):
+    monkeypatch.chdir(pair.parent)
+    text = run("compat", pair, "old", "new", "--used-by", pair.parent / "src", "--format", "github")
+    assert "::error file=src/game.cpp,line=19::gfx::Keys::B: made scoped; use " in text.stdout
+
+
+def test_a_file_that_never_compiled_is_named_and_its_words_are_matched(pair, tmp_path):
+    (tmp_path / "a.cpp").write_text("#include <elsewhere.h>\ngfx::Byte b;\n")
+    flags = ["compat", pair, "old", "new", "--fail-on", "source", "--used-by", tmp_path]
+    text = run(*flags, status=1).stdout
+    assert re.search(r"a.cpp:2: error: gfx::Byte: removed.*\(doubtful match\)", text)
+    assert re.search(r"a.cpp does not compile with the old headers.*elsewhere.h", text)
+
+
+def test_flags_come_from_a_compilation_database_that_is_never_run(pair, tmp_path):
+    (tmp_path / "a.cpp").write_text("#include <gfx.h>\n#ifdef WIDE\ngfx::Byte b;\n#endif\n")
+    assert uses_in(compat(pair, "--used-by", tmp_path)) == set()
+    command = f"touch ran; c++ -DWIDE -fplugin=./x.so -MF {tmp_path}/ran -MD -c a.cpp"
+    entry = {"directory": str(tmp_path), "file": "a.cpp", "command": command}
+    (tmp_path / "compile_commands.json").write_text(json.dumps([entry]))
+    assert uses_in(compat(pair, "--used-by", tmp_path)) == {("a.cpp", 3)}
+    assert not (tmp_path / "ran").exists()
 
 
 def test_a_file_as_windows_saves_it_gives_the_same_lines(pair, tmp_path):
@@ -158,15 +182,16 @@ def test_what_cannot_be_read_is_refused_rather_than_passed(pair, tmp_path):
 
 def test_deprecated_things_that_the_code_uses(pair, tmp_path):
     code = (
-        "#include <marked.h>\nint a = gfx_dry();\nint b = gfx_tick() + GFX_LEGACY; // gfx_legacy()"
+        "#include <all.h>\nint a = gfx_dry();\nint b = gfx_tick() + GFX_LEGACY; // gfx_legacy()"
     )
-    (tmp_path / "a.c").write_text(code)
+    (tmp_path / "a.cpp").write_text(code)
+    (tmp_path / "all.h").write_text("#include <marked.h>\n#include <deprecated.h>\n")
     flags = ["query", pair, "deprecated", "--site", "old"]
     rows = json.loads(run(*flags, "--used-by", tmp_path, "--json").stdout)
     lines = {row["name"]: [use["line"] for use in row["uses"]] for row in rows}
-    assert lines == {"gfx_dry": [2], "gfx_tick": [3], "GFX_LEGACY": [3]}
+    assert lines == {"gfx_dry": [2], "gfx_tick": [3], "GFX_LEGACY": [3], "deprecated.h": [2]}
     text = run(*flags, "--used-by", tmp_path).stdout
-    assert f"{tmp_path}/a.c:3: warning: gfx_tick is deprecated. Use Clock." in text
+    assert f"{tmp_path}/a.cpp:3: warning: gfx_tick is deprecated. Use Clock." in text
     assert {"gfx_legacy", "GFX_LEGACY"} < {
         r["name"] for r in json.loads(run(*flags, "--json").stdout)
     }

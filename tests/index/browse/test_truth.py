@@ -15,7 +15,7 @@ from doxygen_to_sqlite.analysis.questions.catalog import all_questions
 from tests.browser import chromium, serving
 from tests.index.browse.conftest import PAGES, needs_chromium
 from tests.made_up import store_graph
-from tests.support import CPP, column, crawl, rows
+from tests.support import CPP, column, crawl, rows, run
 
 ARGUMENTS = {
     "file": "base.h",
@@ -136,7 +136,7 @@ def test_compare_opens_the_upgrade_from_either_end_and_filters(get):
 
 def test_a_members_history_and_a_name_that_only_another_release_has(get, path):
     history = get(path("member", "paint::Medium::scrub")).css_first("#history").text()
-    assert "present" in history and "not on its pages" in history
+    assert "present" in history and "removed" in history
     assert "but geo has" in get(f"{PAGES}/search/1", q="Diamond").css_first("main").text()
 
 
@@ -222,22 +222,34 @@ def test_a_rows_page_leads_to_ours(tab):
     expect(tab).to_have_url(re.compile(f"{PAGES}/class/1$"))
 
 
-def test_each_overload_has_its_own_history(built, db):
-    header = "/** C */ struct C {{ /** a */ void f(int a); /** g */ void g({}); {} }};"
-    for version, *parts in ((1, "int", ""), (2, "long", "/** b */ void f(char b);")):
-        options = f"PROJECT_NAME=lib PROJECT_NUMBER={version}.0"
-        crawl(db, built({"c.h": header.format(*parts)}, options, f"v{version}"), name=f"v{version}")
-    found = {}
+def test_a_page_has_the_events_that_the_command_gives(built, db):
+    old = """struct B { void move(int x, int y); };
+        struct C : B { void f(int a); void g(int); enum { Key }; int type;
+        static void s(int n); };"""
+    new = """struct B { void move(B by); };
+        struct C : B { void f(int a); void f(char *b); void g(long); struct Key {}; void h();
+        static void s(int count); };"""
+    for version, header in ((1, old), (2, new)):
+        options = f"PROJECT_NAME=lib PROJECT_NUMBER={version}.0 EXTRACT_ALL=YES"
+        crawl(db, built({"c.h": header}, options, f"v{version}"), name=f"v{version}")
+    sql = """select 'member', id, qualified_name from members where name > 'A'
+        union all select 'class', id, name from classes"""
+    events = {}
     with serving(db) as origin:
-        for id_, name in rows(db, "select id, name || args from members where site_id = 2"):
-            page = LexborHTMLParser(httpx.get(f"{origin}/-/doxygen/test/member/{id_}").text)
-            text = page.css_first("#history").text()
-            found[name] = re.findall("present|added|changed|only other", text)
-    assert found == {
-        "f(int a)": ["present", "present"],
-        "f(char b)": ["only other", "added"],
-        "g(long)": ["present", "changed"],
-    }
+        for kind, id_, name in rows(db, sql):
+            page = LexborHTMLParser(httpx.get(f"{origin}/-/doxygen/test/{kind}/{id_}").text)
+            shown = [cell.text() for cell in page.css("#history td:last-child")]
+            if name not in events:
+                events[name] = re.findall(r"\(v\d\): (.*)", run("history", db, name).stdout)
+            assert len([text for text in shown if ": " in text]) == len(events[name])
+            assert all(any(text.startswith(event) for text in shown) for event in events[name])
+        compare = httpx.get(f"{origin}/-/doxygen/test/compare/1", params={"text": "C"}).text
+    assert events["C::type"] == ["present", "removed (source)"]
+    assert events["C::Key"] == ["present", "changed (source; an enumerator became a struct)"]
+    assert events["C::h"] == ["added (compatible)"] and events["C::s"] == ["present"]
+    assert events["C::f"] == ["present", "changed (compatible; 1 overload added)"]
+    assert events["C"][-1] == "changed (source; 1 member from B: move)"
+    assert "B::move" in LexborHTMLParser(compare).css_first("#changes").text()
 
 
 def test_compare_does_not_choose_another_project(get):

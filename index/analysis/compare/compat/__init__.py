@@ -5,10 +5,11 @@ from pathlib import Path
 
 from ....domain.coverage import Fact
 from ....domain.globs import matcher
-from ....domain.names import squeeze
+from ....domain.names import plain, squeeze
+from ....domain.signatures.splitting import split_scope
 from ....domain.verdicts import Rule
 from ....store.read import StoredSite
-from ...model import Site
+from ...model import Class, Member, Site
 from ..diff import compare_structure
 from ..library import outer
 from ..pairing import Pairing
@@ -31,11 +32,8 @@ def shows_an_api(site: StoredSite) -> bool:
     return any(site.coverage_of(fact).is_shown for fact in (Fact.MEMBERS, Fact.LISTED_MEMBERS))
 
 
-def judged(old: Site, new: Site, exclude: Sequence[str], folder: Path | None) -> Judge:
-    """Compares two releases. It modifies both sites, so pass copies.
-
-    With a `folder` to work in, it uses a compiler if there is one.
-    """
+def judged(old: Site, new: Site, exclude: Sequence[str], folder: Path) -> Judge:
+    """Compares two releases, and modifies both, so pass copies. A compiler works in `folder`."""
     pairing = Pairing(old, new, public_only=True, folder=folder)
     diff, judge = compare_structure(pairing), Judge(pairing, matcher(exclude))
     judge_files(judge, diff)
@@ -47,7 +45,26 @@ def judged(old: Site, new: Site, exclude: Sequence[str], folder: Path | None) ->
     if judge.old.snapshot.listed.headers:
         check_with_compiler(judge)
         judge_dropped_includes(judge)
+    _show_namesakes(judge)
     return judge
+
+
+def _show_namesakes(judge: Judge) -> None:
+    """Says what a removed name stands for now, if it has gone to another kind of thing."""
+    findings, judge.changes = judge.changes, {}
+    successors = set()
+    for change, finding in findings.items():
+        was, key = finding.was, plain(change.name)
+        if finding.rule == Rule.REMOVED and not finding.now and isinstance(was, Class | Member):
+            members = judge.new.names_in(outer(key)).get(split_scope(key)[1], [])
+            others = (m for m in members if isinstance(was, Class) or m.category != was.category)
+            if now := judge.new.classes.get(key) or next(others, None):
+                successors.add(now)
+                change, finding = judge.with_successor(change, now), finding._replace(now=now)
+        judge.changes[change] = finding
+    for change, finding in findings.items():
+        if finding.rule == Rule.ADDED and finding.now in successors:
+            del judge.changes[change]
 
 
 def _judge_classes(judge: Judge) -> None:

@@ -53,9 +53,7 @@ def _base_change(
     """The rule, and whether it is uncertain."""
     if old and new:
         if "protection" in fields and ACCESS[new.edge.protection] > ACCESS[old.edge.protection]:
-            return Rule.RELAXED if is_only_a_helper(
-                judge.old, old
-            ) else Rule.ACCESS_NARROWED, False
+            return Rule.RELAXED if is_only_a_helper(judge.old, old) else Rule.ACCESS_NARROWED, False
         if not fields:  # another instance of the template, or another spelling
             is_same = _meanings(judge.old, key, old) <= _meanings(judge.new, key, new)
             is_hidden = old.edge.protection == "private" or is_only_a_helper(judge.old, old)
@@ -73,6 +71,8 @@ def _base_change(
     fresh = [
         base for base in (plain(new.name), *judge.new.ancestors(plain(new.name))) if base not in had
     ]
+    if any("copy" in base.lower() for base in fresh) and not judge.old.snapshot.listed.compiling:
+        return Rule.CONSTRUCTION_CHANGED, True  # such as boost::noncopyable
     if not all(base in judge.new.classes for base in fresh):
         return Rule.LAYOUT_CHANGED, True
     family = [m for scope in (key, *judge.new.ancestors(key)) for m in judge.new.members_of(scope)]

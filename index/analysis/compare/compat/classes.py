@@ -1,20 +1,25 @@
 """Judges a class as a whole: its head, its layout and its virtual table."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from doxygen_to_sqlite.analysis.compare.compat.common import judge_deprecation
-from doxygen_to_sqlite.analysis.compare.compat.headers import judge_header
-from doxygen_to_sqlite.analysis.compare.compat.judge import Judge
-from doxygen_to_sqlite.analysis.compare.compat.templates import template_change
-from doxygen_to_sqlite.analysis.compare.library import Library, outer
-from doxygen_to_sqlite.analysis.compare.meanings import template_of
-from doxygen_to_sqlite.analysis.compare.overloads import Overload
-from doxygen_to_sqlite.analysis.model import Class, Member
-from doxygen_to_sqlite.analysis.model.inheritance import ACCESS
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.signatures.parameters import template_names
-from doxygen_to_sqlite.domain.verdicts import Rule
+from ....domain.coverage import Fact
+from ....domain.signatures.parameters import template_names
+from ....domain.verdicts import Rule
+from ...model import Class, Member
+from ...model.inheritance import ACCESS
+from ..library import Library, outer
+from ..meanings import template_of
+from ..overloads import Overload
+from .common import judge_deprecation
+from .headers import judge_header
+from .judge import Judge
+from .templates import template_change
+
+_PINS = re.compile(
+    r"\b(?:unique_ptr|\w*mutex|thread|atomic)\b|&\s*$"
+)  # such a field forbids copies
 
 
 def judge_head(judge: Judge, was: Class, now: Class) -> None:
@@ -69,6 +74,11 @@ def judge_layout(judge: Judge, key: str) -> None:
         )
         if is_retyped or (judge.visibility.both_know(Fact.SPECIFIERS) and widths[0] != widths[1]):
             judge.record_change(Rule.LAYOUT_CHANGED, was, now)
+    pinned = [
+        [m for m in side.values() if _PINS.search(m.declared.type or "")] for side in (old, new)
+    ]
+    if pinned[1] and not pinned[0] and not judge.old.snapshot.listed.compiling:
+        judge.record_change(Rule.CONSTRUCTION_CHANGED, None, pinned[1][0], uncertain=True)
     if judge.old.classes[key].kind != "union":
         _judge_order(judge, key, Rule.LAYOUT_CHANGED, *runs)
 

@@ -160,7 +160,8 @@ def _judge_pair(judge: Judge, was: Overload, now: Overload, is_twin: bool) -> No
             is_unsure |= rule == Rule.DEFAULT_REMOVED and bool(
                 judge.new.named(now.member.scope, now.member.short_name)[1:]
             )
-            judge.record_change(rule, was.member, now.member, uncertain=is_unsure)
+            milder = Rule.CALLS_REDIRECTED if rule == Rule.DEFAULT_REMOVED else None
+            judge.record_change(rule, was.member, now.member, uncertain=is_unsure, otherwise=milder)
 
 
 def _of_defaults(was: Overload, now: Overload) -> Iterator[Rule]:

@@ -6,6 +6,7 @@ from ....domain.coverage import Fact
 from ....domain.names import is_header, last_part
 from ....domain.signatures.splitting import bare_name
 from ....domain.verdicts import Rule
+from ....parse.source.interface import Interface
 from ...model import Entity
 from ..changes import Structure
 from .judge import Judge
@@ -23,29 +24,18 @@ def judge_files(judge: Judge, diff: Structure) -> None:
 def judge_dropped_includes(judge: Judge) -> None:
     """Finds each header that no other includes, and that no longer brings in what it did."""
     old, new = judge.old, judge.new
-    if not (old.snapshot.listed.compiling and new.snapshot.listed.compiling):
+    compiling = old.snapshot.listed.compiling & new.snapshot.listed.compiling
+    if not compiling:
         return
     included = {path for header in old.snapshot.files for path in old.pulled_in(header)}
-    for top in sorted(old.snapshot.listed.compiling & new.snapshot.listed.compiling - included):
-        for path in sorted(
-            (old.pulled_in(top) - new.pulled_in(top)) & new.snapshot.listed.compiling
-        ):
-            header = new.snapshot.listed.headers.get(path)
-            declared = (
-                (m for m in header.members if m.declaration.kind != "define") if header else ()
-            )
-            if (
-                header
-                and (header.classes or any(declared))
-                and path in old.snapshot.listed.compiling
-            ):
+    for top in sorted(compiling - included):
+        for path in sorted(compiling.intersection(old.pulled_in(top) - new.pulled_in(top))):
+            header = new.snapshot.listed.headers.get(path, Interface())
+            if header.classes or any(m.declaration.kind != "define" for m in header.members):
+                was, now = old.snapshot.files[top], new.snapshot.files[top]
+                detail = f"#include <{path}>", None
                 judge.record_change(
-                    Rule.HEADER_CHANGED,
-                    old.snapshot.files[top],
-                    new.snapshot.files[top],
-                    detail=(f"#include <{path}>", None),
-                    replacement=path,
-                    checked=True,
+                    Rule.HEADER_CHANGED, was, now, detail=detail, replacement=path, checked=True
                 )
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ....domain.languages import Language
 from ....domain.names import plain, tidy
 from ....domain.signatures.splitting import split_scope
@@ -67,6 +69,9 @@ class Judge:
         file, language = entity if isinstance(entity, File) else entity.file, entity.language
         if self.is_left_out(entity, side, rule):
             return
+        if not checked and self.visibility.rests_on_a_lost_page(was, now):
+            self.cannot_tell.add(entity.name)
+            return
         if language in _INTERPRETED and rule.verdict == Verdict.BINARY:
             rule = Rule.RELAXED
         old, new = detail or self._declarations(was, now)
@@ -93,6 +98,9 @@ class Judge:
         self.changes[change] = Finding(rule, was, now, otherwise)
         if rule == Rule.REMOVED:
             self.removed.add(entity)
+
+    def with_successor(self, change: Change, now: Entity) -> Change:
+        return replace(change, new=_written(now), new_url=now.url, new_row=_row_of(now, self.new))
 
     def is_left_out(self, entity: Entity, side: Library, rule: Rule) -> bool:
         """Tells whether a change is excluded, or is no concern of the library's users."""
