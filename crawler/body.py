@@ -6,8 +6,8 @@ from contextlib import AsyncExitStack
 
 import httpx
 
-from doxygen_to_sqlite.crawler.errors import Unavailable
-from doxygen_to_sqlite.crawler.settings import MEGABYTE, Settings
+from .errors import Unavailable
+from .settings import MEGABYTE, Settings
 
 _LARGE = 4 * MEGABYTE
 

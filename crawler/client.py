@@ -2,15 +2,15 @@
 
 import asyncio
 
-from doxygen_to_sqlite.crawler.address import Address, origin_of
-from doxygen_to_sqlite.crawler.credentials import Credentials
-from doxygen_to_sqlite.crawler.errors import Missing, Refused, Unavailable, Unreachable
-from doxygen_to_sqlite.crawler.links import follow
-from doxygen_to_sqlite.crawler.pacing import Pacer, duration
-from doxygen_to_sqlite.crawler.retry import Retrier
-from doxygen_to_sqlite.crawler.robots import Robots
-from doxygen_to_sqlite.crawler.settings import Settings
-from doxygen_to_sqlite.crawler.transport import Response, Transport
+from .address import Address, origin_of
+from .credentials import Credentials
+from .errors import Missing, Refused, Unavailable, Unreachable
+from .links import follow
+from .pacing import Pacer, duration
+from .retry import Retrier
+from .robots import Robots
+from .settings import Settings
+from .transport import Response, Transport
 
 _NOTABLE_DELAY = 1  # seconds
 _REDIRECTS = (301, 302, 303, 307, 308)

@@ -3,8 +3,8 @@
 import base64
 from urllib.parse import urlsplit
 
-from doxygen_to_sqlite.crawler.address import Address, origin_of
-from doxygen_to_sqlite.crawler.netrc import login_for
+from .address import Address, origin_of
+from .netrc import login_for
 
 
 class Credentials:

@@ -5,7 +5,7 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
-from doxygen_to_sqlite.crawler.recognise import PAGE_EXTENSIONS
+from .recognise import PAGE_EXTENSIONS
 
 _HINTS = re.compile(r"doxygen|annotated|\bapi|reference|\bdoc|c\+\+|cpp|/html\b|classes", re.I)
 _STRONG_HINTS = re.compile(r"doxygen|annotated|\bapi", re.I)

@@ -5,19 +5,11 @@ import re
 from itertools import product
 from urllib.parse import unquote, urlsplit
 
-from doxygen_to_sqlite.crawler.address import origin_of
-from doxygen_to_sqlite.crawler.documents import Tree
-from doxygen_to_sqlite.crawler.errors import (
-    CrawlError,
-    Disallowed,
-    FetchError,
-    IsArchive,
-    Missing,
-    Refused,
-    Unavailable,
-)
-from doxygen_to_sqlite.crawler.links import is_page, page_links
-from doxygen_to_sqlite.crawler.recognise import (
+from .address import origin_of
+from .documents import Tree
+from .errors import CrawlError, Disallowed, FetchError, IsArchive, Missing, Refused, Unavailable
+from .links import is_page, page_links
+from .recognise import (
     ARCHIVE,
     INDEX_NAMES,
     PAGE_EXTENSIONS,
@@ -26,7 +18,7 @@ from doxygen_to_sqlite.crawler.recognise import (
     is_doxygen_page,
     root_of,
 )
-from doxygen_to_sqlite.crawler.sources.web import FetchedPage, Web, WebSource
+from .sources.web import FetchedPage, Web, WebSource
 
 _LINKS_PER_STEP = (20, 16)
 _LIKELY_SCORE = 1

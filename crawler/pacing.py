@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 
-from doxygen_to_sqlite.crawler.errors import CrawlError, Interrupted
+from .errors import CrawlError, Interrupted
 
 LONGEST_WAIT = 300
 

@@ -4,10 +4,10 @@ import asyncio
 import random
 import time
 
-from doxygen_to_sqlite.crawler.errors import Interrupted, Unavailable
-from doxygen_to_sqlite.crawler.pacing import Pacer, retry_after
-from doxygen_to_sqlite.crawler.settings import Settings
-from doxygen_to_sqlite.crawler.transport import NoAnswer, Response, Transport
+from .errors import Interrupted, Unavailable
+from .pacing import Pacer, retry_after
+from .settings import Settings
+from .transport import NoAnswer, Response, Transport
 
 ATTEMPTS = 7
 _TIMEOUT_COST = 3  # attempts

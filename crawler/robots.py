@@ -2,7 +2,7 @@
 
 from protego import Protego
 
-from doxygen_to_sqlite.crawler.errors import Disallowed
+from .errors import Disallowed
 
 PRODUCT = "doxygen-to-sqlite"
 _MAX_SIZE = 512 * 1024  # the RFC lets a crawler stop reading at 500 KiB

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from doxygen_to_sqlite.crawler.errors import Unavailable
+from .errors import Unavailable
 
 MEGABYTE = 1024 * 1024
 _HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+)\s*:\s*([\t -~]*?)\s*", re.ASCII)

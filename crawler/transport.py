@@ -9,13 +9,13 @@ import aiohttp
 import httpx
 from httpx_aiohttp import AiohttpTransport
 
-from doxygen_to_sqlite.crawler.address import origin_of
-from doxygen_to_sqlite.crawler.body import read_body
-from doxygen_to_sqlite.crawler.credentials import Credentials
-from doxygen_to_sqlite.crawler.errors import CrawlError, Unavailable
-from doxygen_to_sqlite.crawler.pacing import Pacer
-from doxygen_to_sqlite.crawler.proxies import proxy_for
-from doxygen_to_sqlite.crawler.settings import Settings
+from .address import origin_of
+from .body import read_body
+from .credentials import Credentials
+from .errors import CrawlError, Unavailable
+from .pacing import Pacer
+from .proxies import proxy_for
+from .settings import Settings
 
 _SILENCE = 150  # times the backoff
 _LONGEST_HEADER = 300 * 1024  # as in curl; a content security policy can be long

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable, Iterable
 from typing import Protocol
 
-from doxygen_to_sqlite.crawler.documents import Document, Request, Source
-from doxygen_to_sqlite.crawler.errors import CrawlError, FetchError
+from .documents import Document, Request, Source
+from .errors import CrawlError, FetchError
 
 Progress = Callable[[int, int], None]  # documents done, and known so far
 

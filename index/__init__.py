@@ -10,16 +10,7 @@ __version__ = "0.4.0"
 __all__ = ["Database", "Error", "Records", "Site", "UnknownWarning", "crawl", "load", "open"]
 
 if TYPE_CHECKING:
-    from doxygen_to_sqlite.api import (
-        Database,
-        Error,
-        Records,
-        Site,
-        UnknownWarning,
-        crawl,
-        load,
-        open,
-    )
+    from .api import Database, Error, Records, Site, UnknownWarning, crawl, load, open
 else:
 
     def __getattr__(name):

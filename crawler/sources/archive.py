@@ -13,17 +13,11 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from doxygen_to_sqlite.crawler.documents import Document, Request, Tree
-from doxygen_to_sqlite.crawler.errors import CrawlError, FetchError, Missing, Unavailable
-from doxygen_to_sqlite.crawler.recognise import (
-    ARCHIVE,
-    IMAGE_EXTENSIONS,
-    INDEX_NAMES,
-    PAGE_EXTENSIONS,
-    describe_packed,
-)
-from doxygen_to_sqlite.crawler.settings import MEGABYTE, Settings
-from doxygen_to_sqlite.crawler.sources.folder import extension_of_tree, only_tree
+from ..documents import Document, Request, Tree
+from ..errors import CrawlError, FetchError, Missing, Unavailable
+from ..recognise import ARCHIVE, IMAGE_EXTENSIONS, INDEX_NAMES, PAGE_EXTENSIONS, describe_packed
+from ..settings import MEGABYTE, Settings
+from .folder import extension_of_tree, only_tree
 
 _READ = (*PAGE_EXTENSIONS, *IMAGE_EXTENSIONS, ".dot", ".svg", ".js")
 _DAMAGE: tuple[type[Exception], ...] = (

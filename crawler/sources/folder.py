@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from itertools import chain, islice
 from pathlib import Path
 
-from doxygen_to_sqlite.crawler.documents import Document, Request, Tree
-from doxygen_to_sqlite.crawler.errors import CrawlError, Missing, Unavailable
-from doxygen_to_sqlite.crawler.recognise import (
+from ..documents import Document, Request, Tree
+from ..errors import CrawlError, Missing, Unavailable
+from ..recognise import (
     INDEX_NAMES,
     PAGE_EXTENSIONS,
     describe_packed,
@@ -16,7 +16,7 @@ from doxygen_to_sqlite.crawler.recognise import (
     is_doxygen_page,
     root_of,
 )
-from doxygen_to_sqlite.crawler.settings import MEGABYTE, Settings
+from ..settings import MEGABYTE, Settings
 
 _MAX_FOLDERS = 20_000
 

@@ -5,21 +5,14 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
-from doxygen_to_sqlite.crawler.cache import Cache, CachedDocument
-from doxygen_to_sqlite.crawler.documents import Document, Request
-from doxygen_to_sqlite.crawler.errors import (
-    Disallowed,
-    FetchError,
-    Missing,
-    NotCached,
-    Refused,
-    Unavailable,
-)
-from doxygen_to_sqlite.crawler.pacing import moment
-from doxygen_to_sqlite.crawler.recognise import can_repeat, is_foreign_page, is_whole
+from ..cache import Cache, CachedDocument
+from ..documents import Document, Request
+from ..errors import Disallowed, FetchError, Missing, NotCached, Refused, Unavailable
+from ..pacing import moment
+from ..recognise import can_repeat, is_foreign_page, is_whole
 
 if TYPE_CHECKING:
-    from doxygen_to_sqlite.crawler.client import Client
+    from ..client import Client
 
 
 _WEAK = "W/"

@@ -1,7 +1,7 @@
 """What the package offers to Python programs."""
 
-from doxygen_to_sqlite.api.fill import crawl, load
-from doxygen_to_sqlite.api.read import Database, Records, Site, UnknownWarning, open
-from doxygen_to_sqlite.domain.errors import Error
+from ..domain.errors import Error
+from .fill import crawl, load
+from .read import Database, Records, Site, UnknownWarning, open
 
 __all__ = ["Database", "Error", "Records", "Site", "UnknownWarning", "crawl", "load", "open"]

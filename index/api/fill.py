@@ -7,9 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from doxygen_to_sqlite import user_agent
 from doxygen_to_sqlite.crawler.settings import Settings, header_from
-from doxygen_to_sqlite.domain.errors import Error
+
+from .. import user_agent
+from ..domain.errors import Error
 
 AnyPath = str | os.PathLike[str]
 
@@ -36,8 +37,8 @@ def crawl(
 
     An option that is None stays as it was for the site's last crawl. `base_url=""` turns it off.
     """
-    from doxygen_to_sqlite.ingest import pipeline
-    from doxygen_to_sqlite.ingest.options import Options
+    from ..ingest import pipeline
+    from ..ingest.options import Options
 
     given = {
         "calls": calls,
@@ -75,7 +76,7 @@ def load(
     max_document_mb: int = Settings.max_document_mb,
 ) -> str:
     """Does what the `load` command does, silently. Returns the site's name."""
-    from doxygen_to_sqlite.ingest import loose
+    from ..ingest import loose
 
     paths = [files] if isinstance(files, str | os.PathLike) else files
     settings = Settings(max_document_mb=max_document_mb)

@@ -9,22 +9,22 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
-from doxygen_to_sqlite.analysis import model
-from doxygen_to_sqlite.analysis.caveats import caveats
-from doxygen_to_sqlite.analysis.history import history
-from doxygen_to_sqlite.analysis.manual.pages import manual_of
-from doxygen_to_sqlite.analysis.questions.answers import ask, ask_about_uses
-from doxygen_to_sqlite.analysis.upgrade import compat
-from doxygen_to_sqlite.api.fill import AnyPath
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.export.graphs import to_networkx
-from doxygen_to_sqlite.store.database import check_can_read, open_read_only, reading
-from doxygen_to_sqlite.store.graphs import GRAPH_QUERIES, read_graph
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.store.releases import choose_newest
-from doxygen_to_sqlite.store.schema import with_utils
-from doxygen_to_sqlite.store.sites import all_sites, choose_two_sites
-from doxygen_to_sqlite.text.manual import as_record
+from ..analysis import model
+from ..analysis.caveats import caveats
+from ..analysis.history import history
+from ..analysis.manual.pages import manual_of
+from ..analysis.questions.answers import ask, ask_about_uses
+from ..analysis.upgrade import compat
+from ..domain.errors import Error
+from ..export.graphs import to_networkx
+from ..store.database import check_can_read, open_read_only, reading
+from ..store.graphs import GRAPH_QUERIES, read_graph
+from ..store.read import StoredSite
+from ..store.releases import choose_newest
+from ..store.schema import with_utils
+from ..store.sites import all_sites, choose_two_sites
+from ..text.manual import as_record
+from .fill import AnyPath
 
 if TYPE_CHECKING:
     import networkx

@@ -6,18 +6,18 @@ from functools import cached_property
 
 from markupsafe import Markup
 
-from doxygen_to_sqlite.analysis.model import Class, Entity, Member, Site
-from doxygen_to_sqlite.browse.view import View, slug_of, web_link
-from doxygen_to_sqlite.domain import model
-from doxygen_to_sqlite.domain.manual import Item, ItemList
-from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.store.bridges import Sites, absolute, row_shown_at
-from doxygen_to_sqlite.text.describe import address_of
-from doxygen_to_sqlite.text.html_prose import HtmlWriter
-from doxygen_to_sqlite.text.markdown import destination
-from doxygen_to_sqlite.text.type_links import linked_pieces
+from ..analysis.model import Class, Entity, Member, Site
+from ..domain import model
+from ..domain.manual import Item, ItemList
+from ..domain.names import MEMBER_ANCHOR
+from ..domain.signatures.splitting import split_scope
+from ..domain.target import Target
+from ..store.bridges import Sites, absolute, row_shown_at
+from ..text.describe import address_of
+from ..text.html_prose import HtmlWriter
+from ..text.markdown import destination
+from ..text.type_links import linked_pieces
+from .view import View, slug_of, web_link
 
 _OWN_ANCHOR = "at-"  # keeps an author's anchors apart from our ids
 

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from doxygen_to_sqlite.domain.graph import Digraph
+from ..domain.graph import Digraph
 
 NODE_BUDGET = 30  # shared between the directions
 CHILDREN_AT_FIRST = 10

@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
+from doxygen_to_sqlite.crawler.errors import without_secrets
+
 from .. import __version__
-from ..crawler.errors import without_secrets
 from ..domain.errors import Error, WrongUsage
 from ..text.terminal import safe, without_ci_commands
 from . import ask, export, fill, manage, verdicts

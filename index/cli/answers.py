@@ -2,9 +2,9 @@
 
 import click
 
-from doxygen_to_sqlite.analysis.questions.answer import Answer
-from doxygen_to_sqlite.cli.output import echo, note
-from doxygen_to_sqlite.text.terminal import csv_text, json_text, safe, table, without_ci_commands
+from ..analysis.questions.answer import Answer
+from ..text.terminal import csv_text, json_text, safe, table, without_ci_commands
+from .output import echo, note
 
 
 def print_answer(answer: Answer, form: str, limit: int | None) -> None:

@@ -12,16 +12,16 @@ def files(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionI
 
 
 def questions(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
-    from doxygen_to_sqlite.analysis.questions.catalog import all_questions
+    from ..analysis.questions.catalog import all_questions
 
     found = (known for known in all_questions().values() if known.name.startswith(typed))
     return [CompletionItem(question.name, help=question.summary) for question in found]
 
 
 def sites(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    from doxygen_to_sqlite.domain.errors import Error
-    from doxygen_to_sqlite.store.database import reading
-    from doxygen_to_sqlite.store.sites import all_sites
+    from ..domain.errors import Error
+    from ..store.database import reading
+    from ..store.sites import all_sites
 
     # While an option lacks its value, click leaves the arguments unparsed.
     given = ctx.params.get("db") or next(iter(ctx.args), "")

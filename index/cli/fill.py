@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def _headers(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> object:
-    from ..crawler.settings import header_from
+    from doxygen_to_sqlite.crawler.settings import header_from
 
     found = tuple(map(header_from, values))
     if not all(found):
@@ -90,7 +90,8 @@ def crawl(
 
     A site remembers its options, apart from --header, --offline and --force.
     """
-    from ..crawler.settings import Settings
+    from doxygen_to_sqlite.crawler.settings import Settings
+
     from ..ingest import pipeline
     from ..ingest.options import Options
     from .progress import show_progress
@@ -115,7 +116,8 @@ def crawl(
 @options.max_document_mb
 def load(db: Path, files: tuple[Path, ...], name: str, max_document_mb: int | None) -> None:
     """Load loose .dot, .svg or page FILES into DB."""
-    from ..crawler.settings import Settings
+    from doxygen_to_sqlite.crawler.settings import Settings
+
     from ..ingest import loose
     from .summary import print_summary
 
@@ -162,9 +164,10 @@ def _update(db: Path, name: str, address: str, fail_on: str | None) -> int:
     """Crawls one site again, and returns the exit status that it calls for."""
     from msgspec.structs import replace
 
+    from doxygen_to_sqlite.crawler.errors import without_secrets
+    from doxygen_to_sqlite.crawler.settings import Settings
+
     from ..analysis.upgrade import compat, is_as_bad_as
-    from ..crawler.errors import without_secrets
-    from ..crawler.settings import Settings
     from ..ingest import pipeline
     from ..ingest.options import Options
     from ..ingest.update import Contents, check_address_is_whole

@@ -8,7 +8,7 @@ from itertools import groupby
 import msgspec
 from msgspec import Struct, field
 
-from doxygen_to_sqlite.domain.target import Link, Target
+from .target import Link, Target
 
 
 class Tag(StrEnum):

@@ -4,7 +4,7 @@ import fnmatch
 import re
 from collections.abc import Callable, Iterable
 
-from doxygen_to_sqlite.domain.errors import WrongUsage
+from .errors import WrongUsage
 
 _ANY_DIRECTORIES = "/**/"
 _MOST = 6  # of those in one glob, since each doubles the number of patterns

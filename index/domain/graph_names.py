@@ -2,8 +2,8 @@
 
 import re
 
-from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.names import last_part
+from .facts import Kind
+from .names import last_part
 
 SUFFIXES = {
     "__inherit__graph": Kind.INHERITANCE_GRAPH,

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from doxygen_to_sqlite.domain.verdicts import Verdict
+from .verdicts import Verdict
 
 
 class Event(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from doxygen_to_sqlite.domain.description import Blocks
+from .description import Blocks
 
 
 class Item(Struct, frozen=True, kw_only=True):

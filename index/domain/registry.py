@@ -2,9 +2,9 @@
 
 from typing import Generic
 
-from doxygen_to_sqlite.domain import model
-from doxygen_to_sqlite.domain.coverage import Problem
-from doxygen_to_sqlite.domain.model import Id, key_of
+from . import model
+from .coverage import Problem
+from .model import Id, key_of
 
 
 class Tables(Generic[Id]):

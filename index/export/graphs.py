@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
-from doxygen_to_sqlite.analysis.model import Class, Site, lookup
-from doxygen_to_sqlite.export.xml import XmlElement, add, new, serialise
-from doxygen_to_sqlite.store.graphs import GraphEdge, GraphNode, SiteGraph, read_graph
-from doxygen_to_sqlite.text.dot import dot_attributes
+from ..analysis.model import Class, Site, lookup
+from ..store.graphs import GraphEdge, GraphNode, SiteGraph, read_graph
+from ..text.dot import dot_attributes
+from .xml import XmlElement, add, new, serialise
 
 if TYPE_CHECKING:
     import networkx

@@ -1,10 +1,10 @@
 """A Doxygen tag file, with which another project can link into the site."""
 
-from doxygen_to_sqlite.analysis.model import Class, Entity, Site
-from doxygen_to_sqlite.domain.declaration import doxygen_kind
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.names import scoped, unescaped
-from doxygen_to_sqlite.export.xml import XmlElement, add, new, serialise
+from ..analysis.model import Class, Entity, Site
+from ..domain.declaration import doxygen_kind
+from ..domain.languages import Language
+from ..domain.names import scoped, unescaped
+from .xml import XmlElement, add, new, serialise
 
 _VIRTUALNESS: dict[str | None, str] = {"virtual": "virtual", "pure virtual": "pure"}
 

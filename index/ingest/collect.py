@@ -8,16 +8,17 @@ from doxygen_to_sqlite.crawler.errors import FetchError, Missing
 from doxygen_to_sqlite.crawler.pacing import duration
 from doxygen_to_sqlite.crawler.settings import Settings
 from doxygen_to_sqlite.crawler.walk import Progress, Walk
-from doxygen_to_sqlite.domain.coverage import Problem
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.facts import Artifact, Graph, Index, Kind, PageList
-from doxygen_to_sqlite.domain.names import stem_of
-from doxygen_to_sqlite.ingest import leftovers
-from doxygen_to_sqlite.ingest.plan import Plan
-from doxygen_to_sqlite.ingest.workers import Parser, Workers
-from doxygen_to_sqlite.parse import TAGS_PER_MEGABYTE
-from doxygen_to_sqlite.parse.links import roots_of
-from doxygen_to_sqlite.resolve.corpus import Corpus, Failure
+
+from ..domain.coverage import Problem
+from ..domain.errors import Error
+from ..domain.facts import Artifact, Graph, Index, Kind, PageList
+from ..domain.names import stem_of
+from ..parse import TAGS_PER_MEGABYTE
+from ..parse.links import roots_of
+from ..resolve.corpus import Corpus, Failure
+from . import leftovers
+from .plan import Plan
+from .workers import Parser, Workers
 
 LARGE_SITE = 500  # documents known; below this, spawning workers costs more than it saves
 _WATCHED = ("index", "annotated", "files")  # read again at the end, to notice a new deployment

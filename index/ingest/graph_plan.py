@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 
 from doxygen_to_sqlite.crawler.documents import Request
-from doxygen_to_sqlite.domain.facts import CALL_GRAPHS, CLASS_GRAPHS, FILE_GRAPHS, Embed, Kind
-from doxygen_to_sqlite.ingest.lean import Lean
+
+from ..domain.facts import CALL_GRAPHS, CLASS_GRAPHS, FILE_GRAPHS, Embed, Kind
+from .lean import Lean
 
 FAMILIES = {
     **dict.fromkeys((*CLASS_GRAPHS, Kind.SOME_CLASS_GRAPH), "class"),

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..crawler.documents import Tree
-from ..crawler.settings import Settings
-from ..crawler.walk import Progress
+from doxygen_to_sqlite.crawler.documents import Tree
+from doxygen_to_sqlite.crawler.settings import Settings
+from doxygen_to_sqlite.crawler.walk import Progress
+
 from ..domain.errors import Error
 from ..domain.registry import Model
 from ..resolve import resolve
@@ -25,11 +26,7 @@ from .collect import collect
 from .last_crawl import LastCrawl
 from .options import Options
 from .receipt import is_unchanged, receipt_for, settings_fingerprint
-from .replacing import (
-    check_is_no_worse,
-    check_is_same_project,
-    check_source,
-)
+from .replacing import check_is_no_worse, check_is_same_project, check_source
 from .workers import Workers
 
 # It is shown the stored site and the new one before the commit, which it can stop by raising.

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.model import ArtifactRow, SiteRow
-from doxygen_to_sqlite.domain.names import stem_of
-from doxygen_to_sqlite.store.database import has_sites, reading
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.store.receipts import kept_receipt
-from doxygen_to_sqlite.store.sites import all_sites
+from ..domain.facts import Kind
+from ..domain.model import ArtifactRow, SiteRow
+from ..domain.names import stem_of
+from ..store.database import has_sites, reading
+from ..store.read import StoredSite
+from ..store.receipts import kept_receipt
+from ..store.sites import all_sites
 
 
 class LastCrawl(NamedTuple):

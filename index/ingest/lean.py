@@ -4,18 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from doxygen_to_sqlite.domain.facts import (
-    Artifact,
-    Embed,
-    Graph,
-    Index,
-    IndexEntry,
-    Kind,
-    ParsedPage,
-)
-from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.names import last_part, squeeze, stem_of
-from doxygen_to_sqlite.domain.target import Link
+from ..domain.facts import Artifact, Embed, Graph, Index, IndexEntry, Kind, ParsedPage
+from ..domain.graph import Digraph
+from ..domain.names import last_part, squeeze, stem_of
+from ..domain.target import Link
 
 
 class Lean:

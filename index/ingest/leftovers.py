@@ -6,8 +6,8 @@ the last namespace is deleted, the old `namespaces.html` stays, with the pages t
 
 from collections.abc import Mapping
 
-from doxygen_to_sqlite.domain.facts import Index, Kind, PageList, ParsedPage
-from doxygen_to_sqlite.resolve.corpus import Corpus
+from ..domain.facts import Index, Kind, PageList, ParsedPage
+from ..resolve.corpus import Corpus
 
 _EVERY_PAGE = "doxygen_crawl"  # a menu can hide an index, but this list cannot
 

@@ -7,18 +7,19 @@ from pathlib import Path
 from doxygen_to_sqlite.crawler.errors import Unavailable
 from doxygen_to_sqlite.crawler.recognise import PAGE_EXTENSIONS, describe_packed
 from doxygen_to_sqlite.crawler.settings import Settings
-from doxygen_to_sqlite.domain.errors import Error, NotDoxygen, Unreadable
-from doxygen_to_sqlite.domain.facts import Artifact, Index, Kind, ParsedPage
-from doxygen_to_sqlite.domain.names import SUBDIR, last_part, stem_of, subdir_of
-from doxygen_to_sqlite.ingest.replacing import check_source
-from doxygen_to_sqlite.parse import TAGS_PER_MEGABYTE, parse, read_artifact
-from doxygen_to_sqlite.parse.links import NO_ROOTS
-from doxygen_to_sqlite.resolve import resolve
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.store.database import check_can_fill, writing
-from doxygen_to_sqlite.store.loose import keep_files, kept_files
-from doxygen_to_sqlite.store.sites import check_name, site_named
-from doxygen_to_sqlite.store.write import write_site
+
+from ..domain.errors import Error, NotDoxygen, Unreadable
+from ..domain.facts import Artifact, Index, Kind, ParsedPage
+from ..domain.names import SUBDIR, last_part, stem_of, subdir_of
+from ..parse import TAGS_PER_MEGABYTE, parse, read_artifact
+from ..parse.links import NO_ROOTS
+from ..resolve import resolve
+from ..resolve.corpus import Corpus
+from ..store.database import check_can_fill, writing
+from ..store.loose import keep_files, kept_files
+from ..store.sites import check_name, site_named
+from ..store.write import write_site
+from .replacing import check_source
 
 _LINK_FROM_SUBDIR = re.compile(rf'href="\.\./\.\./(?:{SUBDIR}|doxygen\.css|dir_[0-9a-f])'.encode())
 _COPY_NUMBER = re.compile(r" \(\d+\)$")  # a browser adds it to a second download

@@ -7,8 +7,9 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from ..crawler.address import parse_base_url
-from ..crawler.settings import Settings
+from doxygen_to_sqlite.crawler.address import parse_base_url
+from doxygen_to_sqlite.crawler.settings import Settings
+
 from ..domain.errors import Error
 from ..domain.model import SiteRow
 

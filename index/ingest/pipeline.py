@@ -6,12 +6,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..crawler.address import address_to_store
-from ..crawler.cache import Cache
-from ..crawler.errors import BadAddress, CrawlError
-from ..crawler.settings import Settings
-from ..crawler.site import open_site
-from ..crawler.walk import Progress
+from doxygen_to_sqlite.crawler.address import address_to_store
+from doxygen_to_sqlite.crawler.cache import Cache
+from doxygen_to_sqlite.crawler.errors import BadAddress, CrawlError
+from doxygen_to_sqlite.crawler.settings import Settings
+from doxygen_to_sqlite.crawler.site import open_site
+from doxygen_to_sqlite.crawler.walk import Progress
+
 from ..domain.errors import Error, WrongUsage
 from ..store.database import changing, check_can_fill, compact
 from ..store.receipts import cache_roots
@@ -79,7 +80,7 @@ def crawl(
 
 
 def _import_the_rest() -> None:
-    import_module("doxygen_to_sqlite.ingest.job")
+    import_module(".job", __package__)
 
 
 def _is_in_event_loop() -> bool:

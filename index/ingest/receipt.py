@@ -14,8 +14,9 @@ from doxygen_to_sqlite.crawler.documents import Document, Request, Tree
 from doxygen_to_sqlite.crawler.errors import FetchError, Missing
 from doxygen_to_sqlite.crawler.settings import Settings
 from doxygen_to_sqlite.crawler.walk import Progress, Walk
-from doxygen_to_sqlite.domain.coverage import Problem
-from doxygen_to_sqlite.resolve.corpus import Corpus
+
+from ..domain.coverage import Problem
+from ..resolve.corpus import Corpus
 
 
 class Receipt(Struct, frozen=True):

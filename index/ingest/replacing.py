@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from doxygen_to_sqlite.domain.coverage import Fact, Problem, Status
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.model import Id
-from doxygen_to_sqlite.domain.registry import Model, Tables
-from doxygen_to_sqlite.ingest.carry_over import lost_documents
-from doxygen_to_sqlite.store.read import StoredSite
+from ..domain.coverage import Fact, Problem, Status
+from ..domain.errors import Error
+from ..domain.facts import Kind
+from ..domain.model import Id
+from ..domain.registry import Model, Tables
+from ..store.read import StoredSite
+from .carry_over import lost_documents
 
 _FEW = 5
 _SHARED, _SHARED_IF_RENAMED = 0.1, 0.5  # the least part of their names that two releases share

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..crawler.address import lacks_query
+from doxygen_to_sqlite.crawler.address import lacks_query
+
 from ..domain.errors import Error
 from ..store.database import reading
 from ..store.read import StoredSite

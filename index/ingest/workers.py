@@ -12,7 +12,8 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
-from ..crawler.documents import Document
+from doxygen_to_sqlite.crawler.documents import Document
+
 from ..domain.errors import Error
 from ..domain.facts import Artifact, Kind
 from ..parse import read_artifact

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.text.terminal import safe
+from ..domain.errors import Error
+from ..text.terminal import safe
 
 PAGE = 8000  # characters
 _WIDEST_CELL = 2000

@@ -12,10 +12,10 @@ import threading
 from itertools import chain
 from pathlib import Path
 
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.mcp.paging import paged, row_line
-from doxygen_to_sqlite.store.database import reading
-from doxygen_to_sqlite.store.sites import all_sites, choose_site
+from ..domain.errors import Error
+from ..store.database import reading
+from ..store.sites import all_sites, choose_site
+from .paging import paged, row_line
 
 SECONDS = 3
 _MEGABYTES = 200

@@ -12,8 +12,9 @@ from urllib.parse import unquote, urlsplit
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from doxygen_to_sqlite.crawler.recognise import PAGE_EXTENSIONS
-from doxygen_to_sqlite.domain.names import SUBDIR, stem_of, tidy
-from doxygen_to_sqlite.domain.target import Link, Target
+
+from ..domain.names import SUBDIR, stem_of, tidy
+from ..domain.target import Link, Target
 
 Roots = frozenset[str]
 NO_ROOTS: Roots = frozenset()

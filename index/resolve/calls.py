@@ -1,12 +1,12 @@
 """Joins call and caller graphs."""
 
-from doxygen_to_sqlite.domain import quirks
-from doxygen_to_sqlite.domain.facts import CALL_GRAPHS
-from doxygen_to_sqlite.domain.model import CallRow, key_of
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
+from ..domain import quirks
+from ..domain.facts import CALL_GRAPHS
+from ..domain.model import CallRow, key_of
+from ..domain.registry import Model
+from ..domain.target import Target
+from .corpus import Corpus
+from .members.rows import MemberRegistry
 
 
 def resolve_calls(corpus: Corpus, model: Model, members: MemberRegistry) -> None:

@@ -4,17 +4,13 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.signatures.splitting import (
-    arguments_in_title,
-    split_declared,
-    split_scope,
-)
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
-from doxygen_to_sqlite.text.declarations import write_class
+from ..domain.facts import Kind
+from ..domain.languages import Language
+from ..domain.registry import Model
+from ..domain.signatures.splitting import arguments_in_title, split_declared, split_scope
+from ..text.declarations import write_class
+from .corpus import Corpus
+from .members.rows import MemberRegistry
 
 
 def write_class_heads(corpus: Corpus, model: Model, members: MemberRegistry) -> None:

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.model import CollaborationRow, key_of
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.resolve.class_finder import ClassFinder
-from doxygen_to_sqlite.resolve.corpus import Corpus
+from ..domain.facts import Kind
+from ..domain.model import CollaborationRow, key_of
+from ..domain.registry import Model
+from .class_finder import ClassFinder
+from .corpus import Corpus
 
 
 def resolve_collaborations(corpus: Corpus, model: Model, classes: ClassFinder) -> None:

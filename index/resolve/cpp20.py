@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.facts import Kind, ParsedPage
-from doxygen_to_sqlite.domain.model import ConceptRow, ModuleRow
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.file_finder import FileFinder
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
-from doxygen_to_sqlite.text.declarations import write_template
-from doxygen_to_sqlite.text.describe import describe_brief
+from ..domain.facts import Kind, ParsedPage
+from ..domain.model import ConceptRow, ModuleRow
+from ..domain.registry import Model
+from ..domain.signatures.splitting import split_scope
+from ..domain.target import Target
+from ..text.declarations import write_template
+from ..text.describe import describe_brief
+from .corpus import Corpus
+from .file_finder import FileFinder
+from .members.rows import MemberRegistry
 
 
 def resolve_concepts(corpus: Corpus, model: Model, finder: FileFinder) -> None:

@@ -4,8 +4,8 @@ A map lists ancestors from the nearest row upwards, then descendants. It leaves 
 every class without a page, so an empty row is ambiguous. Where it stays so, we claim nothing.
 """
 
-from doxygen_to_sqlite.domain.facts import Box, ParsedPage
-from doxygen_to_sqlite.domain.target import Link
+from ..domain.facts import Box, ParsedPage
+from ..domain.target import Link
 
 
 def direct_bases(page: ParsedPage, pages: dict[str, ParsedPage]) -> list[Link]:

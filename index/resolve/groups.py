@@ -2,13 +2,13 @@
 
 from collections.abc import Container
 
-from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.model import GroupItemRow, GroupRow, key_of
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
-from doxygen_to_sqlite.text.describe import describe_brief
+from ..domain.facts import Kind
+from ..domain.model import GroupItemRow, GroupRow, key_of
+from ..domain.registry import Model
+from ..domain.target import Target
+from ..text.describe import describe_brief
+from .corpus import Corpus
+from .members.rows import MemberRegistry
 
 
 def resolve_groups(corpus: Corpus, model: Model, members: MemberRegistry) -> None:

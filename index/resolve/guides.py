@@ -1,9 +1,9 @@
 """Works out the main page, the related pages and the examples, and which is part of which."""
 
-from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.model import GuideRow
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.resolve.corpus import Corpus
+from ..domain.facts import Kind
+from ..domain.model import GuideRow
+from ..domain.registry import Model
+from .corpus import Corpus
 
 
 def resolve_guides(corpus: Corpus, model: Model) -> None:

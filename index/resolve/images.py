@@ -1,12 +1,12 @@
 """Keeps the pictures that authors put in their text."""
 
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.facts import LARGEST_IMAGE_MB, Image
-from doxygen_to_sqlite.domain.model import ImageRow
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.coverage import Coverage
-from doxygen_to_sqlite.text.terminal import count
+from ..domain.coverage import Fact
+from ..domain.facts import LARGEST_IMAGE_MB, Image
+from ..domain.model import ImageRow
+from ..domain.registry import Model
+from ..text.terminal import count
+from .corpus import Corpus
+from .coverage import Coverage
 
 
 def resolve_images(corpus: Corpus, model: Model, coverage: Coverage) -> None:

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain import quirks
-from doxygen_to_sqlite.domain.coverage import Problem
-from doxygen_to_sqlite.domain.facts import CLASS_GRAPHS, Kind, ParsedPage, Sentence
-from doxygen_to_sqlite.domain.model import InheritanceRow, key_of
-from doxygen_to_sqlite.domain.names import is_generic, squeeze
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.signatures.splitting import split_arguments
-from doxygen_to_sqlite.resolve.class_finder import ClassFinder
-from doxygen_to_sqlite.resolve.corpus import Corpus, Drawn
-from doxygen_to_sqlite.resolve.diagrams import direct_bases
+from ..domain import quirks
+from ..domain.coverage import Problem
+from ..domain.facts import CLASS_GRAPHS, Kind, ParsedPage, Sentence
+from ..domain.model import InheritanceRow, key_of
+from ..domain.names import is_generic, squeeze
+from ..domain.registry import Model
+from ..domain.signatures.splitting import split_arguments
+from .class_finder import ClassFinder
+from .corpus import Corpus, Drawn
+from .diagrams import direct_bases
 
 # Best first. Each kind of graph takes two ranks, for DOT and for SVG.
 _OWN_GRAPH, _OTHER_GRAPH, _HIERARCHY_GRAPH, _HIERARCHY, _OWN_TEXT, _OTHER_TEXT, _DIAGRAM = (

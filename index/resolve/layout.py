@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.description import UNDESCRIBED, Description
-from doxygen_to_sqlite.domain.facts import FILE_GRAPHS, FOREIGN, IndexEntry, Kind, ParsedPage
-from doxygen_to_sqlite.domain.model import DirectoryRow, FileRow
-from doxygen_to_sqlite.domain.names import DIRECTORY_PAGE, file_refid, last_part
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.target import Link, Target
-from doxygen_to_sqlite.resolve.corpus import UNNAMED, Corpus
-from doxygen_to_sqlite.text.describe import describe_brief
+from ..domain.description import UNDESCRIBED, Description
+from ..domain.facts import FILE_GRAPHS, FOREIGN, IndexEntry, Kind, ParsedPage
+from ..domain.model import DirectoryRow, FileRow
+from ..domain.names import DIRECTORY_PAGE, file_refid, last_part
+from ..domain.registry import Model
+from ..domain.target import Link, Target
+from ..text.describe import describe_brief
+from .corpus import UNNAMED, Corpus
 
 
 class Sighting(NamedTuple):

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.coverage import Problem
-from doxygen_to_sqlite.domain.description import UNDESCRIBED, Description
-from doxygen_to_sqlite.domain.facts import CLASS_GRAPHS, IndexEntry, Kind, ParsedPage
-from doxygen_to_sqlite.domain.model import ClassRow, NamespaceRow
-from doxygen_to_sqlite.domain.names import CLASS_KEYWORDS, is_generic, keyword_of, squeeze
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
-from doxygen_to_sqlite.domain.target import Link, Target
-from doxygen_to_sqlite.resolve.corpus import UNNAMED, Corpus, most_common
-from doxygen_to_sqlite.resolve.file_finder import FileFinder
-from doxygen_to_sqlite.text.describe import describe_brief
+from ..domain.coverage import Problem
+from ..domain.description import UNDESCRIBED, Description
+from ..domain.facts import CLASS_GRAPHS, IndexEntry, Kind, ParsedPage
+from ..domain.model import ClassRow, NamespaceRow
+from ..domain.names import CLASS_KEYWORDS, is_generic, keyword_of, squeeze
+from ..domain.registry import Model
+from ..domain.signatures.splitting import split_arguments, split_scope
+from ..domain.target import Link, Target
+from ..text.describe import describe_brief
+from .corpus import UNNAMED, Corpus, most_common
+from .file_finder import FileFinder
 
 _SEPARATORS = ("::", ".", "\\")
 _ENGLISH_TITLE = re.compile(

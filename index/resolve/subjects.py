@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from doxygen_to_sqlite.domain.declaration import Parameter
-from doxygen_to_sqlite.domain.description import Description, Packed
-from doxygen_to_sqlite.domain.model import (
+from ..domain.declaration import Parameter
+from ..domain.description import Description, Packed
+from ..domain.model import (
     DESCRIBED,
     HeadingRow,
     LinkRow,
@@ -15,13 +15,13 @@ from doxygen_to_sqlite.domain.model import (
     TextRow,
     subject_key,
 )
-from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR, file_refid, split_words
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.target import Link, Target
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
-from doxygen_to_sqlite.text.describe import PARAMETER, address_of, describe
-from doxygen_to_sqlite.text.markdown import destination
+from ..domain.names import MEMBER_ANCHOR, file_refid, split_words
+from ..domain.registry import Model
+from ..domain.target import Link, Target
+from ..text.describe import PARAMETER, address_of, describe
+from ..text.markdown import destination
+from .corpus import Corpus
+from .members.rows import MemberRegistry
 
 _Found = tuple[str, str | None]  # a link's address, and its subject
 

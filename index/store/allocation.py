@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import chain, count
 from typing import Any, NamedTuple
 
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.store.keys import stored_keys
-from doxygen_to_sqlite.store.tables import Table, table_named
+from ..domain.registry import Model
+from .keys import stored_keys
+from .tables import Table, table_named
 
 
 class Allocation(NamedTuple):

@@ -4,11 +4,11 @@ import sqlite3
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
-from doxygen_to_sqlite.domain.model import DESCRIBED, SiteRow
-from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR, file_refid
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.store.keys import member_at
-from doxygen_to_sqlite.store.read import StoredSite
+from ..domain.model import DESCRIBED, SiteRow
+from ..domain.names import MEMBER_ANCHOR, file_refid
+from ..domain.target import Target
+from .keys import member_at
+from .read import StoredSite
 
 
 def roots_of(about: SiteRow) -> list[str]:

@@ -8,8 +8,8 @@ from typing import Any
 
 import msgspec
 
-from doxygen_to_sqlite.domain.model import SiteRow
-from doxygen_to_sqlite.store.tables import TABLES, Table
+from ..domain.model import SiteRow
+from .tables import TABLES, Table
 
 _NOT_READ = ("address", "options", "is_snapshot")  # from the site
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from doxygen_to_sqlite.store.schema import blank_database
+from .schema import blank_database
 
 
 def enforce_foreign_keys(db: sqlite3.Connection) -> None:

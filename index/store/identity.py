@@ -8,12 +8,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from doxygen_to_sqlite.domain.model import Id
-from doxygen_to_sqlite.domain.names import NUMBERED_PAGE
-from doxygen_to_sqlite.domain.registry import Model, Tables
-from doxygen_to_sqlite.store.keys import stored_keys
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.store.tables import TABLES
+from ..domain.model import Id
+from ..domain.names import NUMBERED_PAGE
+from ..domain.registry import Model, Tables
+from .keys import stored_keys
+from .read import StoredSite
+from .tables import TABLES
 
 _KEY_PART = re.compile(r"[^\t# ]+")
 _GONE = "\x01"  # starts a part that no key of a new row has

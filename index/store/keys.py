@@ -10,9 +10,9 @@ a sixth smaller. Where their table has the column, it only repeats the row's id.
 import sqlite3
 from typing import Any
 
-from doxygen_to_sqlite.domain.model import MemberRow
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.store.tables import Table
+from ..domain.model import MemberRow
+from ..domain.target import Target
+from .tables import Table
 
 _MEMBER_KEY = "iif(key = cast(id as text), page || '#' || anchor, key)"
 _MEMBER_AT = """select id from members where site_id = :site and key = :key

@@ -5,11 +5,11 @@ import sqlite3
 from collections.abc import Iterator
 from functools import cache
 
-from doxygen_to_sqlite.domain.declaration import NOT_VIRTUAL
-from doxygen_to_sqlite.domain.model import MemberRow
-from doxygen_to_sqlite.domain.signatures.signature import signature_of
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name
-from doxygen_to_sqlite.store.bridges import Sites, row_shown_at
+from ..domain.declaration import NOT_VIRTUAL
+from ..domain.model import MemberRow
+from ..domain.signatures.signature import signature_of
+from ..domain.signatures.splitting import bare_name
+from .bridges import Sites, row_shown_at
 
 _LINKS_OUT = """select l.site_id, m.id, m.kind, m.type, m.args, l.text, l.address from _links l
     join _subjects s on s.id = l.subject_id join members m on m.id = s.member_id

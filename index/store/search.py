@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from doxygen_to_sqlite.store.schema import columns_of, with_utils
+from .schema import columns_of, with_utils
 
 _SEARCHED = ("files", "classes", "members", "_subjects")  # each has an index NAME_fts
 

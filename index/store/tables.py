@@ -7,8 +7,8 @@ from typing import Any, get_args, get_origin
 
 from msgspec import Struct
 
-from doxygen_to_sqlite.domain.registry import DetailTables, Model, Tables
-from doxygen_to_sqlite.store.schema import blank_database, columns_of
+from ..domain.registry import DetailTables, Model, Tables
+from .schema import blank_database, columns_of
 
 _CELLS_AT_ONCE = 2500
 _LARGE_ROWS = ("sources", "images", "guides")

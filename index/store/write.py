@@ -10,17 +10,17 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.store.allocation import Allocator
-from doxygen_to_sqlite.store.bridges import rebuild_bridges
-from doxygen_to_sqlite.store.checksums import Checksum, is_as_written
-from doxygen_to_sqlite.store.identity import follow_moved_pages
-from doxygen_to_sqlite.store.keys import key_to_store
-from doxygen_to_sqlite.store.member_bridges import rebuild_member_bridges
-from doxygen_to_sqlite.store.receipts import now
-from doxygen_to_sqlite.store.search import index_site, rebuild_indexes, unindex
-from doxygen_to_sqlite.store.sites import site_named
-from doxygen_to_sqlite.store.tables import TABLES, Table
+from ..domain.registry import Model
+from .allocation import Allocator
+from .bridges import rebuild_bridges
+from .checksums import Checksum, is_as_written
+from .identity import follow_moved_pages
+from .keys import key_to_store
+from .member_bridges import rebuild_member_bridges
+from .receipts import now
+from .search import index_site, rebuild_indexes, unindex
+from .sites import site_named
+from .tables import TABLES, Table
 
 Columns = dict[str, list[Any]]
 Batch = tuple[Table, Columns]

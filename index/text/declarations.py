@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from doxygen_to_sqlite.domain.declaration import NOT_VIRTUAL, PURE, Declaration, Parameter
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.signatures.splitting import split_list
-from doxygen_to_sqlite.domain.signatures.tokens import tokenize
+from ..domain.declaration import NOT_VIRTUAL, PURE, Declaration, Parameter
+from ..domain.languages import Language
+from ..domain.signatures.splitting import split_list
+from ..domain.signatures.tokens import tokenize
 
 # In the order in which they are written.
 _LEADING = "extern mutable thread_local explicit consteval constinit constexpr".split()

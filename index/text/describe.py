@@ -3,18 +3,10 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from doxygen_to_sqlite.domain.description import (
-    UNDESCRIBED,
-    Blocks,
-    Description,
-    Element,
-    Section,
-    Tag,
-    pack,
-)
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.domain.target import Link, Target
-from doxygen_to_sqlite.text.prose import Markdown
+from ..domain.description import UNDESCRIBED, Blocks, Description, Element, Section, Tag, pack
+from ..domain.names import tidy
+from ..domain.target import Link, Target
+from .prose import Markdown
 
 PARAMETER = "parameter"
 _WITH_WORDS = frozenset((Tag.PARAGRAPH, Tag.HEADING, Tag.NAME, Tag.CODE_BLOCK, Tag.VERBATIM))

@@ -1,6 +1,6 @@
 """Quotes text for Graphviz."""
 
-from doxygen_to_sqlite.text.terminal import safe
+from .terminal import safe
 
 
 def dot_string(text: object) -> str:

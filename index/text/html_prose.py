@@ -4,11 +4,11 @@ import html
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from doxygen_to_sqlite.domain.description import Element, Tag
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.text.highlight import as_mathml, highlighted, linked_declaration
-from doxygen_to_sqlite.text.markdown import destination
-from doxygen_to_sqlite.text.terminal import safe
+from ..domain.description import Element, Tag
+from ..domain.target import Target
+from .highlight import as_mathml, highlighted, linked_declaration
+from .markdown import destination
+from .terminal import safe
 
 _PLAIN = {
     **{tag: tag.value for tag in (Tag.PARAGRAPH, Tag.LIST, Tag.ROW, Tag.CELL, Tag.HEADER_CELL)},

@@ -7,15 +7,15 @@ from urllib.parse import urljoin, urlsplit
 
 import msgspec
 
-from doxygen_to_sqlite.domain.manual import Item, ItemList, Manual, ManualEntry
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.text.declarations import wrapped_at_parameters
-from doxygen_to_sqlite.text.describe import address_of
-from doxygen_to_sqlite.text.markdown import code_block, code_span, destination, literal
-from doxygen_to_sqlite.text.plain_prose import PlainText
-from doxygen_to_sqlite.text.portable_prose import Portable
-from doxygen_to_sqlite.text.terminal import json_text, safe
+from ..domain.manual import Item, ItemList, Manual, ManualEntry
+from ..domain.names import tidy
+from ..domain.signatures.splitting import split_scope
+from .declarations import wrapped_at_parameters
+from .describe import address_of
+from .markdown import code_block, code_span, destination, literal
+from .plain_prose import PlainText
+from .portable_prose import Portable
+from .terminal import json_text, safe
 
 _MOST_OUTLINED, _MOST_INHERITED = 120, 8  # names in one list
 _PLACES = ("files", "directories", "guides", "groups")

@@ -9,7 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from doxygen_to_sqlite.text.terminal import safe
+from .terminal import safe
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

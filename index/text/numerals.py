@@ -2,7 +2,7 @@
 
 from string import ascii_lowercase
 
-from doxygen_to_sqlite.domain.description import Element
+from ..domain.description import Element
 
 _ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 

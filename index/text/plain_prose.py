@@ -2,8 +2,8 @@
 
 import textwrap
 
-from doxygen_to_sqlite.text.prose import Markdown
-from doxygen_to_sqlite.text.terminal import safe, table
+from .prose import Markdown
+from .terminal import safe, table
 
 
 class PlainText(Markdown):

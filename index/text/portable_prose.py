@@ -1,8 +1,8 @@
 """Writes a description's tree as Markdown that CommonMark and MkDocs read alike."""
 
-from doxygen_to_sqlite.domain.description import Element
-from doxygen_to_sqlite.text import markdown
-from doxygen_to_sqlite.text.prose import Markdown
+from ..domain.description import Element
+from . import markdown
+from .prose import Markdown
 
 
 class Portable(Markdown):

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 
-from doxygen_to_sqlite.domain.description import Element, Tag
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.text import markdown
-from doxygen_to_sqlite.text.numerals import numbers_of, numeral
+from ..domain.description import Element, Tag
+from ..domain.target import Target
+from . import markdown
+from .numerals import numbers_of, numeral
 
 Inline = Sequence[Element | str]
 

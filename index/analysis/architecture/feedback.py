@@ -5,7 +5,7 @@ That is the set that points backwards in the best order of the nodes. networkx h
 
 from collections.abc import Mapping
 
-from doxygen_to_sqlite.domain.graph import Digraph
+from ...domain.graph import Digraph
 
 EXACT_UP_TO = 16
 Weights = Mapping[tuple[int, int], int]

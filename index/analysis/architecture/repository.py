@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from doxygen_to_sqlite.domain.paths import differing_prefixes
+from ...domain.paths import differing_prefixes
 
 
 def repository_paths(site_paths: Sequence[str]) -> dict[str, str]:

@@ -12,14 +12,7 @@ from ...domain.names import squeeze
 from ...domain.signatures.splitting import bare_name
 from ..model import Class, File, Member, Site
 from ..unseen import gaps_in_api, named
-from .changes import (
-    Compared,
-    Diff,
-    Difference,
-    Differences,
-    Structure,
-    differing_fields,
-)
+from .changes import Compared, Diff, Difference, Differences, Structure, differing_fields
 from .diff_members import member_changes
 from .library import Library
 from .pairing import Pairing

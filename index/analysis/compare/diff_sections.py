@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from doxygen_to_sqlite.analysis.compare.changes import Compared, Diff, Difference, Differences
-from doxygen_to_sqlite.analysis.compare.snapshot import IncludeLine, NamedBase
-from doxygen_to_sqlite.analysis.model import Class, Member
-from doxygen_to_sqlite.domain.coverage import Fact, Status
-from doxygen_to_sqlite.domain.model import CycleRow
-from doxygen_to_sqlite.store.read import StoredSite
-from doxygen_to_sqlite.text.document import ReportSection
+from ...domain.coverage import Fact, Status
+from ...domain.model import CycleRow
+from ...store.read import StoredSite
+from ...text.document import ReportSection
+from ..model import Class, Member
+from .changes import Compared, Diff, Difference, Differences
+from .snapshot import IncludeLine, NamedBase
 
 _EXAMPLES = 3
 _COUNTED_FROM = {

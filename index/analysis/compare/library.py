@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from doxygen_to_sqlite.analysis.compare.meanings import LONGEST_CHAIN, Meanings
-from doxygen_to_sqlite.analysis.compare.snapshot import Snapshot
-from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
-from doxygen_to_sqlite.analysis.model.members import MACROS
-from doxygen_to_sqlite.domain.declaration import OUTSIDER_KINDS
-from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.names import is_c_source, is_header, plain, squeeze
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.domain.values import Value, value_of
+from ...domain.declaration import OUTSIDER_KINDS
+from ...domain.graph import Digraph
+from ...domain.names import is_c_source, is_header, plain, squeeze
+from ...domain.signatures.splitting import split_scope
+from ...domain.values import Value, value_of
+from ..model import Class, Entity, File, Member
+from ..model.members import MACROS
+from .meanings import LONGEST_CHAIN, Meanings
+from .snapshot import Snapshot
 
 _FEW = 50  # enumerators, of which none may happen to have a value
 

@@ -3,20 +3,16 @@
 import re
 from typing import TYPE_CHECKING
 
-from doxygen_to_sqlite.analysis.model import Class, Member
-from doxygen_to_sqlite.analysis.model.members import MACROS
-from doxygen_to_sqlite.domain.names import plain
-from doxygen_to_sqlite.domain.signatures import standard
-from doxygen_to_sqlite.domain.signatures.parameters import template_names
-from doxygen_to_sqlite.domain.signatures.splitting import (
-    split_arguments,
-    split_declared,
-    split_scope,
-)
-from doxygen_to_sqlite.domain.signatures.types import Lookup, Type, read_type
+from ...domain.names import plain
+from ...domain.signatures import standard
+from ...domain.signatures.parameters import template_names
+from ...domain.signatures.splitting import split_arguments, split_declared, split_scope
+from ...domain.signatures.types import Lookup, Type, read_type
+from ..model import Class, Member
+from ..model.members import MACROS
 
 if TYPE_CHECKING:
-    from doxygen_to_sqlite.analysis.compare.library import Library
+    from .library import Library
 
 LONGEST_CHAIN = 20  # typedefs or constants that stand for one another
 _LONGEST_TYPE = 2000  # characters. Each typedef in a chain can double a type's length

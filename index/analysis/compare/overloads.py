@@ -3,12 +3,12 @@
 import re
 from functools import cached_property, lru_cache
 
-from doxygen_to_sqlite.analysis.compare.library import Library
-from doxygen_to_sqlite.analysis.model import Member
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.signatures.signature import OverloadKey
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name
-from doxygen_to_sqlite.domain.signatures.types import Type, read_type
+from ...domain.languages import Language
+from ...domain.signatures.signature import OverloadKey
+from ...domain.signatures.splitting import bare_name
+from ...domain.signatures.types import Type, read_type
+from ..model import Member
+from .library import Library
 
 _CONVERSION = re.compile(r"operator\s+(?!(?:new|delete|co_await)\b)[\w:]")
 _CONSTRAINT = re.compile(r"enable_if|enableif|void_t|decltype|requires", re.I)

@@ -11,12 +11,7 @@ from ...domain.coverage import LOSSES, Fact, Problem, Status
 from ...domain.directories import TOP
 from ...domain.graph import Digraph
 from ...domain.known_includes import files_with_known_includes
-from ...domain.model import (
-    CycleRow,
-    DirectoryEdgeRow,
-    DirectoryIncludeRow,
-    InheritanceRow,
-)
+from ...domain.model import CycleRow, DirectoryEdgeRow, DirectoryIncludeRow, InheritanceRow
 from ...domain.names import last_part, plain, stem_of
 from ...domain.paths import differing_prefixes, prefixes_of
 from ...domain.quirks import Quirk

@@ -6,15 +6,15 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.analysis.model import Class, Entity, File, Guide, Member, Site
-from doxygen_to_sqlite.analysis.model.entity import by_name
-from doxygen_to_sqlite.analysis.model.inheritance import Ancestor, narrower
-from doxygen_to_sqlite.analysis.model.members import in_source_order
-from doxygen_to_sqlite.domain.declaration import ENUM_KINDS
-from doxygen_to_sqlite.domain.description import Packed, unpack
-from doxygen_to_sqlite.domain.manual import Item, ItemList
-from doxygen_to_sqlite.domain.model import HeadingRow
-from doxygen_to_sqlite.domain.names import tidy
+from ...domain.declaration import ENUM_KINDS
+from ...domain.description import Packed, unpack
+from ...domain.manual import Item, ItemList
+from ...domain.model import HeadingRow
+from ...domain.names import tidy
+from ..model import Class, Entity, File, Guide, Member, Site
+from ..model.entity import by_name
+from ..model.inheritance import Ancestor, narrower
+from ..model.members import in_source_order
 
 _TITLES = {
     **dict.fromkeys(("typedef", *ENUM_KINDS), "Types"),

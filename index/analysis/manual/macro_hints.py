@@ -2,11 +2,11 @@
 
 import re
 
-from doxygen_to_sqlite.analysis.manual.source import source_of
-from doxygen_to_sqlite.analysis.model import Class, Site, lookup
-from doxygen_to_sqlite.domain.errors import Error
-from doxygen_to_sqlite.domain.names import split_words, tidy
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
+from ...domain.errors import Error
+from ...domain.names import split_words, tidy
+from ...domain.signatures.splitting import split_scope
+from ..model import Class, Site, lookup
+from .source import source_of
 
 _CALL = re.compile(r"(\w+)\s*\(\s*(\w+)[^;{}()]*\)")
 

@@ -5,19 +5,19 @@ from contextlib import suppress
 
 from msgspec.structs import asdict, replace
 
-from doxygen_to_sqlite.analysis.caveats import caveats
-from doxygen_to_sqlite.analysis.manual.lists import inherited_list, item_of, listed_list, lists_of
-from doxygen_to_sqlite.analysis.manual.macro_hints import macro_hint
-from doxygen_to_sqlite.analysis.manual.source import source_of
-from doxygen_to_sqlite.analysis.model import Class, Entity, File, Guide, Member, Site
-from doxygen_to_sqlite.analysis.model.entity import by_name
-from doxygen_to_sqlite.analysis.model.lookup import find
-from doxygen_to_sqlite.domain.coverage import Fact, Status
-from doxygen_to_sqlite.domain.errors import Error, UnknownName
-from doxygen_to_sqlite.domain.manual import Argument, Manual, ManualEntry, PageFact
-from doxygen_to_sqlite.store.bridges import roots_of
-from doxygen_to_sqlite.store.releases import Chosen
-from doxygen_to_sqlite.store.sites import all_sites
+from ...domain.coverage import Fact, Status
+from ...domain.errors import Error, UnknownName
+from ...domain.manual import Argument, Manual, ManualEntry, PageFact
+from ...store.bridges import roots_of
+from ...store.releases import Chosen
+from ...store.sites import all_sites
+from ..caveats import caveats
+from ..model import Class, Entity, File, Guide, Member, Site
+from ..model.entity import by_name
+from ..model.lookup import find
+from .lists import inherited_list, item_of, listed_list, lists_of
+from .macro_hints import macro_hint
+from .source import source_of
 
 
 def manual_in(chosen: Chosen, name: str, with_source: bool = False) -> Manual:

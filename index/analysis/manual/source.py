@@ -1,8 +1,8 @@
 """The lines of a header that declare an entity."""
 
-from doxygen_to_sqlite.analysis.model import Class, Entity, File, Member
-from doxygen_to_sqlite.domain.model import SourceLineRow, SourceRow
-from doxygen_to_sqlite.domain.source_code import first_line, last_line
+from ...domain.model import SourceLineRow, SourceRow
+from ...domain.source_code import first_line, last_line
+from ..model import Class, Entity, File, Member
 
 
 def source_of(entity: Entity) -> str | None:

@@ -4,19 +4,11 @@ The manual, the comparisons, the exports and the browser all go through these, s
 on who owns a member, what a class inherits and what a typed name means.
 """
 
-from doxygen_to_sqlite.analysis.model.classes import Base, Class
-from doxygen_to_sqlite.analysis.model.containers import (
-    Concept,
-    Directory,
-    File,
-    Group,
-    Guide,
-    Module,
-    Namespace,
-)
-from doxygen_to_sqlite.analysis.model.entity import Entity
-from doxygen_to_sqlite.analysis.model.members import Member
-from doxygen_to_sqlite.analysis.model.site import Site
+from .classes import Base, Class
+from .containers import Concept, Directory, File, Group, Guide, Module, Namespace
+from .entity import Entity
+from .members import Member
+from .site import Site
 
 __all__ = [
     "Base",

@@ -3,13 +3,13 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from doxygen_to_sqlite.analysis.model.entity import Entity
-from doxygen_to_sqlite.analysis.model.inheritance import Inheritance
-from doxygen_to_sqlite.analysis.model.members import Member, in_source_order
-from doxygen_to_sqlite.domain.model import ClassRow, InheritanceRow
-from doxygen_to_sqlite.domain.names import plain
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.store.bridges import absolute, across, linking_to
+from ...domain.model import ClassRow, InheritanceRow
+from ...domain.names import plain
+from ...domain.signatures.splitting import split_scope
+from ...store.bridges import absolute, across, linking_to
+from .entity import Entity
+from .inheritance import Inheritance
+from .members import Member, in_source_order
 
 
 class Base(NamedTuple):

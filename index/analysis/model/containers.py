@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from doxygen_to_sqlite.analysis.model.entity import Entity
-from doxygen_to_sqlite.analysis.model.members import Member, in_source_order
-from doxygen_to_sqlite.domain import model
-from doxygen_to_sqlite.store.bridges import absolute, across
+from ...domain import model
+from ...store.bridges import absolute, across
+from .entity import Entity
+from .members import Member, in_source_order
 
 
 def _with_enumerators(holder: Entity, ids: Iterable[int | None]) -> list[Member]:

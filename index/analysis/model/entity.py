@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
 
-from doxygen_to_sqlite.domain.description import Blocks, Description, unpack
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.model import DESCRIBED, GroupItemRow, LinkRow, SubjectRow, TextRow
-from doxygen_to_sqlite.domain.names import is_header
-from doxygen_to_sqlite.text.markdown import first_sentence
+from ...domain.description import Blocks, Description, unpack
+from ...domain.languages import Language
+from ...domain.model import DESCRIBED, GroupItemRow, LinkRow, SubjectRow, TextRow
+from ...domain.names import is_header
+from ...text.markdown import first_sentence
 
 if TYPE_CHECKING:
-    from doxygen_to_sqlite.analysis.model.containers import File, Group
-    from doxygen_to_sqlite.analysis.model.members import Member
-    from doxygen_to_sqlite.analysis.model.site import Site
+    from .containers import File, Group
+    from .members import Member
+    from .site import Site
 
 
 class _Row(Protocol):

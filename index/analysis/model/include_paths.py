@@ -7,8 +7,8 @@ import posixpath
 from collections import Counter
 from functools import cache
 
-from doxygen_to_sqlite.domain.model import DirectoryRow
-from doxygen_to_sqlite.store.read import StoredSite
+from ...domain.model import DirectoryRow
+from ...store.read import StoredSite
 
 _SPELLINGS = """select i.spelling, a.directory_id is f.directory_id from files f
     join includes i on i.included_id = f.id join files a on a.id = i.file_id

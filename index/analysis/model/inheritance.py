@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from doxygen_to_sqlite.analysis.model.members import Member, in_source_order
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.names import plain
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name
+from ...domain.languages import Language
+from ...domain.names import plain
+from ...domain.signatures.splitting import bare_name
+from .members import Member, in_source_order
 
 if TYPE_CHECKING:
-    from doxygen_to_sqlite.analysis.model.classes import Class
+    from .classes import Class
 
 # The lower, the more code can reach it. Where it is unknown, it counts as public.
 ACCESS = {None: 0, "public": 0, "package": 1, "protected": 2, "private": 3}

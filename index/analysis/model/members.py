@@ -4,20 +4,15 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from doxygen_to_sqlite.analysis.model.entity import Entity
-from doxygen_to_sqlite.domain import model
-from doxygen_to_sqlite.domain.declaration import (
-    ENUM_KINDS,
-    NOT_VIRTUAL,
-    OUTSIDER_KINDS,
-    doxygen_kind,
-)
-from doxygen_to_sqlite.domain.names import plain
-from doxygen_to_sqlite.domain.signatures.signature import Signature, signature_of
+from ...domain import model
+from ...domain.declaration import ENUM_KINDS, NOT_VIRTUAL, OUTSIDER_KINDS, doxygen_kind
+from ...domain.names import plain
+from ...domain.signatures.signature import Signature, signature_of
+from .entity import Entity
 
 if TYPE_CHECKING:
-    from doxygen_to_sqlite.analysis.model.classes import Class
-    from doxygen_to_sqlite.analysis.model.containers import File
+    from .classes import Class
+    from .containers import File
 
 MACROS = "#"  # the scope of every macro
 

@@ -3,21 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from doxygen_to_sqlite.analysis.model.classes import Class
-from doxygen_to_sqlite.analysis.model.containers import (
-    Concept,
-    Directory,
-    File,
-    Group,
-    Guide,
-    Module,
-    Namespace,
-)
-from doxygen_to_sqlite.analysis.model.entity import Collection, Entity
-from doxygen_to_sqlite.analysis.model.include_paths import IncludePaths
-from doxygen_to_sqlite.analysis.model.members import Member
-from doxygen_to_sqlite.domain import model
-from doxygen_to_sqlite.store.read import StoredSite
+from ...domain import model
+from ...store.read import StoredSite
+from .classes import Class
+from .containers import Concept, Directory, File, Group, Guide, Module, Namespace
+from .entity import Collection, Entity
+from .include_paths import IncludePaths
+from .members import Member
 
 _ABOUT_A_MEMBER: tuple[tuple[Any, str], ...] = (
     (model.SubjectRow, "member_id"),

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.text.markdown import as_plain_text
+from ...domain.names import tidy
+from ...text.markdown import as_plain_text
 
 Table = tuple[list[str], list[list[Any]]]
 _YES_OR_NO = {"is_minimum": "proven smallest", "is_certain": "certain"}

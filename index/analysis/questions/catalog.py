@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
-from doxygen_to_sqlite.domain.coverage import Fact
+from ...domain.coverage import Fact
 
 _FOLDER = Path(__file__).parent / "sql"
 _NAMES = """includes included-by why cycles heavy-headers external-headers coupling dependencies

@@ -4,12 +4,12 @@ import json
 from collections.abc import Sequence
 from textwrap import shorten
 
-from doxygen_to_sqlite.analysis.caveats import caveats
-from doxygen_to_sqlite.analysis.model import File, Site
-from doxygen_to_sqlite.analysis.questions.answer import Answer
-from doxygen_to_sqlite.analysis.search import Match, Result, matches, results_of
-from doxygen_to_sqlite.analysis.search.hits import Tier
-from doxygen_to_sqlite.domain.coverage import Fact, Status
+from ...domain.coverage import Fact, Status
+from ..caveats import caveats
+from ..model import File, Site
+from ..search import Match, Result, matches, results_of
+from ..search.hits import Tier
+from .answer import Answer
 
 _COLUMNS = ["kind", "name", "file", "brief", "signature", "snippet", "is_deprecated", "others"]
 _WIDEST_BRIEF = 160

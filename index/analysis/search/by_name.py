@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from doxygen_to_sqlite.analysis.search.hits import Hit, Tier, is_special, popularity, prior
-from doxygen_to_sqlite.domain.names import last_part, squeeze
-from doxygen_to_sqlite.store.read import StoredSite
+from ...domain.names import last_part, squeeze
+from ...store.read import StoredSite
+from .hits import Hit, Tier, is_special, popularity, prior
 
 _MOST_WORDS = 4  # a longer text is a question, and no part of a name
 _MOST_WEIGHED = 2000  # of each table, by their popularity

@@ -13,10 +13,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.analysis.search.hits import Hit, Tier, is_special, popularity, prior
-from doxygen_to_sqlite.analysis.search.terms import Term, stem, words_of
-from doxygen_to_sqlite.domain.model import DESCRIBED
-from doxygen_to_sqlite.store.read import StoredSite
+from ...domain.model import DESCRIBED
+from ...store.read import StoredSite
+from .hits import Hit, Tier, is_special, popularity, prior
+from .terms import Term, stem, words_of
 
 MOST = 500
 _PLACES = (("words", 0.3), ("brief", 0.7), ("{name name_words}", 1.0))  # the best last

@@ -9,7 +9,7 @@ from math import log1p
 
 from msgspec import Struct
 
-from doxygen_to_sqlite.store.read import StoredSite
+from ...store.read import StoredSite
 
 _IDS = "(select value from json_each(?))"
 _BY_KIND = {

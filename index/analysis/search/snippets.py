@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from textwrap import shorten
 
-from doxygen_to_sqlite.analysis.model import Entity
-from doxygen_to_sqlite.analysis.search.terms import Term, stem, words_of
-from doxygen_to_sqlite.domain.description import Element, Tag
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.text.markdown import SENTENCE_END
+from ...domain.description import Element, Tag
+from ...domain.names import tidy
+from ...text.markdown import SENTENCE_END
+from ..model import Entity
+from .terms import Term, stem, words_of
 
 _WIDEST = 160
 

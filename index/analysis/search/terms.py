@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.names import split_words
+from ...domain.names import split_words
 
 _MOST_TERMS = 12
 _FILLERS = frozenset(

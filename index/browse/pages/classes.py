@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.browse.figures import Figure, draw_around
-from doxygen_to_sqlite.browse.pages import WebPage
-from doxygen_to_sqlite.browse.pages.entities import documented
-from doxygen_to_sqlite.browse.view import Cell, View
-from doxygen_to_sqlite.store.graphs import GraphEdge, GraphNode, SiteGraph, read_graph
+from ...store.graphs import GraphEdge, GraphNode, SiteGraph, read_graph
+from ..figures import Figure, draw_around
+from ..view import Cell, View
+from . import WebPage
+from .entities import documented
 
 _WHOLE_HIERARCHY = 99
 

@@ -4,15 +4,7 @@ from ...domain.coverage import Fact
 from ...domain.directories import TOP
 from ...domain.model import DirectoryMetricsRow
 from ..figures import Figure
-from ..view import (
-    Cell,
-    NotFound,
-    ResultTable,
-    Row,
-    View,
-    is_number,
-    web_link,
-)
+from ..view import Cell, NotFound, ResultTable, Row, View, is_number, web_link
 from . import WebPage
 from .files import CERTAINTY
 

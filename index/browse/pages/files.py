@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from doxygen_to_sqlite.browse.figures import Figure, draw_around
-from doxygen_to_sqlite.browse.pages import WebPage
-from doxygen_to_sqlite.browse.pages.entities import documented
-from doxygen_to_sqlite.browse.view import Cell, View
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.model import FileMetricsRow
-from doxygen_to_sqlite.domain.names import last_part
-from doxygen_to_sqlite.store.graphs import SiteGraph, read_graph
+from ...domain.coverage import Fact
+from ...domain.model import FileMetricsRow
+from ...domain.names import last_part
+from ...store.graphs import SiteGraph, read_graph
+from ..figures import Figure, draw_around
+from ..view import Cell, View
+from . import WebPage
+from .entities import documented
 
 _DEEPEST = 9
 _CLASSES = """SELECT name AS class, kind, brief FROM classes

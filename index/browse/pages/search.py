@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 
-from doxygen_to_sqlite.analysis.model.lookup import find
-from doxygen_to_sqlite.analysis.questions.search import row_for_people
-from doxygen_to_sqlite.analysis.search import Result, search
-from doxygen_to_sqlite.browse.pages import WebPage
-from doxygen_to_sqlite.browse.view import View, web_link
-from doxygen_to_sqlite.domain.errors import Error
+from ...analysis.model.lookup import find
+from ...analysis.questions.search import row_for_people
+from ...analysis.search import Result, search
+from ...domain.errors import Error
+from ..view import View, web_link
+from . import WebPage
 
 _MOST = 1000
 _SUGGESTED = 10

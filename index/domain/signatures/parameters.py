@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from doxygen_to_sqlite.domain.declaration import Parameter
-from doxygen_to_sqlite.domain.signatures.splitting import split_declared
+from ..declaration import Parameter
+from .splitting import split_declared
 
 _QUALIFIERS = frozenset("const volatile struct class union enum typename final register".split())
 _CSHARP_MODIFIERS = frozenset(("ref", "out", "in", "params"))  # elsewhere, these are plain names

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
-from doxygen_to_sqlite.domain.signatures.splitting import split_declared, split_list
-from doxygen_to_sqlite.domain.signatures.tokens import tokenize
+from .parameters import parameter_from
+from .splitting import split_declared, split_list
+from .tokens import tokenize
 
 DEEPEST = 40  # levels of template arguments. What lies deeper is compared as it is spelled
 _DECLARATOR = ("*", "&", "&&", "(", "[", "^", "...")

@@ -2,9 +2,9 @@
 
 import re
 
-from doxygen_to_sqlite.analysis.model import Class, Entity, Member, Namespace, Site
-from doxygen_to_sqlite.domain.names import enum_anchor, file_refid, scoped
-from doxygen_to_sqlite.domain.target import Target
+from ...analysis.model import Class, Entity, Member, Namespace, Site
+from ...domain.names import enum_anchor, file_refid, scoped
+from ...domain.target import Target
 
 _LINE = re.compile(r"l\d{5,}")
 

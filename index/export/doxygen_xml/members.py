@@ -8,19 +8,19 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.analysis.model import Directory, Entity, File, Member, Site
-from doxygen_to_sqlite.domain import model
-from doxygen_to_sqlite.domain.declaration import PURE, Declaration, doxygen_kind
-from doxygen_to_sqlite.domain.description import unpack
-from doxygen_to_sqlite.domain.names import scoped, stem_of
-from doxygen_to_sqlite.domain.quirks import XML_REFERS_TO_GROUPS
-from doxygen_to_sqlite.domain.signatures.signature import signature_of
-from doxygen_to_sqlite.domain.signatures.splitting import split_declared
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.export.doxygen_xml.ids import Ids
-from doxygen_to_sqlite.export.doxygen_xml.prose import Prose
-from doxygen_to_sqlite.export.xml import XmlElement, add, append_text, legal
-from doxygen_to_sqlite.text.type_links import linked_pieces
+from ...analysis.model import Directory, Entity, File, Member, Site
+from ...domain import model
+from ...domain.declaration import PURE, Declaration, doxygen_kind
+from ...domain.description import unpack
+from ...domain.names import scoped, stem_of
+from ...domain.quirks import XML_REFERS_TO_GROUPS
+from ...domain.signatures.signature import signature_of
+from ...domain.signatures.splitting import split_declared
+from ...domain.target import Target
+from ...text.type_links import linked_pieces
+from ..xml import XmlElement, add, append_text, legal
+from .ids import Ids
+from .prose import Prose
 
 _FREE_SECTIONS = {"function": "func", "variable": "var"}
 _CLASS_SECTIONS = {"function": "func", "variable": "attrib", "typedef": "type", "enum": "type"}

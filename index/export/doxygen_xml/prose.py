@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from doxygen_to_sqlite.domain.description import Blocks, Element, Tag, join_texts
-from doxygen_to_sqlite.export.doxygen_xml.ids import Ids
-from doxygen_to_sqlite.export.xml import XmlElement, add, append_text, legal
-from doxygen_to_sqlite.text.numerals import numbers_of
+from ...domain.description import Blocks, Element, Tag, join_texts
+from ...text.numerals import numbers_of
+from ..xml import XmlElement, add, append_text, legal
+from .ids import Ids
 
 _SPANS = {
     Tag.EMPHASIS: "emphasis",

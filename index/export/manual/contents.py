@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from doxygen_to_sqlite.analysis.caveats import caveats
-from doxygen_to_sqlite.analysis.model import Entity, Site
-from doxygen_to_sqlite.domain.coverage import Fact
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.export.manual.dialects import Plain
-from doxygen_to_sqlite.export.manual.pages import PageWriter
-from doxygen_to_sqlite.export.manual.places import Places
-from doxygen_to_sqlite.text.html_prose import HtmlWriter
+from ...analysis.caveats import caveats
+from ...analysis.model import Entity, Site
+from ...domain.coverage import Fact
+from ...domain.names import tidy
+from ...text.html_prose import HtmlWriter
+from .dialects import Plain
+from .pages import PageWriter
+from .places import Places
 
 _DIAGRAMS = "The diagrams that Doxygen draws, and the listings of files, are not included."
 _NEEDS = (Fact.CLASSES, Fact.MEMBERS, Fact.INHERITANCE, Fact.DESCRIPTIONS)

@@ -4,13 +4,13 @@ import re
 import textwrap
 from collections.abc import Callable, Sequence
 
-from doxygen_to_sqlite.domain.description import Element, Tag
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.export.manual.places import SAFE_ANCHOR
-from doxygen_to_sqlite.text.highlight import as_mathml, highlighted, linked_declaration
-from doxygen_to_sqlite.text.markdown import html_text
-from doxygen_to_sqlite.text.portable_prose import Portable
-from doxygen_to_sqlite.text.terminal import safe
+from ...domain.description import Element, Tag
+from ...domain.target import Target
+from ...text.highlight import as_mathml, highlighted, linked_declaration
+from ...text.markdown import html_text
+from ...text.portable_prose import Portable
+from ...text.terminal import safe
+from .places import SAFE_ANCHOR
 
 _ADMONITIONS = {
     **dict.fromkeys(("note", "remark", "since", "pre", "post", "invariant"), "note"),

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from doxygen_to_sqlite.analysis.model import Site
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.export.folder import Folder
-from doxygen_to_sqlite.export.manual.contents import limits_of, source_of, title_of, top_pages
-from doxygen_to_sqlite.export.manual.dialects import Plain
-from doxygen_to_sqlite.export.manual.pages import INHERITED, PageWriter
-from doxygen_to_sqlite.export.manual.places import TABLES, Places
-from doxygen_to_sqlite.text.markdown import escape
+from ...analysis.model import Site
+from ...domain.names import tidy
+from ...text.markdown import escape
+from ..folder import Folder
+from .contents import limits_of, source_of, title_of, top_pages
+from .dialects import Plain
+from .pages import INHERITED, PageWriter
+from .places import TABLES, Places
 
 _ANCHOR = re.compile(r'<a id="[\w-]+"></a>(?:\n\n)?')
 _UP = re.compile(rf"\]\(\.\./(?=(?:{'|'.join(TABLES)}|images)/[\w-]+\.|index\.md)")

@@ -6,16 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from doxygen_to_sqlite.analysis.model import Entity, Site
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.export.folder import Folder
-from doxygen_to_sqlite.export.manual.contents import title_of, top_pages
-from doxygen_to_sqlite.export.manual.dialects import Material
-from doxygen_to_sqlite.export.manual.markdown import joined
-from doxygen_to_sqlite.export.manual.pages import PageWriter
-from doxygen_to_sqlite.export.manual.places import Places
-from doxygen_to_sqlite.text.terminal import safe
+from ...analysis.model import Entity, Site
+from ...domain.names import tidy
+from ...domain.signatures.splitting import split_scope
+from ...text.terminal import safe
+from ..folder import Folder
+from .contents import title_of, top_pages
+from .dialects import Material
+from .markdown import joined
+from .pages import PageWriter
+from .places import Places
 
 _HERE = Path(__file__).parent
 _DEEPEST = 12

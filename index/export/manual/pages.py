@@ -6,20 +6,20 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.analysis.manual.lists import mentions
-from doxygen_to_sqlite.analysis.manual.pages import entry_of
-from doxygen_to_sqlite.analysis.model import Class, Entity, Guide, Member, Site
-from doxygen_to_sqlite.analysis.model.members import in_source_order
-from doxygen_to_sqlite.domain.description import Blocks, Element, Tag
-from doxygen_to_sqlite.domain.manual import Item, ItemList, ManualEntry
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.export.manual.dialects import Plain
-from doxygen_to_sqlite.export.manual.places import Places
-from doxygen_to_sqlite.text.declarations import wrapped_at_parameters
-from doxygen_to_sqlite.text.html_prose import HtmlWriter
-from doxygen_to_sqlite.text.manual import web_address
-from doxygen_to_sqlite.text.type_links import linked_pieces
+from ...analysis.manual.lists import mentions
+from ...analysis.manual.pages import entry_of
+from ...analysis.model import Class, Entity, Guide, Member, Site
+from ...analysis.model.members import in_source_order
+from ...domain.description import Blocks, Element, Tag
+from ...domain.manual import Item, ItemList, ManualEntry
+from ...domain.names import tidy
+from ...domain.signatures.splitting import split_scope
+from ...text.declarations import wrapped_at_parameters
+from ...text.html_prose import HtmlWriter
+from ...text.manual import web_address
+from ...text.type_links import linked_pieces
+from .dialects import Plain
+from .places import Places
 
 INHERITED = "Inherited members"
 

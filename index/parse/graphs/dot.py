@@ -3,10 +3,10 @@
 import html
 import re
 
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.parse.graphs.dot_syntax import Attributes, Html, read_dot
-from doxygen_to_sqlite.parse.graphs.drawing import CUT_BORDERS, Arrow, Drawing, Shape, colour_name
-from doxygen_to_sqlite.parse.links import FROM_ROOT
+from ...domain.names import tidy
+from ..links import FROM_ROOT
+from .dot_syntax import Attributes, Html, read_dot
+from .drawing import CUT_BORDERS, Arrow, Drawing, Shape, colour_name
 
 _ESCAPE = re.compile(r"\\(.)", re.S)
 _FIRST_FIELD = re.compile(r"\{((?:[^\\|}]++|\\.)*+)", re.S)

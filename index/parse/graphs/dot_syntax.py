@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from types import MappingProxyType
 
-from doxygen_to_sqlite.domain.errors import NotDoxygen, Unreadable
+from ...domain.errors import NotDoxygen, Unreadable
 
 Attributes = Mapping[str, str]
 

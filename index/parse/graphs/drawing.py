@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from doxygen_to_sqlite.domain.target import Target
+from ...domain.target import Target
 
 # Graphviz writes a colour by name or in hex, depending on its version. An optimiser shortens it.
 _COLOUR_NAMES = {

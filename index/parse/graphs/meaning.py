@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
-from doxygen_to_sqlite.domain.errors import NotDoxygen, Unreadable
-from doxygen_to_sqlite.domain.facts import CLASS_GRAPHS, Edge, Graph, Kind
-from doxygen_to_sqlite.domain.names import DIRECTORY_PAGE, MEMBER_ANCHOR, keyword_of, last_part
-from doxygen_to_sqlite.domain.target import Link, Target
-from doxygen_to_sqlite.parse.graphs.drawing import Drawing, Shape
-from doxygen_to_sqlite.parse.links import shared_link
+from ...domain.errors import NotDoxygen, Unreadable
+from ...domain.facts import CLASS_GRAPHS, Edge, Graph, Kind
+from ...domain.names import DIRECTORY_PAGE, MEMBER_ANCHOR, keyword_of, last_part
+from ...domain.target import Link, Target
+from ..links import shared_link
+from .drawing import Drawing, Shape
 
 _NODE_ID = re.compile(r"Node\d+|(cluster)?dir_[0-9a-f]{32}")
 _SUBJECT_FILLS = ("grey75", "grey60", "black")  # up to 1.9.4; later; before 1.5.7

@@ -4,18 +4,11 @@ from lxml import etree
 from msgspec import Struct
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.errors import NotDoxygen, Unreadable
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.parse.graphs.drawing import CUT_BORDERS, Arrow, Drawing, Shape, colour_name
-from doxygen_to_sqlite.parse.graphs.svg_marks import (
-    Element,
-    edge_labels,
-    is_tip_at_start,
-    node_label,
-    painted,
-    points,
-)
-from doxygen_to_sqlite.parse.links import Links
+from ...domain.errors import NotDoxygen, Unreadable
+from ...domain.target import Target
+from ..links import Links
+from .drawing import CUT_BORDERS, Arrow, Drawing, Shape, colour_name
+from .svg_marks import Element, edge_labels, is_tip_at_start, node_label, painted, points
 
 _G, _TITLE, _A, _TEXT, *_MARKS = (
     f"{{http://www.w3.org/2000/svg}}{name}"

@@ -7,7 +7,7 @@ from math import dist
 from lxml import etree
 from svg.path import parse_path
 
-from doxygen_to_sqlite.domain.names import tidy
+from ...domain.names import tidy
 
 Element = etree._Element  # noqa: SLF001  # lxml's documented name for it
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.declaration import (
+from ...domain.declaration import (
     CALLABLE_KINDS,
     OUTSIDER_KINDS,
     PROTECTIONS,
@@ -12,9 +12,9 @@ from doxygen_to_sqlite.domain.declaration import (
     specifiers_from,
     virtualness_from,
 )
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.domain.signatures.signature import marks_after
-from doxygen_to_sqlite.domain.signatures.splitting import split_value
+from ...domain.names import tidy
+from ...domain.signatures.signature import marks_after
+from ...domain.signatures.splitting import split_value
 
 _KNOWN_BY_SECTION = ("signal", "slot", "property", "event")
 _SPECIFIERS = frozenset(

@@ -8,24 +8,16 @@ from itertools import takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
-from doxygen_to_sqlite.domain.facts import ParsedMember
-from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR, tidy
-from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
-from doxygen_to_sqlite.parse.html.embeds import read_pictures
-from doxygen_to_sqlite.parse.html.markup import (
-    Dom,
-    HtmlNode,
-    anchor_of,
-    children,
-    classes_of,
-    previous_element,
-    text_of,
-)
-from doxygen_to_sqlite.parse.html.prose import ProseReader, code_of
-from doxygen_to_sqlite.parse.html.sentences import Text, read_text
-from doxygen_to_sqlite.parse.links import Links
-from doxygen_to_sqlite.text.describe import describe
+from ...domain.declaration import Declaration, Parameter
+from ...domain.facts import ParsedMember
+from ...domain.names import MEMBER_ANCHOR, tidy
+from ...domain.signatures.parameters import parameter_from
+from ...text.describe import describe
+from ..links import Links
+from .embeds import read_pictures
+from .markup import Dom, HtmlNode, anchor_of, children, classes_of, previous_element, text_of
+from .prose import ProseReader, code_of
+from .sentences import Text, read_text
 
 
 class Detail(Struct, frozen=True, kw_only=True):

@@ -2,11 +2,11 @@
 
 import re
 
-from doxygen_to_sqlite.domain.facts import CALL_GRAPHS, Embed, Kind
-from doxygen_to_sqlite.domain.graph_names import SUFFIXES, split_graph_name
-from doxygen_to_sqlite.domain.names import RELATION_PAGE, last_part, published_stem
-from doxygen_to_sqlite.parse.html.markup import Dom, HtmlNode
-from doxygen_to_sqlite.parse.links import Links
+from ...domain.facts import CALL_GRAPHS, Embed, Kind
+from ...domain.graph_names import SUFFIXES, split_graph_name
+from ...domain.names import RELATION_PAGE, last_part, published_stem
+from ..links import Links
+from .markup import Dom, HtmlNode
 
 _KINDS_ON_PAGE = {
     Kind.CLASS: (Kind.SOME_CLASS_GRAPH, Kind.INHERITANCE_GRAPH, Kind.COLLABORATION_GRAPH),

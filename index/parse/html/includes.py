@@ -7,14 +7,7 @@ from ...domain.facts import FOREIGN, Include, Relation
 from ...domain.names import file_refid, tidy
 from ...domain.target import Link
 from ..links import Links
-from .markup import (
-    Dom,
-    HtmlNode,
-    children,
-    next_element,
-    read_crumbs,
-    text_of,
-)
+from .markup import Dom, HtmlNode, children, next_element, read_crumbs, text_of
 
 _DIRECTIVE = re.compile(r'#\s*(?:include(?:_next)?|import)\s*(?:"([^"]+)"|<([^>]+)>)')
 _IMPORT = re.compile(r'import (?:"([^"]+)"|<?([\w.*:/]+)>?);')

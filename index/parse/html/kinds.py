@@ -2,9 +2,9 @@
 
 import re
 
-from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.graph_names import split_graph_name
-from doxygen_to_sqlite.domain.names import (
+from ...domain.facts import Kind
+from ...domain.graph_names import split_graph_name
+from ...domain.names import (
     DIRECTORY_PAGE,
     FILE_PAGE,
     RELATION_PAGE,
@@ -13,9 +13,9 @@ from doxygen_to_sqlite.domain.names import (
     last_part,
     squeeze,
 )
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.parse.html.indexes import INDEX_PAGES
-from doxygen_to_sqlite.parse.html.markup import Dom, read_title
+from ...domain.target import Target
+from .indexes import INDEX_PAGES
+from .markup import Dom, read_title
 
 _ENGLISH_TITLES = (
     (

@@ -2,12 +2,12 @@
 
 import re
 
-from doxygen_to_sqlite.domain.declaration import protection_from
-from doxygen_to_sqlite.domain.facts import Box, Relative, Sentence
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.domain.target import Link
-from doxygen_to_sqlite.parse.html.markup import Dom, HtmlNode, is_more_link
-from doxygen_to_sqlite.parse.links import Links
+from ...domain.declaration import protection_from
+from ...domain.facts import Box, Relative, Sentence
+from ...domain.names import tidy
+from ...domain.target import Link
+from ..links import Links
+from .markup import Dom, HtmlNode, is_more_link
 
 _ROW_HEIGHT = 56
 _OPENINGS = {"Inherits ": True, "Inherited by ": False}

@@ -4,7 +4,8 @@ import re
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from ...crawler.recognise import is_doxygen_page, is_whole
+from doxygen_to_sqlite.crawler.recognise import is_doxygen_page, is_whole
+
 from ...domain.errors import NotDoxygen, Unreadable
 from ...domain.facts import Banner
 from ...domain.names import tidy

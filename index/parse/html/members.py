@@ -16,11 +16,7 @@ from ...domain.description import Description
 from ...domain.facts import ParsedMember
 from ...domain.names import squeeze, tidy
 from ...domain.signatures.parameters import parameter_from
-from ...domain.signatures.splitting import (
-    split_declared,
-    split_scope,
-    split_template,
-)
+from ...domain.signatures.splitting import split_declared, split_scope, split_template
 from ...domain.target import Target
 from ...text.describe import describe
 from ..links import Links

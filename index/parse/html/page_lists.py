@@ -2,9 +2,9 @@
 
 import re
 
-from doxygen_to_sqlite.domain.facts import PageList
-from doxygen_to_sqlite.parse.html.markup import build_dom
-from doxygen_to_sqlite.parse.links import Links
+from ...domain.facts import PageList
+from ..links import Links
+from .markup import build_dom
 
 _QUOTED = re.compile(r"""["']([^"'\s]+)["']""")
 _PARTS = re.compile(r"NAVTREEINDEX\s*=\s*\[([^\]]*)")

@@ -7,42 +7,16 @@ from msgspec.structs import replace
 
 from ...domain import quirks
 from ...domain.errors import Unreadable
-from ...domain.facts import (
-    Kind,
-    Lineage,
-    ListedMember,
-    MemberList,
-    ParsedMember,
-    ParsedPage,
-)
-from ...domain.names import (
-    CLASS_KEYWORDS,
-    MEMBER_ANCHOR,
-    file_refid,
-    is_c_source,
-    squeeze,
-)
+from ...domain.facts import Kind, Lineage, ListedMember, MemberList, ParsedMember, ParsedPage
+from ...domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR, file_refid, is_c_source, squeeze
 from ...domain.target import Link, Target
 from ...text.describe import describe
 from ..links import FROM_ROOT, Links
 from .details import Details, take_details
-from .embeds import (
-    call_graphs,
-    name_graphs,
-    read_pictures,
-    read_relation_links,
-)
+from .embeds import call_graphs, name_graphs, read_pictures, read_relation_links
 from .includes import read_include_list, read_listed_includes
 from .lineage import read_diagram, read_sentences
-from .markup import (
-    Dom,
-    HtmlNode,
-    children,
-    read_banner,
-    read_crumbs,
-    read_title,
-    text_of,
-)
+from .markup import Dom, HtmlNode, children, read_banner, read_crumbs, read_title, text_of
 from .members import member_of_block, member_without_row
 from .tables import read_tables
 from .texts import (

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from doxygen_to_sqlite.domain.description import Blocks, Element, Tag, join_texts
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.parse.html.markup import HtmlNode, anchor_of, children, classes_of, text_of
-from doxygen_to_sqlite.parse.links import Links, is_foreign
+from ...domain.description import Blocks, Element, Tag, join_texts
+from ...domain.names import tidy
+from ..links import Links, is_foreign
+from .markup import HtmlNode, anchor_of, children, classes_of, text_of
 
 Inline = list[Element | str]
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.facts import FOREIGN
-from doxygen_to_sqlite.domain.names import tidy
-from doxygen_to_sqlite.parse.html.markup import HtmlNode, anchor_of, next_element, text_of
-from doxygen_to_sqlite.parse.links import Links, is_foreign
+from ...domain.facts import FOREIGN
+from ...domain.names import tidy
+from ..links import Links, is_foreign
+from .markup import HtmlNode, anchor_of, next_element, text_of
 
 _INDENT = "\xa0" * 3
 _SIGNS = ("-", "+")

@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.description import Blocks, Element, Tag
-from doxygen_to_sqlite.domain.facts import NO_MENTIONS, Mentions
-from doxygen_to_sqlite.domain.names import MEMBER_ANCHOR, file_refid, tidy
-from doxygen_to_sqlite.domain.target import Link, Target
-from doxygen_to_sqlite.parse.html.markup import HtmlNode, children, classes_of, text_of
-from doxygen_to_sqlite.parse.html.prose import ProseReader
-from doxygen_to_sqlite.parse.links import Links
+from ...domain.description import Blocks, Element, Tag
+from ...domain.facts import NO_MENTIONS, Mentions
+from ...domain.names import MEMBER_ANCHOR, file_refid, tidy
+from ...domain.target import Link, Target
+from ..links import Links
+from .markup import HtmlNode, children, classes_of, text_of
+from .prose import ProseReader
 
 _OVERRIDES = ("Reimplemented from ", "Implements ")
 _OVERRIDDEN = ("Reimplemented in ", "Implemented in ")

@@ -12,14 +12,7 @@ from ..links import Links
 from .declarations import SECTIONS, SummarySection, has_strangers
 from .details import NO_DETAIL, Detail
 from .indexes import file_entry
-from .markup import (
-    Dom,
-    HtmlNode,
-    anchor_of,
-    next_element,
-    previous_element,
-    text_of,
-)
+from .markup import Dom, HtmlNode, anchor_of, next_element, previous_element, text_of
 from .members import read_member
 from .prose import ProseReader
 from .rows import close_unnamed_types, row_anchor, split_row

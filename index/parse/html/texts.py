@@ -6,11 +6,7 @@ from ...domain.declaration import Declaration
 from ...domain.description import Description
 from ...domain.facts import Kind
 from ...domain.names import tidy
-from ...domain.signatures.splitting import (
-    arguments_in_title,
-    split_declared,
-    split_template,
-)
+from ...domain.signatures.splitting import arguments_in_title, split_declared, split_template
 from ...text.describe import describe
 from ..links import Links
 from .markup import (

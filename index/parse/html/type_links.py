@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from doxygen_to_sqlite.domain.declaration import Declaration
-from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
-from doxygen_to_sqlite.domain.signatures.splitting import ListItem, split_list
-from doxygen_to_sqlite.domain.target import Link, Target
-from doxygen_to_sqlite.parse.html.markup import HtmlNode
-from doxygen_to_sqlite.parse.html.rows import Row
-from doxygen_to_sqlite.parse.links import Links
+from ...domain.declaration import Declaration
+from ...domain.signatures.parameters import parameter_from
+from ...domain.signatures.splitting import ListItem, split_list
+from ...domain.target import Link, Target
+from ..links import Links
+from .markup import HtmlNode
+from .rows import Row
 
 _ROLES = {"variable": "holds", "property": "holds", "event": "holds", "typedef": "names"}
 

@@ -8,8 +8,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from doxygen_to_sqlite.domain.signatures.tokens import tokenize_file
-from doxygen_to_sqlite.parse.source.directives import BRANCH
+from ...domain.signatures.tokens import tokenize_file
+from .directives import BRANCH
 
 MACRO_NAME = re.compile(r"_*[A-Z][A-Z\d_]+|__\w+|_[A-Z]\w*")
 

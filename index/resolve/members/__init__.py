@@ -1,16 +1,16 @@
 """Gives each member one row and one owner, however many pages list it, and then its relations."""
 
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.members.free import FreeMembers
-from doxygen_to_sqlite.resolve.members.listed import ListedMembers
-from doxygen_to_sqlite.resolve.members.of_classes import ClassMembers
-from doxygen_to_sqlite.resolve.members.order import number_members
-from doxygen_to_sqlite.resolve.members.overrides import resolve_overrides
-from doxygen_to_sqlite.resolve.members.references import resolve_references
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
-from doxygen_to_sqlite.resolve.members.signatures import resolve_parameters, resolve_type_uses
-from doxygen_to_sqlite.resolve.members.using import resolve_using
+from ...domain.registry import Model
+from ..corpus import Corpus
+from .free import FreeMembers
+from .listed import ListedMembers
+from .of_classes import ClassMembers
+from .order import number_members
+from .overrides import resolve_overrides
+from .references import resolve_references
+from .rows import MemberRegistry
+from .signatures import resolve_parameters, resolve_type_uses
+from .using import resolve_using
 
 
 def resolve_members(corpus: Corpus, model: Model) -> MemberRegistry:

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from functools import cached_property
 
-from doxygen_to_sqlite.domain.facts import FOREIGN, Kind, ParsedMember, ParsedPage
-from doxygen_to_sqlite.domain.model import NamespaceRow
-from doxygen_to_sqlite.domain.names import enum_anchor, is_c_source
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.signatures.splitting import split_arguments, split_scope
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry, home_of, scope_of
+from ...domain.facts import FOREIGN, Kind, ParsedMember, ParsedPage
+from ...domain.model import NamespaceRow
+from ...domain.names import enum_anchor, is_c_source
+from ...domain.registry import Model
+from ...domain.signatures.splitting import split_arguments, split_scope
+from ...domain.target import Target
+from ..corpus import Corpus
+from .rows import MemberRegistry, home_of, scope_of
 
 # By scope and anchor: each file that lists the member, and how it shows it.
 Listings = dict[tuple[str, str], dict[str, ParsedMember]]

@@ -4,17 +4,17 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.declaration import Declaration, doxygen_kind
-from doxygen_to_sqlite.domain.facts import Listing, ParsedMember
-from doxygen_to_sqlite.domain.languages import Language
-from doxygen_to_sqlite.domain.model import MemberRow, key_of
-from doxygen_to_sqlite.domain.names import squeeze
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.signatures.signature import signature_of
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
-from doxygen_to_sqlite.text.declarations import write_member
+from ...domain.declaration import Declaration, doxygen_kind
+from ...domain.facts import Listing, ParsedMember
+from ...domain.languages import Language
+from ...domain.model import MemberRow, key_of
+from ...domain.names import squeeze
+from ...domain.registry import Model
+from ...domain.signatures.signature import signature_of
+from ...domain.signatures.splitting import split_scope
+from ...text.declarations import write_member
+from ..corpus import Corpus
+from .rows import MemberRegistry
 
 
 class ListedMembers:

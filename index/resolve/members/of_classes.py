@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.declaration import (
+from ...domain.declaration import (
     NOT_VIRTUAL,
     OUTSIDER_KINDS,
     Declaration,
@@ -10,14 +10,14 @@ from doxygen_to_sqlite.domain.declaration import (
     specifiers_from,
     virtualness_from,
 )
-from doxygen_to_sqlite.domain.facts import FOREIGN, Kind, MemberList, ParsedMember, ParsedPage
-from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.names import squeeze
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.signatures.splitting import split_arguments
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry, home_of
+from ...domain.facts import FOREIGN, Kind, MemberList, ParsedMember, ParsedPage
+from ...domain.graph import Digraph
+from ...domain.names import squeeze
+from ...domain.registry import Model
+from ...domain.signatures.splitting import split_arguments
+from ...domain.target import Target
+from ..corpus import Corpus
+from .rows import MemberRegistry, home_of
 
 
 class ClassMembers:

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.model import MemberRow
-from doxygen_to_sqlite.domain.registry import Model
+from ...domain.model import MemberRow
+from ...domain.registry import Model
 
 _TELLING_RUN = 4  # names; fewer are often in alphabetical order by chance
 _TELLING_RUNS = 3

@@ -5,14 +5,14 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.description import Tag, unpack
-from doxygen_to_sqlite.domain.facts import NO_MENTIONS
-from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.model import OverrideRow
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
-from doxygen_to_sqlite.text.describe import describe
+from ...domain.description import Tag, unpack
+from ...domain.facts import NO_MENTIONS
+from ...domain.graph import Digraph
+from ...domain.model import OverrideRow
+from ...domain.registry import Model
+from ...text.describe import describe
+from ..corpus import Corpus
+from .rows import MemberRegistry
 
 
 def resolve_overrides(

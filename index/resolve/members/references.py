@@ -3,12 +3,12 @@
 import re
 from collections import Counter, defaultdict
 
-from doxygen_to_sqlite.domain.model import ReferenceRow
-from doxygen_to_sqlite.domain.names import file_refid, squeeze
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.signatures.splitting import split_scope
-from doxygen_to_sqlite.domain.target import Link
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
+from ...domain.model import ReferenceRow
+from ...domain.names import file_refid, squeeze
+from ...domain.registry import Model
+from ...domain.signatures.splitting import split_scope
+from ...domain.target import Link
+from .rows import MemberRegistry
 
 _LINE = re.compile(r"l(\d+)")
 

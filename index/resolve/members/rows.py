@@ -7,17 +7,17 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.coverage import Problem
-from doxygen_to_sqlite.domain.declaration import Declaration, Parameter
-from doxygen_to_sqlite.domain.facts import Kind, ParsedMember, ParsedPage
-from doxygen_to_sqlite.domain.languages import Language, language_of, usual_language
-from doxygen_to_sqlite.domain.model import MemberFileRow, MemberRow, key_of
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.signatures.parameters import parameter_from
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name, split_list, split_scope
-from doxygen_to_sqlite.domain.target import Target, key_at
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.text.declarations import write_member
+from ...domain.coverage import Problem
+from ...domain.declaration import Declaration, Parameter
+from ...domain.facts import Kind, ParsedMember, ParsedPage
+from ...domain.languages import Language, language_of, usual_language
+from ...domain.model import MemberFileRow, MemberRow, key_of
+from ...domain.registry import Model
+from ...domain.signatures.parameters import parameter_from
+from ...domain.signatures.splitting import bare_name, split_list, split_scope
+from ...domain.target import Target, key_at
+from ...text.declarations import write_member
+from ..corpus import Corpus
 
 _DOTTED = (Language.PYTHON, Language.JAVA, Language.CSHARP)
 _WORD = re.compile(r"[\w$.]+")

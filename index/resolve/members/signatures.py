@@ -2,12 +2,12 @@
 
 from functools import cache
 
-from doxygen_to_sqlite.domain.declaration import doxygen_kind
-from doxygen_to_sqlite.domain.model import MemberRow, ParameterRow, TypeUseRow
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.target import Target
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry, is_constructor
-from doxygen_to_sqlite.text.describe import PARAMETER
+from ...domain.declaration import doxygen_kind
+from ...domain.model import MemberRow, ParameterRow, TypeUseRow
+from ...domain.registry import Model
+from ...domain.target import Target
+from ...text.describe import PARAMETER
+from .rows import MemberRegistry, is_constructor
 
 
 def resolve_parameters(model: Model, rows: dict[str, MemberRow[str]]) -> None:

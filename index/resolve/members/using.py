@@ -5,14 +5,14 @@ from itertools import permutations
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.domain.declaration import OUTSIDER_KINDS
-from doxygen_to_sqlite.domain.facts import Kind
-from doxygen_to_sqlite.domain.graph import Digraph
-from doxygen_to_sqlite.domain.names import squeeze
-from doxygen_to_sqlite.domain.registry import Model
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name
-from doxygen_to_sqlite.resolve.corpus import Corpus
-from doxygen_to_sqlite.resolve.members.rows import MemberRegistry
+from ...domain.declaration import OUTSIDER_KINDS
+from ...domain.facts import Kind
+from ...domain.graph import Digraph
+from ...domain.names import squeeze
+from ...domain.registry import Model
+from ...domain.signatures.splitting import bare_name
+from ..corpus import Corpus
+from .rows import MemberRegistry
 
 
 def resolve_using(

@@ -181,9 +181,7 @@ def test_what_cannot_be_read_is_refused_rather_than_passed(pair, tmp_path):
 
 
 def test_deprecated_things_that_the_code_uses(pair, tmp_path):
-    code = (
-        "#include <all.h>\nint a = gfx_dry();\nint b = gfx_tick() + GFX_LEGACY; // gfx_legacy()"
-    )
+    code = "#include <all.h>\nint a = gfx_dry();\nint b = gfx_tick() + GFX_LEGACY; // gfx_legacy()"
     (tmp_path / "a.cpp").write_text(code)
     (tmp_path / "all.h").write_text("#include <marked.h>\n#include <deprecated.h>\n")
     flags = ["query", pair, "deprecated", "--site", "old"]

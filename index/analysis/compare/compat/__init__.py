@@ -15,11 +15,7 @@ from ..library import outer
 from ..pairing import Pairing
 from .bases import judge_bases
 from .checking import check_with_compiler
-from .classes import (
-    judge_head,
-    judge_layout,
-    judge_virtual_table,
-)
+from .classes import judge_head, judge_layout, judge_virtual_table
 from .common import judge_deprecation
 from .data import judge_data
 from .functions import judge_functions

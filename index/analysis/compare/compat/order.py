@@ -6,11 +6,11 @@ from math import sqrt
 
 from msgspec.structs import replace
 
-from doxygen_to_sqlite.analysis.compare.compat.judge import Finding
-from doxygen_to_sqlite.analysis.compare.library import Library
-from doxygen_to_sqlite.analysis.model import Member
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name
-from doxygen_to_sqlite.domain.verdicts import Change, Rule, Verdict
+from ....domain.signatures.splitting import bare_name
+from ....domain.verdicts import Change, Rule, Verdict
+from ...model import Member
+from ..library import Library
+from .judge import Finding
 
 _LINKS = """select iif(s.member_id, 'members', 'classes'), coalesce(s.member_id, s.class_id),
     count(*) from _links l join _subject_rows s on s.id = l.target_id

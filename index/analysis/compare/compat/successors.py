@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from functools import cache, cached_property
 from itertools import islice
 
-from doxygen_to_sqlite.analysis.compare.library import Library
-from doxygen_to_sqlite.analysis.model import Class, Member
-from doxygen_to_sqlite.analysis.model.members import MACROS
-from doxygen_to_sqlite.domain.names import split_words, squeeze
-from doxygen_to_sqlite.domain.signatures.splitting import bare_name
+from ....domain.names import split_words, squeeze
+from ....domain.signatures.splitting import bare_name
+from ...model import Class, Member
+from ...model.members import MACROS
+from ..library import Library
 
 _NEAR = 8
 _COMMON_WORDS = {"get", "set", "is", "operator", "m"}

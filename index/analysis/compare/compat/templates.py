@@ -1,9 +1,9 @@
 """Judges a change to a list of template parameters."""
 
-from doxygen_to_sqlite.domain.signatures.parameters import template_names
-from doxygen_to_sqlite.domain.signatures.splitting import split_declared
-from doxygen_to_sqlite.domain.signatures.types import Type, read_type
-from doxygen_to_sqlite.domain.verdicts import Rule
+from ....domain.signatures.parameters import template_names
+from ....domain.signatures.splitting import split_declared
+from ....domain.signatures.types import Type, read_type
+from ....domain.verdicts import Rule
 
 
 def _parameters(text: str | None) -> list[tuple[str, str | None]]:
