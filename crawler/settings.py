@@ -25,6 +25,7 @@ class Settings:
     ignore_robots: bool = False
     offline: bool = False
     lean: bool = False  # fetch a graph only where it can add a fact
+    structure_only: bool = False  # leave members and text out
     base_url: str | None = None  # where a folder or an archive is published
     max_document_mb: int = 64
     max_documents: int = 500_000

@@ -29,6 +29,7 @@ def crawl(
     ignore_robots: bool | None = None,
     offline: bool = False,
     lean: bool | None = None,
+    structure_only: bool | None = None,
     max_document_mb: int | None = None,
     max_documents: int | None = None,
     timeout: float | None = None,
@@ -43,6 +44,7 @@ def crawl(
     given = {
         "calls": calls,
         "lean": lean,
+        "structure_only": structure_only,
         "base_url": base_url,
         "ignore_robots": ignore_robots,
         "concurrency": concurrency,

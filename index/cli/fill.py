@@ -58,6 +58,11 @@ def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float
 )
 @click.option("--ignore-robots/--obey-robots", default=None, help="Do not obey robots.txt.")
 @click.option("--lean/--no-lean", default=None, help="Skip the graphs that only repeat the pages.")
+@click.option(
+    "--structure-only/--no-structure-only",
+    default=None,
+    help="Load files, classes, bases and includes, but no members or text.",
+)
 @click.option("--offline", is_flag=True, help="Rebuild from DB.cache, with no request.")
 @click.option("--force", is_flag=True, help="Replace the stored site, even if rows are lost.")
 @options.max_document_mb

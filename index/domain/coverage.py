@@ -47,11 +47,27 @@ class Fact(StrEnum):
     LISTED_MEMBERS = "members from listings", "members", "from_listing"
 
 
+STRUCTURE = (
+    *(Fact.DIRECTORIES, Fact.FILES, Fact.NAMESPACES, Fact.CLASSES, Fact.INHERITANCE),
+    *(
+        Fact.BASE_PROTECTION,
+        Fact.VIRTUAL_BASES,
+        Fact.COLLABORATIONS,
+        Fact.INCLUDES,
+        Fact.DIRECTORY_COUNTS,
+    ),
+)
+NOT_ASKED_FOR = (
+    "the crawl asked only for the structure; to load the rest, run `crawl` again with "
+    "--no-structure-only"
+)
+
+
 class Status(StrEnum):
     COMPLETE = "complete"
     PARTIAL = "partial"
     NOT_PUBLISHED = "not published"
-    UNKNOWN = "unknown"  # the release that read the site did not look for it
+    UNKNOWN = "unknown"  # it was not asked for, or the release that read the site did not look
 
 
 class Problem(StrEnum):

@@ -18,9 +18,10 @@ from ..parse.links import roots_of
 from ..resolve.corpus import Corpus, Failure
 from . import leftovers
 from .plan import Plan
-from .workers import Parser, Workers
+from .workers import Parser, Reading, Workers
 
 LARGE_SITE = 500  # documents known; below this, spawning workers costs more than it saves
+_LISTING_WEIGHT = 3  # the listing of a file with no page costs so many documents more
 _WATCHED = ("index", "annotated", "files")  # read again at the end, to notice a new deployment
 _LONG_CRAWL = 120  # seconds
 
@@ -36,7 +37,7 @@ async def collect(
     """One state of the site, without what earlier runs of Doxygen left in it."""
 
     def new_collector(afresh: bool = False, without: Container[str] = ()) -> Collector:
-        plan = Plan(tree.extension, with_calls, settings.lean, without)
+        plan = Plan(tree.extension, with_calls, settings.lean, without, settings.structure_only)
         return Collector(tree, settings, plan, progress, workers, afresh)
 
     collector = new_collector()
@@ -78,15 +79,17 @@ class Collector:
     ) -> None:
         self._tree, self._settings, self._plan, self._progress = tree, settings, plan, progress
         self._workers = workers
-        self._parser = Parser(settings.max_document_mb * TAGS_PER_MEGABYTE, workers)
-        self._parser.roots = roots_of(tree.url)
+        max_tags = settings.max_document_mb * TAGS_PER_MEGABYTE
+        self._parser = Parser(
+            Reading(max_tags, roots_of(tree.url), settings.structure_only), workers
+        )
         # Wider than the connections, so that none idles while documents are being parsed.
         width = 2 * settings.concurrency + self._parser.capacity
         self._walk = Walk(tree.source, width, settings.max_documents, afresh)
         self._artifacts: list[Artifact] = []
         self._failures: list[Failure] = []
         self._watched: list[tuple[Document, Artifact]] = []
-        self._has_warned = False
+        self._has_warned, self._listings = False, 0
 
     async def collect(self) -> Corpus:
         for requests in self._plan.rounds():
@@ -103,13 +106,12 @@ class Collector:
             if failure.problem == Problem.STALE_COPY or stem_of(failure.path) not in spared
         ]
         artifacts = [a for a in self._artifacts if a.facts or stem_of(a.path) != "index"]
-        return Corpus(
-            artifacts, failures, self._tree.url, self._tree.extension, self._plan.with_calls
-        )
+        wanted = self._plan.with_calls, self._settings.structure_only
+        return Corpus(artifacts, failures, self._tree.url, self._tree.extension, *wanted)
 
     async def read(self, document: Document) -> Iterable[Request]:
         request = document.request
-        if len(self._walk.asked) > LARGE_SITE:
+        if len(self._walk.asked) + self._listings * _LISTING_WEIGHT > LARGE_SITE:
             self._workers.start()
         outstanding = len(self._walk.asked) - self._walk.finished
         artifact = await self._parser.parse(document, outstanding)
@@ -121,10 +123,11 @@ class Collector:
         if artifact.problem and request.fallback:
             return [request.fallback]
         if isinstance(artifact.facts, Index):
-            self._parser.roots |= artifact.facts.roots
+            self._parser.add_roots(artifact.facts.roots)
             if artifact.facts.name in _WATCHED and not document.stale_because:
                 self._watched.append((document, artifact))
         wanted = self._plan.note(artifact)
+        self._listings += sum(request.kind == Kind.LISTING for request in wanted)
         self._warn_if_slow(outstanding + len(wanted))
         return wanted
 

@@ -26,7 +26,7 @@ from .collect import collect
 from .last_crawl import LastCrawl
 from .options import Options
 from .receipt import is_unchanged, receipt_for, settings_fingerprint
-from .replacing import check_is_no_worse, check_is_same_project, check_source
+from .replacing import check_is_no_worse, check_is_same_project, check_keeps_members, check_source
 from .workers import Workers
 
 # It is shown the stored site and the new one before the commit, which it can stop by raising.
@@ -43,7 +43,11 @@ class Job(NamedTuple):
     review: Review | None
 
     async def run(self, tree: Tree, last: LastCrawl, progress: Progress) -> None:
-        settings, calls = self.settings, bool(self.options.calls)
+        settings = self.settings
+        calls = bool(self.options.calls) and not settings.structure_only
+        if settings.structure_only and last.about and not self.force:
+            with reading(self.database) as db:
+                check_keeps_members(site_named(db, self.name))
         fingerprint = settings_fingerprint(tree, settings, calls)
         if (
             not (self.force or settings.offline)

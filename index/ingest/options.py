@@ -21,6 +21,7 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     calls: bool | None = None
     lean: bool | None = None
+    structure_only: bool | None = None
     base_url: str | None = None  # empty turns it off
     ignore_robots: bool | None = None
     concurrency: Annotated[int, Meta(ge=1, le=64)] | None = None

@@ -48,6 +48,10 @@ _INDEXES = (
 _MEMBER_INDEX = re.compile(r"(?:functions|globals|namespacemembers)(?:_(?:.|0x\w+))?")
 _NAMESPACE_PAGE = re.compile(r"namespace(?:[^_]|_[^8])+")  # and not that of `namespaces.h`
 _MENUS = ("menudata", "navtreedata")
+_ADD_NO_STRUCTURE = (
+    *(Kind.GUIDE, Kind.EXAMPLE, Kind.IMAGE),
+    *(Kind.MEMBER_PAGE, Kind.MEMBER_LIST, Kind.CONCEPT),
+)
 
 
 class Plan:
@@ -58,9 +62,15 @@ class Plan:
     """
 
     def __init__(
-        self, extension: str, with_calls: bool, is_lean: bool = False, without: Container[str] = ()
+        self,
+        extension: str,
+        with_calls: bool,
+        is_lean: bool = False,
+        without: Container[str] = (),
+        structure_only: bool = False,
     ) -> None:
         self._extension = extension
+        self._unwanted = _ADD_NO_STRUCTURE if structure_only else ()
         self.with_calls = with_calls
         self._lean = Lean() if is_lean else None
         self._without = without  # indexes that are left over from an earlier run
@@ -83,7 +93,13 @@ class Plan:
         self._graphs = GraphPlan(with_calls, self._lean, self._read)
 
     def rounds(self) -> Iterator[list[Request]]:
-        """The rounds. Each must be finished before the next is drawn."""
+        """Yields the requests in rounds. Each must be finished before the next is drawn."""
+        return map(self._wanted, self._all_rounds())
+
+    def _wanted(self, requests: list[Request]) -> list[Request]:
+        return [request for request in requests if request.kind not in self._unwanted]
+
+    def _all_rounds(self) -> Iterator[list[Request]]:
         yield [self._guess(name, Kind.INDEX) for name in _INDEXES if name not in self._without]
         if not (self._has("hierarchy") or "hierarchy" in self._without):
             yield [self._guess("inherits", Kind.INDEX)]
@@ -147,7 +163,10 @@ class Plan:
             yield [self._guess(stem, Kind.MEMBER_INDEX) for stem in stems]
 
     def note(self, artifact: Artifact) -> list[Request]:
-        """Returns what can be asked for straight away."""
+        """Takes in what a document shows, and returns what can be asked for straight away."""
+        return self._wanted(self._leads_of(artifact))
+
+    def _leads_of(self, artifact: Artifact) -> list[Request]:
         facts = artifact.facts
         if self._lean:
             self._lean.note(artifact)

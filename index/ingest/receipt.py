@@ -27,7 +27,8 @@ class Receipt(Struct, frozen=True):
 def settings_fingerprint(tree: Tree, settings: Settings, with_calls: bool) -> str:
     """All that decides the rows, apart from the documents themselves."""
     limits = settings.max_document_mb, settings.max_documents
-    return repr((_code_digest(), tree.url, tree.location, with_calls, settings.lean, limits))
+    wanted = with_calls, settings.lean, settings.structure_only
+    return repr((_code_digest(), tree.url, tree.location, wanted, limits))
 
 
 @cache

@@ -23,6 +23,15 @@ def check_source(old: StoredSite | None, source: str) -> None:
         raise Error(f"the site '{old.name}' was made by `{old.source}`; choose another with --name")
 
 
+def check_keeps_members(old: StoredSite | None) -> None:
+    """Refuses to put the structure alone in the place of a full crawl."""
+    if old and old.coverage_of(Fact.MEMBERS).status != Status.UNKNOWN:
+        raise Error(
+            f"--structure-only would delete the members and the text of '{old.name}', and rows of "
+            "yours may refer to them; choose another --name, or give --force to delete them"
+        )
+
+
 def check_is_no_worse(old: StoredSite, model: Model, is_offline: bool) -> None:
     advice = "crawl in the database was kept; try again later, or replace it with --force"
     # Offline, a document that no crawl ever fetched is no loss.

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
+from typing import NamedTuple
 
 from doxygen_to_sqlite.crawler.documents import Document
 
@@ -33,16 +34,24 @@ def worker_count() -> int:
     return min((cores or 1) - 1, _MAX_WORKERS)
 
 
-def parse_document(document: Document, max_tags: int, roots: Roots) -> Artifact:
+class Reading(NamedTuple):
+    """Holds the arguments with which every document of a site is parsed."""
+
+    max_tags: int
+    roots: Roots = NO_ROOTS
+    structure_only: bool = False
+
+
+def parse_document(document: Document, reading: Reading) -> Artifact:
     path, kind = document.request.path, Kind(document.request.kind)
     try:
-        return read_artifact(path, kind, document.body(), max_tags, roots)
+        return read_artifact(path, kind, document.body(), *reading)
     except OSError as error:
         return Artifact(path, kind, 0, "", None, error.strerror)
 
 
-def _parse_batch(documents: list[Document], max_tags: int, roots: Roots) -> list[Artifact]:
-    return [parse_document(document, max_tags, roots) for document in documents]
+def _parse_batch(documents: list[Document], reading: Reading) -> list[Artifact]:
+    return [parse_document(document, reading) for document in documents]
 
 
 @contextmanager
@@ -97,7 +106,7 @@ class Workers:
             self.count = 0
             return
         with _interrupts_held():  # the first task starts them
-            self.pool, self._started = pool, pool.submit(_parse_batch, [], 0, NO_ROOTS)
+            self.pool, self._started = pool, pool.submit(_parse_batch, [], Reading(0))
 
     @property
     def are_usable(self) -> bool:
@@ -121,17 +130,19 @@ class Workers:
 
 
 class Parser:
-    def __init__(self, max_tags: int, workers: Workers) -> None:
-        self._max_tags, self._workers = max_tags, workers
+    def __init__(self, reading: Reading, workers: Workers) -> None:
+        self._reading, self._workers = reading, workers
         self._batch: list[Document] = []
         self._results: asyncio.Task[list[Artifact]] | None = None
         self._is_full = asyncio.Event()
         self._away = 0
-        self.roots = NO_ROOTS
         self.capacity = 5 * BATCH * workers.count
 
+    def add_roots(self, roots: Roots) -> None:
+        self._reading = self._reading._replace(roots=self._reading.roots | roots)
+
     def parse_here(self, document: Document) -> Artifact:
-        return parse_document(document, self._max_tags, self.roots)
+        return parse_document(document, self._reading)
 
     async def parse(self, document: Document, outstanding: int) -> Artifact:
         """In this process while the workers are busy, or no batch would fill."""
@@ -157,7 +168,7 @@ class Parser:
         await is_full.wait()
         try:
             return await loop.run_in_executor(
-                self._workers.pool, _parse_batch, batch, self._max_tags, self.roots
+                self._workers.pool, _parse_batch, batch, self._reading
             )
         except BrokenExecutor:
             if self._workers.failed_to_start:

@@ -18,21 +18,33 @@ from .html.listings import read_listing
 from .html.markup import build_dom, check_page, check_tag_count
 from .html.page_lists import read_page_list
 from .html.pages import read_member_list, read_page
-from .html.trim import trim_listing, trim_page, without_tooltips
+from .html.trim import (
+    trim_listing,
+    trim_page,
+    without_members,
+    without_statements,
+    without_tooltips,
+)
 from .links import NO_ROOTS, Links, Roots, roots_shown
 from .source.declarations import read_header
 
 TAGS_PER_MEGABYTE = 12_500
 _DEFAULT_MAX_TAGS = 64 * TAGS_PER_MEGABYTE
+_LONGEST_HEADER = 2**19  # whose declarations are read. A longer one holds a whole crawl up
 
 
 def read_artifact(
-    path: str, kind: Kind, body: bytes, max_tags: int = _DEFAULT_MAX_TAGS, roots: Roots = NO_ROOTS
+    path: str,
+    kind: Kind,
+    body: bytes,
+    max_tags: int = _DEFAULT_MAX_TAGS,
+    roots: Roots = NO_ROOTS,
+    structure_only: bool = False,
 ) -> Artifact:
     """Parses a document. It never raises, as one bad document must not end a crawl."""
     facts = problem = None
     try:
-        kind, facts = parse(path, kind, body, max_tags, roots)
+        kind, facts = parse(path, kind, body, max_tags, roots, structure_only)
     except Unreadable as error:
         problem = str(error)
     except Exception as error:
@@ -41,7 +53,12 @@ def read_artifact(
 
 
 def parse(
-    path: str, kind: Kind, body: bytes, max_tags: int = _DEFAULT_MAX_TAGS, roots: Roots = NO_ROOTS
+    path: str,
+    kind: Kind,
+    body: bytes,
+    max_tags: int = _DEFAULT_MAX_TAGS,
+    roots: Roots = NO_ROOTS,
+    structure_only: bool = False,
 ) -> tuple[Kind, Facts | None]:
     """A document's facts, and its kind, which the content may settle."""
     if not body or body.isspace():
@@ -59,9 +76,13 @@ def parse(
     if kind == Kind.PAGE_LIST:
         return kind, read_page_list(path, body, Links(path, roots), max_tags)
     body = whole = check_page(body)
+    if structure_only and kind in (Kind.SOURCE, Kind.LISTING):
+        body = whole = without_statements(body)
     if kind == Kind.SOURCE:
         return kind, _listing(path, body, max_tags, roots)
     body = trim_listing(body) if kind == Kind.LISTING else trim_page(body)
+    if structure_only and kind in (Kind.CLASS, Kind.FILE, Kind.NAMESPACE):
+        body = without_members(body, keeps_fields=kind == Kind.CLASS)
     dom = build_dom(body, max_tags)
     links = Links(path, roots | roots_shown(dom))
     kind = kind_of_page(links.stem, dom) if kind == Kind.UNKNOWN else kind
@@ -78,12 +99,16 @@ def parse(
             return kind, read_relation(dom, links)
         case Kind.MEMBER_LIST:
             return kind, read_member_list(dom, links)
-    page = read_page(kind, body, dom, links)
+    page = read_page(kind, body, dom, links, with_text=not structure_only)
     if kind == Kind.LISTING:
         # Its includes stand even if its text is too long to read. Coverage counts such headers.
         with suppress(Unreadable):
             listing = _listing(path, whole, max_tags, roots)
-            if is_header(page.file_name):
+            if (
+                is_header(page.file_name)
+                and not structure_only
+                and len(listing.text) < _LONGEST_HEADER
+            ):
                 members, unsure = read_header(listing.text)
                 listing = replace(listing, members=members, unsure=unsure)
             page = replace(page, listing=listing)

@@ -27,8 +27,9 @@ from .inheritance import BaseResolver
 from .layout import resolve_layout
 from .listed_bases import ListedBases
 from .members import resolve_members
+from .members.rows import MemberRegistry
 from .scopes import resolve_scopes
-from .sources import resolve_sources, say_what_sources_cover
+from .sources import record_source_coverage, resolve_sources
 from .subjects import resolve_subjects
 
 
@@ -43,6 +44,29 @@ def resolve(corpus: Corpus) -> Model:
     classes = ClassFinder(corpus, model)
     BaseResolver(corpus, model, classes).resolve()
     resolve_collaborations(corpus, model, classes)
+    members = (
+        MemberRegistry(corpus, model)
+        if corpus.structure_only
+        else _resolve_api(corpus, model, files)
+    )
+    heads = ListedBases(corpus, model, classes).resolve()
+    prove_protection(corpus, model)
+    write_class_heads(corpus, model, members)
+    resolve_subjects(corpus, model, members)
+    coverage = Coverage(corpus, model, members)
+    coverage.resolve(unexplained_counts, heads)
+    if corpus.structure_only:
+        coverage.record_not_asked_for()
+    else:
+        resolve_api_coverage(model, members, coverage)
+        record_source_coverage(corpus, model, coverage, members.unsure_in_listings)
+        resolve_images(corpus, model, coverage)
+    add_metrics(model)
+    return model
+
+
+def _resolve_api(corpus: Corpus, model: Model, files: FileFinder) -> MemberRegistry:
+    """Adds the members, and all else that is no part of the structure."""
     members = resolve_members(corpus, model)
     resolve_calls(corpus, model, members)
     resolve_guides(corpus, model)
@@ -50,17 +74,7 @@ def resolve(corpus: Corpus) -> Model:
     resolve_groups(corpus, model, members)
     resolve_modules(corpus, model, members)
     resolve_sources(corpus, model, members)
-    heads = ListedBases(corpus, model, classes).resolve()
-    prove_protection(corpus, model)
-    write_class_heads(corpus, model, members)
-    resolve_subjects(corpus, model, members)
-    coverage = Coverage(corpus, model, members)
-    coverage.resolve(unexplained_counts, heads)
-    resolve_api_coverage(model, members, coverage)
-    say_what_sources_cover(corpus, model, coverage, members.unsure_in_listings)
-    resolve_images(corpus, model, coverage)
-    add_metrics(model)
-    return model
+    return members
 
 
 def _site(corpus: Corpus) -> SiteRow:

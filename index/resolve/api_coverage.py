@@ -20,16 +20,18 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
     partly = coverage.lost_members()
     of_all = model.coverage[Fact.MEMBERS]
     unread = coverage.lost_pages(Kind.MEMBER_PAGE)
-    say = coverage.say
+    record = coverage.record
 
     described = any(row.tree for row in model.texts.values())
-    say(Fact.DESCRIPTIONS, described, "no page has any", "all that the pages show", partly, unread)
+    record(
+        Fact.DESCRIPTIONS, described, "no page has any", "all that the pages show", partly, unread
+    )
     bare = [
         member.declared_as is not None
         for member in members.sources.values()
         if not member.description.text and member.declaration.kind not in ("enum", "enumvalue")
     ]
-    say(
+    record(
         Fact.UNDOCUMENTED,
         bare,
         "everything is documented, or the site hides what is not",
@@ -38,7 +40,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
         sum(bare) * 2 <= len(bare) and "without EXTRACT_ALL, a site leaves some out",
     )
     deprecated = any(row.section.kind == "deprecated" for row in model.sections)
-    say(
+    record(
         Fact.DEPRECATIONS,
         deprecated,
         "nothing is marked, or the site hides the marks",
@@ -47,7 +49,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
         unread,
     )
     selectors = sum(model.members[key].name.endswith(":") for key in blockless)
-    say(
+    record(
         Fact.PARAMETERS,
         rows,
         "no page lists a member",
@@ -60,7 +62,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
     )
     untyped = sum(members.language_in(row.file_id) in _TYPES_OPTIONAL for row in rows)
     for fact in (Fact.TYPE_USES, Fact.TYPEDEF_USES):
-        say(
+        record(
             fact,
             model.type_uses or untyped < len(rows),
             "its signatures have no types that link" if rows else "no page lists a member",
@@ -69,7 +71,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
             partly,
             unlinked and f"not for the {count(unlinked, 'function')} that only listings show",
         )
-    say(
+    record(
         Fact.VALUES,
         any(row.declaration.value for row in on_pages),
         "no page shows one",
@@ -78,7 +80,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
         unread,
     )
     unlabelled = sum(row.declaration.specifiers is None for row in rows)
-    say(
+    record(
         Fact.SPECIFIERS,
         len(rows) - unlabelled,
         "no member has labels",
@@ -87,7 +89,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
         unlabelled and f"no labels for {count(unlabelled, 'member')}",
     )
     has_lines = any(row.line for row in rows) or any(row.line for row in model.classes.values())
-    say(
+    record(
         Fact.LINES,
         has_lines,
         "the site was built without SOURCE_BROWSER",
@@ -95,7 +97,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
         partly,
         unread,
     )
-    say(
+    record(
         Fact.ORDER,
         any(row.position for row in rows),
         "the site sorts members by name" if rows else "no page lists a member",
@@ -108,7 +110,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
         row.class_id in derived and row.declaration.virtualness not in (None, NOT_VIRTUAL)
         for row in map(model.members.__getitem__, unstated)
     )
-    say(
+    record(
         Fact.OVERRIDES,
         model.overrides or (rows and model.coverage[Fact.INHERITANCE].is_shown),
         "the site shows no inheritance",
@@ -118,7 +120,7 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
         silent and f"nothing is stated of {count(silent, 'virtual method')}",
     )
     lost = members.unread_references
-    say(
+    record(
         Fact.REFERENCES,
         model.member_references or lost,
         "the site was built without REFERENCES_RELATION",
@@ -133,4 +135,4 @@ def resolve_api_coverage(model: Model, members: MemberRegistry, coverage: Covera
         (Fact.MODULES, model.modules, (Kind.MODULE,)),
     ):
         gap = coverage.lost_pages(*kinds)
-        say(fact, found, "the site lists none", "all that the site lists", gap)
+        record(fact, found, "the site lists none", "all that the site lists", gap)

@@ -24,6 +24,7 @@ from ..domain.facts import (
 from ..domain.graph_names import split_graph_name
 from ..domain.names import last_part, published_stem, stem_of
 from ..domain.target import Link, Target
+from ..text.describe import describe_brief
 
 
 class Failure(NamedTuple):
@@ -59,12 +60,13 @@ class Corpus:
         root_url: str | None = None,
         extension: str | None = None,
         with_calls: bool = True,
+        structure_only: bool = False,
     ) -> None:
         """Loose files have no `extension`."""
         self.artifacts = sorted(artifacts, key=lambda artifact: artifact.path)
         self.failures = sorted(failures, key=lambda failure: failure.path)
         self.root_url, self.extension, self.with_calls = root_url, extension, with_calls
-        self.is_loose = extension is None
+        self.is_loose, self.structure_only = extension is None, structure_only
         self.indexes: dict[str, Index] = {}
         self.member_lists: dict[str, MemberList] = {}
         self.relations: list[Relation] = []
@@ -108,6 +110,8 @@ class Corpus:
         if isinstance(facts, Index):
             self.indexes[facts.name] = facts
         elif isinstance(facts, ParsedPage):
+            if self.structure_only:
+                facts = _structure_of(facts)
             self._pages[facts.kind][facts.refid] = facts
             if facts.kind == Kind.LISTING:
                 self._listing_paths[facts.refid] = artifact.path
@@ -199,6 +203,17 @@ class Corpus:
         graphs = (a.facts for a in self.artifacts if isinstance(a.facts, Graph))
         targets = [node.page for graph in graphs for node in graph.nodes if node.page]
         return {last_part(target): target for target in (*targets, *self.path_of)}
+
+
+def _structure_of(page: ParsedPage) -> ParsedPage:
+    """Keeps of a page's text only its brief, and promises none of its members."""
+    brief = describe_brief(page.description.brief)
+    inline = tuple(
+        (anchor, describe_brief(text.brief)) for anchor, text in page.inline_descriptions
+    )
+    return replace(
+        page, description=brief, inline_descriptions=inline, anchors=(), unread_text=None
+    )
 
 
 def most_common(values: Iterable[str | None]) -> str | None:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Sized
 
 from ..domain import quirks
-from ..domain.coverage import Fact, Problem, Status
+from ..domain.coverage import NOT_ASKED_FOR, STRUCTURE, Fact, Problem, Status
 from ..domain.facts import CALL_GRAPHS, FILE_GRAPHS, Kind
 from ..domain.model import CoverageRow
 from ..domain.names import file_refid, stem_of
@@ -60,7 +60,13 @@ class Coverage:
         self._directory_counts()
         self._calls()
 
-    def say(self, fact: Fact, shown: object, absent: str, whole: str, *gaps: object) -> None:
+    def record_not_asked_for(self) -> None:
+        """Marks all that is no part of the structure as unknown."""
+        for fact in (fact.value for fact in Fact if fact not in STRUCTURE):
+            row = CoverageRow(fact=fact, status=Status.UNKNOWN.value, reason=NOT_ASKED_FOR)
+            self._model.coverage[fact] = row
+
+    def record(self, fact: Fact, shown: object, absent: str, whole: str, *gaps: object) -> None:
         """Records a fact's status. Each gap is a reason why it is partial, or something false."""
         differences = self._differences[fact]
         if self._corpus.is_loose:
@@ -97,7 +103,7 @@ class Coverage:
     def _listed(self, fact: Fact, rows: Sized, indexes: list[str], *kinds: Kind) -> None:
         found = [self._corpus.indexes[name] for name in indexes if name in self._corpus.indexes]
         listed = {file_refid(entry.link.page or "") for index in found for entry in index.entries}
-        self.say(
+        self.record(
             fact,
             len(rows),
             "the site lists none",
@@ -122,7 +128,7 @@ class Coverage:
             for file, (_, listing) in self._corpus.listings.items()
         )
         unknown = pageless - listed
-        self.say(
+        self.record(
             Fact.MEMBERS,
             any(not row.from_listing for row in self._model.members.values()),
             "no page lists any",
@@ -140,7 +146,7 @@ class Coverage:
         rows = self._model.inheritance.values()
         has_hierarchy = "hierarchy" in self._corpus.indexes
         doubtful = sum(row.doubtful for row in rows)
-        self.say(
+        self.record(
             Fact.INHERITANCE,
             rows or has_hierarchy or heads.unsettled,
             "no hierarchy, graph, diagram or listing shows a base class",
@@ -171,7 +177,7 @@ class Coverage:
             ),
         ):
             gap = known < len(rows) and f"shown for {known:,} of {count(len(rows), 'base')}"
-            self.say(fact, known, f"only {absent} shows it", "shown for every base", gap)
+            self.record(fact, known, f"only {absent} shows it", "shown for every base", gap)
 
     def _collaborations(self) -> None:
         graphs = [drawn.graph for drawn in self._corpus.graphs(Kind.COLLABORATION_GRAPH)]
@@ -186,7 +192,7 @@ class Coverage:
         )
         omitted = self._omitted_graphs() if graphs else 0
         unread = self._unread_graphs(Kind.COLLABORATION_GRAPH, Kind.SOME_CLASS_GRAPH)
-        self.say(
+        self.record(
             Fact.COLLABORATIONS,
             graphs,
             unread or "the site has no collaboration graphs",
@@ -226,7 +232,7 @@ class Coverage:
         ambiguous = sum(row.included_id is None for row in rows)
         undocumented = sum(f.origin == "undocumented" for f in self._model.files.values())
         has_lists = any(page.includes for page in self._corpus.pages(Kind.FILE).values())
-        self.say(
+        self.record(
             Fact.INCLUDES,
             rows,
             "no file page, listing or graph shows one",
@@ -250,7 +256,7 @@ class Coverage:
         mapped = any(page.relation_pages for page in self._corpus.pages(Kind.DIRECTORY).values())
         unread = None if mapped else self._unread_graphs(Kind.DIRECTORY_GRAPH)
         unplaced = sum(row.message == UNPLACED_RELATION for row in self._model.problems.values())
-        self.say(
+        self.record(
             Fact.DIRECTORY_COUNTS,
             self._model.directory_edges or unplaced,
             unread or "no directory graph shows a count",
@@ -269,9 +275,11 @@ class Coverage:
         was_probed = self._corpus.with_calls or len(self._corpus.embeds) > len(shown)
         cut = sum(drawn.graph.truncated for drawn in graphs)
         if not graphs and not self._corpus.with_calls and (is_readable or not was_probed):
-            self.say(Fact.CALLS, shown, _NO_CALLS, "", "none read; --calls reads DOT and SVG ones")
+            self.record(
+                Fact.CALLS, shown, _NO_CALLS, "", "none read; --calls reads DOT and SVG ones"
+            )
             return
-        self.say(
+        self.record(
             Fact.CALLS,
             graphs,
             "the call graphs are bitmaps, or cannot be read" if shown else _NO_CALLS,

@@ -17,7 +17,7 @@ def resolve_images(corpus: Corpus, model: Model, coverage: Coverage) -> None:
     shown = {path for page in corpus.all_pages() for path in page.images}
     shown.update(path for index in corpus.indexes.values() for path in index.images)
     missing = len(shown - model.images.keys())
-    coverage.say(
+    coverage.record(
         Fact.IMAGES,
         shown,
         "no text shows a picture that lies in the site",

@@ -98,10 +98,10 @@ def _headers(corpus: Corpus, model: Model) -> set[str]:
     return headers | (own & included)
 
 
-def say_what_sources_cover(corpus: Corpus, model: Model, coverage: Coverage, unsure: int) -> None:
+def record_source_coverage(corpus: Corpus, model: Model, coverage: Coverage, unsure: int) -> None:
     missing = len(_headers(corpus, model) - model.sources.keys())
     joined = sum(row.message.endswith(JOINED) for row in model.problems.values())
-    coverage.say(
+    coverage.record(
         Fact.SOURCES,
         model.sources,
         "the site has no listing of a header",
@@ -111,7 +111,7 @@ def say_what_sources_cover(corpus: Corpus, model: Model, coverage: Coverage, uns
         coverage.lost_pages(Kind.FILE),
     )
 
-    coverage.say(
+    coverage.record(
         Fact.LISTED_MEMBERS,
         unsure or any(row.from_listing for row in model.members.values()),
         "the listings add none to those on the pages",

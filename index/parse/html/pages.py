@@ -36,7 +36,9 @@ _ROW_MARK = re.compile(rb"memitem:(\w+)")
 _MEMBER_LIST_IN_SCRIPT = re.compile(r"""initNavTree\((?:\s*["'][^"']*["']\s*,){2}\s*["']([^"']+)""")
 
 
-def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> ParsedPage:
+def read_page(
+    kind: Kind, body: bytes, dom: Dom, links: Links, with_text: bool = True
+) -> ParsedPage:
     banner, title = read_banner(body, dom), read_title(dom)
     if not title and kind != Kind.MEMBER_PAGE:
         raise Unreadable("the page has no title")
@@ -83,7 +85,7 @@ def read_page(kind: Kind, body: bytes, dom: Dom, links: Links) -> ParsedPage:
     paragraphs = dom.css("div.contents > p")
     sentences = read_sentences(paragraphs, links) if kind == Kind.CLASS else ()
     definition = _definition(dom, links)
-    description, text, template = read_own_text(dom, links, is_english, kind)
+    description, text, template = read_own_text(dom, links, is_english, kind, with_text)
     page = replace(
         page,
         description=description,

@@ -27,7 +27,7 @@ _ENDS_TEXT = frozenset(("groupheader", "memberdecls"))
 
 
 def read_own_text(
-    dom: Dom, links: Links, is_english: bool, kind: Kind
+    dom: Dom, links: Links, is_english: bool, kind: Kind, with_text: bool
 ) -> tuple[Description, Text, str | None]:
     """The description, the rest of its section, and the `template<…>` that heads that."""
     nodes = _details_section(dom) or (_headless_text(dom) if kind == Kind.GROUP else [])
@@ -36,12 +36,12 @@ def read_own_text(
     if first and first.tag in ("h3", "div") and text_of(first).startswith("template<"):
         template = _without_last_line(first)
         nodes = [node for node in nodes if node.mem_id != first.mem_id]
-    text = read_text(nodes, links, may_override=False, is_english=is_english)
+    text = read_text(nodes * with_text, links, may_override=False, is_english=is_english)
     # Only "More..." proves that the first paragraph is the brief. The index has the others.
     paragraph, blocks, brief = dom.css_first("div.contents > p"), text.blocks, None
     if paragraph and any(map(is_more_link, paragraph.iter())):
         brief = brief_of(without_more(paragraph))
-        blocks = with_brief(blocks, ProseReader(links).inside(paragraph))
+        blocks = with_brief(blocks, ProseReader(links).inside(paragraph)) if with_text else ()
     return describe(blocks, brief, links.extension, text.aside), text, template
 
 
