@@ -62,7 +62,8 @@ def table_settings() -> dict[str, dict[str, Any]]:
             # Datasette lists a hidden view all the same. SQL can still read one that is refused.
             tables[name] = {"hidden": True} if kind == "table" else {"hidden": True, "allow": False}
             continue
-        tables[name] = {"description": described.text, "columns": dict(described.columns)}
+        columns = {column: text.replace("`", "") for column, text in described.columns.items()}
+        tables[name] = {"description": described.text.replace("`", ""), "columns": columns}
         tables[name] |= {"label_column": _LABELS[name]} if name in _LABELS else {}
         tables[name] |= {"facets": list(_FACETS[name])} if name in _FACETS else {}
     return tables
@@ -88,7 +89,7 @@ def introduction(address: str) -> str:
     kinds = _STRUCTURE | {"What is missing": ["completeness"]}
     return (
         "<dl>"
-        + "".join(f"<dt><b>{kind}</b></dt>{entries(names)}" for kind, names in kinds.items())
+        + "".join(f"<dt><h3>{kind}</h3></dt>{entries(names)}" for kind, names in kinds.items())
         + "</dl><p>Every view has the rows of all sites. For the newest release of each project, "
         "add <code>where site in newest_sites</code>.</p>"
         + "".join(
@@ -124,9 +125,9 @@ def canned_queries() -> dict[str, dict[str, Any]]:
     return {
         query_name(question): {
             "sql": question.sql,
-            "title": question.summary,
-            "description": "A blank site is the newest release."
-            + " Give a whole name or its end; one that matches nothing gives no rows."
+            "title": f"{question.name}: {question.summary}",
+            "description": "Give the site's whole name, or leave it blank for the newest release."
+            + " Of any other name, the end will do. One that matches nothing gives no rows."
             * bool(question.arguments),
             "params": list(question.parameters),
             "hide_sql": True,

@@ -16,6 +16,7 @@ from .view import PAGES
 
 _QUESTION = re.compile(r"(.*)/([^/]+)/ask-([a-z-]+)(?:\.(csv|json))?")
 _TABLE = re.compile(r".*/([^/]+)/(\w+)")
+_BELOW_THE_TITLE = '(document.querySelector(".page-header") ?? document.querySelector("h1")).after'
 _HIDE_KEY = 'document.querySelectorAll(".col-key").forEach(cell => cell.remove());'
 
 
@@ -61,7 +62,7 @@ def _link_to_page(datasette: Any, database: str, table: str) -> str:
     start = datasette.urls.path(f"{ROOT}/{tilde_encode(database)}/{PAGES[table]}/")
     href = f'{json.dumps(str(start))} + parseInt(location.pathname.split("/").pop())'
     link = f'Object.assign(document.createElement("a"), {{href: {href}, textContent: "Its page"}})'
-    return f'document.querySelector("h1").closest("div, h1").after({link});'
+    return f"{_BELOW_THE_TITLE}({link});"
 
 
 async def table_script(datasette: Any, database: str, table: str) -> str:
@@ -70,4 +71,4 @@ async def table_script(datasette: Any, database: str, table: str) -> str:
     notes = db and await db.execute_fn(lambda connection: gaps_in_table(connection, table))
     text = json.dumps(" ".join(notes or ())).replace("<", "\\u003c")
     paragraph = f'Object.assign(document.createElement("p"), {{id: "gaps", textContent: {text}}})'
-    return f'document.querySelector("h1").closest("div, h1").after({paragraph});' if notes else ""
+    return f"{_BELOW_THE_TITLE}({paragraph});" if notes else ""

@@ -1,6 +1,5 @@
 """Describes the graphs on the pages, in DOT."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -81,7 +80,8 @@ def draw_around(
     nodes, edges = graph.nodes, graph.edges
     clicks = Counter(view.arguments.get("open", ()))
     budget = min(max(NODE_BUDGET // 2, 8 * depth), NODE_BUDGET)
-    shown, tree = {centre: None}, set()
+    shown, tree, just_opened = {centre: None}, set(), set[int]()
+    last_click = view.arguments.get("open", [""])[-1]
     for way, is_outward in (("out", True), ("in", False)):
         pairs = [(a, b) if is_outward else (b, a) for a, b in edges]
         neighbours = Digraph((), sorted(pairs, key=lambda pair: nodes[pair[1]].label))
@@ -89,6 +89,9 @@ def draw_around(
         opened = {node: clicks[f"{prefix}{node}"] for node in nodes if f"{prefix}{node}" in clicks}
         branches = fold(centre, neighbours, depth, budget, opened)
         shown |= dict.fromkeys(branches.parents)
+        if last := next((node for node in opened if f"{prefix}{node}" == last_click), None):
+            before = fold(centre, neighbours, depth, budget, opened | {last: opened[last] - 1})
+            just_opened = branches.parents.keys() - before.parents.keys()
         tree |= {(a, b) if is_outward else (b, a) for b, a in branches.parents.items()}
         for node, hidden in branches.folds.items():
             name = f"{node}_{way}"
@@ -103,8 +106,8 @@ def draw_around(
         look = "subject" if node == centre else "external" if row.origin == "external" else "own"
         label = (short or {}).get(node, row.label)
         figure.node(node, label, look, view.href(kind, node), row.label)
-        if re.fullmatch(rf"{figure.slug}-(in|out)-{node}", view.arguments.get("open", [""])[-1]):
-            figure.lines.append(f'n{node} [id="{figure.slug}-opened"];')
+        if node in just_opened:
+            figure.lines.append(f'n{node} [id="{figure.slug}-{node}-opened"];')
     among = [ends for ends in edges if ends[0] in shown and ends[1] in shown and ends not in tree]
     among.sort(key=lambda ends: centre not in ends)
     for ends in [*sorted(tree), *some_edges(view, figure, among, f"#{lists[0]}")]:

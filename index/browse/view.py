@@ -15,6 +15,7 @@ from ..analysis.questions.answer import Answer
 from ..analysis.questions.answers import ask
 from ..domain.coverage import Fact
 from ..domain.model import DirectoryRow
+from ..domain.versions import is_placeholder
 from ..store.read import StoredSite
 from ..store.sites import all_sites, choose_site
 from ..text.markdown import as_plain_text
@@ -160,7 +161,8 @@ class View:
     def site_label(self) -> str:
         """Its project and version, and also its name if the database has other sites."""
         about = self.site.about
-        label = " ".join(filter(None, (about.project, about.version)))
+        version = None if is_placeholder(about.version or "") else about.version
+        label = " ".join(filter(None, (about.project, version)))
         is_alone = label and not self.other_sites
         return label if is_alone else f"{label} ({self.site.name})" if label else self.site.name
 

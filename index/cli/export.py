@@ -51,6 +51,7 @@ def export(
     """Write a manual, Doxygen's XML, the headers, a graph, or a file for another program."""
     from ..analysis.caveats import caveats
     from ..analysis.model import Site
+    from ..domain.coverage import Fact
     from ..export.datasette import to_datasette_metadata
     from ..export.file import stamped, write_file
     from ..export.graphs import choose_graph, to_dot, to_graphml
@@ -87,7 +88,10 @@ def export(
             body = TagFile(Site(choose_site(database, site))).write().encode()
         elif format_ == "inventory":
             body = to_inventory(Site(choose_site(database, site)))
-        else:
+        if format_ in ("tagfile", "inventory"):
+            for caveat in caveats(choose_site(database, site), [Fact.MEMBERS])[0]:
+                note(caveat)
+        elif format_ != "datasette":
             chosen = Site(choose_site(database, site))
             found = choose_graph(chosen, graph or "includes", around, depth)
             body = (to_dot(found) if format_ == "dot" else to_graphml(found)).encode()

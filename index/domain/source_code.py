@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from .conditions import Compiled, Conditions
@@ -82,6 +83,7 @@ def without_literals(code: str, stand_in: str = " ") -> str:
     return _LITERAL.sub(lambda found: stand_in + "\n" * found[0].count("\n"), code)
 
 
+@lru_cache(maxsize=8)  # each member of a header asks for the same ones
 def code_lines(text: str) -> list[str]:
     return without_literals(without_comments(text)).split("\n")
 

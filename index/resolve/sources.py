@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from functools import cache
 
+from msgspec.structs import replace
+
 from ..domain.coverage import Fact, Problem
 from ..domain.facts import Kind, Listing
 from ..domain.model import SourceLineRow, SourceRow
@@ -17,6 +19,7 @@ from .coverage import Coverage
 from .members.rows import MemberRegistry
 
 JOINED = "may have swallowed a declaration, as Doxygen joins a line to a comment above it"
+_INLINE = re.compile(r"\.(?:inl|ipp|tpp|txx|tcc)$|[-_]inl\.h")
 _OPENING = re.compile(r"//+\s*|#\s*define\s+\w+(?:\([^)]*\))?\s*|#\s*\w+\s*")
 _DECLARATION = re.compile(
     r"\b(?:template|struct|class|union|enum|typedef|using|namespace|static|extern|inline|virtual"
@@ -51,6 +54,23 @@ def resolve_sources(corpus: Corpus, model: Model, members: MemberRegistry) -> No
             SourceLineRow(source_id=file, class_id=class_, member_id=member, line=line)
             for (class_, member), line in first_lines.items()
         )
+    _give_headers(model)
+
+
+def _give_headers(model: Model) -> None:
+    """Gives a member that has no file the one header whose listing links to it and names it."""
+    headers = defaultdict(set)
+    words_of = cache(lambda file: words_in(model.sources[file].text))
+    for row in model.source_lines:
+        if row.member_id and not (member := model.members[row.member_id]).file_id:
+            is_named = words_in(member.name) <= words_of(row.source_id)
+            if is_named and is_header(model.files[row.source_id].name):
+                headers[row.member_id].add(row.source_id)
+    for key, files in headers.items():
+        # An .inl file defines what its header declares.
+        files = {file for file in files if _INLINE.search(model.files[file].name) is None} or files
+        if len(files) == 1:
+            model.members[key] = replace(model.members[key], file_id=files.pop())
 
 
 def _declared_names(model: Model, files: set[str]) -> dict[str, set[str]]:

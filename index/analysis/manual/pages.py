@@ -15,6 +15,7 @@ from ..caveats import caveats
 from ..model import Class, Entity, File, Guide, Member, Site
 from ..model.entity import by_name
 from ..model.lookup import find
+from ..model.places import definition_of
 from .lists import inherited_list, item_of, listed_list, lists_of
 from .macro_hints import macro_hint
 from .source import source_of
@@ -109,7 +110,7 @@ def _with_source(entry: ManualEntry, entity: Entity) -> ManualEntry:
     reason = (
         "Only headers that have a listing are stored"
         if isinstance(entity, File)
-        else "The site does not give its line in a stored header"
+        else "No stored header is known to hold it"
     )
     return replace(entry, notes=[*entry.notes, f"{reason}, so we cannot show its source."])
 
@@ -150,5 +151,6 @@ def _facts(entity: Entity) -> Iterator[PageFact]:
         yield PageFact("Include", [(include, None)])
     if files := by_name(entity.files):
         yield PageFact("Declared in", [(file.name, item_of(file, entity.site)) for file in files])
-    if entity.line and (file := entity.defined_in):
-        yield PageFact("Defined at", [(f"{file.name}:{entity.line}", item_of(file, entity.site))])
+    if place := definition_of(entity):
+        file, line = place
+        yield PageFact("Defined at", [(f"{file.name}:{line}", item_of(file, entity.site))])

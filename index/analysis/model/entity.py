@@ -80,12 +80,14 @@ class Entity:
 
     @property
     def include_line(self) -> str | None:
-        """What follows `#include`, for a user."""
+        """Returns what follows `#include`, if the site or its listings spell it."""
         file, shown = self.file, self.include
         is_includable = file and is_header(file.row.name) and self.language == Language.CPP
         if not (file and is_includable) or (shown and shown[1:-1] != file.row.name):
             return shown  # its authors chose it
         prefix = self.site.include_paths.prefix_of(file.row.directory_id)
+        if prefix is None:
+            return shown
         return f"<{prefix}/{file.row.name}>" if prefix else shown or f"<{file.row.name}>"
 
     @property

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from ...domain.coverage import Fact, Status
 from ...domain.errors import UnknownName, WrongUsage
 from ...domain.names import last_part, plain, squeeze, tidy
 from ...domain.signatures.splitting import split_arguments, split_scope
@@ -127,6 +128,9 @@ def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, En
             if "members" in wanted.tables and (found := _inherited(site, wording, fold_case)):
                 return [(_BEST, member) for member in found.entities], found.notes
     noun = wanted.noun.replace("class", "struct") if site.stored.is_c else wanted.noun
+    members = site.stored.coverage_of(Fact.MEMBERS)
+    if "members" in wanted.tables and members.status == Status.UNKNOWN:
+        raise UnknownName(f"nothing is known of '{text}', which may be a member: {members.reason}")
     raise UnknownName(f"{site.name} shows no {noun} named '{text}'; {_hint(site, text, wanted)}")
 
 

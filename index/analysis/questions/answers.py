@@ -34,6 +34,7 @@ _LOOKUPS = {
     "name": (lookup.find_all, lookup.DECLARATION),
 }
 _TYPE_NAME = re.compile(r"(?:(?:struct|union|enum) +)?(?:\w+::)*(\w+)[ *&]*")
+_TAGS = ("struct", "union")
 _LOOKING_OUTWARD = ("includes", "why", "ancestors", "uses")
 
 
@@ -89,10 +90,11 @@ def ask(
             answer.partial.extend(notes)
         else:
             values[parameter] = given.strip()
-    if asked or at_top:
-        values["asked"] = json.dumps(
-            [*at_top, *((role, e.table, e.id, e.name) for role, e in asked)]
-        )
+    rows = [*at_top, *((role, e.table, e.id, e.name) for role, e in asked)]
+    if question.name == "usages":
+        rows += [(role, t.table, t.id, e.name) for role, e in asked for t in _other_names(e)]
+    if rows:
+        values["asked"] = json.dumps(rows)
     if question.template:
         answer = _run(site, question.sql_by_id(meaning.scope == OWN), values, answer)
         _add_notes(site, question, [entity for _, entity in asked], answer)
@@ -101,10 +103,24 @@ def ask(
     if not meaning.is_computed:
         return answer
     graph = DirectoryGraph(site.stored, above_depth(site.stored, depth), meaning.scope)
-    columns, rows = getattr(DirectoryTables(site.stored, graph, matcher(exclude)), question.name)()
+    columns, found = getattr(DirectoryTables(site.stored, graph, matcher(exclude)), question.name)()
     of_files = [row for row in answer.rows if question.name == "cycles" and row[0] == "file"]
-    rows = [] if answer.unpublished else of_files + rows
-    return answer._replace(columns=columns, rows=rows, query=None)
+    return answer._replace(
+        columns=columns, rows=[] if answer.unpublished else of_files + found, query=None
+    )
+
+
+def _other_names(type_: Entity) -> list[Entity]:
+    """Finds the struct that a typedef names, or a struct's typedefs. They share their users."""
+    site = type_.site
+    if isinstance(type_, Member) and type_.kind == "typedef" and not type_.declared.args:
+        keyword, _, name = (type_.declared.type or "").partition(" ")
+        whole = f"{split_scope(type_.name)[0]}::{name}".removeprefix("::")
+        return [*site.classes.where(name=whole, origin="site")] if keyword in _TAGS else []
+    sql = """select id from members where +site_id = ? and kind = 'typedef' and type in (?, ?)"""
+    spellings = (f"{keyword} {split_scope(type_.name)[1]}" for keyword in _TAGS)
+    ids = site.stored.db.execute(sql, [site.id, *spellings]) if site.stored.is_c else ()
+    return [m for m in site.members.among(id_ for (id_,) in ids) if type_ in _other_names(m)]
 
 
 def _usages_by_word(site: Site, question: Question, given: str | Entity) -> Answer | None:

@@ -39,6 +39,8 @@ def search_answer(
         answer = answer._replace(shorter=(["kind", "name", "description", *extra], short))
     for site in (site.stored for site in sites):
         needs = [] if found or not text.strip() else [Fact.CLASSES, Fact.MEMBERS]
+        if site.coverage_of(Fact.MEMBERS).status == Status.UNKNOWN:
+            needs.append(Fact.MEMBERS)
         if site.coverage_of(Fact.DESCRIPTIONS).status == Status.UNKNOWN:
             needs.append(Fact.DESCRIPTIONS)
         unpublished, partial = caveats(site, needs)
@@ -90,6 +92,6 @@ def row_for_people(result: Result) -> list[str]:
     """Its kind, its name with marks, and its brief with any snippet."""
     entity = result.entity
     marks = ["deprecated"] * result.is_deprecated + [f"+{result.others}"] * bool(result.others)
-    brief = shorten(entity.summary or "", _WIDEST_BRIEF, placeholder="…")
+    brief = shorten("" if result.section else entity.summary or "", _WIDEST_BRIEF, placeholder="…")
     text = " … ".join(dict.fromkeys(filter(None, [brief, (result.snippet or "").lstrip("…")])))
     return [_kind(result, entity.noun), entity.name + f" ({', '.join(marks)})" * bool(marks), text]

@@ -11,6 +11,7 @@ from ..model import Entity, Site
 from .by_name import by_chance, by_name
 from .by_words import by_words
 from .hits import Hit, Tier, fold
+from .sections import GuideSection, sections_of
 from .snippets import snippet_of
 from .terms import terms_of
 
@@ -22,6 +23,7 @@ class Result(NamedTuple):
     others: int  # overloads and overrides that it stands for
     snippet: str | None  # where it matches, if that is not its name or its brief
     is_deprecated: bool
+    section: GuideSection | None = None
 
 
 class Results(NamedTuple):
@@ -49,7 +51,7 @@ def matches(sites: Sequence[Site], typed: str) -> list[Match]:
         hits = list(by_name(site.stored, text))
         if not (hits and "::" in text):  # a qualified name is no question
             hits += by_words(site.stored, terms_of(text))
-        best = fold(site.stored, hits)
+        best = fold(site.stored, hits, is_qualified="::" in text)
         shown = {hit.name for hit, _ in best if hit.table == "members"}
         ranked += [(site, hit, others) for hit, others in best]
         ranked += [
@@ -70,6 +72,10 @@ def results_of(found: Sequence[Match], typed: str) -> list[Result]:
     terms, results = terms_of(tidy(typed)), []
     for _, hit, others in found:
         entity = entities[hit.table, hit.id]
-        snippet = snippet_of(entity, terms) if hit.tier == Tier.WORDS else None
-        results.append(Result(entity, others, snippet, hit.is_deprecated))
+        sections = sections_of(entity.blocks if hit.section else ())
+        section = next((section for section in sections if section.anchor == hit.section), None)
+        snippet = snippet_of(entity, terms, section) if hit.tier == Tier.WORDS else None
+        if section:
+            snippet = f"In “{section.title}”" + (f": {snippet}" if snippet else "")
+        results.append(Result(entity, others, snippet, hit.is_deprecated, section))
     return results

@@ -6,22 +6,29 @@ cannot count a word and its synonyms as one term, nor see the name of a method's
 
 import heapq
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 from math import log
 from typing import Any
 
 from msgspec.structs import replace
 
+from ...domain.description import unpack
 from ...domain.model import DESCRIBED
 from ...store.read import StoredSite
 from .hits import Hit, Tier, is_special, popularity, prior
+from .sections import passages_in, sections_of
 from .terms import Term, stem, words_of
 
 MOST = 500
 _PLACES = (("words", 0.3), ("brief", 0.7), ("{name name_words}", 1.0))  # the best last
 _SYNONYM, _IN_CLASS = 0.6, 0.55
 _EACH_SIBLING = 0.85
+_SECTIONS_A_GUIDE = 3
+_MOST_SPLIT = 1_000_000  # characters, of the guides that match best
+_USUAL_PARAGRAPH = 160  # characters
 _MOST_IN_TEXTS = 20_000  # a word that is in more texts than this tells nothing
 _FOUND = """select group_concat(rowid) from (select rowid from _subjects_fts
     where _subjects_fts match ? and rowid between ? and ? limit ?)"""
@@ -64,11 +71,47 @@ def by_words(site: StoredSite, terms: list[Term]) -> Iterator[Hit]:
         weighed.append(
             (Hit(Tier.WORDS, -weight, name, table, row_id, bool(is_deprecated)), class_id)
         )
+    guides = sorted((row for row in rows if row[1] == "guides"), key=lambda row: -scores[row[0]])
+    for guide, length in zip(guides, accumulate(row[6] or 0 for row in guides), strict=True):
+        if length < _MOST_SPLIT:
+            weighed += [(hit, None) for hit in _best_sections(site, guide, matches)]
     # One class's getter, setter and their like would otherwise fill the first rows.
     places: dict[int, dict[str, int]] = defaultdict(dict)
     for hit, class_id in sorted(weighed, key=lambda pair: pair[0]):
         place = places[class_id].setdefault(hit.name, len(places[class_id])) if class_id else 0
         yield replace(hit, cost=hit.cost * _EACH_SIBLING ** min(place, 4))
+
+
+def _best_sections(site: StoredSite, guide: Any, matches: list["_Matches"]) -> list[Hit]:
+    """Ranks a guide's sections. A heading counts as a name, and each paragraph as a brief."""
+    subject, table, row_id, _, name = guide[:5]
+    [(tree,)] = site.db.execute("select tree from _subjects where id = ?", [subject])
+    patterns = [re.compile(rf"\b{re.escape(found.stem)}", re.I) for found in matches]
+
+    any_term = re.compile("|".join(pattern.pattern for pattern in patterns), re.I)
+
+    def closeness(title: str, passage: str) -> float:
+        in_text = _PLACES[1][1] * min(1, (_USUAL_PARAGRAPH / (len(passage) or 1)) ** 0.3)
+        weights = [1.0 if p.search(title) else in_text * bool(p.search(passage)) for p in patterns]
+        return _combined(weights, matches)
+
+    hits = []
+    for anchor, title, blocks in sections_of(unpack(tree)):
+        passages = filter(
+            any_term.search, (text for block in blocks for text in passages_in(block))
+        )
+        weight = max(closeness(title, passage) for passage in ("", *passages))
+        hits += [Hit(Tier.WORDS, -weight, name, table, row_id, section=anchor)] * bool(weight)
+    return sorted(hits)[:_SECTIONS_A_GUIDE]
+
+
+def _combined(weights: list[float], matches: list["_Matches"]) -> float:
+    """Joins the weights of the terms. A match of all of them counts for more."""
+    pairs = [(weight, found.rarity) for weight, found in zip(weights, matches, strict=True)]
+    score = sum(weight * rarity for weight, rarity in pairs)
+    covered = sum(rarity * min(weight / _IN_CLASS, 1) for weight, rarity in pairs)
+    whole = sum(found.rarity for found in matches if found.weights) or 1
+    return score / whole * (0.5 + 0.5 * covered / whole)
 
 
 class _Matches:
@@ -108,13 +151,12 @@ def _closeness(row: Any, matches: list[_Matches]) -> float:
         _PLACES[0][1]: min(1, (400 / (text_length or 1)) ** 0.3),
         _PLACES[1][1]: min(1, (80 / (brief_length or 1)) ** 0.3),
     }
-    score = covered = in_name = 0.0
+    weights, in_name = [], 0.0
     for found in matches:
         weight = found.weights.get(subject, 0)
         in_class = _IN_CLASS * found.weights.get(class_subject, 0)
-        weight = max(weight * by_length.get(weight, 1), in_class) + 0.2 * min(weight, in_class)
-        score += weight * found.rarity
-        covered += found.rarity * min(weight / _IN_CLASS, 1)
+        weights.append(
+            max(weight * by_length.get(weight, 1), in_class) + 0.2 * min(weight, in_class)
+        )
         in_name += 1 if found.stem in stems else 0.7 * (not found.synonyms.isdisjoint(stems))
-    whole = sum(found.rarity for found in matches if found.weights) or 1
-    return score / whole * (0.5 + 0.5 * covered / whole) * (1 + 0.5 * min(in_name / len(stems), 1))
+    return _combined(weights, matches) * (1 + 0.5 * min(in_name / len(stems), 1))

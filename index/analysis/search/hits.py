@@ -1,13 +1,15 @@
 """What a search found, what makes one thing likelier to be meant, and what takes one row."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from enum import IntEnum
 from functools import cache
+from itertools import islice
 from math import log1p
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...store.read import StoredSite
 
@@ -20,6 +22,9 @@ _BY_KIND = {
 }
 _OTHER_KINDS = 0.75
 _DEEPEST = 100  # overrides of overrides
+_MOST_FOLDED = 100  # the best hits, among which copies are looked for
+_BASES = """select derived_id, ifnull(c.template_id, base_id)
+    from inheritance i join classes c on c.id = base_id where i.site_id = ?"""
 
 
 class Tier(IntEnum):
@@ -42,6 +47,7 @@ class Hit(Struct, frozen=True, order=True, gc=False):
     table: str
     id: int
     is_deprecated: bool = False
+    section: str = ""  # of a guide: the anchor of its heading
 
 
 def is_special(name: str) -> bool:
@@ -67,16 +73,47 @@ def popularity(site: StoredSite, table: str, ids: Collection[int]) -> dict[int, 
     return {row_id: 1 + 0.05 * log1p(links) for row_id, links in rows}
 
 
-def fold(site: StoredSite, hits: list[Hit]) -> list[tuple[Hit, int]]:
-    """In order. The best of a function's overloads and overrides stands for the others."""
-    roots = _roots(site, {hit.id for hit in hits if hit.table == "members"})
+def fold(site: StoredSite, hits: list[Hit], is_qualified: bool) -> list[tuple[Hit, int]]:
+    """Sorts the hits. The best of a function's overloads and overrides stands for the others."""
+    hits.sort()
+    originals = {} if is_qualified else _originals(site, hits)
+    roots = _roots(site, {originals.get(h.id, (h.id,))[0] for h in hits if h.table == "members"})
     best: dict[object, Hit] = {}
     others: dict[object, set[int]] = defaultdict(set)
-    for hit in sorted(hits):
-        key = roots.get(hit.id, hit.name) if hit.table == "members" else (hit.table, hit.id)
-        if best.setdefault(key, hit).id != hit.id:
-            others[key].add(hit.id)
+    for hit in hits:
+        own_id = hit.id
+        if hit.table == "members" and hit.id in originals:
+            hit = replace(hit, id=originals[hit.id][0], name=originals[hit.id][1])
+        key = (
+            roots.get(hit.id, hit.name)
+            if hit.table == "members"
+            else (hit.table, hit.id, hit.section)
+        )
+        if best.setdefault(key, hit).id != own_id:
+            others[key].add(own_id)
     return [(hit, len(others.get(key, ()))) for key, hit in best.items()]
+
+
+def _originals(site: StoredSite, hits: list[Hit]) -> dict[int, tuple[int, str]]:
+    """Maps each member that only repeats one of an ancestor to the id and name of the topmost."""
+    names = Counter(h.name.rpartition("::")[2] for h in hits[:_MOST_FOLDED] if h.table == "members")
+    sql = f"""select id, qualified_name, class_id, name || ifnull(args, ''), brief from members
+        where +site_id = ? and class_id not null and name in {_IDS}"""
+    repeated = [name for name, times in names.items() if times > 1]
+    rows = site.db.execute(sql, [site.id, json.dumps(repeated)]).fetchall() if repeated else []
+    bases = defaultdict(list)
+    for derived, base in site.db.execute(_BASES, [site.id]) if rows else ():
+        bases[derived].append(base)
+    declared = {(row[2], row[3].removesuffix(" override")): row for row in rows}
+    originals = dict[int, tuple[int, str]]()
+    for (class_id, signature), row in declared.items():
+        ancestors, top = list(bases[class_id]), row
+        for ancestor in islice(ancestors, _DEEPEST):  # which grows as it is walked
+            ancestors += bases[ancestor]
+            if (above := declared.get((ancestor, signature))) and row[4] in (None, above[4]):
+                top = above
+        originals |= {row[0]: (top[0], top[1])} if top is not row else {}
+    return originals
 
 
 def _roots(site: StoredSite, ids: set[int]) -> dict[int, str]:

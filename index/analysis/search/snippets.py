@@ -1,29 +1,28 @@
 """Picks the sentence that shows why something was found."""
 
 import re
-from collections.abc import Iterator
 from textwrap import shorten
 
-from ...domain.description import Element, Tag
 from ...domain.names import tidy
 from ...text.markdown import SENTENCE_END
 from ..model import Entity
+from .sections import GuideSection, passages_in
 from .terms import Term, stem, words_of
 
 _WIDEST = 160
 
 
-def snippet_of(entity: Entity, terms: list[Term]) -> str | None:
-    """None if the name and the brief show as much."""
+def snippet_of(entity: Entity, terms: list[Term], section: GuideSection | None) -> str | None:
+    """Returns the best sentence, or None if the name and the brief show as much."""
 
     def stems_in(text: str) -> set[str]:
         return {stem(word) for word in (*words_of(text), *text.lower().split())}
 
-    shown = stems_in(f"{entity.name} {entity.brief or ''}")
+    shown = stems_in(section.title if section else f"{entity.name} {entity.brief or ''}")
     missing = {stem(t.word) for t in terms if shown.isdisjoint(map(stem, (t.word, *t.synonyms)))}
     if not missing or (2 * len(missing) <= len(terms) and entity.brief):
         return None
-    texts = (text for block in entity.blocks for text in _texts(block))
+    texts = (text for block in (section or entity).blocks for text in passages_in(block))
     sentences = [sentence for text in texts for sentence in SENTENCE_END.split(tidy(text))]
     best = max(sentences, key=lambda sentence: len(missing & stems_in(sentence)), default="")
     places = [found.start() for found in re.finditer(r"\S+", best) if missing & stems_in(found[0])]
@@ -31,17 +30,3 @@ def snippet_of(entity: Entity, terms: list[Term]) -> str | None:
         return None
     start = best.find(" ", places[0] - _WIDEST // 2) + 1 if places[0] > _WIDEST * 0.7 else 0
     return "…" * bool(start) + shorten(best[start:], _WIDEST, placeholder="…")
-
-
-def _texts(element: Element) -> Iterator[str]:
-    """Each paragraph alone, so that two do not run together."""
-    if element.tag == Tag.FIELD:  # such as a parameter
-        names = [child.text for child in element.elements if child.tag == Tag.NAME]
-        rest = [child.text for child in element.elements if child.tag != Tag.NAME]
-        yield f"{', '.join(names)}: {' '.join(rest)}"
-    elif element.tag in (Tag.CODE_BLOCK, Tag.VERBATIM):
-        yield from element.text.splitlines()
-    elif any(isinstance(child, str) for child in element.children):
-        yield element.text
-    else:
-        yield from (text for child in element.elements for text in _texts(child))

@@ -47,6 +47,8 @@ def build(view: View, site_id: int) -> WebPage:
             known = {"completeness": "unknown", "site": view.site.name} if answer else {}
             failure = {"ok": False, "error": message, "status": page.status}
             page.download = f"{page.title}.json", json_text(failure | known)
+        elif download == "csv" and not view.argument("asked"):  # the form's button gets the page
+            page.download = "error.txt", f"{message}\n"
     return page
 
 

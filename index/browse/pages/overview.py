@@ -1,10 +1,12 @@
 """A site at a glance."""
 
 from collections import Counter
+from itertools import pairwise
 
 from ...analysis.questions.answers import ask
 from ...analysis.questions.catalog import all_questions
 from ...analysis.report import sizes
+from ...store.releases import projects
 from ...text.terminal import count
 from ..figures import Figure, some_edges
 from ..folding import NODE_BUDGET
@@ -47,6 +49,7 @@ def build(view: View, site_id: int) -> WebPage:
             "Name": Cell(site.name),
             "Doxygen": Cell(site.about.doxygen_version),
             "Read": Cell(site.crawled_at[:10] + ("" if site.about.complete else " (incomplete)")),
+            **_comparisons(view),
         },
         figures=_map(view),
         listings=listings,
@@ -57,6 +60,17 @@ def build(view: View, site_id: int) -> WebPage:
             "starts": starts,
         },
     )
+
+
+def _comparisons(view: View) -> dict[str, Cell]:
+    """Links to the upgrades that lead to this release and from it."""
+    pairs = (pair for project in projects(view.db) for pair in pairwise(project))
+    links = [
+        Cell(f"from {old.name} to {new.name}", view.href("compare", old.id, new=new.id))
+        for old, new in pairs
+        if view.site.id in (old.id, new.id)
+    ]
+    return {"Compare": Cell("", parts=links)} if links else {}
 
 
 def _cuts(view: View) -> ResultTable:

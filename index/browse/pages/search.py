@@ -39,15 +39,15 @@ def build(view: View, site_id: int) -> WebPage:
         {
             "name": name,
             "kind": kind,
-            "signature": e.signature,
+            "signature": result.entity.signature,
             "text": about or None,
-            "_type": e.table,
-            "_id": e.id,
+            "_href": view.href_of(result.entity.table, result.entity.id),
+            "_anchor": f"#{result.section.anchor}" if result.section else "",
         }
-        for e, (kind, name, about) in ((r.entity, row_for_people(r)) for r in found)
+        for result, (kind, name, about) in ((r, row_for_people(r)) for r in found)
     ]
     results = view.tabulate(
-        "Results", rows, 100, lambda row: view.href_of(row["_type"], row["_id"])
+        "Results", rows, 100, lambda row: row["_href"] and row["_href"] + row["_anchor"]
     )
     results.notes = notes
     return WebPage(

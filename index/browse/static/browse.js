@@ -3,6 +3,13 @@
 const SMALLEST_READABLE = 0.62;
 const STEP = 1.25;
 
+function around(elements) {
+  const boxes = elements.map((element) => element.getBoundingClientRect());
+  const [x, y] = ["left", "top"].map((side) => Math.min(...boxes.map((box) => box[side])));
+  const [right, bottom] = ["right", "bottom"].map((side) => Math.max(...boxes.map((box) => box[side])));
+  return { x, y, width: right - x, height: bottom - y };
+}
+
 function enhance(figure) {
   const canvas = figure.querySelector(".canvas");
   const svg = canvas?.querySelector("svg");
@@ -56,11 +63,17 @@ function enhance(figure) {
   });
 
   zoom(Math.max(fitted(), SMALLEST_READABLE));
-  const view = canvas.getBoundingClientRect();
-  const subject = (svg.querySelector("[id$=-opened]") ?? svg.querySelector(".subject") ?? svg).getBoundingClientRect();
+  // What a click has just opened must all be in view, even if that makes it small.
+  const opened = [...svg.querySelectorAll("[id$=-opened]")];
+  const subjects = opened.length ? opened : [svg.querySelector(".subject") ?? svg];
+  if (opened.length) {
+    const { width, height } = around(opened);
+    zoom(scale * Math.min(1, (canvas.clientWidth - 24) / width, (canvas.clientHeight - 24) / height));
+  }
+  const [view, subject] = [canvas.getBoundingClientRect(), around(subjects)];
   canvas.scrollBy(
-    subject.x + subject.width / 2 - view.x - view.width / 2,
-    subject.y + subject.height / 2 - view.y - view.height / 2,
+    subject.x + subject.width / 2 - view.x - canvas.clientWidth / 2,
+    subject.y + subject.height / 2 - view.y - canvas.clientHeight / 2,
   );
 }
 
@@ -77,9 +90,21 @@ document.addEventListener("keydown", (event) => {
 const filter = document.querySelector("#filter");
 if (filter) {
   filter.parentElement.hidden = false;
-  const lines = [...document.querySelectorAll(".part .members > li, section:not(#history) .list tbody tr")];
-  const isCut = document.querySelector("section > .more");
-  function apply() {
+  // A long list is sent in part, so the first use of the filter fetches the rest.
+  async function complete(link) {
+    const section = link.closest("section");
+    const page = new DOMParser().parseFromString(await (await fetch(link.href)).text(), "text/html");
+    section.querySelector("table").replaceWith(page.getElementById(section.id).querySelector("table"));
+    link.parentElement.remove();
+  }
+  const cut = () => [...document.querySelectorAll("section > .more > a")];
+  let completed;
+  async function apply() {
+    if (filter.value && cut().length) {
+      filter.nextElementSibling.textContent = "Loading every row…";
+      await (completed ??= Promise.allSettled(cut().map(complete)));
+    }
+    const lines = [...document.querySelectorAll(".part .members > li, section:not(#history) .list tbody tr")];
     const words = filter.value.toLowerCase().split(/\s+/);
     for (const line of lines) {
       const text = line.textContent.toLowerCase();
@@ -89,7 +114,7 @@ if (filter) {
       part.hidden = !part.querySelector(".members > li:not([hidden])");
     }
     const shown = lines.filter((line) => !line.hidden).length;
-    const rest = isCut ? ". To filter all of a long list, first show all of it." : "";
+    const rest = cut().length ? ", but some rows could not be loaded" : "";
     filter.nextElementSibling.textContent = filter.value ? `${shown} of ${lines.length}${rest}` : "";
   }
   filter.addEventListener("input", apply);

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import CHROMIUM, chromium
+from tests.browser import CHROMIUM, chromium, serving
+from tests.support import column, crawl
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH")
 
@@ -48,6 +49,9 @@ def test_a_fold_opens_and_the_graph_zooms_and_pans(page, address):
     page.locator("#hierarchy svg a", has_text="+42 more").click()
     expect(page.locator("#hierarchy .fold text")).to_have_text(["+22 more"])
     svg, canvas = page.locator("#hierarchy svg"), page.locator("#hierarchy .canvas")
+    expect(opened := page.locator("[id$=-opened]")).to_have_count(20)
+    for node in opened.all():
+        expect(node).to_be_in_viewport(ratio=0.99)
     width = svg.bounding_box()["width"]
     page.get_by_label("Zoom in").click()
     canvas.press("+")
@@ -86,3 +90,23 @@ def test_a_phone_in_the_dark(page, address):
         page.goto(path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 24, 30)"
+
+
+def test_the_filter_finds_a_row_that_was_not_sent_and_a_formula_keeps_a_phones_width(built, db):
+    formula = "+".join(f"x_{n}" for n in range(60))
+    header = f"/** Sum. It is \\f${formula}\\f$. */ struct Root {{}};"
+    header += "".join(f"struct Leaf{n:03} : Root {{}};" for n in range(150))
+    for version in ("1.0", "2.0"):
+        options = f"EXTRACT_ALL=YES USE_MATHJAX=YES PROJECT_NUMBER={version}"
+        crawl(db, built({"a.h": header}, options, version), name=version)
+    [root, _] = column(db, "select id from classes where name = 'Root' order by id")
+    with serving(db) as origin, chromium() as browser:
+        page = browser.new_page(base_url=origin, viewport={"width": 360, "height": 700})
+        page.goto(f"/-/doxygen/test/class/{root}")
+        expect(page.locator("#descendants")).not_to_contain_text("Leaf149")
+        assert page.locator("math").count() and page.evaluate("document.body.scrollWidth") <= 360
+        page.get_by_label("Filter the lists").fill("leaf149")
+        expect(page.locator("#descendants tbody tr:visible")).to_have_count(1)
+        page.goto("/-/doxygen")
+        page.get_by_role("link", name="from 1.0 to 2.0").first.click()
+        expect(page.locator("h1")).to_contain_text("From 1.0 to 2.0")
