@@ -1,1 +1,1 @@
-"""Finds a Doxygen tree and fetches its documents. Knows nothing of what they mean."""
+"""Finds a Doxygen tree and fetches its documents. It imports nothing from the other layers."""

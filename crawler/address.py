@@ -69,7 +69,7 @@ def lacks_query(stored: str) -> bool:
 
 
 def parse_base_url(typed: str) -> str:
-    """The root of a tree, from its address or that of one of its pages."""
+    """Returns the root of a tree, from its address or that of one of its pages."""
     url = typed.strip()
     if not re.match(r"https?://", url, re.I) and ("://" in url or not _HOST.match(url)):
         raise BadAddress("--base-url must be an http(s) address, such as https://example.org/docs/")

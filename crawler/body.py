@@ -15,7 +15,7 @@ _LARGE = 4 * MEGABYTE
 async def read_body(
     response: httpx.Response, headers: dict[str, str], settings: Settings, large: asyncio.Lock
 ) -> bytes:
-    """Reads and unpacks it. Only the holder of `large` may grow a big one, to bound memory."""
+    """Reads and unpacks a body. To bound memory, only the holder of `large` may grow a big one."""
     encoding = headers.get("content-encoding", "identity").strip().lower()
     if encoding not in ("identity", "", "gzip", "x-gzip", "deflate"):
         raise Unavailable(f"sent in an encoding that we did not ask for ({encoding})")

@@ -29,17 +29,17 @@ class CachedDocument(NamedTuple):
 
 
 def _key(url: str) -> bytes:
-    """A hash of the URL, because a query string can hold a token."""
+    """Hashes a URL, because its query can hold a token."""
     return hashlib.sha256(url.encode(errors="replace")).digest()[:16]
 
 
 def _seal(key: bytes, url: object, etag: object, modified: object, packed: object) -> int:
-    """A checksum of a row, as SQLite does not notice a changed byte. A body has zlib's own."""
+    """Returns a row's checksum, as SQLite does not notice a changed byte. A body has zlib's."""
     return zlib.crc32(ascii((url, etag, modified, packed is None)).encode(), zlib.crc32(key))
 
 
 class Cache:
-    """Writes nothing before `begin`, so that a wrong address leaves no file behind."""
+    """Stores documents. It writes nothing before `begin`, so a wrong address leaves no file."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -52,7 +52,7 @@ class Cache:
             self._connect()
 
     def begin(self, root: str) -> None:
-        """Call it once the tree is found."""
+        """Starts writing once the tree is found, and notes the pages that led to it."""
         if not self._connection:
             self._connect()
         self._held += [("replace into landings values (?, ?)", (root, k)) for k in self._fresh]

@@ -36,7 +36,7 @@ class Client:
         await self._transport.close()
 
     async def get(self, url: str, validators: Validators, within: str) -> tuple[str, Response]:
-        """The final URL and its answer, 200 or 304. Redirects must start with `within`."""
+        """Returns the final URL and its answer, 200 or 304. Redirects must stay `within`."""
         obey = not self._settings.ignore_robots
         url, answer = await self._follow(url, validators, within, obey_robots=obey)
         if answer.status == 200 or (answer.status == 304 and validators.get(url.partition("?")[0])):

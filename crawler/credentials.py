@@ -8,7 +8,7 @@ from .netrc import login_for
 
 
 class Credentials:
-    """The user's headers and login, for the origin that they typed and its https twin alone."""
+    """Gives the user's headers and login to the origin that they typed and its https twin alone."""
 
     def __init__(self, address: Address, headers: tuple[tuple[str, str], ...]) -> None:
         origin = origin_of(address.url)

@@ -1,4 +1,4 @@
-"""The records and the protocol that the crawler shares with its callers."""
+"""Defines the records and the protocol that the crawler shares with its callers."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -27,7 +27,7 @@ class Document(NamedTuple):
             return file.read()
 
     def digest(self) -> str | None:
-        """Its SHA-256; None if its file cannot be read."""
+        """Returns its SHA-256, or None if its file cannot be read."""
         try:
             return hashlib.sha256(self.body()).hexdigest()
         except OSError:
@@ -36,7 +36,7 @@ class Document(NamedTuple):
 
 class Source(Protocol):
     async def fetch(self, request: Request) -> Document:
-        """Raises a FetchError when this document cannot be had."""
+        """Returns a document, or raises a FetchError if it cannot be had."""
 
 
 @dataclass(frozen=True)

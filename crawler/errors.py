@@ -1,16 +1,4 @@
-"""What can go wrong while fetching.
-
-CrawlError              ends the crawl
-  BadAddress            what was typed is no address
-  Unreachable           the host never answered
-  Interrupted           the host went away or asked us to leave; the next run carries on
-FetchError              concerns one document
-  Missing               it is not there
-  Unavailable           it may be there, but could not be had
-    NotCached           we are offline, and never had it
-    Refused             the host, or its robots.txt, withheld it
-      Disallowed        robots.txt
-"""
+"""Defines what can go wrong while fetching, and keeps credentials out of the messages."""
 
 import re
 
@@ -28,6 +16,8 @@ def public_query(query: str) -> str:
 
 
 class CrawlError(Exception):
+    """Ends the crawl."""
+
     def __init__(self, message: str) -> None:
         super().__init__(without_secrets(message))
 
@@ -46,43 +36,43 @@ def _without_secrets(word: re.Match[str]) -> str:
 
 
 class BadAddress(CrawlError):
-    pass
+    """Says that what was typed is no address."""
 
 
 class Unreachable(CrawlError):
-    pass
+    """Says that the host never answered."""
 
 
 class Interrupted(CrawlError):
-    pass
+    """Says that the host went away or asked us to leave. The next run carries on."""
 
 
 class FetchError(Exception):
-    pass
+    """Says that one document could not be fetched. The crawl goes on."""
 
 
 class Missing(FetchError):
-    pass
+    """Says that a document is not there."""
 
 
 class Unavailable(FetchError):
-    pass
+    """Says that a document may be there, but could not be had."""
 
 
 class NotCached(Unavailable):
-    pass
+    """Says that we are offline, and never had the document."""
 
 
 class Refused(Unavailable):
-    pass
+    """Says that the host, or its robots.txt, withheld a document."""
 
 
 class Disallowed(Refused):
-    pass
+    """Says that robots.txt forbids a document."""
 
 
 class IsArchive(Exception):
-    """The address is that of an archive, which has now been downloaded."""
+    """Says that the address is that of an archive, and carries its downloaded body."""
 
     def __init__(self, body: bytes) -> None:
         self.body = body

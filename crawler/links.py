@@ -1,4 +1,4 @@
-"""Links on pages outside the tree, and where they lead."""
+"""Reads the links on pages outside the tree, and scores where they lead."""
 
 import re
 from urllib.parse import quote, unquote, urljoin, urlsplit
@@ -14,7 +14,7 @@ _MAX_PAGE = 2 * 1024 * 1024
 
 
 def follow(base: str, href: str) -> str | None:
-    """The absolute http(s) URL, with no login, fragment or disguised `..`; else None."""
+    """Returns a link's http(s) URL without login or fragment. None if it hides a `..`."""
     try:
         parts = urlsplit(urljoin(base, href.strip()))
     except ValueError:
@@ -28,11 +28,11 @@ def follow(base: str, href: str) -> str | None:
 
 
 def page_links(url: str, body: bytes) -> dict[str, int]:
-    """Each page that this one leads to, with how much it looks like API documentation."""
+    """Scores each page that this one leads to, by how much it looks like API documentation."""
     page = LexborHTMLParser(body[:_MAX_PAGE])
     if base := page.css_first("base[href]"):
         url = follow(url, base.attributes["href"] or "") or url
-    found: dict[str, int] = {}
+    scores: dict[str, int] = {}
     for node in page.css("a[href], frame[src], iframe[src], meta[http-equiv=refresh i]"):
         href = node.attributes.get("href") or node.attributes.get("src") or ""
         if node.tag == "meta":
@@ -43,8 +43,8 @@ def page_links(url: str, body: bytes) -> dict[str, int]:
         words = f"{target} {node.text()}"
         score = len(_HINTS.findall(words)) + 2 * len(_STRONG_HINTS.findall(words))
         score += 10 * (node.tag == "meta")
-        found[target] = max(score, found.get(target, 0))
-    return found
+        scores[target] = max(score, scores.get(target, 0))
+    return scores
 
 
 def is_page(path: str) -> bool:

@@ -48,8 +48,8 @@ class Locator:
         if len(trees) == 1:
             return trees[0]
         if trees:
-            listed = ", ".join(sorted(tree.url or "" for tree in trees))
-            raise CrawlError(f"found several Doxygen sites; give one of them as SITE: {listed}")
+            urls = ", ".join(sorted(tree.url or "" for tree in trees))
+            raise CrawlError(f"found several Doxygen sites; give one of them as SITE: {urls}")
         raise CrawlError(failure or self._explain_nothing_found(url))
 
     def _found(self) -> list[Tree]:
@@ -151,7 +151,7 @@ class Locator:
                     break
 
     async def _confirm(self, root: str, page: FetchedPage) -> Tree | None:
-        """The tree at this root, if there is an index beside the page."""
+        """Returns the tree at this root, if there is an index beside the page."""
         source = WebSource(self._web, root)
         extensions = _extensions(page)
         for url, known in self._pages.items():
@@ -163,19 +163,19 @@ class Locator:
         # The front page is first, so that a host which sends it for every path is found out.
         for name, extension in product(("index", *INDEX_NAMES), extensions):
             try:
-                found = await source.peek(name + extension)
+                body = await source.peek(name + extension)
             except Unavailable as error:
                 if name != "index":
                     self._obstacle = f"cannot read {root}{name}{extension}: {error}"
                 continue
-            if found and name != "index" and is_doxygen_page(found):
+            if body and name != "index" and is_doxygen_page(body):
                 return Tree(unquote(root.partition("://")[2]).rstrip("/"), root, extension, source)
         return None
 
 
 def _extensions(page: FetchedPage) -> list[str]:
-    """What the tree's pages may end in, likeliest first."""
+    """Returns what the tree's pages may end in, likeliest first."""
     named = [ext for ext in PAGE_EXTENSIONS if urlsplit(page.url).path.endswith(ext)]
-    hinted = [found.decode() for found in _EXTENSION_IN_PAGE.findall(page.body)]
+    hinted = [hint.decode() for hint in _EXTENSION_IN_PAGE.findall(page.body)]
     known = [extension for extension in hinted + named if extension in PAGE_EXTENSIONS]
     return list(dict.fromkeys(known or [".html", ".xhtml"]))

@@ -19,9 +19,9 @@ def login_for(host: str) -> tuple[str, str] | None:
     except OSError:
         return None
     words = (
-        found[2] or re.sub(r"\\(.)", r"\1", found[1])
-        for found in _WORD.finditer(_COMMENT.sub("", text))
-        if found.lastindex
+        token[2] or re.sub(r"\\(.)", r"\1", token[1])
+        for token in _WORD.finditer(_COMMENT.sub("", text))
+        if token.lastindex
     )
     entries: list[dict[str, str]] = [{}]
     for word in words:

@@ -1,4 +1,4 @@
-"""One clock for all workers: the delay between requests, and slowing down when told to."""
+"""Paces all workers by one clock: it keeps the delay, and slows down when the host asks."""
 
 import asyncio
 import time
@@ -62,7 +62,7 @@ def duration(seconds: float) -> str:
 
 
 def retry_after(value: str | None, host_date: str | None) -> float:
-    """Seconds to wait. A date is measured on the host's clock, as ours may be off."""
+    """Returns the seconds to wait. A date is measured on the host's clock, as ours may be off."""
     if value and value.strip().isdecimal():
         return float(value)
     until = moment(value)
@@ -72,7 +72,7 @@ def retry_after(value: str | None, host_date: str | None) -> float:
 @lru_cache(maxsize=256)  # a site's answers share a few dates
 def moment(text: str | None) -> datetime | None:
     try:
-        found = parsedate_to_datetime(text or "")
+        date = parsedate_to_datetime(text or "")
     except (ValueError, OverflowError):
         return None
-    return found if found.tzinfo else found.replace(tzinfo=UTC)
+    return date if date.tzinfo else date.replace(tzinfo=UTC)

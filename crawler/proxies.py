@@ -19,7 +19,7 @@ def proxy_for(origin: str) -> str | None:
 
 
 def _covers(entry: str, host: str, host_and_port: str) -> bool:
-    """Whether one entry of NO_PROXY, a network or the end of a name, takes in the host."""
+    """Tells whether one entry of NO_PROXY, a network or the end of a name, takes in the host."""
     with suppress(ValueError):
         network = ipaddress.ip_network(re.sub(r"[][]", "", entry), strict=False)
         return ipaddress.ip_address(host) in network

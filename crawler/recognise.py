@@ -41,14 +41,14 @@ def is_doxygen_page(body: bytes) -> bool:
 
 
 def is_foreign_page(path: str, body: bytes) -> bool:
-    """An error, login or bot-check page that stands where one of Doxygen's documents should."""
+    """Tells whether an error, login or bot-check page stands in for a document of Doxygen's."""
     if not _HTML.search(body, 0, 1024):
         return _JSON.match(body) is not None
     return not (path.endswith(PAGE_EXTENSIONS) and is_doxygen_page(body))
 
 
 def can_repeat(path: str, body: bytes) -> bool:
-    """Whether two paths may rightly have this body, as graphs and damaged files can."""
+    """Tells whether two paths may rightly have this body, as graphs and damaged files can."""
     if path.endswith(PAGE_EXTENSIONS) and is_whole(path, body):
         return False
     if path.lower().endswith(IMAGE_EXTENSIONS):
@@ -57,7 +57,7 @@ def can_repeat(path: str, body: bytes) -> bool:
 
 
 def is_whole(path: str, body: bytes) -> bool:
-    """False for a document that is empty or stops short."""
+    """Tells whether a document is neither empty nor cut short."""
     if path.endswith(".dot"):
         return body[-64:].rstrip().endswith(b"}")
     if path.endswith(".svg"):
@@ -68,7 +68,7 @@ def is_whole(path: str, body: bytes) -> bool:
 
 
 def _is_closed(body: bytes) -> bool:
-    """Whether a page is whole, though a minifier has dropped the end tags that HTML can omit."""
+    """Tells whether a page is whole, though a minifier dropped the end tags that HTML can omit."""
     is_minified = b"</head>" not in body or b"<!--" not in body
     return is_minified and b"contents" in body and body.count(b"<div") == body.count(b"</div")
 
@@ -92,6 +92,6 @@ def describe_packed(start: bytes) -> str | None:
 
 
 def root_of(page_path: str) -> str:
-    """The tree's root, ending in a slash. CREATE_SUBDIRS and the search box use sub-folders."""
+    """Returns the tree's root, ending in a slash, also for a page in a sub-folder of Doxygen's."""
     folder = page_path[: page_path.rfind("/") + 1]
     return re.sub(r"(?<=/)d[0-9a-f]/d[0-9a-f]{2}/$|(?<=/)search/$", "", folder)

@@ -1,4 +1,4 @@
-"""robots.txt, as in RFC 9309, with Crawl-delay."""
+"""Reads robots.txt as RFC 9309 says, and its Crawl-delay."""
 
 from protego import Protego
 

@@ -1,4 +1,4 @@
-"""How to behave towards a host, and how much to take from it."""
+"""Defines how to behave towards a host, and how much to take from it."""
 
 import re
 from collections.abc import Callable
@@ -11,9 +11,9 @@ _HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+)\s*:\s*([\t -~]*?)\s*", re.ASCII)
 
 
 def header_from(line: str) -> tuple[str, str] | None:
-    """None unless it is `Name: value`, in ASCII, on one line."""
-    found = _HEADER.fullmatch(line)
-    return (found[1], found[2]) if found else None
+    """Splits `Name: value`, or returns None unless it is that, in ASCII, on one line."""
+    header = _HEADER.fullmatch(line)
+    return (header[1], header[2]) if header else None
 
 
 @dataclass(frozen=True)

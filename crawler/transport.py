@@ -1,4 +1,4 @@
-"""A single HTTP exchange: no retry, no redirect."""
+"""Makes a single HTTP exchange, with no retry and no redirect."""
 
 import asyncio
 import ssl
@@ -28,7 +28,7 @@ class Response(NamedTuple):
 
 
 class NoAnswer(Exception):
-    """The exchange broke down, and is worth another try."""
+    """Says that an exchange broke down, and is worth another try."""
 
     def __init__(self, reason: str, timed_out: bool = False) -> None:
         super().__init__(reason)
@@ -118,7 +118,7 @@ async def _drop_reason(
 
 
 def _explain(error: BaseException) -> Exception:
-    """The fault in our own words, since a library's can quote headers or a proxy's login."""
+    """Puts a fault in our own words, since a library's can quote headers or a proxy's login."""
     cause = error.__cause__ or error
     if isinstance(cause, aiohttp.ClientConnectorCertificateError):
         return Unavailable("its TLS certificate is not trusted; SSL_CERT_FILE can name your CA")

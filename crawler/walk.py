@@ -17,7 +17,7 @@ class Reader(Protocol):
 
 
 class Walk:
-    """One crawl. It can be run several times, and remembers what it has asked for."""
+    """Runs one crawl. It can be run several times, and remembers what it has asked for."""
 
     def __init__(
         self, source: Source, width: int, max_documents: int, afresh: bool = False

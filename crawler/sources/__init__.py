@@ -1,1 +1,1 @@
-"""Places that documents come from: a folder, or a host with a cache in front of it."""
+"""Reads documents from a folder, an archive or a host. It imports only from `crawler`."""

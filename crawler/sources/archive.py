@@ -1,4 +1,4 @@
-"""A tree in a .zip or a .tar.*, read without writing out its files."""
+"""Reads a tree in a .zip or a .tar.*, without writing out its files."""
 
 import io
 import os
@@ -72,13 +72,13 @@ def _archive_of(path: Path) -> Path | None:
 
 
 def is_in_archive(path: Path) -> bool:
-    """Whether it is an archive, or a folder inside one."""
+    """Tells whether a path is an archive, or a folder inside one."""
     return _archive_of(path) is not None
 
 
 @contextmanager
 def open_archive(start: Path, settings: Settings, body: bytes | None = None) -> Iterator[Tree]:
-    """With the `body` of an archive that was downloaded, `start` only names it."""
+    """Yields the tree in an archive. With a downloaded `body`, `start` only names it."""
     archive = start if body else _archive_of(start) or start
     with ExitStack() as stack:
         files: dict[Path, Packed] = {}
@@ -104,9 +104,9 @@ def open_archive(start: Path, settings: Settings, body: bytes | None = None) -> 
         for folder in sorted(folder for folder in folders if folder.is_relative_to(start)):
             # A site inside a site is crawled only when asked for.
             if trees.keys().isdisjoint(folder.parents) and (
-                found := extension_of_tree(folder, peek)
+                suffix := extension_of_tree(folder, peek)
             ):
-                trees[folder] = found
+                trees[folder] = suffix
         root, extension = only_tree(start, trees, (peek(p) for p in files if p.stem == "index"))
         yield Tree(str(start), None, extension, ArchiveSource(files, root, settings))
 
@@ -136,7 +136,7 @@ def _unzip(zipped: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
 def _tar_members(
     file: IO[bytes], stack: ExitStack, settings: Settings
 ) -> Iterator[tuple[str, Packed]]:
-    """A compressed tar can be read only in order, so documents wait, packed, in a nameless file."""
+    """Yields a tar's documents. It reads only in order, so they wait in a temporary file."""
     spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
 
     def read(offset: int, length: int) -> bytes:
@@ -170,7 +170,7 @@ def _tar_members(
 
 
 def _read_to_the_end(tar: tarfile.TarFile) -> None:
-    """tarfile stops quietly at a missing or damaged header, and before gzip's checksum."""
+    """Checks a tar's end, as tarfile stops quietly at a bad header and before gzip's checksum."""
     assert tar.fileobj
     if tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):  # the second of two
         raise tarfile.ReadError("it is cut short, or one of its headers is damaged")

@@ -1,4 +1,4 @@
-"""A tree on disk."""
+"""Finds a tree in a folder on disk, and reads its documents."""
 
 import os
 import stat
@@ -45,7 +45,7 @@ class FolderSource:
 
 
 def locate_folder(path: Path, settings: Settings) -> Tree:
-    """The tree that holds this file, or the one at or below this folder."""
+    """Returns the tree that holds this file, or the one at or below this folder."""
     start = path
     if not path.exists():
         raise CrawlError(f"{path} is not a folder here, and does not look like a URL")
@@ -75,10 +75,10 @@ def _trees_below(start: Path) -> dict[Path, str]:
 
 
 def only_tree(start: Path, trees: dict[Path, str], fronts: Iterable[bytes]) -> tuple[Path, str]:
-    """The one tree's root and extension. If there is none, the front pages may show why."""
+    """Returns the one tree's root and extension. If there is none, `fronts` may show why."""
     if len(trees) > 1:
-        listed = ", ".join(str(root) for root in trees)
-        raise CrawlError(f"found several Doxygen sites; give one of them as SITE: {listed}")
+        roots = ", ".join(str(root) for root in trees)
+        raise CrawlError(f"found several Doxygen sites; give one of them as SITE: {roots}")
     for tree in trees.items():
         return tree
     for remade in filter(None, map(describe_remade, fronts)):

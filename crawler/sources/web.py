@@ -1,4 +1,4 @@
-"""A host seen through the cache: conditional requests, and the old copy on a bad day."""
+"""Fetches from a host through the cache, which also stands in when the host fails."""
 
 import hashlib
 import re
@@ -26,7 +26,7 @@ class FetchedPage(NamedTuple):
 
 
 def _sendable(validator: str | None) -> str | None:
-    """The validator, if it can go back in a header. Another would fail every later request."""
+    """Returns a validator if it can go back in a header. Another would fail every request."""
     return validator if validator and validator.isascii() and validator.isprintable() else None
 
 
@@ -41,7 +41,7 @@ def _conditions(copy: CachedDocument, with_date: bool) -> dict[str, str]:
 
 
 def _date_of(headers: dict[str, str]) -> str | None:
-    """Last-Modified, marked as weak if the document could still change within that second."""
+    """Returns Last-Modified, marked as weak if the document could change within that second."""
     modified = _sendable(headers.get("last-modified"))
     written, now = moment(modified), moment(headers.get("date"))
     is_settled = written and now and (now - written).total_seconds() > 1
@@ -58,7 +58,7 @@ class Web:
     async def get(
         self, url: str, within: str, path: str | None = None, afresh: bool = False
     ) -> FetchedPage:
-        """With `path`, the answer must look like that document of a Doxygen tree."""
+        """Fetches a URL. With `path`, the answer must look like that document of a tree."""
         copy = self._cache.get(url)
         if copy and ((copy.is_fresh and not afresh) or not self._client):
             return self._page(copy, path)
@@ -114,7 +114,7 @@ class Web:
         )
 
     def twin_of(self, path: str, body: bytes) -> str | None:
-        """An earlier path that had this body, which shows it to be a stand-in."""
+        """Returns an earlier path that had this body, which shows it to be a stand-in."""
         if can_repeat(path, body):
             return None
         first = self._first_with_body.setdefault(hashlib.sha256(body).digest(), path)
@@ -130,7 +130,7 @@ class Web:
 
 
 class WebSource:
-    """The documents under one root."""
+    """Fetches the documents under one root."""
 
     def __init__(self, web: Web, root: str) -> None:
         self.root = root
@@ -174,7 +174,7 @@ class WebSource:
         return Document(request, page.body, page.stale_because, page.modified)
 
     async def _hides_404(self) -> bool:
-        """Whether the host answers an unknown name with 403, as S3 does, or a page of its own."""
+        """Tells whether the host answers an unknown name with 403, as S3 does, or its own page."""
         if self._refuses_unknown_names is None:
             name = "no-such-page.html"
             try:

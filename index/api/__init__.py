@@ -1,4 +1,4 @@
-"""What the package offers to Python programs."""
+"""Offers the Python API. It may import any layer except `cli`, `mcp`, `parse` and `resolve`."""
 
 from ..domain.errors import Error
 from .fill import crawl, load

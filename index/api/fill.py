@@ -1,4 +1,4 @@
-"""The functions that fill a database."""
+"""Offers `crawl` and `load`, the functions that fill a database."""
 
 import os
 import warnings

@@ -1,4 +1,4 @@
-"""A database and its sites, which answer in plain records."""
+"""Offers a database and its sites, which answer in plain records."""
 
 import os
 import warnings
@@ -32,11 +32,11 @@ if TYPE_CHECKING:
 
 
 class UnknownWarning(UserWarning):
-    """An answer is empty because the site does not show what it needs."""
+    """Warns that an answer is empty because the site does not show what it needs."""
 
 
 class Records(list[dict[str, Any]]):
-    """Rows, with what the command would say beside them."""
+    """Holds rows, with what the command would say beside them."""
 
     def __init__(
         self, rows: Iterable[dict[str, Any]], notes: Sequence[str], is_known: bool
@@ -46,7 +46,7 @@ class Records(list[dict[str, Any]]):
 
 
 class Site:
-    """Each call reads the file afresh, so nothing needs closing."""
+    """Answers questions about a site. Each call reads the file afresh, so nothing needs closing."""
 
     def __init__(self, path: Path, stored: StoredSite) -> None:
         self._path, self._id = path, stored.id
@@ -61,13 +61,13 @@ class Site:
     @contextmanager
     def _stored(self) -> Iterator[StoredSite]:
         with reading(self._path) as db:
-            found = [site for site in all_sites(db) if site.id == self._id]
-            if not found:
+            sites = [site for site in all_sites(db) if site.id == self._id]
+            if not sites:
                 raise Error(f"the site '{self.name}' is no longer in {self._path}")
-            yield found[0]
+            yield sites[0]
 
     def show(self, name: str) -> dict[str, Any]:
-        """What `show --format json` gives."""
+        """Returns what `show --format json` gives."""
         with self._stored() as site:
             return as_record(manual_of(model.Site(site), name))
 
@@ -83,7 +83,7 @@ class Site:
         depth: int | None = None,
         used_by: Iterable[AnyPath] | AnyPath = (),
     ) -> Records:
-        """What `query --json` gives."""
+        """Returns what `query --json` gives."""
         globs = [exclude] if isinstance(exclude, str) else list(exclude)
         with self._stored() as site:
             if paths := _paths(used_by):
@@ -103,7 +103,7 @@ class Site:
     def graph(
         self, kind: Literal["includes", "inheritance", "has-a", "directories"] = "includes"
     ) -> "networkx.DiGraph[str]":
-        """Its nodes are names. `graph.graph["notes"]` says what the site does not show."""
+        """Returns a graph whose nodes are names. Its `graph["notes"]` says what is not shown."""
         if kind not in GRAPH_QUERIES:
             raise Error(f"there is no graph '{kind}'; there are: {', '.join(GRAPH_QUERIES)}")
         with self._stored() as site:
@@ -127,7 +127,7 @@ class Database:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """It holds nothing open, but users expect `with open(…)` to work."""
+        """Does nothing, as nothing is open. Users expect `with open(…)` to work."""
 
     @property
     def sites(self) -> list[Site]:
@@ -135,12 +135,12 @@ class Database:
             return [Site(self.path, site) for site in all_sites(db)]
 
     def site(self, name: str | None = None) -> Site:
-        """By its name, or a part of it. With no name, the newest release of the only project."""
+        """Finds a site by its name or a part of it, or else the only project's newest release."""
         with reading(self.path) as db:
             return Site(self.path, choose_newest(db, name).sites[0])
 
     def sqlite(self) -> "sqlite_utils.Database":
-        """A connection that can only read, for your own SQL. Close it when you are done."""
+        """Returns a read-only connection, for your own SQL. Close it when you are done."""
         return with_utils(open_read_only(self.path))
 
     def compat(
@@ -152,7 +152,7 @@ class Database:
         used_by: Iterable[AnyPath] | AnyPath = (),
         allow_incomplete: bool = False,
     ) -> dict[str, Any]:
-        """What `compat --format json` gives."""
+        """Returns what `compat --format json` gives."""
         globs = [exclude] if isinstance(exclude, str) else list(exclude)
         with reading(self.path) as db:
             sites = choose_two_sites(db, old, new)
@@ -165,7 +165,7 @@ class Database:
             return _as_json(compat(*sites, globs, _paths(used_by)))
 
     def history(self, name: str | None = None, *, project: str | None = None) -> dict[str, Any]:
-        """What `history --format json` gives."""
+        """Returns what `history --format json` gives."""
         with reading(self.path) as db:
             return _as_json(history(db, name, project))
 
@@ -176,7 +176,7 @@ def _paths(given: Iterable[AnyPath] | AnyPath) -> list[Path]:
 
 
 def _as_json(record: msgspec.Struct) -> dict[str, Any]:
-    """With lists in the place of tuples."""
+    """Returns a record as JSON would give it, with lists in place of tuples."""
     return dict(msgspec.json.decode(msgspec.json.encode(record)))
 
 

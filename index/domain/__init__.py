@@ -1,1 +1,1 @@
-"""Records and rules, with no input or output."""
+"""Holds the records and rules that all layers share. It imports no other layer, and does no I/O."""

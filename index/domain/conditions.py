@@ -72,12 +72,12 @@ class Conditions:
             return Compiled.ALWAYS
         if not (test := _TEST.fullmatch(" ".join(directive[3].split()))):
             return Compiled.MAYBE
-        name, is_negated = test[2], bool(test[1]) or directive[2].endswith("ndef")
-        if name in ("0", "1"):
-            return Compiled.ALWAYS if (name == "1") != is_negated else Compiled.NEVER
-        if is_negated and self._is_guard(name, directive.start()):
+        macro, is_negated = test[2], bool(test[1]) or directive[2].endswith("ndef")
+        if macro in ("0", "1"):
+            return Compiled.ALWAYS if (macro == "1") != is_negated else Compiled.NEVER
+        if is_negated and self._is_guard(macro, directive.start()):
             return Compiled.ALWAYS
-        if _FOR_DOXYGEN.fullmatch(name):
+        if _FOR_DOXYGEN.fullmatch(macro):
             return Compiled.ALWAYS if is_negated else Compiled.NEVER
         return Compiled.MAYBE
 

@@ -1,10 +1,10 @@
-"""The words in which we say how much of a site is known, and what went wrong."""
+"""Defines the words in which we say how much of a site is known, and what went wrong."""
 
 from enum import StrEnum
 
 
 class Fact(StrEnum):
-    """A kind of fact, as `completeness` names it, with the rows that hold it."""
+    """Names a kind of fact as `completeness` does, with the table and the rows that hold it."""
 
     table: str
     condition: str
@@ -55,7 +55,7 @@ class Status(StrEnum):
 
 
 class Problem(StrEnum):
-    """The values of `problems.kind`."""
+    """Lists the values of `problems.kind`."""
 
     DEAD_LINK = "dead link"
     UNREADABLE = "unreadable"

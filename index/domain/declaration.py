@@ -1,4 +1,4 @@
-"""What the source says of a member, and the rules that read it from words and labels."""
+"""Defines a member's declaration, and reads its parts from keywords and Doxygen's labels."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -33,7 +33,7 @@ class Parameter(Struct, frozen=True, gc=False):
 
 
 class Declaration(Struct, frozen=True, gc=False):
-    """A field named as a column of `members` is stored there; schema.sql explains it."""
+    """Holds what the source says of a member. schema.sql explains the fields, under `members`."""
 
     kind: str
     protection: str | None = None
@@ -49,7 +49,7 @@ class Declaration(Struct, frozen=True, gc=False):
 
     @property
     def marks(self) -> list[str]:
-        """The specifiers, one by one."""
+        """Returns the specifiers, one by one."""
         return self.specifiers.split(", ") if self.specifiers else []
 
     @property
@@ -59,24 +59,24 @@ class Declaration(Struct, frozen=True, gc=False):
 
 def specifiers_from(labels: Sequence[str] | None, words: Iterable[str]) -> str | None:
     """Joins a member's labels and the keywords in its row. None if neither says anything."""
-    found = {_SPELLINGS.get(label, label) for label in labels or ()} - _HELD_ELSEWHERE
-    found.update(words)
-    return ", ".join(sorted(found)) if found or labels is not None else None
+    specifiers = {_SPELLINGS.get(label, label) for label in labels or ()} - _HELD_ELSEWHERE
+    specifiers.update(words)
+    return ", ".join(sorted(specifiers)) if specifiers or labels is not None else None
 
 
 def protection_from(labels: Sequence[str]) -> str:
     return next((word for word in PROTECTIONS if word in labels), "public")
 
 
-def virtualness_from(labels: Sequence[str] | None, left: str, right: str) -> str | None:
-    """Reads a method's labels, and the text on each side of its name.
+def virtualness_from(labels: Sequence[str] | None, before_name: str, after_name: str) -> str | None:
+    """Reads a method's virtualness from its labels and the text on each side of its name.
 
     None when it has no labels and no keyword: an override needs neither.
     """
-    found = _AFTER_PARAMETERS.search(right) if right[-1:] != ")" else None
-    last_words = re.findall(r"\w+", found[0]) if found else []
-    words = {*(labels or ()), *left.split(), *last_words}
-    if PURE in words or "abstract" in words or (found and re.search(r"= ?0$", found[0])):
+    ending = _AFTER_PARAMETERS.search(after_name) if after_name[-1:] != ")" else None
+    last_words = re.findall(r"\w+", ending[0]) if ending else []
+    words = {*(labels or ()), *before_name.split(), *last_words}
+    if PURE in words or "abstract" in words or (ending and re.search(r"= ?0$", ending[0])):
         return PURE
     if "virtual" in words or "override" in words or "final" in last_words:
         return VIRTUAL
@@ -84,7 +84,7 @@ def virtualness_from(labels: Sequence[str] | None, left: str, right: str) -> str
 
 
 def doxygen_kind(declared: Declaration) -> str:
-    """The kind that Doxygen gives it, which has fewer than we do."""
+    """Returns the kind that Doxygen gives a member. It has fewer kinds than we do."""
     if declared.kind not in ("related", "using"):
         return "enum" if declared.kind in ENUM_KINDS else declared.kind
     if "#define" in declared.marks:

@@ -1,4 +1,4 @@
-"""What an author wrote about a thing: as a small tree, and as the texts made from that."""
+"""Defines what an author wrote about an entity: a small tree, and the texts made from it."""
 
 import zlib
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ from .target import Link, Target
 
 
 class Tag(StrEnum):
-    """What an element is. The values are stored, so they never change."""
+    """Says what an element is. The values are stored, so they never change."""
 
     BRIEF = "brief"  # the first paragraph, if it is the brief
     PARAGRAPH = "p"
@@ -71,11 +71,11 @@ class Element(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False
 
     @property
     def anchors(self) -> "list[Element]":
-        """The headings and other places inside it that a link can lead to."""
+        """Returns the headings and other places inside it that a link can lead to."""
         return [e for e in self.walk() if e.tag in (Tag.HEADING, Tag.ANCHOR) and e.anchor]
 
     def walk(self) -> Iterator["Element"]:
-        """Itself and all inside it, in the order of the text."""
+        """Yields this element and all inside it, in the order of the text."""
         waiting: list[Element | str] = [self]
         while waiting:
             if not isinstance(element := waiting.pop(), str):
@@ -86,8 +86,8 @@ class Element(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False
 def join_texts(parts: Iterable[Element | str]) -> Iterator[Element | str]:
     """Makes one text of each run of texts."""
     for is_text, run in groupby(parts, lambda part: isinstance(part, str)):
-        found = list(run)
-        yield from ["".join(map(str, found))] if is_text else found
+        adjacent = list(run)
+        yield from ["".join(map(str, adjacent))] if is_text else adjacent
 
 
 Blocks = tuple[Element, ...]
@@ -108,7 +108,7 @@ def unpack(tree: Packed | None) -> Blocks:
 
 
 class Section(Struct, frozen=True, gc=False):
-    """A marked part of a description, or one entry of it."""
+    """Holds a marked part of a description, such as a note, or one entry of such a part."""
 
     kind: str
     text: str = field(name="description")
@@ -117,7 +117,7 @@ class Section(Struct, frozen=True, gc=False):
 
 
 class Description(Struct, frozen=True, gc=False):
-    """A field named as a column of the thing's table is stored there; schema.sql explains it."""
+    """Holds an entity's documentation. schema.sql explains the fields that are columns."""
 
     brief: str | None = None
     text: str | None = field(default=None, name="description")
@@ -131,7 +131,7 @@ class Description(Struct, frozen=True, gc=False):
     images: tuple[str, ...] = ()  # their addresses
 
     def __or__(self, other: "Description") -> "Description":
-        """The one that says more, with this one's brief if it has one."""
+        """Returns the description that says more, with this one's brief if it has one."""
         fuller = other if not self.tree or len(other.words or "") > len(self.words or "") else self
         brief = self.brief or other.brief
         return fuller if fuller.brief == brief else msgspec.structs.replace(fuller, brief=brief)

@@ -158,18 +158,18 @@ class DirectoryGraph(Generic[Id]):
 
     @cached_property
     def couplings(self) -> dict[DirectoryNode[Id], Coupling]:
-        """Has each directory that holds files. It needs the site's `file_metrics`."""
+        """Measures each directory that holds files. It needs the site's `file_metrics`."""
         metrics = {row.file_id: row for row in self._site.file_metrics.values()}
-        dependants, layers, found = self.graph.reversed(), self.graph.layers(), {}
+        dependants, layers, couplings = self.graph.reversed(), self.graph.layers(), {}
         for directory, files in self.files.items():
             fan_in, fan_out = (len(way.successors(directory)) for way in (dependants, self.graph))
             measured = [metrics[file_id] for file_id in files if file_id in metrics]
             if fan_out or any(row.includes is not None for row in measured):
                 instability = round(fan_out / (fan_in + fan_out), 3) if fan_in + fan_out else None
-                found[directory] = Coupling(fan_in, fan_out, instability, layers[directory])
+                couplings[directory] = Coupling(fan_in, fan_out, instability, layers[directory])
             else:
-                found[directory] = Coupling(fan_in if measured else None, None, None, None)
-        return found
+                couplings[directory] = Coupling(fan_in if measured else None, None, None, None)
+        return couplings
 
 
 def _by_label(directory: DirectoryNode[Id]) -> tuple[str, str]:

@@ -1,27 +1,21 @@
-"""What can go wrong after fetching.
-
-Error               ends the command; its text is the one line that the user sees
-  WrongUsage        what was typed is wrong or not enough; the exit status is 2
-Unreadable          concerns one document, and becomes a row in `problems`
-  NotDoxygen        it is somebody else's file
-"""
+"""Defines what can go wrong after fetching."""
 
 
 class Error(Exception):
-    """The command failed, and the database is unchanged."""
+    """Ends the command, with the database unchanged. Its text is the line that the user sees."""
 
 
 class WrongUsage(Error):
-    """The command needs other arguments, or a file that it was given is not valid."""
+    """Says that the arguments, or a file that they name, are not valid. The exit status is 2."""
 
 
 class Unreadable(Exception):
-    pass
+    """Says that one document could not be parsed. It becomes a row in `problems`."""
 
 
 class NotDoxygen(Unreadable):
-    pass
+    """Says that Doxygen did not write a document."""
 
 
 class UnknownName(Error):
-    """A site has nothing of the name that was typed."""
+    """Says that a site has nothing of the name that was typed."""

@@ -1,4 +1,4 @@
-"""What single documents say. Parsers write these records and `resolve` joins them.
+"""Defines the records of what single documents say. Parsers write them, and `resolve` joins them.
 
 Workers send them by the million, and a Struct without `kw_only` pickles fastest.
 """
@@ -18,7 +18,7 @@ from .target import Link, Target
 
 
 class Kind(StrEnum):
-    """What a document is; the values of `artifacts.kind`."""
+    """Says what a document is. These are the values of `artifacts.kind`."""
 
     INDEX = "index"
     PAGE_LIST = "page list"
@@ -60,7 +60,7 @@ CALL_GRAPHS = (Kind.CALL_GRAPH, Kind.CALLER_GRAPH)
 
 
 class IndexEntry(Struct, frozen=True, gc=False):
-    """A row of an index tree, or of a list on a page."""
+    """Holds a row of an index tree, or of a list on a page."""
 
     kind: Kind
     link: Link  # a file's target is its refid, whether it has a page or only a listing
@@ -71,7 +71,7 @@ class IndexEntry(Struct, frozen=True, gc=False):
 
 
 class Embed(NamedTuple):
-    """A graph that a page shows."""
+    """Names a graph that a page shows."""
 
     stem: str  # the path without extension
     kind: Kind
@@ -106,14 +106,14 @@ class Index(Struct, frozen=True, gc=False):
 
 
 class PageList(NamedTuple):
-    """Names without kinds, from doxygen_crawl.html or the navigation scripts."""
+    """Holds page names without kinds, from doxygen_crawl.html or the navigation scripts."""
 
     pages: tuple[str, ...] = ()
     scripts: tuple[str, ...] = ()
 
 
 class Mentions(Struct, frozen=True, gc=False):
-    """What Doxygen's own sentences under a member say of other members."""
+    """Holds what Doxygen's own sentences under a member say of other members."""
 
     overridden: tuple[Target, ...] = ()
     overriders: tuple[Target, ...] = ()
@@ -127,14 +127,14 @@ NO_MENTIONS = Mentions()
 
 
 class Heading(NamedTuple):
-    """What an author wrote above some members, with `\\name`."""
+    """Holds what an author wrote above some members, with `\\name`."""
 
     title: str
     blocks: Blocks = ()
 
 
 class ParsedMember(Struct, frozen=True, gc=False):
-    """A member as one page shows it."""
+    """Holds a member as one page shows it."""
 
     anchor: str
     name: str  # as shown: qualified on file and group pages; empty for an anonymous enum
@@ -170,7 +170,7 @@ class Relative(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    """A line such as "Inherits A and B." or "Inherited by C."."""
+    """Holds a line such as "Inherits A and B." or "Inherited by C."."""
 
     lists_bases: bool | None  # None in a language that we cannot read
     relatives: tuple[Relative, ...]
@@ -178,7 +178,7 @@ class Sentence(NamedTuple):
 
 
 class Box(NamedTuple):
-    """A class in a built-in inheritance diagram."""
+    """Holds the place of a class in a built-in inheritance diagram."""
 
     link: Link
     row: int
@@ -194,7 +194,7 @@ class InheritedTable(NamedTuple):
 
 
 class Lineage(NamedTuple):
-    """What a class's page says of its bases and derived classes, apart from dot graphs."""
+    """Holds what a class's page says of its bases and derived classes, apart from dot graphs."""
 
     sentences: tuple[Sentence, ...] = ()
     diagram: tuple[Box, ...] | None = None
@@ -215,7 +215,7 @@ class Listing(Struct, frozen=True, gc=False):
 
     @property
     def declared(self) -> list[tuple[Target, int]]:
-        """Each class and member, and its line."""
+        """Returns each class and member that the listing declares, with its line."""
         return msgpack.decode(self.packed_lines, type=list[tuple[Target, int]])
 
 
@@ -248,7 +248,7 @@ class ParsedPage(Struct, frozen=True, gc=False):
 
     @property
     def images(self) -> set[str]:
-        """The paths of the pictures in its texts."""
+        """Returns the paths of the pictures in its texts."""
         members = (*self.members, *(member for _, member in self.inline_members))
         texts = [self.description, *(text for _, text in self.inline_descriptions)]
         texts += [part.description for member in members for part in (member, *member.enumerators)]
@@ -256,7 +256,7 @@ class ParsedPage(Struct, frozen=True, gc=False):
 
     @property
     def file_name(self) -> str:
-        """The name in the title of a file's page, among words in any language."""
+        """Returns the name in the title of a file's page, among words in any language."""
         if english := re.fullmatch(r"(.+) (?:File|Directory) Reference", self.title):
             return english[1]
         dotted = self.kind != Kind.LISTING and re.search(r"[^\s:]+\.[A-Za-z0-9+]+", self.title)
@@ -264,7 +264,7 @@ class ParsedPage(Struct, frozen=True, gc=False):
 
 
 def _paths(addresses: Iterable[str]) -> set[str]:
-    """Of those that lie inside the site."""
+    """Returns the paths of those addresses that lie inside the site."""
     inside = (address for address in addresses if not re.match(r"[^/]*:|/|\.\./", address))
     return {unquote(re.split("[?#]", address)[0]) for address in inside}
 
@@ -294,7 +294,7 @@ class MemberList(NamedTuple):
 
 
 class Relation(NamedTuple):
-    """The includes behind one directory edge. Each side is a path below its directory."""
+    """Holds the includes behind one directory edge. Each side is a path below its directory."""
 
     refid: str
     crumbs: tuple[Link, ...]  # down to the directory that includes
@@ -302,7 +302,7 @@ class Relation(NamedTuple):
 
 
 class Edge(Struct, frozen=True, gc=False):
-    """`source` derives from, holds, instantiates, includes, calls or depends on `target`."""
+    """Says that `source` derives from, holds, instantiates, includes, calls or uses `target`."""
 
     source: int
     target: int
@@ -327,7 +327,7 @@ Facts = (
 
 
 class Artifact(NamedTuple):
-    """A document that was read."""
+    """Holds a document that was read, and the facts in it."""
 
     path: str
     kind: Kind

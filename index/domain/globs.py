@@ -17,14 +17,15 @@ def clean_glob(glob: str) -> str:
 
 
 def _expanded(glob: str) -> list[str]:
-    """`*` already crosses directories, so all that `**/` adds is that it may match none."""
-    head, found, tail = glob.partition(_ANY_DIRECTORIES)
-    if not found:
+    """Rewrites each `**/` as two plain globs: one for no directory, and one for any number."""
+    head, separator, tail = glob.partition(_ANY_DIRECTORIES)
+    if not separator:
         return [glob]
     return [head + middle + rest for middle in ("", "/*") for rest in _expanded(f"/{tail}")]
 
 
 def matcher(globs: Iterable[str]) -> Callable[[str], bool]:
+    """Returns a function that tells whether a path matches any of the globs."""
     patterns = [
         fnmatch.translate(pattern)
         for glob in filter(None, map(clean_glob, globs))

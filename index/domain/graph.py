@@ -1,4 +1,4 @@
-"""Searches in directed graphs. networkx is imported on first use, as that takes 0.2 s."""
+"""Searches directed graphs. networkx is imported on first use, as that takes 0.2 s."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
@@ -18,7 +18,7 @@ class Loop(NamedTuple, Generic[N]):
 
 
 class Digraph(Generic[N]):
-    """Has no self-loops. Results follow the order of the nodes and edges given."""
+    """Holds a directed graph without self-loops. Results follow the order of its input."""
 
     def __init__(self, nodes: Iterable[N] = (), edges: Iterable[tuple[N, N]] = ()) -> None:
         import networkx
@@ -35,7 +35,7 @@ class Digraph(Generic[N]):
         return list(self._graph[node]) if node in self._graph else []
 
     def reached_from(self, start: N, depth: int | None = None) -> list[N]:
-        """Breadth first, without the start."""
+        """Returns the nodes that `start` leads to, breadth first, without `start`."""
         return [node for _, node in self.tree_from(start, depth)]
 
     def reached_from_any(self, starts: Iterable[N]) -> set[N]:
@@ -43,20 +43,20 @@ class Digraph(Generic[N]):
         return {node for level in self._nx.bfs_layers(self._graph, list(starts)) for node in level}
 
     def tree_from(self, start: N, depth: int | None = None) -> list[tuple[N, N]]:
-        """The edges of the breadth-first tree."""
+        """Returns the edges of the breadth-first tree."""
         if start not in self._graph:
             return []
         return list(self._nx.bfs_edges(self._graph, start, depth_limit=depth))
 
     def paths_from(self, start: N, depth: int | None = None) -> list[list[N]]:
-        """A shortest path to each node that it leads to."""
+        """Returns a shortest path to each node that `start` leads to."""
         return list(self._nx.single_source_shortest_path(self._graph, start, depth).values())[1:]
 
     def shortest_path(self, start: N, end: N) -> list[N]:
         return list(self._nx.bidirectional_shortest_path(self._graph, start, end))
 
     def components(self) -> list[list[N]]:
-        """The strongly connected components, each after all that it leads to."""
+        """Returns the strongly connected components, each after all that it leads to."""
         condensed = self._nx.condensation(self._graph)
         places = {node: place for place, node in enumerate(self._graph)}
         return [
@@ -65,7 +65,7 @@ class Digraph(Generic[N]):
         ]
 
     def cycles(self) -> list[list[N]]:
-        """The groups in which each node leads to every other."""
+        """Returns the groups in which each node leads to every other."""
         return [group for group in self.components() if len(group) > 1]
 
     def loops(
@@ -76,12 +76,12 @@ class Digraph(Generic[N]):
         looped = {node for group in groups for node in group}
         certain = Digraph((), filter(looped.issuperset, certain_edges))
         surely_looped = {node for group in certain.cycles() for node in group}
-        found = []
+        loops = []
         for group in groups:
             start = min(surely_looped.intersection(group) or group, key=order)
             steps = (certain if start in surely_looped else self).shortest_loop(start)
-            found.append(Loop(sorted(group, key=order), steps, start in surely_looped))
-        return sorted(found, key=lambda loop: order(loop.members[0]))
+            loops.append(Loop(sorted(group, key=order), steps, start in surely_looped))
+        return sorted(loops, key=lambda loop: order(loop.members[0]))
 
     def edges_on_loops(self) -> Iterator[tuple[tuple[N, N], list[N]]]:
         """Yields each edge that lies on a loop, with a shortest way round that starts with it."""
@@ -91,7 +91,7 @@ class Digraph(Generic[N]):
                 yield (source, target), [source, *self.shortest_path(target, source)]
 
     def layers(self) -> dict[N, int]:
-        """0 for what leads nowhere; else one more than the highest below. A cycle shares one."""
+        """Numbers each node one above the highest that it leads to, from 0. A cycle shares one."""
         layer: dict[N, int] = {}
         for group in self.components():
             below = (layer.get(other, -1) for node in group for other in self._graph[node])
@@ -99,12 +99,12 @@ class Digraph(Generic[N]):
         return layer
 
     def shortest_loop(self, start: N) -> list[N]:
-        """Starts at `start` and does not repeat it; empty if there is no loop."""
+        """Returns a shortest way round from `start`, without repeating it, or an empty list."""
         paths = self._nx.single_source_shortest_path(self._graph, start)
         return next((path for end, path in paths.items() if start in self._graph[end]), [])
 
     def reach_sizes(self) -> dict[N, int]:
-        """How many other nodes each one leads to.
+        """Counts the other nodes that each one leads to.
 
         A search from each would take quadratic time, so sets are bits, freed after their last use.
         """

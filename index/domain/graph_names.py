@@ -1,4 +1,4 @@
-"""What the name of a graph's file says of it."""
+"""Tells a graph's page and kind from the name of its file."""
 
 import re
 
@@ -18,6 +18,6 @@ _SUFFIX = re.compile(rf"(.+?)({'|'.join(SUFFIXES)})(?:_org)?(?: .*)?")
 
 
 def split_graph_name(stem: str) -> tuple[str, Kind] | None:
-    """The name of the page that a graph belongs to, and the graph's kind, if its name tells."""
-    found = _SUFFIX.fullmatch(last_part(stem))
-    return (found[1], SUFFIXES[found[2]]) if found else None
+    """Returns the name of the page that a graph belongs to and its kind, if its name tells."""
+    parts = _SUFFIX.fullmatch(last_part(stem))
+    return (parts[1], SUFFIXES[parts[2]]) if parts else None

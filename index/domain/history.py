@@ -1,4 +1,4 @@
-"""The record of a library's releases, or of one thing in them."""
+"""Defines the records of a library's releases, and of one name's changes across them."""
 
 from msgspec import Struct
 
@@ -25,7 +25,7 @@ class Release(Struct, frozen=True, kw_only=True):
 
 
 class History(Struct, frozen=True, kw_only=True):
-    """It has `name` and `events`, or else `releases`. Both are oldest first."""
+    """Holds `name` and `events`, or else `releases`. Both lists are oldest first."""
 
     project: str | None
     name: str | None = None

@@ -17,13 +17,13 @@ def pages_list_includes(site: Tables[Id]) -> bool:
 
 def files_with_known_includes(site: Tables[Id]) -> set[Id]:
     """Returns the files whose listing, or whose page with its list of includes, was read."""
-    read = {row.path for row in site.artifacts.values()}
-    read -= {row.path for row in site.problems.values() if row.kind in GAPS}
-    stems = {stem_of(path).replace("-source", "_source") for path in read}
-    are_listed = pages_list_includes(site)
+    read_paths = {row.path for row in site.artifacts.values()}
+    read_paths -= {row.path for row in site.problems.values() if row.kind in GAPS}
+    stems = {stem_of(path).replace("-source", "_source") for path in read_paths}
+    pages_have_lists = pages_list_includes(site)
     return {
         file_id
         for file_id, file in site.files.items()
         if has_includes(file.name)
-        and ((are_listed and file.refid in stems) or f"{file.refid}_source" in stems)
+        and ((pages_have_lists and file.refid in stems) or f"{file.refid}_source" in stems)
     }

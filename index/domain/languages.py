@@ -1,4 +1,4 @@
-"""The language of a file, as far as its name tells."""
+"""Tells the language of a file from its name."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from enum import StrEnum
 
 
 class Language(StrEnum):
-    """The values are Doxygen's names for them. C counts as C++, as it does there."""
+    """Names a language as Doxygen does. C counts as C++, as it does there."""
 
     CPP = "C++"
     JAVA = "Java"
@@ -19,7 +19,7 @@ class Language(StrEnum):
 
     @property
     def highlighter(self) -> str:
-        """Its name after a Markdown fence, and in Pygments."""
+        """Returns its name after a Markdown fence, and in Pygments."""
         return self.value.lower().replace("++", "pp").replace("#", "sharp")
 
 

@@ -1,4 +1,4 @@
-"""A manual page, as data. The terminal, Markdown, MCP and the browser only render it."""
+"""Defines a manual page as data. The terminal, Markdown, MCP and the browser only render it."""
 
 from msgspec import Struct
 
@@ -6,7 +6,7 @@ from .description import Blocks
 
 
 class Item(Struct, frozen=True, kw_only=True):
-    """An entity, as a list names it."""
+    """Holds an entity as a list names it."""
 
     site: str
     table: str
@@ -47,7 +47,7 @@ class Argument(Struct, frozen=True, kw_only=True):
 
 
 class PageFact(Struct, frozen=True):
-    """A line such as `Declared in: a.h, b.h`."""
+    """Holds a line such as `Declared in: a.h, b.h`."""
 
     label: str
     values: list[tuple[str, Item | None]]  # each text, and what it leads to
@@ -58,7 +58,7 @@ class PageFact(Struct, frozen=True):
 
 
 class ManualEntry(Item, frozen=True, kw_only=True):
-    """All that is known of an entity."""
+    """Holds all that is known of an entity."""
 
     description: str | None = None
     returns: str | None = None
@@ -76,7 +76,7 @@ class ManualEntry(Item, frozen=True, kw_only=True):
 
 
 class Manual(Struct, frozen=True, kw_only=True):
-    """The entities that share a name, such as a function's overloads."""
+    """Holds the entities that share a name, such as a function's overloads."""
 
     name: str
     site: str

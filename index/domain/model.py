@@ -1,4 +1,4 @@
-"""A site's rows, as records.
+"""Defines a record for the rows of each table.
 
 A field is stored in the column of the same name, which schema.sql explains. So are the fields of a
 nested record. `Id` is what points at another row: its key until it is stored, and then its id.
@@ -126,7 +126,7 @@ class MemberRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
 
     @property
     def owner(self) -> tuple[str, Id | None]:
-        """The table and the id of its class, else its namespace, else its file."""
+        """Returns the table and the id of its class, else its namespace, else its file."""
         if self.class_id:
             return "classes", self.class_id
         return ("namespaces", self.namespace_id) if self.namespace_id else ("files", self.file_id)
@@ -333,7 +333,7 @@ class SubjectRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
 
     @property
     def described(self) -> tuple[str, Id]:
-        """The table and the id of what it stands for."""
+        """Returns the table and the id of the entity that it stands for."""
         ids = ((table, getattr(self, column)) for table, column in DESCRIBED.items())
         return next(pair for pair in ids if pair[1] is not None)
 
@@ -376,7 +376,7 @@ class CoverageRow(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def is_shown(self) -> bool:
-        """Whether rows, or their absence, say anything."""
+        """Tells whether the site shows this fact, so that having no rows means having none."""
         return self.status in (Status.COMPLETE, Status.PARTIAL)
 
 

@@ -1,4 +1,4 @@
-"""Doxygen's conventions for the names of pages and of things."""
+"""Knows Doxygen's conventions for the names of pages, files and entities."""
 
 import hashlib
 import re
@@ -37,22 +37,22 @@ def last_part(path: str) -> str:
 
 
 def file_refid(page: str) -> str:
-    """The file that a page or listing shows. Not for classes, which can end in `_source` too."""
+    """Returns the refid of the file that a page or a listing shows. A class's page will not do."""
     return page[: -len("_source")] if page.endswith(_LISTING_SUFFIXES) else page
 
 
 def owner_page(page: str) -> str:
-    """With SEPARATE_MEMBER_PAGES, a member's page is named after its owner's."""
+    """Returns the owner's page for a member's own page, which SEPARATE_MEMBER_PAGES gives it."""
     return _MEMBER_SUFFIX.sub("", page)
 
 
 def is_factless(stem: str) -> bool:
-    """Whether a page only repeats what others say."""
+    """Tells whether a page only repeats what others say."""
     return bool(_FACTLESS.fullmatch(last_part(stem))) and not FILE_PAGE.fullmatch(last_part(stem))
 
 
 def has_includes(name: str) -> bool:
-    """Whether the file is in a language with `#include`. C++ headers may have no extension."""
+    """Tells whether a file is in a language with `#include`. A header may have no extension."""
     return is_c_source(name) or is_header(name)
 
 
@@ -61,7 +61,7 @@ def is_header(name: str) -> bool:
 
 
 def is_generic(page: str) -> bool:
-    """Whether it is the page of a C# generic, whose parameters are no specialisation's."""
+    """Tells whether a page is a C# generic's, whose parameters are no specialisation's."""
     return page.endswith("-g")
 
 
@@ -70,13 +70,13 @@ def is_c_source(name: str) -> bool:
 
 
 def keyword_of(target: Target) -> str | None:
-    """`struct` for `structFoo`, and for a struct shown at `#structFoo` in another page."""
+    """Returns `struct` for the page `structFoo`, and for `#structFoo` in another page."""
     name = target.anchor or last_part(target.page)
     return next((word for word in CLASS_KEYWORDS if name.startswith(word)), None)
 
 
 def published_stem(name: str, in_subdirs: bool) -> str:
-    """Where Doxygen puts a document with this escaped name."""
+    """Returns the path, without extension, at which Doxygen puts this escaped name."""
     if len(name) >= _HASHED_FROM:
         name = name[: _HASHED_FROM - 32] + _md5(name).hex()
     return subdir_of(name) + name if in_subdirs else name
@@ -96,18 +96,18 @@ def _md5(text: str) -> bytes:
 
 
 def picture_extension(path: str) -> str:
-    """One that no program takes for a page."""
+    """Returns a picture's extension, or `bin` for one that a program might take for a page."""
     extension = path.rpartition(".")[2].lower()
     return extension if extension in "png jpg jpeg gif svg webp bmp avif ico".split() else "bin"
 
 
 def tidy(text: str) -> str:
-    """One space for each run of white space, no-break spaces included."""
+    """Puts one space in place of each run of white space, no-break spaces included."""
     return " ".join(text.split())
 
 
 def split_words(name: str) -> list[str]:
-    """`vtkSTLReader` gives `vtk`, `stl` and `reader`."""
+    """Splits an identifier: `vtkSTLReader` gives `vtk`, `stl` and `reader`."""
     return [word.lower() for word in _WORD.findall(name)]
 
 
@@ -116,17 +116,17 @@ def squeeze(text: str) -> str:
 
 
 def plain(name: str) -> str:
-    """The name without spaces and with one separator, as both vary with the version of Doxygen."""
+    """Returns a name with no spaces and `.` for `::`, as both vary with Doxygen's version."""
     return squeeze(name).replace("::", ".")
 
 
 def scoped(name: str) -> str:
-    """The name with `::`, which tag files and XML use in every language."""
+    """Returns the name with `::`, which tag files and XML use in every language."""
     return name if "::" in name or "<" in name or "[" in name else name.replace(".", "::")
 
 
 def unescaped(refid: str, prefix: str = "") -> str:
-    """The name that an author gave a group or a page, as far as its refid tells."""
+    """Returns the name that an author gave a group or a page, as far as its refid tells."""
     return last_part(refid).removeprefix(prefix).replace("__", "_")
 
 

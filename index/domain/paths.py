@@ -6,12 +6,12 @@ from collections.abc import Iterable
 
 
 def prefixes_of(path: str) -> list[str]:
-    """`a/b/c.h` gives the empty prefix, `a/` and `a/b/`."""
+    """Returns the directory prefixes of a path: `a/b/c.h` gives "", `a/` and `a/b/`."""
     return ["", *(path[: slash.end()] for slash in re.finditer("/", path))]
 
 
 def differing_prefixes(ours: Iterable[str], theirs: Iterable[str]) -> Counter[tuple[str, str]]:
-    """For each pair of prefixes, the number of paths that are equal once those are taken off."""
+    """Counts, for each pair of prefixes, the paths that are equal once those are taken off."""
     tails: dict[str, list[str]] = defaultdict(list)
     for path in theirs:
         for prefix in prefixes_of(path):

@@ -1,4 +1,4 @@
-"""The faults and limits of particular versions of Doxygen. No other module compares versions."""
+"""Lists the faults and limits of versions of Doxygen. No other module compares its versions."""
 
 import re
 from typing import NamedTuple

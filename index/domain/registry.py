@@ -1,4 +1,4 @@
-"""The registry of the tables that hold a site's rows, and a site that is not yet stored."""
+"""Lists the tables that hold a site's rows, and defines a site that is not yet stored."""
 
 from typing import Generic
 
@@ -8,7 +8,7 @@ from .model import Id, key_of
 
 
 class Tables(Generic[Id]):
-    """A table that is named here is written, read and forgotten with its site."""
+    """Names the tables whose rows have keys. Each is written, read and forgotten with its site."""
 
     artifacts: dict[Id, model.ArtifactRow]
     directories: dict[Id, model.DirectoryRow[Id]]
@@ -40,7 +40,7 @@ class Tables(Generic[Id]):
 
 
 class DetailTables:
-    """More such tables, for rows that nothing points at and that need no keys.
+    """Names the tables whose rows nothing points at, and so need no keys.
 
     Each record's `identity` names the columns that tell its rows apart.
     """
@@ -57,7 +57,7 @@ class DetailTables:
 
 
 class Model(Tables[str], DetailTables):
-    """A site that is not yet stored."""
+    """Holds the rows of a site that is not yet stored."""
 
     def __init__(self, site: model.SiteRow) -> None:
         self.site = site

@@ -50,7 +50,7 @@ class BaseSpecifier(NamedTuple):
 
     @property
     def name(self) -> str:
-        """With no scope and no template arguments."""
+        """Returns the base's name with no scope and no template arguments."""
         return bare_name(self.written).strip()
 
 
@@ -69,12 +69,12 @@ def words_in(text: str) -> set[str]:
 
 
 def without_comments(text: str) -> str:
-    """Every line stays at its number."""
+    """Blanks out the comments, and keeps every line at its number."""
     return _COMMENT.sub(_blanked, text)
 
 
 def _blanked(found: re.Match[str]) -> str:
-    """A macro goes on through a comment whose lines end in backslashes."""
+    """Blanks a comment, but keeps the backslashes that carry a macro through it."""
     return " " + "".join(re.findall(r"\\?\n", found[1])) if found[1] else found[0]
 
 
@@ -105,7 +105,7 @@ class SourceFile:
         self._offset, self._line = 0, 1
 
     def _line_at(self, offset: int) -> int:
-        """Counts from the last offset that was asked for, which is usually near."""
+        """Returns an offset's line, counting from the last one asked for, which is usually near."""
         between = self._code.count("\n", *sorted((self._offset, offset)))
         self._line += between if offset > self._offset else -between
         self._offset = offset
@@ -168,7 +168,7 @@ def _spaces(found: re.Match[str]) -> str:
 
 
 def read_class_head(text: str) -> ClassHead | None:
-    """From a statement such as `class API Jar final : public Pot {};`."""
+    """Reads the head of a statement such as `class API Jar final : public Pot {};`."""
     tokens = tokenize(text)
     outermost = list(tokens.outermost())
     words, starts = [word for _, word in outermost], [tokens.starts[n] for n, _ in outermost]
@@ -222,7 +222,7 @@ def first_line(text: str, number: int) -> int:
 
 
 def last_line(text: str, first: int) -> int:
-    """The number of the line on which the declaration that starts at line `first` ends."""
+    """Returns the line on which the declaration that starts at line `first` ends."""
     lines = code_lines(text)[first - 1 :]
     if lines and lines[0].lstrip().startswith("#"):
         return first + next((n for n, line in enumerate(lines) if not line.endswith("\\")), 0)

@@ -1,10 +1,10 @@
-"""Where a link leads."""
+"""Defines a link, and the place in a site that it leads to."""
 
 from msgspec import Struct
 
 
 class Target(Struct, frozen=True, order=True, array_like=True, gc=False):
-    """A place in the site."""
+    """Names a place in the site: a page, and an anchor in it."""
 
     page: str  # its path from the root, without extension
     anchor: str = ""

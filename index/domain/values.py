@@ -32,7 +32,8 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 
 
 def value_of(text: str, lookup: Callable[[str], Value | None]) -> Value:
-    code = _CHARACTER.sub(lambda found: str(ord(found[1])), text.strip())
+    """Evaluates a C expression, or else returns its text. `lookup` gives each name's value."""
+    code = _CHARACTER.sub(lambda character: str(ord(character[1])), text.strip())
     code = _LITERAL.sub(_in_decimal, code.removeprefix("{").removesuffix("}")).replace("::", ".")
     try:
         return _evaluate(ast.parse(code.strip()[:999], mode="eval").body, lookup)
@@ -42,24 +43,24 @@ def value_of(text: str, lookup: Callable[[str], Value | None]) -> Value:
         )
 
 
-def _in_decimal(found: re.Match[str]) -> str:
-    digits = (found[1] or "").replace("'", "")
+def _in_decimal(literal: re.Match[str]) -> str:
+    digits = (literal[1] or "").replace("'", "")
     is_octal = re.fullmatch("0[0-7]+", digits)
     return str(int(digits, 8)) if is_octal else digits
 
 
 def _evaluate(node: ast.expr, lookup: Callable[[str], Value | None]) -> int | float:
-    found: object = None
+    number: object = None
     match node:
         case ast.Constant(value):
-            found = value
+            number = value
         case ast.Name() | ast.Attribute():
             name = ast.unparse(node)
-            found = _WORDS[name] if name in _WORDS else lookup(name)
+            number = _WORDS[name] if name in _WORDS else lookup(name)
         case ast.BinOp(left, op, right):
-            found = _OPERATORS[type(op)](_evaluate(left, lookup), _evaluate(right, lookup))
+            number = _OPERATORS[type(op)](_evaluate(left, lookup), _evaluate(right, lookup))
         case ast.UnaryOp(op, operand):
-            found = _OPERATORS[type(op)](_evaluate(operand, lookup))
-    if not isinstance(found, int | float) or abs(found) > _LARGEST:
+            number = _OPERATORS[type(op)](_evaluate(operand, lookup))
+    if not isinstance(number, int | float) or abs(number) > _LARGEST:
         raise ValueError
-    return found
+    return number

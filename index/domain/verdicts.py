@@ -1,4 +1,4 @@
-"""The rules by which a change to a library is judged, and the record of one change."""
+"""Defines the rules by which a change to a library is judged, and the record of one change."""
 
 from enum import Enum, StrEnum
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class Verdict(StrEnum):
-    """Worst first."""
+    """Says what a change breaks. The worst comes first."""
 
     SOURCE = "source"
     BINARY = "binary"
@@ -22,7 +22,7 @@ _S, _B, _D, _C = Verdict
 
 
 class Rule(Enum):
-    """Each has its verdict and its reason. docs/upgrades.md has an example of each."""
+    """Names a kind of change, with its verdict and its reason. docs/upgrades.md has examples."""
 
     REMOVED = _S, "Code that names it no longer compiles."
     HEADER_REMOVED = _S, "An #include of it fails."
@@ -77,7 +77,7 @@ class Rule(Enum):
 
 
 class Use(Struct, frozen=True):
-    """A line of the user's code."""
+    """Points at a line of the user's code."""
 
     file: str
     line: int

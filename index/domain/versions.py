@@ -34,7 +34,7 @@ def is_placeholder(text: str) -> bool:
 
 def versions_in(text: str) -> list[str]:
     """Returns each version in the text, as it is spelled there. A commit's hash is none."""
-    return [found[0] for found in _VERSION.finditer(_COMMIT.sub(" ", text))]
+    return [version[0] for version in _VERSION.finditer(_COMMIT.sub(" ", text))]
 
 
 def parse_version(spelling: str) -> "Version":

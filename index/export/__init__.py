@@ -1,1 +1,1 @@
-"""Writes a site in other programs' formats."""
+"""Writes a site in other formats. It may import `analysis`, `store`, `text` and `domain`."""

@@ -28,7 +28,7 @@ def to_datasette_metadata(db: sqlite3.Connection, name: str) -> bytes:
             [query["description"], f"The newest release is {newest}.", *gaps]
         )
     # Relative, so that it holds below any base_url, and in Datasette's own escapes.
-    address = re.sub(r"[.~]", lambda found: f"~{ord(found[0]):X}", quote(name, safe=" "))
+    address = re.sub(r"[.~]", lambda sign: f"~{ord(sign[0]):X}", quote(name, safe=" "))
     address = address.replace("%", "~").replace(" ", "+")
     database = {"description_html": described.introduction(address), "tables": tables}
     metadata = {"databases": {name: database | {"queries": queries}}}

@@ -49,13 +49,15 @@ class Folder:
 
 @contextmanager
 def export_folder(path: Path, format_: str, force: bool = False) -> Iterator[Folder]:
-    """The new files take the place of the last export's when the block ends well."""
+    """Yields a folder whose files replace the last export's when the block ends well."""
     if path.exists() and not path.is_dir():
         raise Error(f"{path} is a file; this format needs a folder")
     root = path.resolve()
     earlier = _earlier_files(root, format_, force)
-    nearest = next(place for place in (root, *root.parents) if place.exists())  # on the same disk
-    with tempfile.TemporaryDirectory(prefix=".export-", dir=nearest) as temporary:
+    existing_ancestor = next(
+        place for place in (root, *root.parents) if place.exists()
+    )  # on the same disk
+    with tempfile.TemporaryDirectory(prefix=".export-", dir=existing_ancestor) as temporary:
         staging = Path(temporary)
         yield (folder := Folder(staging))
         files = {name: _digest(staging / name) for name in sorted(folder.names)}

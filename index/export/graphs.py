@@ -1,4 +1,4 @@
-"""A site's graph, whole or around one node, as DOT or GraphML."""
+"""Writes a site's graph, whole or around one node, as DOT or GraphML, or for networkx."""
 
 from collections import Counter
 from typing import TYPE_CHECKING
@@ -64,7 +64,7 @@ def _data(row: GraphNode | GraphEdge) -> dict[str, object]:
 
 
 def to_networkx(graph: SiteGraph) -> "networkx.DiGraph[str]":
-    """Nodes go by their labels. One that shares its label has its id after it."""
+    """Returns a graph whose nodes are labels. A label that is shared has its id after it."""
     import networkx
 
     taken = Counter(node.label for node in graph.nodes.values())
@@ -72,10 +72,10 @@ def to_networkx(graph: SiteGraph) -> "networkx.DiGraph[str]":
         id_: node.label if taken[node.label] == 1 else f"{node.label} ({id_})"
         for id_, node in graph.nodes.items()
     }
-    found: networkx.DiGraph[str] = networkx.DiGraph(name=graph.name)
+    digraph: networkx.DiGraph[str] = networkx.DiGraph(name=graph.name)
     for id_, node in graph.nodes.items():
-        found.add_node(names[id_], id=id_, **asdict(node))
+        digraph.add_node(names[id_], id=id_, **asdict(node))
     for (source, target), edge in graph.edges.items():
         known = {key: value for key, value in asdict(edge).items() if value is not None}
-        found.add_edge(names[source], names[target], **known)
-    return found
+        digraph.add_edge(names[source], names[target], **known)
+    return digraph

@@ -34,7 +34,7 @@ def _is_safe_to_write(path: str) -> bool:
 
 
 def export_headers(site: Site, folder: Folder) -> list[str]:
-    """Returns the paths of the files that belong there too, but have no listing."""
+    """Writes the headers, and returns the paths of those that are needed but have no listing."""
     paths = header_paths(site)
     texts = {file: file.source or "" for file in paths}
     if not texts:
@@ -51,7 +51,7 @@ def export_headers(site: Site, folder: Folder) -> list[str]:
 
 
 def _missing(site: Site, texts: dict[File, str], paths: dict[File, str]) -> Iterator[str]:
-    """What the site names as its own, and what an include seeks in one of the folders written."""
+    """Yields the site's own headers, and those that its includes seek, that were not written."""
     written = set(paths.values())
     tops = {path.partition("/")[0] for path in written if "/" in path}
     sought = set()

@@ -1,4 +1,4 @@
-"""Sphinx's `objects.inv`, with which intersphinx links to the original site."""
+"""Writes Sphinx's `objects.inv`, with which intersphinx links to the original site."""
 
 import re
 import zlib
@@ -58,7 +58,7 @@ def to_inventory(site: Site) -> bytes:
 
 
 def _address(entity: Entity, extension: str) -> str | None:
-    """From the site's root."""
+    """Returns an entity's address from the site's root."""
     if isinstance(entity, Member):
         holder = entity.enum if entity.enum and not entity.row.anchor else entity
         page, anchor = holder.row.page if holder.row.anchor else None, holder.row.anchor
@@ -69,7 +69,7 @@ def _address(entity: Entity, extension: str) -> str | None:
 
 
 def _entries(entity: Entity) -> Iterator[tuple[str, str, str]]:
-    """Each one's name, its role, and its title if that is another."""
+    """Yields the name, the role and the title (or "") of each of an entity's entries."""
     kind = entity.category if isinstance(entity, Member) else entity.kind or "class"
     in_class = isinstance(entity, Member) and entity.in_class
     name = entity.name
@@ -103,7 +103,7 @@ def _is_global_struct(owner: Entity | None) -> bool:
 
 
 def _spellings(entity: Entity) -> list[str]:
-    """An enumerator can be written with its enum's name, and a plain one also without."""
+    """Returns an entity's names. An unscoped enumerator has one with its enum and one without."""
     enum = entity.enum if isinstance(entity, Member) else None
     if not (isinstance(entity, Member) and enum and enum.short_name):
         return [entity.callable_name if isinstance(entity, Member) else entity.name]

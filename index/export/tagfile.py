@@ -1,4 +1,4 @@
-"""A Doxygen tag file, with which another project can link into the site."""
+"""Writes a Doxygen tag file, with which another project can link into the site."""
 
 from ..analysis.model import Class, Entity, Site
 from ..domain.declaration import doxygen_kind

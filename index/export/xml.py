@@ -1,4 +1,4 @@
-"""What the XML formats share."""
+"""Builds and serialises elements for the XML formats."""
 
 import re
 
@@ -21,7 +21,7 @@ def new(tag: str, /, **attributes: str) -> XmlElement:
 def add(
     parent: XmlElement, tag: str, text: str | None = None, /, **attributes: str | None
 ) -> XmlElement:
-    """Leaves out an attribute that is unknown."""
+    """Adds a child element, without the attributes that are None or empty."""
     element = etree.SubElement(parent, tag)
     for name, value in attributes.items():
         if value:
@@ -41,7 +41,7 @@ def append_text(parent: XmlElement, text: str) -> None:
 
 
 def serialise(root: XmlElement, indented: bool = True) -> str:
-    """Indenting would add white space to prose."""
+    """Returns a document's text. Do not indent prose, to which that would add white space."""
     if indented:
         etree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{etree.tostring(root, encoding="unicode")}\n'

@@ -1,1 +1,1 @@
-"""The database: opening and migrating it, and writing and reading one site."""
+"""Opens and migrates the database, and writes and reads sites. It may import `text`, `domain`."""

@@ -17,7 +17,7 @@ class Allocation(NamedTuple):
 
 
 class Allocator:
-    """Ask for each table's allocation before any is written, as a row can point at any table."""
+    """Allocates ids. Ask for every table's before any is written, as rows point across tables."""
 
     def __init__(self, db: sqlite3.Connection, site_id: int, model: Model) -> None:
         self._db, self._site_id, self._model = db, site_id, model
@@ -30,7 +30,7 @@ class Allocator:
         return self._allocations[table.name]
 
     def cells(self, table: Table, column: str, rows: Iterable[Any]) -> Iterable[Any]:
-        """A column as it is stored, with ids in place of keys."""
+        """Returns a column as it is stored, with ids in place of keys."""
         cells, target = map(table.getters[column], rows), table.targets.get(column)
         return map(self._ids_by_key(target).__getitem__, cells) if target else cells
 
@@ -55,7 +55,7 @@ class Allocator:
         return Allocation(ids, first, sorted(old.keys() - ids))
 
     def _stored(self, table: Table) -> dict[int, Any]:
-        """What each stored row is known by."""
+        """Maps each stored row's id to its key, or to its identifying columns."""
         if not table.identity:
             return stored_keys(self._db, table, self._site_id)
         sql = f'select id, {", ".join(table.identity)} from "{table.name}" where site_id = ?'

@@ -12,19 +12,19 @@ from .read import StoredSite
 
 
 def roots_of(about: SiteRow) -> list[str]:
-    """The addresses of a site's folder: on the web, then on disk."""
+    """Returns the addresses of a site's folder: on the web, then on disk."""
     on_disk = about.location and Path(about.location).absolute().as_uri()
     return [root.rstrip("/") + "/" for root in (about.url, on_disk) if root]
 
 
 def absolute(about: SiteRow, address: str) -> str | None:
-    """None for a relative address in a site that lies nowhere, as one from `load` does."""
-    found = urljoin(next(iter(roots_of(about)), ""), address)
-    return found if urlsplit(found).scheme else None
+    """Returns an absolute URL, or None for a relative address in a site that has no root."""
+    url = urljoin(next(iter(roots_of(about)), ""), address)
+    return url if urlsplit(url).scheme else None
 
 
 class Sites:
-    """Every site in a database."""
+    """Holds every site in a database, and finds the one that an address leads into."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         ids = db.execute("select id from sites").fetchall()
@@ -45,7 +45,7 @@ class Sites:
 
 
 def _place(url: str) -> str:
-    """Without the scheme, as a link often keeps `http` after a site has moved to `https`."""
+    """Returns a URL without its scheme, as links often keep `http` after a move to `https`."""
     parts = urlsplit(url)
     return parts.netloc.lower() + unquote(parts.path)
 
@@ -56,12 +56,12 @@ def rebuild_bridges(db: sqlite3.Connection) -> None:
     for table, column in (("classes", "class_id"), ("files", "file_id")):
         linked = f"select site_id, id, external_url from {table} where external_url is not null"
         for site_id, row_id, address in db.execute(linked).fetchall():
-            found = sites.follow(sites.by_id[site_id], address)
-            if found and (target := _row_at(*found, table)):
+            destination = sites.follow(sites.by_id[site_id], address)
+            if destination and (target := _row_at(*destination, table)):
                 db.execute(
                     f"insert into _bridges (site_id, {column}, target_site_id, target_id)"
                     " values (?, ?, ?, ?)",
-                    [site_id, row_id, found[0].id, target],
+                    [site_id, row_id, destination[0].id, target],
                 )
 
 
@@ -72,19 +72,19 @@ def _row_at(site: StoredSite, target: Target, table: str) -> int | None:
 
 
 def across(site: StoredSite, table: str, row_id: int) -> tuple[int, int] | None:
-    """The ids of the site and the row that an external class or file stands for."""
+    """Returns the ids of the site and the row that an external class or file stands for."""
     sql = f"select target_site_id, target_id from _bridges where {DESCRIBED[table]} = ?"
     return next(iter(site.db.execute(sql, [row_id]).fetchall()), None)
 
 
 def linking_to(site: StoredSite, class_id: int) -> list[tuple[int, int]]:
-    """The external classes that stand for this one, each as the ids of its site and its row."""
+    """Returns the site's and the row's id for each external class that stands for this one."""
     sql = "select site_id, class_id from _bridges where target_id = ? and class_id is not null"
     return site.db.execute(sql, [class_id]).fetchall()
 
 
 def row_shown_at(site: StoredSite, target: Target) -> tuple[str, int] | None:
-    """The table and the id of what a site shows at a place."""
+    """Returns the table and the id of what a site shows at a place."""
     is_member = MEMBER_ANCHOR.fullmatch(target.anchor)
     if member := member_at(site.db, site.id, target):
         return "members", member
@@ -94,5 +94,7 @@ def row_shown_at(site: StoredSite, target: Target) -> tuple[str, int] | None:
         for (row_id,) in site.db.execute(sql, [site.id, key]).fetchall():
             return table, row_id
     # What is in no class is on several pages, with one anchor.
-    found = site.free_members_by_anchor.get(target.anchor.removeprefix("g")) if is_member else None
-    return ("members", found) if found else None
+    free_member = (
+        site.free_members_by_anchor.get(target.anchor.removeprefix("g")) if is_member else None
+    )
+    return ("members", free_member) if free_member else None

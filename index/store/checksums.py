@@ -15,7 +15,7 @@ _NOT_READ = ("address", "options", "is_snapshot")  # from the site
 
 
 class Checksum:
-    """Of our own columns, and not those that a user has added.
+    """Digests a site's rows: our own columns, and not those that a user has added.
 
     It is taken while the rows are written, which is quicker than reading them back.
     """
@@ -44,7 +44,7 @@ class Checksum:
 
 
 def is_as_written(db: sqlite3.Connection, site_id: int) -> bool:
-    """False also for a site that an earlier release wrote, which has no checksum."""
+    """Tells whether a site's rows match their checksum. Before 0.3, none was kept."""
     kept = db.execute("select checksum from _checksums where site_id = ?", [site_id]).fetchall()
     try:
         return bool(kept) and kept[0][0] == _read_checksum(db, site_id)

@@ -43,7 +43,7 @@ def check_can_fill(path: Path) -> None:
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """One consistent view in the latest format, whatever a crawl does meanwhile."""
+    """Yields one consistent view in the latest format, whatever a crawl does meanwhile."""
     _check_exists(path)
     # Not opened read-only, which could not roll back the journal of a killed crawl.
     with _connected(path) as db:
@@ -61,7 +61,7 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def open_read_only(path: Path) -> sqlite3.Connection:
-    """A connection for the caller to keep. It holds no lock, so that a crawl can still write."""
+    """Returns a connection for the caller to keep. It holds no lock, so a crawl can still write."""
     check_can_read(path)
     db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=_LOCK_WAIT)
     if (format_ := _format(db, path)) == latest_format():
@@ -77,7 +77,7 @@ def check_can_read(path: Path) -> None:
 
 
 def _migrated_copy(db: sqlite3.Connection, format_: int) -> sqlite3.Connection:
-    """Reading must not write, so an older file is migrated in a nameless temporary one."""
+    """Migrates an older file into a nameless temporary one, since reading must not write."""
     copy = sqlite3.connect("", isolation_level=None)
     db.backup(copy)
     copy.execute("begin")
@@ -90,7 +90,7 @@ def _migrated_copy(db: sqlite3.Connection, format_: int) -> sqlite3.Connection:
 
 @contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
-    """One transaction, migration included, which counts only if the block ends well."""
+    """Yields a transaction, migration included, that is committed only if the block ends well."""
     with _connected(path) as db:
         # A spill saves memory, but takes the exclusive lock early. Only a new file has no readers.
         db.execute(f"pragma cache_spill = {'off' if path.stat().st_size else 'on'}")
@@ -130,7 +130,7 @@ def has_sites(path: Path) -> bool:
 
 
 def is_older(path: Path) -> bool:
-    """False also for a file that is not ours."""
+    """Tells whether a file is one of our databases, in an older format."""
     try:
         return EMPTY < _format_of_file(path) < latest_format()
     except Error:
@@ -145,7 +145,7 @@ def _format_of_file(path: Path) -> int:
 
 
 def changing(path: Path) -> AbstractContextManager[sqlite3.Connection]:
-    """Like `writing`, but never creates the file."""
+    """Does what `writing` does, but never creates the file."""
     _check_exists(path)
     return writing(path)
 
@@ -158,7 +158,7 @@ def _check_exists(path: Path) -> None:
 
 @contextmanager
 def _connected(path: Path) -> Iterator[sqlite3.Connection]:
-    """Connects. Closing rolls back whatever was not committed."""
+    """Yields a connection, explains SQLite's errors, and rolls back what was not committed."""
     if path.is_dir():
         raise Error(f"{path} is a folder; DB comes first, and names a database file")
     try:

@@ -16,7 +16,7 @@ class GraphNode(Struct, frozen=True, kw_only=True):
 
 
 class GraphEdge(Struct, frozen=True, kw_only=True):
-    """Each kind of graph sets the fields that it has."""
+    """Holds an edge's attributes. Each kind of graph sets only the fields that it has."""
 
     inferred: int | None = None
     from_listing: int | None = None
@@ -26,7 +26,7 @@ class GraphEdge(Struct, frozen=True, kw_only=True):
 
     @property
     def style(self) -> str | None:
-        """Dashed, for an include that is not certain."""
+        """Returns DOT's `dashed` for an include that is not certain."""
         return "dashed" if self.inferred or self.from_listing else None
 
 
@@ -36,7 +36,7 @@ class SiteGraph(Struct, frozen=True, kw_only=True):
     edges: dict[tuple[int, int], GraphEdge]
 
     def around(self, centre: int, depth: int | None) -> "SiteGraph":
-        """What the node leads to and what leads to it, each within `depth` steps."""
+        """Keeps what the node leads to and what leads to it, each within `depth` steps."""
         graph = Digraph(self.nodes, self.edges)
         kept = {
             centre,

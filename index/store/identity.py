@@ -44,7 +44,7 @@ def _pages(site: Tables[Id]) -> Iterator[_KnownPage]:
 
 
 def moved_pages(old: StoredSite, model: Model) -> dict[str, str]:
-    """Each old page that is no longer the page of the same thing, and that thing's new page."""
+    """Maps each old page that no longer shows the same entity to that entity's new page."""
     before, after = dict(_pages(old)), dict(_pages(model))
     # A page that is named after its thing, and is still there, has not moved.
     for page in [page for page in before if page in after and not NUMBERED_PAGE.fullmatch(page)]:

@@ -24,7 +24,7 @@ _MEMBER_AT = """select id from members where site_id = :site and key = :key
 
 
 def stored_keys(db: sqlite3.Connection, table: Table, site_id: int) -> dict[int, str]:
-    """Each row's key in full, by id. Not for a table that has an `identity`."""
+    """Maps each row's id to its key in full. The table must not have an `identity`."""
     key = _MEMBER_KEY if table.name == "members" else "key"
     return dict(db.execute(f'select id, {key} from "{table.name}" where site_id = ?', [site_id]))
 
@@ -39,6 +39,6 @@ def key_to_store(table: Table, key: str, row: Any, row_id: int) -> str:
 
 
 def member_at(db: sqlite3.Connection, site_id: int, target: Target) -> int | None:
-    """The member whose key is this place."""
+    """Returns the id of the member whose key is this place."""
     values = {"site": site_id, "key": target.key, "page": target.page, "anchor": target.anchor}
     return next((row_id for (row_id,) in db.execute(_MEMBER_AT, values).fetchall()), None)

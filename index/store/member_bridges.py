@@ -32,7 +32,7 @@ Bridge = tuple[int, int, str, str, int]  # as in the table
 
 
 def rebuild_member_bridges(db: sqlite3.Connection) -> None:
-    """Call it after `rebuild_bridges`."""
+    """Fills `_member_bridges` anew. Call it after `rebuild_bridges`."""
     db.execute("delete from _member_bridges")
     sites = Sites(db)
     if len(sites.by_id) > 1:
@@ -43,8 +43,8 @@ def rebuild_member_bridges(db: sqlite3.Connection) -> None:
 def _type_uses(db: sqlite3.Connection, sites: Sites) -> Iterator[Bridge]:
     @cache
     def target(site_id: int, address: str) -> tuple[str, int] | None:
-        found = sites.follow(sites.by_id[site_id], address)
-        return row_shown_at(*found) if found else None
+        destination = sites.follow(sites.by_id[site_id], address)
+        return row_shown_at(*destination) if destination else None
 
     for site_id, member, kind, type_, args, text, address in db.execute(_LINKS_OUT).fetchall():
         if there := target(site_id, address):
@@ -55,7 +55,7 @@ def _type_uses(db: sqlite3.Connection, sites: Sites) -> Iterator[Bridge]:
 
 
 def _overrides(db: sqlite3.Connection, sites: Sites) -> Iterator[Bridge]:
-    """By name and parameters, as the language has it. The nearest base's method is taken."""
+    """Pairs each method with the nearest base's that has the same name and parameters."""
 
     @cache
     def methods(site_id: int, class_id: int) -> dict[object, tuple[int, MemberRow[int]]]:
@@ -73,6 +73,6 @@ def _overrides(db: sqlite3.Connection, sites: Sites) -> Iterator[Bridge]:
 
 
 def _key(row: MemberRow[int]) -> object:
-    """Another project writes a type with more of its scope."""
+    """Identifies an overload without its types' scopes, which another project writes out."""
     types, qualifiers = signature_of(row.declaration).key
     return row.name, tuple(t._replace(name=bare_name(t.name)) for t in types), qualifiers

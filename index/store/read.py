@@ -1,4 +1,4 @@
-"""A stored site, as the same records that it was written from."""
+"""Reads a stored site back, as the same records that it was written from."""
 
 import json
 import sqlite3
@@ -24,7 +24,7 @@ _BY_ATTRIBUTE = {table.attribute: table for table in TABLES}
 
 
 class StoredSite(Tables[int]):
-    """Each table is read whole, by id, on first use. `where` and `get` read only some rows."""
+    """Reads each table of a site whole, on first use. `where` reads only some rows."""
 
     def __init__(self, db: sqlite3.Connection, site_id: int) -> None:
         fields = SiteRow.__struct_fields__
@@ -48,7 +48,7 @@ class StoredSite(Tables[int]):
     def where(
         self, record: type[Record], **wanted: str | int | Iterable[int | None] | None
     ) -> dict[int, Record]:
-        """The rows whose columns have these values, or one of several ids."""
+        """Returns the rows whose columns have these values, or one of several ids."""
         table = table_of(record)
         if len(wanted) == 1:
             [(column, value)] = wanted.items()
@@ -118,13 +118,13 @@ class StoredSite(Tables[int]):
 
     @cached_property
     def language(self) -> Language:
-        """That of most of its files."""
+        """Returns the language of most of its files."""
         names = self.db.execute("select name from files where site_id = ?", [self.id])
         return usual_language(name for (name,) in names)
 
     @cached_property
     def is_c(self) -> bool:
-        """Whether it shows nothing that only C++ has. Doxygen does not tell the two apart."""
+        """Tells whether it shows nothing that only C++ has. Doxygen does not tell C apart."""
         sql = """select exists (select 1 from namespaces where site_id = ?1)
             or exists (select 1 from classes where site_id = ?1 and kind not in ('struct', 'union'))
             or exists (select 1 from inheritance where site_id = ?1)
@@ -134,14 +134,14 @@ class StoredSite(Tables[int]):
 
     @cached_property
     def top_names(self) -> set[str]:
-        """Of its classes and its files."""
+        """Returns the names of its classes and its files."""
         sql = """select name from classes where site_id = ?1 and origin = 'site'
             union select name from files where site_id = ?1 and origin = 'site'"""
         return {name for (name,) in self.db.execute(sql, [self.id])}
 
     @cached_property
     def free_members_by_anchor(self) -> dict[str, int]:
-        """Those that are in no class, and share their anchor with no other."""
+        """Maps the anchor of each member outside classes to its id, if no other shares it."""
         sql = """select ltrim(anchor, 'g'), id from members where +site_id = ? and class_id is null
             group by 1 having count(*) = 1"""
         return dict(self.db.execute(sql, [self.id]))
@@ -158,7 +158,7 @@ class StoredSite(Tables[int]):
         return f"{self.name} shows no members ({self.coverage_of(Fact.MEMBERS).reason})"
 
     def has_read(self, page: str | None) -> bool:
-        """Whether that page was read, and all of it understood."""
+        """Tells whether that page was read, and all of it understood."""
         path = f"{page}{self.about.page_extension or ''}"
         sql = """select exists (select 1 from artifacts where site_id = ?1 and key = ?2)
             and not exists (select 1 from problems where site_id = ?1 and path = ?2
@@ -166,11 +166,11 @@ class StoredSite(Tables[int]):
         return bool(self.db.execute(sql, [self.id, path]).fetchone()[0])
 
     def word_for(self, word: str) -> str:
-        """What its language calls classes."""
+        """Returns a word as the site's language has it: in C, classes are structs."""
         return _IN_C.get(word, word) if word in _IN_C and self.is_c else word
 
     def count(self, fact: Fact) -> int | None:
-        """None when the site does not show it."""
+        """Counts the rows of a fact, or returns None if the site does not show it."""
         sql = f"select count(*) from {fact.table} where site_id = ? and {fact.condition}"
         is_shown = self.coverage_of(fact).is_shown
         return int(self.db.execute(sql, [self.id]).fetchall()[0][0]) if is_shown else None

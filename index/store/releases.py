@@ -23,10 +23,10 @@ class Chosen(NamedTuple):
 
 def version_of(site: StoredSite) -> str | None:
     """Returns a site's version as its pages give it, or else as its name does."""
-    if shown := versions_in(site.about.version or ""):
-        return next(filter(_has_parts, shown), shown[0])
-    if titled := list(filter(_has_parts, versions_in(site.about.project or ""))):
-        return titled[0]
+    if in_pages := versions_in(site.about.version or ""):
+        return next(filter(_has_parts, in_pages), in_pages[0])
+    if in_title := list(filter(_has_parts, versions_in(site.about.project or ""))):
+        return in_title[0]
     name = re.sub(r"^(?:\w+://)?[^/]*(?:\.[a-z]{2,}|:\d+)(?=/|$)", "", site.name)  # the host
     return next(filter(_has_parts, reversed(versions_in(name.partition("#")[0]))), None)
 
@@ -66,7 +66,7 @@ def _title(site: StoredSite) -> str:
 
 
 def are_releases(a: StoredSite, b: StoredSite) -> bool:
-    """By their titles, and since a title can be a default, by their classes and files."""
+    """Tells whether two sites are of one project, by their titles, classes and files."""
     titles, ours, theirs = {_title(a), _title(b)}, a.top_names, b.top_names
     is_named = titles.isdisjoint(_UNNAMED)
     enough = (_SHARED if is_named else _SHARED_IF_UNNAMED) * min(len(ours), len(theirs))
@@ -75,12 +75,14 @@ def are_releases(a: StoredSite, b: StoredSite) -> bool:
 
 
 def projects(db: sqlite3.Connection) -> list[Project]:
-    found: list[Project] = []
+    grouped: list[Project] = []
     for site in all_sites(db):
-        related = [project for project in found if any(are_releases(site, one) for one in project)]
-        found = [project for project in found if project not in related]
-        found.append([*(one for project in related for one in project), site])
-    return [sorted(project, key=_age) if project[1:] else project for project in found]
+        related = [
+            project for project in grouped if any(are_releases(site, one) for one in project)
+        ]
+        grouped = [project for project in grouped if project not in related]
+        grouped.append([*(one for project in related for one in project), site])
+    return [sorted(project, key=_age) if project[1:] else project for project in grouped]
 
 
 def mark_newest(db: sqlite3.Connection) -> None:
@@ -90,49 +92,53 @@ def mark_newest(db: sqlite3.Connection) -> None:
 
 
 def choose_project(db: sqlite3.Connection, name: str | None) -> Project:
-    """By its title, or by one of its sites."""
-    found = projects(db)
+    """Finds a project by its title, or by one of its sites."""
+    candidates = projects(db)
     if name is not None:
-        titled = [p for p in found if name.strip().casefold() in map(_title, p)]
+        titled = [p for p in candidates if name.strip().casefold() in map(_title, p)]
         site = None if len(titled) == 1 else choose_site(db, name)
-        found = [p for p in found if site.id in (one.id for one in p)] if site else titled
-    if not found:
+        candidates = [p for p in candidates if site.id in (one.id for one in p)] if site else titled
+    if not candidates:
         raise Error("the database holds no site; add one with `crawl` or `load`")
-    if found[1:]:
-        choices = ", ".join(f"{p[-1].about.project or 'unnamed'} ({p[-1].name})" for p in found)
+    if candidates[1:]:
+        choices = ", ".join(
+            f"{p[-1].about.project or 'unnamed'} ({p[-1].name})" for p in candidates
+        )
         raise WrongUsage(
             f"the database holds several projects; choose one with --project: {choices}"
         )
-    return found[0]
+    return candidates[0]
 
 
 def choose_newest(db: sqlite3.Connection, part: str | None, of_each: bool = False) -> Chosen:
-    """The site that was named, or else the newest release: with `of_each`, of every project."""
+    """Returns the named site, or else the newest release: with `of_each`, of every project."""
     try:
         return Chosen([choose_site(db, part)], [])
     except Error:
         wanted = (part or "").strip().casefold()
-        found = [p for p in projects(db) if part is None or wanted in map(_title, p)]
-        if not found or (found[1:] and not of_each):
+        candidates = [p for p in projects(db) if part is None or wanted in map(_title, p)]
+        if not candidates or (candidates[1:] and not of_each):
             raise
-    return Chosen([project[-1] for project in found], _choice_notes(found))
+    return Chosen([project[-1] for project in candidates], _choice_notes(candidates))
 
 
 def default_site(db: sqlite3.Connection) -> Chosen:
     """Chooses as a question's SQL does: of the newest releases, the one that was added last."""
-    if not (found := projects(db)):
+    if not (candidates := projects(db)):
         raise Error("the database holds no site; add one with `crawl` or `load`")
-    project = max(found, key=lambda project: project[-1].id)
-    among_projects = [f"Using {project[-1].name}; --site chooses another."] if found[1:] else []
+    project = max(candidates, key=lambda project: project[-1].id)
+    among_projects = (
+        [f"Using {project[-1].name}; --site chooses another."] if candidates[1:] else []
+    )
     return Chosen([project[-1]], _choice_notes([project]) or among_projects)
 
 
-def _choice_notes(found: list[Project]) -> list[str]:
+def _choice_notes(chosen: list[Project]) -> list[str]:
     return [
         f"Using {project[-1].name}, the newest of {len(project)} releases; --site chooses another."
         if is_newest_known(project)
         else f"Using {project[-1].name}, one of {len(project)} releases whose versions do not say "
         "which is the newest; --site chooses another."
-        for project in found
+        for project in chosen
         if project[1:]
     ]

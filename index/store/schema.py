@@ -1,4 +1,4 @@
-"""The latest schema, as schema.sql gives it."""
+"""Reads the latest schema, and the descriptions of its tables, from schema.sql."""
 
 import re
 import sqlite3
@@ -17,7 +17,7 @@ _COLUMN_ENTRY = re.compile(r"^--   (\w+): (.*)", re.M)
 
 
 def schema_sql() -> str:
-    """The text of schema.sql, which a wheel holds in the package and a checkout at its top."""
+    """Reads schema.sql, which a wheel holds in the package and a checkout at its top."""
     package = Path(__file__).parent.parent
     shipped = package / "schema.sql"
     return (shipped if shipped.exists() else package.parent / "schema.sql").read_text("utf-8")
@@ -34,7 +34,7 @@ class TableDescription(NamedTuple):
 @cache
 def descriptions() -> dict[str, TableDescription]:
     """Describes each public table and view, in the order of schema.sql."""
-    sql, found = schema_sql(), {}
+    sql, tables = schema_sql(), {}
     common = dict(_COLUMN_ENTRY.findall(sql.partition("\n\n")[0]))
     for comment, kind, name, body in _DEFINITION.findall(sql):
         own = dict(_COLUMN_ENTRY.findall(comment))
@@ -42,8 +42,8 @@ def descriptions() -> dict[str, TableDescription]:
             own |= {column: text} if (text := _sentence(f"{above} {beside}")) else {}
         columns = {c: (common | own)[c] for c in columns_of(name) if c != "key"}
         text = _sentence(_COLUMN_ENTRY.sub("", comment))
-        found[name] = TableDescription(text, columns, kind == "VIEW")
-    return found
+        tables[name] = TableDescription(text, columns, kind == "VIEW")
+    return tables
 
 
 def _sentence(comment: str) -> str:
@@ -51,7 +51,7 @@ def _sentence(comment: str) -> str:
 
 
 def with_utils(db: sqlite3.Connection) -> "sqlite_utils.Database":
-    """The connection in sqlite-utils, whose import takes too long for every command to pay."""
+    """Wraps a connection in sqlite-utils, which takes too long to import in every command."""
     import sqlite_utils
 
     return sqlite_utils.Database(db, recursive_triggers=False, execute_plugins=False)
@@ -69,7 +69,7 @@ def statements(script: str) -> Iterator[str]:
 
 @cache
 def blank_database() -> sqlite3.Connection:
-    """An empty database in memory, to look the schema up in."""
+    """Returns an empty database in memory, to look the schema up in."""
     connection = sqlite3.connect(":memory:", check_same_thread=False)
     connection.executescript(schema_sql())
     return connection

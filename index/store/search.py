@@ -8,7 +8,7 @@ _SEARCHED = ("files", "classes", "members", "_subjects")  # each has an index NA
 
 
 def unindex(db: sqlite3.Connection, site_id: int) -> None:
-    """Call it before the rows change. FTS5 needs their text as it was when they were indexed."""
+    """Takes a site out of the indexes. Call it before its rows change, as FTS5 needs their text."""
     for table in _SEARCHED:
         index, columns = f"{table}_fts", ", ".join(columns_of(f"{table}_fts"))
         db.execute(
@@ -29,7 +29,7 @@ def index_site(db: sqlite3.Connection, site_id: int) -> None:
 
 
 def _of_site(table: str) -> str:
-    """In order of id, or FTS5 starts a new segment at every step back."""
+    """Selects a site's rows in order of id, or FTS5 starts a new segment at every step back."""
     return f"where id in (select id from {table} where site_id = ?) order by id"
 
 

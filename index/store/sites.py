@@ -27,7 +27,7 @@ def site_named(db: sqlite3.Connection, name: str) -> StoredSite | None:
 
 
 def choose_site(db: sqlite3.Connection, part: str | None) -> StoredSite:
-    """By its name, a part of it, or its project's name. With no name, the only one."""
+    """Finds a site by its name, a part of it, or its project. With no name, takes the only one."""
     sites = all_sites(db)
     if not sites:
         raise Error("the database holds no site; add one with `crawl` or `load`")
@@ -52,7 +52,7 @@ def _without_scheme(typed: str) -> str:
 
 
 def _has_part(name: str, part: str) -> bool:
-    """`1.1` is a part of `v1.1` and of `1.1/html`, but not of `1.10`, `1.1.2` or `11.1`."""
+    """Tells whether a name has a part: `1.1` is in `v1.1`, but not in `1.10`, `1.1.2` or `11.1`."""
     start = r"(?<![0-9])(?<![0-9]\.)" if part[0].isdigit() else ""
     return bool(re.search(rf"{start}{re.escape(part)}(?![^\W_]|\.[0-9])", name))
 
@@ -65,7 +65,7 @@ def choose_two_sites(db: sqlite3.Connection, old: str, new: str) -> tuple[Stored
 
 
 def site_with_whole_name(db: sqlite3.Connection, name: str) -> StoredSite:
-    """For a command that changes a site, where a guess could cost the wrong one."""
+    """Finds a site by its whole name, for a command in which a guess could change the wrong one."""
     if site := site_named(db, check_name(name)) or site_named(db, _without_scheme(name)):
         return site
     names = ", ".join(site.name for site in all_sites(db)) or "none"

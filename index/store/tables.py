@@ -22,7 +22,7 @@ class Table:
 
     @cached_property
     def rows_at_once(self) -> int:
-        """Few enough that a statement is small, as the connection keeps those that it ran."""
+        """Returns the size of a batch. It is small, as the connection keeps each statement."""
         return 8 if self.name in _LARGE_ROWS else _CELLS_AT_ONCE // (len(self.getters) + 2)
 
     def rows_in(self, model: Model) -> list[Any]:
@@ -31,18 +31,18 @@ class Table:
 
     @cached_property
     def name(self) -> str:
-        """Its name in SQL, where a private table's starts with an underscore."""
+        """Returns its name in SQL, where a private table's starts with an underscore."""
         private = "_subject_rows" if self.attribute == "subjects" else f"_{self.attribute}"
         return private if columns_of(private) else self.attribute
 
     @cached_property
     def targets(self) -> dict[str, str]:
-        """Each column that points at a row, and that row's table."""
+        """Maps each column that points at a row to that row's table."""
         sql = 'select "from", "table" from pragma_foreign_key_list(?)'
         return dict(blank_database().execute(sql, [self.name]))
 
     def references(self, row: Any) -> Iterator[tuple[str, str, Any]]:
-        """Each column of the record that points at a row, that row's table, and its id or key."""
+        """Yields each column of a row that points at another, with that one's table and id."""
         for column, table in self.targets.items():
             if column != "site_id" and (target := getattr(row, column)) is not None:
                 yield column, table, target
@@ -53,19 +53,19 @@ class Table:
 
     @cached_property
     def flags(self) -> list[str]:
-        """The columns that hold a bool."""
+        """Lists the columns that hold a bool."""
         return [name for name, _, type_ in _paths(self.record) if _is_flag(type_)]
 
     @cached_property
     def getters(self) -> dict[str, Callable[[Any], Any]]:
-        """Each column but `id`, `site_id` and `key`, and what takes its value from a record."""
+        """Maps each column but `id`, `site_id` and `key` to what reads it from a record."""
         paths = {name: path for name, path, _ in _paths(self.record)}
         names = (name for name in columns_of(self.name) if name not in ("id", "site_id", "key"))
         return {name: attrgetter(paths[name]) for name in names}
 
     @cached_property
     def build(self) -> Callable[[Sequence[Any]], Any]:
-        """Makes a record of a row that has the columns of `getters`."""
+        """Returns what makes a record of a row that has the columns of `getters`."""
         return _builder(self.record, list(self.getters))
 
 
@@ -78,7 +78,7 @@ def _is_flag(annotation: Any) -> bool:
 
 
 def _paths(record: type[Struct]) -> Iterator[tuple[str, str, Any]]:
-    """Each column that the record could fill, the dotted path to its value, and its type."""
+    """Yields each column that the record could fill, the dotted path to its value, and its type."""
     for field, column in zip(
         record.__struct_fields__, record.__struct_encode_fields__, strict=True
     ):

@@ -27,7 +27,7 @@ Batch = tuple[Table, Columns]
 
 
 def write_site(db: sqlite3.Connection, name: str, source: str, model: Model) -> int:
-    """Returns the site's id."""
+    """Writes a site's rows, brings the indexes and bridges up to date, and returns its id."""
     old = site_named(db, name)
     can_unindex = not old or is_as_written(db, old.id)
     if old and can_unindex:
@@ -72,7 +72,7 @@ def _write_site_row(db: sqlite3.Connection, name: str, source: str, model: Model
 
 
 def _one_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
-    """Prepares each while SQLite, which lets other threads run, writes the one before it."""
+    """Prepares each batch while SQLite, which lets other threads run, writes the one before."""
     with ThreadPoolExecutor(1) as helper:
         coming = helper.submit(next, batches, None)
         while batch := coming.result():
@@ -81,7 +81,7 @@ def _one_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
 
 
 def _batches(table: Table, model: Model, allocator: Allocator) -> Iterator[Columns]:
-    """In order of id, and each all old or all new. Column by column leaves the loops to C."""
+    """Yields rows in order of id, each batch all old or all new. Columns leave the loops to C."""
     rows, (ids, first_new_id, _) = table.rows_in(model), allocator.allocation(table)
     keys = [] if table.identity else list(getattr(model, table.attribute))
     order = (
@@ -115,7 +115,7 @@ def _update(db: sqlite3.Connection, table: Table, columns: Columns) -> None:
 
 
 def _insert(db: sqlite3.Connection, table: Table, site_id: int, columns: Columns) -> None:
-    """One statement for many rows, as each pays for AUTOINCREMENT."""
+    """Inserts a batch with one statement, as each statement pays for AUTOINCREMENT."""
     size = len(columns["id"])
     # Python takes several times as long to bind None as to bind anything else.
     filled = {name: cells for name, cells in columns.items() if cells.count(None) < size}

@@ -1,4 +1,4 @@
-"""Reads declarations: one tokenizer, and one normal form for a type and for a signature.
+"""Reads declarations, with one tokenizer and one normal form. It imports only from `domain`.
 
 Pages show macros unexpanded, which parsers of C++ refuse, so all of this works on tokens.
 """

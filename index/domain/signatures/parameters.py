@@ -20,7 +20,7 @@ _POINTER_NAME = re.compile(
 
 @lru_cache(maxsize=4096)
 def parameter_from(declared: str, default: str | None) -> Parameter:
-    """As in `const char *text` or `void (*done)(int)`."""
+    """Reads a parameter such as `const char *text` or `void (*done)(int)`."""
     declared = declared.strip()
     if pointer := _POINTER_NAME.search(declared):
         if "<" not in declared[: pointer.start()] or ">" in declared[: pointer.start()]:
@@ -36,5 +36,5 @@ def parameter_from(declared: str, default: str | None) -> Parameter:
 
 
 def template_names(parameters: str | None) -> list[str | None]:
-    """`class T, int N = 4` gives `T` and `N`."""
+    """Returns the names of a template's parameters: `class T, int N = 4` gives `T` and `N`."""
     return [parameter_from(f"_ {text}", None).name for text, _ in split_declared(parameters or "")]

@@ -1,4 +1,4 @@
-"""A function's declaration, taken apart."""
+"""Takes a function's declaration apart into its parameters, qualifiers and result."""
 
 import re
 from functools import cached_property, lru_cache
@@ -23,14 +23,14 @@ _ENDINGS = {
 
 
 class OverloadKey(NamedTuple):
-    """The normal form. Two declarations of one name are the same overload if these are equal."""
+    """Identifies an overload: two declarations of one name are the same if these are equal."""
 
     types: tuple[Type, ...]
     qualifiers: frozenset[str]
 
 
 def marks_after(args: str) -> list[str]:
-    """The specifiers that follow the parameters: `() const noexcept` gives `noexcept`."""
+    """Returns the specifiers after the parameters: `() const noexcept` gives `noexcept`."""
     ending = args[split_list(args, 1)[1] :] if args.startswith("(") else ""
     return [mark for mark, pattern in _ENDINGS.items() if re.search(pattern, ending)]
 
@@ -39,8 +39,8 @@ class Signature:
     def __init__(self, declared: Declaration, language: Language = Language.CPP) -> None:
         args = declared.args if declared.args and declared.args.startswith("(") else "()"
         ending = args[split_list(args, 1)[1] + 1 :]
-        found = (parameter_from(*item) for item in split_declared(args[1:]))
-        self.parameters = [p for p in found if p.type != "void" or p.name]
+        parameters = (parameter_from(*item) for item in split_declared(args[1:]))
+        self.parameters = [p for p in parameters if p.type != "void" or p.name]
         if language in _UNTYPED:
             self.parameters = list(map(_by_name, self.parameters))
         before_clauses = re.split(r"->|\(|=|\brequires\b", ending)[0]
@@ -68,7 +68,7 @@ class Signature:
 
     @cached_property
     def required(self) -> int:
-        """The least number of arguments."""
+        """Returns the least number of arguments that a call must give."""
         places = (place for place, p in enumerate(self.parameters, 1) if not _is_optional(p))
         return max(places, default=0)
 
@@ -82,7 +82,7 @@ def _is_optional(parameter: Parameter) -> bool:
 
 
 def _by_name(parameter: Parameter) -> Parameter:
-    """In a language with no overloads by type. A rest parameter is optional."""
+    """Keeps only a parameter's name and default, for a language with no overloads by type."""
     words = re.findall(r"\w+", f"{parameter.type or ''} {parameter.name or ''}")
     return Parameter(
         name=words[-1] if words else "*",

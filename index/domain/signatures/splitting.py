@@ -13,7 +13,7 @@ _NAMED_AFTER_FILE = re.compile(r"__[\w-]+\.[fF]\w*__")  # a Fortran program with
 
 
 class ListItem(NamedTuple):
-    """Places in the text."""
+    """Holds the offsets of one item of a comma-separated list."""
 
     start: int
     equals: int  # of its `=`; without one, its end
@@ -38,7 +38,7 @@ def split_list(text: str, start: int = 0) -> tuple[list[ListItem], int]:
 
 
 def split_declared(text: str) -> list[tuple[str, str | None]]:
-    """`int a, int b = 2` gives `("int a", None)` and `("int b", "2")`."""
+    """Splits `int a, int b = 2` into `("int a", None)` and `("int b", "2")`."""
     return [
         (text[start:equals].strip(), text[equals + 1 : end].strip() or None)
         for start, equals, end in split_list(text)[0]
@@ -46,7 +46,7 @@ def split_declared(text: str) -> list[tuple[str, str | None]]:
 
 
 def split_value(text: str) -> tuple[str, str]:
-    """`[4] = {0}` gives `[4]` and `= {0}`. A bit-field's width counts as a value."""
+    """Splits `[4] = {0}` into `[4]` and `= {0}`. A bit-field's width counts as a value."""
     tokens = tokenize(text)
     starts = (tokens.starts[number] for number, token in tokens.outermost() if token in "={:")
     place = next(starts, len(text))
@@ -54,7 +54,7 @@ def split_value(text: str) -> tuple[str, str]:
 
 
 def split_template(text: str) -> tuple[str | None, str | None]:
-    """What is between the brackets of the last `template<…>`, and its `requires` clause."""
+    """Returns the parameters of the last `template<…>`, and its `requires` clause."""
     text, parameters = " ".join(text.split()), None
     while opening := _TEMPLATE.match(text):
         tokens = tokenize(text)
@@ -66,7 +66,7 @@ def split_template(text: str) -> tuple[str | None, str | None]:
 
 
 def split_arguments(name: str) -> tuple[str, str]:
-    """`a::Box< int >` gives `a::Box` and `< int >`; `Box< T >::Slot` has no arguments."""
+    """Splits `a::Box< int >` into `a::Box` and `< int >`. `Box< T >::Slot` has no arguments."""
     if not name.endswith(">"):
         return name, ""
     tokens = tokenize(name)
@@ -102,11 +102,11 @@ def _split_scope(name: str) -> tuple[str, str]:
 
 
 def bare_name(name: str) -> str:
-    """`std::vector< int >` is `vector`."""
+    """Drops a name's scope and template arguments: `std::vector< int >` gives `vector`."""
     return split_arguments(split_scope(name)[1])[0]
 
 
 def arguments_in_title(title: str) -> str:
-    """The template arguments in a title, which has translated words on either side."""
+    """Returns the template arguments in a title, which has translated words on either side."""
     name, bracket, rest = title.rpartition(">")
     return "" if rest.startswith(("::", ".")) else split_arguments(name + bracket)[1]

@@ -1,4 +1,4 @@
-"""What we know of the standard library's types, as g++ has them on 64-bit Linux."""
+"""Knows the standard library's types, as g++ has them on 64-bit Linux."""
 
 import re
 
@@ -44,23 +44,23 @@ _DEFAULT = re.compile(r"std::(?:allocator|char_traits|less|hash|equal_to|default
 
 
 def standard_name(name: str) -> Type | None:
-    """`int16_t` is `short`, and `std::string` is `std::basic_string<char>`."""
+    """Resolves a standard name: `int16_t` is `short`, and `string` is `std::basic_string<char>`."""
     short = name.removeprefix("std::")
     if short in _FROM_C:
         return Type(short)
-    found = _NUMBERS.get(short) or _INSTANCES.get(short)
-    return Type(found) if found else Type(f"std::{short}") if short in _TEMPLATES else None
+    meant = _NUMBERS.get(short) or _INSTANCES.get(short)
+    return Type(meant) if meant else Type(f"std::{short}") if short in _TEMPLATES else None
 
 
 def parts_of(name: str) -> tuple[str, list[str]]:
-    """A template in `std`, and its arguments. For any other type, the first is empty."""
+    """Splits a type into its template's name in `std`, or "" for any other, and its arguments."""
     template, arguments = split_arguments(name)
-    listed = [text for text, _ in split_declared(arguments[1:-1])]
-    return template.removeprefix("std::") if template.startswith("std::") else "", listed
+    argument_list = [text for text, _ in split_declared(arguments[1:-1])]
+    return template.removeprefix("std::") if template.startswith("std::") else "", argument_list
 
 
 def standard_instance(name: str) -> Type | None:
-    """Leaves default arguments out."""
+    """Returns an instance of a template in `std`, without its default arguments."""
     template, arguments = parts_of(name)
     if template in ("conditional_t", "enable_if_t"):
         return standard_member(name.replace("_t<", "<", 1), "type")
@@ -72,6 +72,7 @@ def standard_instance(name: str) -> Type | None:
 
 
 def standard_member(holder: str, name: str) -> Type | None:
+    """Resolves a member type of an instance in `std`, such as `vector<int>::size_type`."""
     template, arguments = parts_of(holder)
     if not (template and arguments):
         return None
@@ -80,9 +81,9 @@ def standard_member(holder: str, name: str) -> Type | None:
     if name == "type" and template == "conditional" and len(arguments) == 3:
         chosen = {"1": 1, "true": 1, "0": 2, "false": 2}.get(arguments[0])
         return Type.from_text(arguments[chosen]) if chosen else None
-    found = {"size_type": "long unsigned", "difference_type": "long"}
+    member_types = {"size_type": "long unsigned", "difference_type": "long"}
     if template in ("basic_string", "vector") and len(arguments) == 1:
-        found["value_type"] = arguments[0]
-        found["traits_type"] = f"std::char_traits<{arguments[0]}>"
-        found["allocator_type"] = f"std::allocator<{arguments[0]}>"
-    return Type.from_text(found[name]) if name in found else None
+        member_types["value_type"] = arguments[0]
+        member_types["traits_type"] = f"std::char_traits<{arguments[0]}>"
+        member_types["allocator_type"] = f"std::allocator<{arguments[0]}>"
+    return Type.from_text(member_types[name]) if name in member_types else None

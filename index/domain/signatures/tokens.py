@@ -20,7 +20,7 @@ class Tokens(NamedTuple):
     closers: dict[int, int]  # the number of each opening bracket, and of the one that closes it
 
     def outermost(self) -> Iterator[tuple[int, str]]:
-        """Each token's number and text. A pair of brackets gives only its opening one."""
+        """Yields each token's number and text. A pair of brackets gives only its opening one."""
         number = 0
         while number < len(self.texts):
             yield number, self.texts[number]
@@ -28,7 +28,7 @@ class Tokens(NamedTuple):
 
 
 def tokenize_file(text: str) -> Tokens:
-    """A `<` that nothing closes is a comparison, and so is not among the `closers`."""
+    """Splits a text into tokens. A `<` that nothing closes is taken for a comparison."""
     tokens, unclosed = _paired(text, _AS_COMPARISON)
     if unclosed and ">=" in text:  # as in `List<int>= {}`
         other, fewer = _paired(text, _AS_BRACKET)
@@ -40,9 +40,9 @@ tokenize = lru_cache(maxsize=2048)(tokenize_file)  # for short texts, which a si
 
 
 def _paired(text: str, pattern: re.Pattern[str]) -> tuple[Tokens, int]:
-    """The tokens, and how many `<` were left open."""
-    found = list(pattern.finditer(text))
-    texts = [token[0] for token in found]
+    """Returns the tokens, and how many `<` were left open."""
+    matches = list(pattern.finditer(text))
+    texts = [token[0] for token in matches]
     closers: dict[int, int] = {}
     opened: list[int] = []
     unclosed = 0
@@ -62,7 +62,7 @@ def _paired(text: str, pattern: re.Pattern[str]) -> tuple[Tokens, int]:
             if opened and texts[opened[-1]] == _OPENERS.get(token):
                 closers[opened.pop()] = number
     unclosed += sum(texts[number] == "<" for number in opened)
-    return Tokens(texts, [token.start() for token in found], closers), unclosed
+    return Tokens(texts, [token.start() for token in matches], closers), unclosed
 
 
 def _is_name(token: str) -> bool:

@@ -48,13 +48,13 @@ class Type(NamedTuple):
 
     @property
     def is_read_only(self) -> bool:
-        """Of the object itself, or of what a reference refers to."""
+        """Tells whether the object itself, or what a reference refers to, is const."""
         suffix = self.suffix[: -1 if self.reference else None]
         return suffix[-1] == "const" if suffix and suffix[0] != "[" else self.is_const
 
     @property
     def value(self) -> "Type":
-        """Without a reference, or a const on the object itself."""
+        """Returns the type without a reference, or a const on the object itself."""
         suffix = self.suffix[: -1 if self.reference else None]
         if suffix[-1:] == ("const",) and "(" not in suffix:
             return self._replace(suffix=suffix[:-1])
@@ -82,7 +82,7 @@ Lookup = Callable[[str], Type | None]  # what a name stands for
 
 
 def as_written(name: str) -> None:
-    """The lookup that follows no typedef."""
+    """Serves as the `Lookup` that follows no typedef."""
 
 
 def read_type(text: str | None, lookup: Lookup = as_written, depth: int = 0) -> Type:
@@ -121,14 +121,18 @@ def read_type(text: str | None, lookup: Lookup = as_written, depth: int = 0) -> 
 
 
 def _without_attributes(text: str) -> str:
-    while found := _ATTRIBUTE.search(text):
-        end = found.end() if found[0].startswith("[") else split_list(text, found.end() + 1)[1] + 1
-        text = f"{text[: found.start()]} {text[end:]}"
+    while attribute := _ATTRIBUTE.search(text):
+        end = (
+            attribute.end()
+            if attribute[0].startswith("[")
+            else split_list(text, attribute.end() + 1)[1] + 1
+        )
+        text = f"{text[: attribute.start()]} {text[end:]}"
     return text
 
 
 def _without_macros(names: list[str]) -> list[str]:
-    """`MY_API Box` is `Box`. In `HRESULT WINAPI`, only its wording shows which is the macro."""
+    """Drops macros: `MY_API Box` is `Box`. In `HRESULT WINAPI`, only the wording tells which."""
     if len(names) < 2 or not all(name[0].isalpha() or name[0] == "_" for name in names):
         return names
     others = [name for name in names if not _MACRO.fullmatch(name)]
@@ -137,8 +141,10 @@ def _without_macros(names: list[str]) -> list[str]:
 
 def _resolved(names: list[str], is_const: bool, suffix: tuple[str, ...], lookup: Lookup) -> Type:
     if "volatile" in names:
-        found = _resolved([name for name in names if name != "volatile"], is_const, suffix, lookup)
-        return found._replace(name=f"volatile {found.name}")
+        unqualified = _resolved(
+            [name for name in names if name != "volatile"], is_const, suffix, lookup
+        )
+        return unqualified._replace(name=f"volatile {unqualified.name}")
     names = _without_macros(names)
     if names and _BUILT_IN.issuperset(names):
         kept = [word for word in names if word != "int" and (word != "signed" or "char" in names)]
@@ -156,7 +162,7 @@ def _resolved(names: list[str], is_const: bool, suffix: tuple[str, ...], lookup:
 
 
 def _suffix(text: str, lookup: Lookup, depth: int) -> tuple[str, ...]:
-    """The parameters of a function's type, or of a pointer to one, lose their names."""
+    """Returns what follows a type's name. The parameters of a function type lose their names."""
     if not (pointer := re.match(r"([^(]*\([^()]*[*&^][^()]*\)|(?=\([^*&^]))\s*\(", text)):
         return _signs(text)
     items, end = split_list(text, pointer.end())
@@ -167,7 +173,7 @@ def _suffix(text: str, lookup: Lookup, depth: int) -> tuple[str, ...]:
 
 
 def _signs(text: str) -> tuple[str, ...]:
-    """Beside them, a name is an annotation such as `_Nonnull`, unless it is a bound or a class."""
+    """Returns a declarator's tokens, without annotations such as `_Nonnull`."""
     texts, kept, depth = tokenize(text).texts, [], 0
     for token, following in zip(texts, [*texts[1:], ""], strict=False):
         depth += (token == "[") - (token == "]")

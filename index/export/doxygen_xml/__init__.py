@@ -1,4 +1,4 @@
-"""Rebuilds the XML that Doxygen would have written for a site."""
+"""Rebuilds a site's Doxygen XML. It may import `export`, `analysis`, `store`, `text`, `domain`."""
 
 from ...analysis.model import Class, Site
 from ..folder import Folder
@@ -27,8 +27,10 @@ def export_xml(site: Site, folder: Folder) -> None:
         entry.extend(compound.findall("sectiondef/member"))
         for member in compound.iterfind("sectiondef/memberdef"):
             for part in (member, *member.iterchildren("enumvalue")):
-                listed = add(entry, "member", refid=part.get("id"), kind=part.get("kind", part.tag))
-                add(listed, "name", next(part.iterchildren("name")).text)
+                index_entry = add(
+                    entry, "member", refid=part.get("id"), kind=part.get("kind", part.tag)
+                )
+                add(index_entry, "name", next(part.iterchildren("name")).text)
     folder.write("index.xml", serialise(index))
 
     taken = {name.lower() for name in folder.names}

@@ -60,7 +60,7 @@ def _name(compound: Entity) -> str:
 
 
 def _inner(compound: Entity, members: list[Member]) -> Iterator[Entity]:
-    """Doxygen also lists a namespace's nested classes, and the namespaces that a file opens."""
+    """Yields a compound's parts, with a namespace's nested classes and a file's namespaces."""
     parts = compound.parts
     yield from parts
     if isinstance(compound, Namespace):
@@ -157,14 +157,14 @@ class CompoundWriter:
         return pages_list_includes(self._site.stored)
 
     def all_members(self, class_: Class) -> str:
-        """As text, since a large API inherits millions."""
+        """Returns the entries of `<listofallmembers>` as text, as a large API has millions."""
         own = (member for members in class_.members_by_name.values() for member in members)
-        found = [(member, "public") for member in own]
+        reachable = [(member, "public") for member in own]
         for ancestor, members in class_.inherited.by_ancestor():
             is_here = ancestor.written.documented.site is self._site
-            found += ((member, ancestor.access) for member in members if is_here)
+            reachable += ((member, ancestor.access) for member in members if is_here)
         name = escape(legal(scoped(class_.name)))
-        entries = (self._entry(*pair) for pair in found if pair[0].row.anchor)
+        entries = (self._entry(*pair) for pair in reachable if pair[0].row.anchor)
         return "".join(f"{opening}<scope>{name}</scope>{rest}" for opening, rest in entries)
 
     def _entry_for(self, member: Member, access: str) -> tuple[str, str]:

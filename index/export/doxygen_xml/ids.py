@@ -1,4 +1,4 @@
-"""Doxygen's own ids for compounds, members and places in a text."""
+"""Works out Doxygen's own ids for compounds, members and places in a text."""
 
 import re
 
@@ -26,7 +26,7 @@ class Ids:
         return self.compounds.get(compound) if compound else None
 
     def of_member(self, member: Member) -> str:
-        """An enumerator that has no anchor gets the one that Doxygen works out for it."""
+        """Returns a member's id. An enumerator with no anchor gets the one Doxygen would give."""
         anchor = member.row.anchor
         if not anchor and (enum := member.enum):
             definition = "" if "scoped" in enum.declared.marks else f"@ {member.name}"
@@ -37,7 +37,7 @@ class Ids:
         return f"{self._by_page.get(page, page)}_1{anchor}"
 
     def at(self, target: Target) -> tuple[str, str] | None:
-        """The id that a link leads to, and whether that is a compound or a member."""
+        """Returns the id that a link leads to, and whether that is a compound or a member."""
         page, anchor = "indexpage" if target.page == "index" else target.page, target.anchor
         if anchor in self._by_page:  # a struct shown inside the page
             return self._by_page[anchor], "compound"

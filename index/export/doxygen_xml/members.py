@@ -64,9 +64,9 @@ LinkedNames = dict[str, tuple[str, str]]  # by the text that is linked
 
 def add_template(parent: XmlElement, parameters: str | None) -> None:
     if parameters is not None:
-        listed = add(parent, "templateparamlist")
+        parameter_list = add(parent, "templateparamlist")
         for declared, default in split_declared(parameters):
-            add(parameter := add(listed, "param"), "type", declared)
+            add(parameter := add(parameter_list, "param"), "type", declared)
             if default:
                 add(parameter, "defval", default)
 

@@ -34,7 +34,7 @@ class Prose:
         self._ids, self._numbers, self._page = ids, count(1), ""
 
     def describe(self, parent: XmlElement, blocks: Blocks, brief: str | None, page: str) -> None:
-        """`brief` serves where there is no tree, as in a site that an earlier release read."""
+        """Adds the brief and the details. Some entities, such as directories, have no blocks."""
         self._page = page
         blocks = blocks or ((Element(Tag.BRIEF, (brief,)),) if brief else ())
         has_brief = bool(blocks) and blocks[0].tag == Tag.BRIEF
@@ -120,9 +120,9 @@ class Prose:
             for field in body:
                 self._field(add(fields, "parameteritem"), field)
         elif kind in _LISTED:
-            listed = add(parent, "xrefsect", id=f"{kind}_1_{kind}{next(self._numbers):06}")
-            add(listed, "xreftitle", title.text)
-            self.paragraphs(add(listed, "xrefdescription"), body)
+            xrefsect = add(parent, "xrefsect", id=f"{kind}_1_{kind}{next(self._numbers):06}")
+            add(xrefsect, "xreftitle", title.text)
+            self.paragraphs(add(xrefsect, "xrefdescription"), body)
         else:
             simple = add(parent, "simplesect", kind=kind if kind in _SIMPLE else "par")
             if kind not in _SIMPLE:
@@ -131,9 +131,9 @@ class Prose:
 
     def _field(self, item: XmlElement, field: Element) -> None:
         names = [part for part in field.elements if part.tag == Tag.NAME]
-        listed = add(item, "parameternamelist")
+        name_list = add(item, "parameternamelist")
         for name in names:
-            add(listed, "parametername", name.text, direction=field.value)
+            add(name_list, "parametername", name.text, direction=field.value)
         self.paragraphs(add(item, "parameterdescription"), field.elements[len(names) :])
 
     def _spans(self, parent: XmlElement, holder: Element) -> None:
@@ -150,7 +150,7 @@ class Prose:
                 self._spans(self._wrapper(parent, part), part)
 
     def _unwrapped(self, holder: Element) -> Iterator[Element | str]:
-        """Its children, with the text of each link that leads nowhere in place of that link."""
+        """Yields the children, with the text of each link that leads nowhere in its place."""
         for part in holder.children:
             if isinstance(part, str) or part.tag != Tag.REFERENCE or self._ids.at(part.target):
                 yield part
@@ -160,8 +160,8 @@ class Prose:
     def _wrapper(self, parent: XmlElement, span: Element) -> XmlElement:
         if span.tag == Tag.LINK:
             return add(parent, "ulink", url=span.value)
-        if span.tag == Tag.REFERENCE and (found := self._ids.at(span.target)):
-            return add(parent, "ref", refid=found[0], kindref=found[1])
+        if span.tag == Tag.REFERENCE and (reference := self._ids.at(span.target)):
+            return add(parent, "ref", refid=reference[0], kindref=reference[1])
         return add(parent, _SPANS[span.tag]) if span.tag in _SPANS else parent
 
 

@@ -1,1 +1,1 @@
-"""A site as a manual. `pages` lays each page out, in a dialect that the other modules give it."""
+"""Writes a site as a manual. It may import `export`, `analysis`, `store`, `text` and `domain`."""

@@ -1,4 +1,4 @@
-"""The pages of a manual that stand for no one entity: the home page, the lists and the limits."""
+"""Writes the pages that stand for no one entity: the home page, the lists and the limits."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -34,7 +34,7 @@ def source_of(site: Site) -> str:
 def top_pages(
     site: Site, places: Places, dialect: type[Plain] | type[HtmlWriter]
 ) -> Iterator[tuple[str, list[str]]]:
-    """Each one's path and its blocks."""
+    """Yields the path and the blocks of each of those pages."""
     writer = PageWriter(site, places, dialect, up="")
     text, extension = writer.text, places.extension
     titles = {table: site.stored.word_for(table.title()) for table in places.by_table}
@@ -67,7 +67,7 @@ def _row(writer: PageWriter, entity: Entity) -> list[str]:
 
 
 def _in_place_of_main(writer: PageWriter, places: Places) -> str:
-    """With no main page, the first list is the best way in."""
+    """Returns the first list, which is the best way into a site with no main page."""
     table = next(iter(places.by_table), "")
     rows = [_row(writer, entity) for _, entity in places.by_table.get(table, ())]
     return writer.text.table([table.title(), "Description"], rows) if rows else ""

@@ -1,4 +1,4 @@
-"""The two kinds of Markdown in which a manual is written."""
+"""Defines the two kinds of Markdown in which a manual is written."""
 
 import re
 import textwrap
@@ -21,7 +21,7 @@ _ADMONITIONS = {
 
 
 class Plain(Portable):
-    """For CommonMark and GitHub, and for MkDocs with no extension."""
+    """Writes Markdown for CommonMark and GitHub, and for MkDocs with no extension."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class Plain(Portable):
         return self._cell(Element(Tag.CELL, tuple(blocks)))
 
     def declaration(self, pieces: list[tuple[str, str | None]]) -> str:
-        """A fenced block can hold no link, so its types follow it."""
+        """Writes a fenced block and then links to its types, as a block can hold no link."""
         types = {text: address for text, address in pieces if address}
         links = ", ".join(self.link(self.code(text), to, "") for text, to in types.items())
         block = self.code_block("".join(text for text, _ in pieces), self.language)
@@ -56,10 +56,10 @@ class Plain(Portable):
 
 
 class Material(Plain):
-    """For the project that `mkdocs` writes, with its theme and its extensions."""
+    """Writes Markdown for the MkDocs export, with its theme and its extensions."""
 
     def declaration(self, pieces: list[tuple[str, str | None]]) -> str:
-        """MkDocs does not correct a link inside HTML."""
+        """Writes a declaration as HTML. Its links end in .html, as MkDocs will not correct them."""
         linked = ((text, to and re.sub(r"\.md(?=#|$)", ".html", to)) for text, to in pieces)
         return linked_declaration(linked, self.language)
 
@@ -70,7 +70,7 @@ class Material(Plain):
         return highlighted(code, language) if self.nesting else super().code_block(code, language)
 
     def image(self, text: str, address: str | None) -> str:
-        """A picture that we do not have is a link, so that a page loads nothing from elsewhere."""
+        """Shows a picture that we have, and links to any other, so nothing loads from elsewhere."""
         if address and "://" not in address:
             return super().image(text, address)
         return self.link(f"(image: {text})" if text else "(image)", address, "")

@@ -112,8 +112,8 @@ def _bundle_name(site: Site) -> str:
 def _type_of(entity: Entity) -> str:
     if not isinstance(entity, Member):
         return _TYPES.get(entity.kind or "") or ("Guide" if entity.table == "guides" else "Class")
-    if found := _TYPES.get(entity.kind) or _TYPES.get(entity.category):
-        return found
+    if type_ := _TYPES.get(entity.kind) or _TYPES.get(entity.category):
+        return type_
     if entity.category != "function":
         is_constant = "constexpr" in entity.declared.marks or re.match(
             r"const [^*]*$", entity.declared.type or ""

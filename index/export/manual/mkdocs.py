@@ -37,12 +37,12 @@ def export_mkdocs(site: Site, folder: Folder) -> None:
 
 
 def _quoted(title: str) -> str:
-    """JSON's strings are YAML's too. A theme writes a title into its HTML as it is."""
+    """Quotes a title for YAML, and escapes it, since a theme puts it into HTML as it is."""
     return json.dumps(html.escape(safe(tidy(title))) or "(unnamed)", ensure_ascii=False)
 
 
 def _navigation(site: Site, places: Places) -> Iterator[str]:
-    """Each page is under its guide, its group or its namespace, if it has one."""
+    """Yields the lines of `nav`, with each page under its guide, group or namespace."""
     paths = {entity: path for path, entity in places.pages}
     children: dict[Entity | str, list[Entity]] = defaultdict(list)
     for entity in paths:

@@ -29,7 +29,7 @@ _MOST_RELATED = 25  # such as the overrides of one method
 
 
 class PageWriter:
-    """`up` leads from a page to the top. `mark` gives what stands before a member's heading."""
+    """Writes pages. `up` leads from one to the top, and `mark` goes before a member's heading."""
 
     def __init__(
         self,
@@ -56,9 +56,9 @@ class PageWriter:
         return path and self._up + path
 
     def _outside(self, address: str) -> str | None:
-        """Never a path on this machine."""
-        found = web_address(self._site.about.url, address)
-        return None if not found or found.startswith("file:") else found
+        """Returns the web address of a link, and never a path on this machine."""
+        url = web_address(self._site.about.url, address)
+        return None if not url or url.startswith("file:") else url
 
     def link(self, thing: Item | Entity, label: str) -> str:
         own = self._from_here(self._places.of(thing))
@@ -74,7 +74,7 @@ class PageWriter:
         self._site.read_ahead(members)
         entry = entry_of(entity, self._site, is_exported=True)
         lists = _with_authors_groups(
-            [found for found in entry.lists if found.title not in _IN_THE_HEAD]
+            [group for group in entry.lists if group.title not in _IN_THE_HEAD]
         )
         has_summary = bool(lists) and not isinstance(entity, Guide)
         brief, rest = _split(entry) if has_summary else (entry.blocks, ())
@@ -121,10 +121,10 @@ class PageWriter:
             if f.label != "Defined at"
         ]
         lines += (
-            f"{self.text.strong(f'{found.title}:')} "
-            + ", ".join(self.link(i, i.name) for i in found.items)
-            for found in entry.lists
-            if found.title in _IN_THE_HEAD
+            f"{self.text.strong(f'{group.title}:')} "
+            + ", ".join(self.link(i, i.name) for i in group.items)
+            for group in entry.lists
+            if group.title in _IN_THE_HEAD
         )
         if address := entry.url and self._outside(entry.url):
             lines.append(self.text.link("The original page", address, ""))
@@ -149,11 +149,11 @@ class PageWriter:
             values[member.row.enum_id].append(own.pop(member.id))
         sections = [
             (
-                found.title,
-                found.blocks,
-                [own.pop(i.id) for i in found.items if i.table == "members" and i.id in own],
+                group.title,
+                group.blocks,
+                [own.pop(i.id) for i in group.items if i.table == "members" and i.id in own],
             )
-            for found in lists
+            for group in lists
         ]
         for title, blocks, members in [*sections, ("Other members", (), list(own.values()))]:
             if members or blocks:
@@ -221,7 +221,7 @@ class PageWriter:
 
 
 def _split(entry: ManualEntry) -> tuple[Blocks, Blocks]:
-    """What goes before the summary tables, and what after."""
+    """Splits a description into what goes before the summary tables, and what goes after."""
     first, *others = entry.blocks or [Element(Tag.RULE)]
     is_summary = tidy(first.text).rstrip(".") == (entry.summary or "").rstrip(".")
     size = int(
@@ -231,27 +231,27 @@ def _split(entry: ManualEntry) -> tuple[Blocks, Blocks]:
 
 
 def _with_authors_groups(lists: list[ItemList]) -> list[ItemList]:
-    """A member that its author put under a heading is listed there alone."""
-    grouped = {item.id for found in lists if found.is_authors for item in found.items}
+    """Lists a member that its author put under a heading there alone."""
+    grouped = {item.id for group in lists if group.is_authors for item in group.items}
     kept = (
-        replace(found, items=[item for item in found.items if item.id not in grouped])
-        if found.holds_own
-        else found
-        for found in lists
+        replace(group, items=[item for item in group.items if item.id not in grouped])
+        if group.holds_own
+        else group
+        for group in lists
     )
-    return [found for found in kept if found.items]
+    return [group for group in kept if group.items]
 
 
 def _by_name(items: list[Item]) -> dict[str, list[Item]]:
-    found = defaultdict(list)
+    overloads = defaultdict(list)
     for item in items:
-        found[item.name].append(item)
-    short = Counter(split_scope(name)[1] for name in found)
+        overloads[item.name].append(item)
+    short = Counter(split_scope(name)[1] for name in overloads)
     return {
         name
         if items[0].table in _NAMED_IN_FULL or short[split_scope(name)[1]] > 1
         else split_scope(name)[1]: items
-        for name, items in found.items()
+        for name, items in overloads.items()
     }
 
 

@@ -74,10 +74,10 @@ class Places:
     def _add_member(self, member: Member) -> None:
         owner, page, anchor = member.owner, member.row.page, member.row.anchor
         own_page = self._paths.get((owner.table, owner.id)) if owner else None
-        shown_on = self._targets.get(Target(page), "")
+        source_page = self._targets.get(Target(page), "")
         # A C library is read by its groups, and not by its headers.
-        is_grouped = shown_on.startswith("groups/") and isinstance(owner, File)
-        if (path := shown_on if is_grouped else own_page or shown_on) in self.members:
+        is_grouped = source_page.startswith("groups/") and isinstance(owner, File)
+        if (path := source_page if is_grouped else own_page or source_page) in self.members:
             self.members[path].append(member.id)
             place = f"{path}#{anchor if anchor.isalnum() else f'm{member.id}'}"
             self._paths[member.table, member.id] = place
@@ -100,7 +100,7 @@ class Places:
         return self.at(Target(stem_of(page), anchor))
 
     def at(self, target: Target) -> str | None:
-        """A place in a text that has no anchor here gives the top of its page."""
+        """Returns the path that a link leads to. An anchor that we lack gives its page's top."""
         tries = (
             target,
             Target("", target.anchor),
@@ -111,7 +111,7 @@ class Places:
 
 
 def _outermost_anchors(block: Element) -> list[Element]:
-    """Those that a page has: Markdown has no room for one inside a list or a table."""
+    """Returns the anchors that a page keeps. Markdown has no room for one in a list or table."""
     if block.tag == Tag.HEADING:
         return [block] if block.text.strip() else []
     is_paragraph = block.tag in (Tag.PARAGRAPH, Tag.BRIEF)

@@ -1,4 +1,4 @@
-"""Tells a database's format, and brings it up to the latest.
+"""Tells a database's format, and migrates it. It may import `store`, `text` and `domain`.
 
 Each step is literal SQL, and never changes once it is released. A step runs inside a command's
 transaction with foreign keys on, so it must not rebuild a table that a user's keys may point
@@ -27,7 +27,7 @@ def latest_format() -> int:
 
 
 def format_of(connection: sqlite3.Connection) -> int | None:
-    """None for somebody else's database."""
+    """Returns a database's format, which is EMPTY for a new one and None for somebody else's."""
     application, version = connection.execute(
         "select * from pragma_application_id, pragma_user_version"
     ).fetchall()[0]
@@ -43,7 +43,7 @@ def format_of(connection: sqlite3.Connection) -> int | None:
 
 
 def bring_up_to_date(db: sqlite3.Connection, format_: int, is_copy: bool = False) -> None:
-    """Works inside the caller's transaction. In a copy, a user's thing may be moved aside."""
+    """Migrates inside the caller's transaction. In a copy, a user's object may be moved aside."""
     for statement in statements(schema_sql()) if format_ == EMPTY else ():
         db.execute(statement)
     scripts = [step.read_text("utf-8") for step in STEPS] if format_ != EMPTY else []
