@@ -63,7 +63,7 @@ class Documentation:
         return web_link(absolute(site.about, link.address))
 
     def text(self, entity: Entity) -> Markup | str | None:
-        """Its description; in a site that an earlier release read, its brief."""
+        """Renders an entity's description, or its brief if the site shows nothing more."""
         if not (blocks := entity.blocks):
             return entity.brief or None
         about = entity.site.about

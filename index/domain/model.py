@@ -109,7 +109,7 @@ class MemberRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     declaration: Declaration
     description: Description = UNDESCRIBED
     url: str | None = None
-    signature: str | None = None
+    signature: str
     line: int | None = None
     definition_file_id: Id | None = None
     position: int | None = None
@@ -117,12 +117,6 @@ class MemberRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     module_id: Id | None = None
     original_id: Id | None = None
     from_listing: bool = False
-
-    @property
-    def written(self) -> str:
-        """Its signature, or in a site that an earlier release read, what there is of one."""
-        declared = self.declaration
-        return self.signature or f"{declared.type or ''} {self.name}{declared.args or ''}".strip()
 
     @property
     def owner(self) -> tuple[str, Id | None]:

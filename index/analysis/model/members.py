@@ -27,7 +27,7 @@ class Member(Entity):
         row = self.row
         self.declared = declared = row.declaration
         self.name, self.short_name, self.kind = row.qualified_name, row.name, declared.kind
-        self.signature, self.protection = row.written, declared.protection
+        self.signature, self.protection = row.signature, declared.protection
         self.value, self.template_parameters = declared.value, declared.template_parameters
         self.file_id, self.line = row.file_id, row.line
 

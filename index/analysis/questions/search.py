@@ -19,7 +19,6 @@ _MEMBERS = """select m.kind, m.qualified_name, coalesce(f.path, f.name), m.brief
         null, m.deprecated not null
     from json_each(?) j cross join members m on m.id = j.value
     left join files f on f.id = m.file_id order by j.rowid"""
-_SIGNATURE = _COLUMNS.index("signature")
 
 
 def search_answer(
@@ -58,7 +57,7 @@ def _rows(found: list[Match], text: str) -> list[tuple[object, ...]]:
     for match in found:
         _, hit, others = match
         row = next(plain) if hit.table == "members" and hit.tier is not Tier.WORDS else ()
-        if not (row and row[_SIGNATURE]):  # the first release stored no signatures
+        if not row:
             rest.append((len(rows), match))
         rows.append((*row, others))
     for (place, _), result in zip(rest, results_of([m for _, m in rest], text), strict=True):

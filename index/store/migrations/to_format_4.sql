@@ -29,6 +29,10 @@ WHERE url GLOB 'http://*' AND substr(address, 9, instr(substr(address, 9), '/'))
 
 UPDATE sites SET version = NULL WHERE version NOT GLOB '*[0-9A-Za-z]*' AND version NOT GLOB '*[^ -~]*';
 
+-- Format 1 stored no signatures. `coverage` already says that the specifiers are unknown.
+UPDATE members SET signature = trim(ifnull(type, '') || ' ' || name || ifnull(args, ''))
+WHERE signature IS NULL;
+
 CREATE VIEW newest_sites AS
 SELECT name AS site FROM sites WHERE is_newest;
 
