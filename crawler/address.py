@@ -38,10 +38,9 @@ def parse_address(site: str) -> Address | Path:
     typed = site if exists(site) else site.strip().lstrip("\ufeff")
     if not typed:
         raise BadAddress("SITE is empty; give a URL or a folder")
-    if exists(expanduser(typed)):
-        return Path(expanduser(typed)).resolve()
-    if any(os.path.isfile(above) for above in Path(expanduser(typed)).parents):
-        return Path(expanduser(typed)).resolve()  # a folder inside an archive
+    local = expanduser(typed)
+    if exists(local) or any(map(os.path.isfile, Path(local).parents)):  # or inside an archive
+        return Path(local).resolve()
     scheme = re.match(r"([A-Za-z][\w+.-]*)://", typed)
     if scheme and scheme[1].lower() == "file":
         from urllib.request import url2pathname

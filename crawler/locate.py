@@ -39,12 +39,12 @@ class Locator:
         step = [start] if start else []
         await self._examine(step)
         for budget in _LINKS_PER_STEP:
-            if start and not self._found():
+            if start and not self._confirmed_trees():
                 step = await self._follow_links(step, origin_of(start.url), budget)
                 await self._examine(step)
-        if not self._found():
+        if not self._confirmed_trees():
             await self._try_by_name(start.url if start else url)
-        trees = self._found()
+        trees = self._confirmed_trees()
         if len(trees) == 1:
             return trees[0]
         if trees:
@@ -52,7 +52,7 @@ class Locator:
             raise CrawlError(f"found several Doxygen sites; give one of them as SITE: {urls}")
         raise CrawlError(failure or self._explain_nothing_found(url))
 
-    def _found(self) -> list[Tree]:
+    def _confirmed_trees(self) -> list[Tree]:
         return [tree for tree in self._trees.values() if tree]
 
     def _explain_nothing_found(self, url: str) -> str:
@@ -131,7 +131,7 @@ class Locator:
         folder = root_of(path) if is_file else path.rstrip("/") + "/"
         obstacle = self._obstacle
         for name in ("index.html", "annotated.html", "files.html", "index.xhtml"):
-            if not self._found() and (page := await self._visit(folder + name)):
+            if not self._confirmed_trees() and (page := await self._visit(folder + name)):
                 await self._examine([page])
         self._obstacle = obstacle
 

@@ -65,12 +65,12 @@ def retry_after(value: str | None, host_date: str | None) -> float:
     """Returns the seconds to wait. A date is measured on the host's clock, as ours may be off."""
     if value and value.strip().isdecimal():
         return float(value)
-    until = moment(value)
-    return (until - (moment(host_date) or datetime.now(UTC))).total_seconds() if until else 0
+    until, now = parse_http_date(value), parse_http_date(host_date) or datetime.now(UTC)
+    return (until - now).total_seconds() if until else 0
 
 
 @lru_cache(maxsize=256)  # a site's answers share a few dates
-def moment(text: str | None) -> datetime | None:
+def parse_http_date(text: str | None) -> datetime | None:
     try:
         date = parsedate_to_datetime(text or "")
     except (ValueError, OverflowError):

@@ -19,7 +19,7 @@ from ..recognise import ARCHIVE, IMAGE_EXTENSIONS, INDEX_NAMES, PAGE_EXTENSIONS,
 from ..settings import MEGABYTE, Settings
 from .folder import extension_of_tree, only_tree
 
-_READ = (*PAGE_EXTENSIONS, *IMAGE_EXTENSIONS, ".dot", ".svg", ".js")
+_DOCUMENT_EXTENSIONS = (*PAGE_EXTENSIONS, *IMAGE_EXTENSIONS, ".dot", ".svg", ".js")
 _DAMAGE: tuple[type[Exception], ...] = (
     tarfile.TarError,
     zipfile.BadZipFile,
@@ -36,13 +36,13 @@ with suppress(ImportError):  # Python can be built without it
 _FILES_A_DOCUMENT = 10
 
 
-class Packed(NamedTuple):
+class PackedFile(NamedTuple):
     size: int
     read: Callable[[], bytes]
 
 
 class ArchiveSource:
-    def __init__(self, files: dict[Path, Packed], root: Path, settings: Settings) -> None:
+    def __init__(self, files: dict[Path, PackedFile], root: Path, settings: Settings) -> None:
         self._files, self._root, self._settings = files, root, settings
 
     async def fetch(self, request: Request) -> Document:
@@ -81,7 +81,7 @@ def open_archive(start: Path, settings: Settings, body: bytes | None = None) -> 
     """Yields the tree in an archive. With a downloaded `body`, `start` only names it."""
     archive = start if body else _archive_of(start) or start
     with ExitStack() as stack:
-        files: dict[Path, Packed] = {}
+        files: dict[Path, PackedFile] = {}
         try:
             file = io.BytesIO(body) if body else stack.enter_context(archive.open("rb"))
             for name, packed in _members(file, stack, settings):
@@ -103,15 +103,16 @@ def open_archive(start: Path, settings: Settings, body: bytes | None = None) -> 
         trees: dict[Path, str] = {}
         for folder in sorted(folder for folder in folders if folder.is_relative_to(start)):
             # A site inside a site is crawled only when asked for.
-            if trees.keys().isdisjoint(folder.parents) and (
-                suffix := extension_of_tree(folder, peek)
-            ):
+            is_outermost = trees.keys().isdisjoint(folder.parents)
+            if is_outermost and (suffix := extension_of_tree(folder, peek)):
                 trees[folder] = suffix
         root, extension = only_tree(start, trees, (peek(p) for p in files if p.stem == "index"))
         yield Tree(str(start), None, extension, ArchiveSource(files, root, settings))
 
 
-def _members(file: IO[bytes], stack: ExitStack, settings: Settings) -> Iterator[tuple[str, Packed]]:
+def _members(
+    file: IO[bytes], stack: ExitStack, settings: Settings
+) -> Iterator[tuple[str, PackedFile]]:
     is_zip = file.read(2) == b"PK"
     file.seek(0)
     if not is_zip:
@@ -122,9 +123,9 @@ def _members(file: IO[bytes], stack: ExitStack, settings: Settings) -> Iterator[
     if len(entries) == 1 and ".tar" in entries[0].filename:  # as GitHub wraps a Pages artifact
         yield from _tar_members(stack.enter_context(zipped.open(entries[0])), stack, settings)
     for entry in entries:
-        if entry.filename.lower().endswith(_READ):
+        if entry.filename.lower().endswith(_DOCUMENT_EXTENSIONS):
             read = partial(_unzip, zipped, entry)
-            yield entry.filename.replace("\\", "/"), Packed(entry.file_size, read)
+            yield entry.filename.replace("\\", "/"), PackedFile(entry.file_size, read)
 
 
 def _unzip(zipped: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
@@ -135,7 +136,7 @@ def _unzip(zipped: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
 
 def _tar_members(
     file: IO[bytes], stack: ExitStack, settings: Settings
-) -> Iterator[tuple[str, Packed]]:
+) -> Iterator[tuple[str, PackedFile]]:
     """Yields a tar's documents. It reads only in order, so they wait in a temporary file."""
     spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
 
@@ -143,22 +144,22 @@ def _tar_members(
         spool.seek(offset)
         return zlib.decompress(spool.read(length))
 
-    def keep(entry: tarfile.TarInfo) -> Packed:
+    def keep(entry: tarfile.TarInfo) -> PackedFile:
         offset = spool.seek(0, os.SEEK_END)
         with suppress(Unavailable):  # it is refused again if it is asked for
             settings.check_size(entry.size)
             spool.write(zlib.compress(body.read() if (body := tar.extractfile(entry)) else b"", 1))
-        return Packed(entry.size, partial(read, offset, spool.tell() - offset))
+        return PackedFile(entry.size, partial(read, offset, spool.tell() - offset))
 
-    files: dict[str, Packed] = {}
+    files: dict[str, PackedFile] = {}
     links: dict[str, str] = {}
     with tarfile.open(fileobj=file, mode="r:*") as tar:
         for entry in tar:
             name = posixpath.normpath(entry.name)
-            if name.lower().endswith(_READ) and (entry.islnk() or entry.issym()):
+            if name.lower().endswith(_DOCUMENT_EXTENSIONS) and (entry.islnk() or entry.issym()):
                 start = posixpath.dirname(name) if entry.issym() else ""
                 links[name] = posixpath.normpath(posixpath.join(start, entry.linkname))
-            elif name.lower().endswith(_READ) and entry.isfile():
+            elif name.lower().endswith(_DOCUMENT_EXTENSIONS) and entry.isfile():
                 files[name] = keep(entry)
                 yield name, files[name]
         _read_to_the_end(tar)

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from ..cache import Cache, CachedDocument
 from ..documents import Document, Request
 from ..errors import Disallowed, FetchError, Missing, NotCached, Refused, Unavailable
-from ..pacing import moment
+from ..pacing import parse_http_date
 from ..recognise import can_repeat, is_foreign_page, is_whole
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def _conditions(copy: CachedDocument, with_date: bool) -> dict[str, str]:
 def _date_of(headers: dict[str, str]) -> str | None:
     """Returns Last-Modified, marked as weak if the document could change within that second."""
     modified = _sendable(headers.get("last-modified"))
-    written, now = moment(modified), moment(headers.get("date"))
+    written, now = parse_http_date(modified), parse_http_date(headers.get("date"))
     is_settled = written and now and (now - written).total_seconds() > 1
     return modified and (modified if is_settled else _WEAK + modified)
 
@@ -68,7 +68,7 @@ class Web:
             entry = await self._download(self._client, url, within, path, copy)
             return self._page(entry, path if entry is copy else None)  # a new one is noted already
         except Missing:
-            self._cache.put(url, CachedDocument(url, None))
+            self.note_absent(url)
             raise
         except Unavailable as error:
             # A refusal may mean that a login has expired, and says nothing for the old copy.
@@ -180,6 +180,6 @@ class WebSource:
             try:
                 await self._web.get(self.root + name, self.root, name)
                 self._refuses_unknown_names = True
-            except (Missing, Unavailable) as error:
+            except FetchError as error:
                 self._refuses_unknown_names = isinstance(error, Refused)
         return self._refuses_unknown_names

@@ -21,6 +21,9 @@ class DirectoryNode(NamedTuple, Generic[Id]):
     id: Id | None  # None for the top level. Of several directories with one path, the first
 
 
+_Ends = tuple[DirectoryNode[Id], DirectoryNode[Id]]  # of an edge
+
+
 class Coupling(NamedTuple):
     """Holds how much a directory and the others depend on each other. None is unknown."""
 
@@ -104,9 +107,7 @@ class DirectoryGraph(Generic[Id]):
             for node in trail[-1:] if scope == OWN else trail:
                 self.files[node].append(file_id)
         # The pairs of files behind each edge, and whether each is certain. An edge may be a loop.
-        self.includes: dict[
-            tuple[DirectoryNode[Id], DirectoryNode[Id]], dict[tuple[Id, Id], bool]
-        ] = {}
+        self.includes: dict[_Ends[Id], dict[tuple[Id, Id], bool]] = {}
         for row in site.includes.values():
             if row.file_id in homes and row.included_id and row.included_id in homes:
                 ends = self._ends(homes[row.file_id], homes[row.included_id], scope)
@@ -128,7 +129,7 @@ class DirectoryGraph(Generic[Id]):
     @staticmethod
     def _ends(
         source: list[DirectoryNode[Id]], target: list[DirectoryNode[Id]], scope: str
-    ) -> tuple[DirectoryNode[Id], DirectoryNode[Id]]:
+    ) -> _Ends[Id]:
         if scope == OWN or source == target:
             return source[-1], target[-1]
         for ours, theirs in zip(source, target, strict=False):
@@ -141,13 +142,11 @@ class DirectoryGraph(Generic[Id]):
         return (own, target[shared]) if shared == len(source) else (source[shared], own)
 
     @staticmethod
-    def _in_order(
-        edges: Iterable[tuple[DirectoryNode[Id], DirectoryNode[Id]]],
-    ) -> list[tuple[DirectoryNode[Id], DirectoryNode[Id]]]:
+    def _in_order(edges: Iterable[_Ends[Id]]) -> list[_Ends[Id]]:
         return sorted(edges, key=lambda edge: tuple(map(_by_label, edge)))
 
     @cached_property
-    def counts(self) -> dict[tuple[DirectoryNode[Id], DirectoryNode[Id]], int]:
+    def counts(self) -> dict[_Ends[Id], int]:
         """Maps each edge between two different directories to its number of includes."""
         return {ends: len(pairs) for ends, pairs in self.includes.items() if ends[0] != ends[1]}
 

@@ -52,9 +52,6 @@ class Digraph(Generic[N]):
         """Returns a shortest path to each node that `start` leads to."""
         return list(self._nx.single_source_shortest_path(self._graph, start, depth).values())[1:]
 
-    def shortest_path(self, start: N, end: N) -> list[N]:
-        return list(self._nx.bidirectional_shortest_path(self._graph, start, end))
-
     def components(self) -> list[list[N]]:
         """Returns the strongly connected components, each after all that it leads to."""
         condensed = self._nx.condensation(self._graph)
@@ -88,7 +85,8 @@ class Digraph(Generic[N]):
         groups = {node: number for number, group in enumerate(self.cycles()) for node in group}
         for source, target in self._graph.edges:
             if groups.get(source, -1) == groups.get(target):
-                yield (source, target), [source, *self.shortest_path(target, source)]
+                way_back = self._nx.bidirectional_shortest_path(self._graph, target, source)
+                yield (source, target), [source, *way_back]
 
     def layers(self) -> dict[N, int]:
         """Numbers each node one above the highest that it leads to, from 0. A cycle shares one."""

@@ -1,12 +1,9 @@
 """Tells which files a site has shown the includes of, so that having none is a fact."""
 
-from typing import TypeVar
-
 from .coverage import GAPS
+from .model import Id
 from .names import has_includes, stem_of
 from .registry import Tables
-
-Id = TypeVar("Id", int, str)
 
 
 def pages_list_includes(site: Tables[Id]) -> bool:

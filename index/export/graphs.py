@@ -76,6 +76,5 @@ def to_networkx(graph: SiteGraph) -> "networkx.DiGraph[str]":
     for id_, node in graph.nodes.items():
         digraph.add_node(names[id_], id=id_, **asdict(node))
     for (source, target), edge in graph.edges.items():
-        known = {key: value for key, value in asdict(edge).items() if value is not None}
-        digraph.add_edge(names[source], names[target], **known)
+        digraph.add_edge(names[source], names[target], **_data(edge))
     return digraph

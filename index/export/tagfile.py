@@ -24,11 +24,8 @@ class TagFile:
         for class_ in (class_ for class_ in self._site.classes if class_.refid):
             self._add_class(class_)
         for concept in self._site.concepts:
-            self._add_anchors(
-                self._compound("concept", scoped(concept.name), concept.refid),
-                concept,
-                concept.refid,
-            )
+            compound = self._compound("concept", scoped(concept.name), concept.refid)
+            self._add_anchors(compound, concept, concept.refid)
         for namespace in self._site.namespaces:
             # Doxygen wants a page for each. One that documents its members stands in.
             if page := namespace.refid or next((m.row.page for m in namespace.members), None):

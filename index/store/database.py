@@ -162,9 +162,8 @@ def _connected(path: Path) -> Iterator[sqlite3.Connection]:
     if path.is_dir():
         raise Error(f"{path} is a folder; DB comes first, and names a database file")
     try:
-        with closing(
-            sqlite3.connect(path.absolute(), timeout=_LOCK_WAIT, isolation_level=None)
-        ) as db:
+        db = sqlite3.connect(path.absolute(), timeout=_LOCK_WAIT, isolation_level=None)
+        with closing(db):
             yield db
     except sqlite3.DatabaseError as error:
         raise Error(_explain(error, path)) from None

@@ -52,8 +52,8 @@ class SiteGraph(Struct, frozen=True, kw_only=True):
 
 class GraphQuery(NamedTuple):
     fact: Fact
-    nodes: str  # an id, then fields of Node
-    edges: str  # two ids, then fields of Edge
+    nodes: str  # an id, then fields of GraphNode
+    edges: str  # two ids, then fields of GraphEdge
 
 
 _CLASSES = (

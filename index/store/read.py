@@ -167,7 +167,7 @@ class StoredSite(Tables[int]):
 
     def word_for(self, word: str) -> str:
         """Returns a word as the site's language has it: in C, classes are structs."""
-        return _IN_C.get(word, word) if word in _IN_C and self.is_c else word
+        return _IN_C[word] if word in _IN_C and self.is_c else word
 
     def count(self, fact: Fact) -> int | None:
         """Counts the rows of a fact, or returns None if the site does not show it."""

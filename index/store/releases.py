@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..domain.errors import Error, WrongUsage
 from ..domain.versions import parse_version, versions_in
 from .read import StoredSite
-from .sites import all_sites, choose_site
+from .sites import NO_SITE, all_sites, choose_site
 
 _UNRELEASED = re.compile(r"\b(?:master|main|trunk|latest|dev|devel|develop|nightly|head)\b", re.I)
 _UNNAMED = ("", "my project")  # Doxygen's default
@@ -99,7 +99,7 @@ def choose_project(db: sqlite3.Connection, name: str | None) -> Project:
         site = None if len(titled) == 1 else choose_site(db, name)
         candidates = [p for p in candidates if site.id in (one.id for one in p)] if site else titled
     if not candidates:
-        raise Error("the database holds no site; add one with `crawl` or `load`")
+        raise Error(NO_SITE)
     if candidates[1:]:
         choices = ", ".join(
             f"{p[-1].about.project or 'unnamed'} ({p[-1].name})" for p in candidates
@@ -125,7 +125,7 @@ def choose_newest(db: sqlite3.Connection, part: str | None, of_each: bool = Fals
 def default_site(db: sqlite3.Connection) -> Chosen:
     """Chooses as a question's SQL does: of the newest releases, the one that was added last."""
     if not (candidates := projects(db)):
-        raise Error("the database holds no site; add one with `crawl` or `load`")
+        raise Error(NO_SITE)
     project = max(candidates, key=lambda project: project[-1].id)
     among_projects = (
         [f"Using {project[-1].name}; --site chooses another."] if candidates[1:] else []

@@ -10,6 +10,8 @@ from .read import StoredSite
 from .search import rebuild_indexes
 from .tables import TABLES
 
+NO_SITE = "the database holds no site; add one with `crawl` or `load`"
+
 
 def check_name(name: str) -> str:
     if not name.strip():
@@ -30,7 +32,7 @@ def choose_site(db: sqlite3.Connection, part: str | None) -> StoredSite:
     """Finds a site by its name, a part of it, or its project. With no name, takes the only one."""
     sites = all_sites(db)
     if not sites:
-        raise Error("the database holds no site; add one with `crawl` or `load`")
+        raise Error(NO_SITE)
     wanted = _without_scheme(part or "")
     matches = (
         [site for site in sites if part is None or site.name in (part, wanted)]

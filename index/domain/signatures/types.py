@@ -8,7 +8,7 @@ from .parameters import parameter_from
 from .splitting import split_declared, split_list
 from .tokens import tokenize
 
-DEEPEST = 40  # levels of template arguments. What lies deeper is compared as it is spelled
+_DEEPEST = 40  # levels of template arguments. What lies deeper is compared as it is spelled
 _DECLARATOR = ("*", "&", "&&", "(", "[", "^", "...")
 _ATTRIBUTE = re.compile(r"\[\[.*?\]\]|\b(?:__attribute__|__declspec|\w*DEPRECATED\w*) ?(?=\()")
 _NOISE = frozenset(
@@ -20,12 +20,9 @@ _BUILT_IN = frozenset(
     auto""".split()
 )
 _NUMBER = re.compile(r"(std::)?(s?size|ptrdiff|off|u?int(_\w+)?(\d+|ptr|max))_t|byte|boolean")
-_RUN_ON = re.compile(
-    r"\b(typename|const|unsigned)(?!_|ant|expr|ra|ru)"
-)  # 1.9.4 drops the space after them
+# Doxygen 1.9.4 drops the space after these keywords.
+_RUN_ON = re.compile(r"\b(typename|const|unsigned)(?!_|ant|expr|ra|ru)")
 _MACRO = re.compile(r"[A-Z_][A-Z\d_]{2,}|\w+_[A-Z]{3,}")
-
-
 _ANNOTATION = re.compile(
     "API|EXPORT|IMPORT|EXTERN|CALL|DECL|INLINE|DEPRECATED|DLL|CONSTEXPR|DISCARD"
 )
@@ -87,7 +84,7 @@ def as_written(name: str) -> None:
 
 def read_type(text: str | None, lookup: Lookup = as_written, depth: int = 0) -> Type:
     text = _without_attributes(text or "")
-    if depth > DEEPEST:
+    if depth > _DEEPEST:
         return Type("".join(text.split()))
     tokens = tokenize(text)
     names: list[str] = []

@@ -82,12 +82,8 @@ class CompoundWriter:
         refid, members = self._ids.compounds[compound], compound.members
         node = new("compounddef", id=refid, kind=_kind(compound))
         if isinstance(compound, File | Namespace):
-            node.set(
-                "language",
-                self._site.stored.language_in(
-                    compound.id if isinstance(compound, File) else None
-                ).value,
-            )
+            file_id = compound.id if isinstance(compound, File) else None
+            node.set("language", self._site.stored.language_in(file_id).value)
         add(node, "compoundname", _name(compound))
         if node.get("kind") in ("group", "page"):
             add(node, "title", compound.name)

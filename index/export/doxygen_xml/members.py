@@ -85,21 +85,22 @@ def _section_of(row: model.MemberRow[int], in_class: bool) -> str:
 class MemberWriter:
     def __init__(self, site: Site, ids: Ids, prose: Prose) -> None:
         self._site, self._ids, self._prose = site, ids, prose
-        self._refers = XML_REFERS_TO_GROUPS.affects(site.about.doxygen_version)
+        self._refers_to_groups = XML_REFERS_TO_GROUPS.affects(site.about.doxygen_version)
 
     def write(self, compound: XmlElement, members: list[Member], in_class: bool) -> None:
         self._site.read_ahead(members)
-        values: dict[int | None, list[Member]] = defaultdict(list)
+        enumerators: dict[int | None, list[Member]] = defaultdict(list)
         for member in members:
-            values[member.row.enum_id].append(member)
+            enumerators[member.row.enum_id].append(member)
         sections: dict[str, XmlElement] = {}
-        for member in values[None]:
+        for member in enumerators[None]:
             section = self._section(compound, sections, member, in_class)
-            if self._refers and member.row.anchor[:1] == "g" and compound.get("kind") != "group":
+            is_in_group = member.row.anchor[:1] == "g"
+            if self._refers_to_groups and is_in_group and compound.get("kind") != "group":
                 refid, kind = self._ids.of_member(member), doxygen_kind(member.declared)
                 add(add(section, "member", refid=refid, kind=kind), "name", member.short_name)
             else:
-                self._member(section, member, values[member.id])
+                self._member(section, member, enumerators[member.id])
 
     def _section(
         self, compound: XmlElement, sections: dict[str, XmlElement], member: Member, in_class: bool
@@ -114,7 +115,7 @@ class MemberWriter:
                     self._prose.paragraphs(add(sections[key], "description"), unpack(heading.tree))
         return sections[key]
 
-    def _member(self, section: XmlElement, member: Member, values: list[Member]) -> None:
+    def _member(self, section: XmlElement, member: Member, enumerators: list[Member]) -> None:
         row, declared = member.row, member.row.declaration
         if declared.type == "auto" and (trailing := _TRAILING_TYPE.fullmatch(declared.args or "")):
             declared = replace(declared, type=trailing[2], args=trailing[1] + trailing[3])
@@ -137,21 +138,21 @@ class MemberWriter:
         self._relate(node, "reimplements", member.overrides)
         self._relate(node, "reimplementedby", member.overridden_by)
         self._parameters(node, member, kind, links)
-        for value in values:
+        for value in enumerators:
             enumerator = add(
                 node, "enumvalue", id=self._ids.of_member(value), prot=node.get("prot")
             )
             add(enumerator, "name", value.row.name)
-            self._end(enumerator, value, "= ")
+            self._add_value_and_text(enumerator, value, "= ")
         if declared.requires:
             add(node, "requiresclause", declared.requires)
-        self._end(node, member, "" if kind == "define" else "= ")
+        self._add_value_and_text(node, member, "" if kind == "define" else "= ")
         add(node, "inbodydescription")
         add_location(node, member)
         self._relate(node, "references", member.references)
         self._relate(node, "referencedby", member.referenced_by)
 
-    def _end(self, node: XmlElement, member: Member, equals: str) -> None:
+    def _add_value_and_text(self, node: XmlElement, member: Member, equals: str) -> None:
         if value := member.row.declaration.value:
             add(node, "initializer", equals + value)
         self._prose.describe(node, member.blocks, member.brief, member.row.page)
@@ -194,9 +195,8 @@ class MemberWriter:
 def add_location(parent: XmlElement, entity: Entity) -> None:
     file = entity if isinstance(entity, File | Directory) else entity.file or entity.defined_in
     location = add(parent, "location", bodystart=str(entity.line or ""))
-    location.set(
-        "file", legal(file.name if file else "") + ("/" if isinstance(file, Directory) else "")
-    )
+    slash = "/" if isinstance(file, Directory) else ""
+    location.set("file", legal(file.name if file else "") + slash)
     if entity.line and not isinstance(entity, Member):  # a member may be declared elsewhere
         location.set("line", str(entity.line))
     if entity.line and entity.defined_in:

@@ -25,7 +25,7 @@ _FIELD_LISTS = {
 }
 _SIMPLE = """see return author authors version since date note warning pre post copyright invariant
     remark attention important""".split()
-_LISTED = ("deprecated", "todo", "bug", "test")
+_XREF_KINDS = ("deprecated", "todo", "bug", "test")
 _DEEPEST_SECTION = 4
 
 
@@ -34,7 +34,7 @@ class Prose:
         self._ids, self._numbers, self._page = ids, count(1), ""
 
     def describe(self, parent: XmlElement, blocks: Blocks, brief: str | None, page: str) -> None:
-        """Adds the brief and the details. Some entities, such as directories, have no blocks."""
+        """Adds the brief and the details. `brief` serves where the site shows nothing more."""
         self._page = page
         blocks = blocks or ((Element(Tag.BRIEF, (brief,)),) if brief else ())
         has_brief = bool(blocks) and blocks[0].tag == Tag.BRIEF
@@ -46,9 +46,8 @@ class Prose:
                 continue
             while opened[-1][0] >= int(block.value) or len(opened) > _DEEPEST_SECTION:
                 opened.pop()
-            section = add(
-                opened[-1][1], f"sect{len(opened)}", id=self._ids.inside(page, block.anchor)
-            )
+            section_id = self._ids.inside(page, block.anchor)
+            section = add(opened[-1][1], f"sect{len(opened)}", id=section_id)
             self._spans(add(section, "title"), block)
             opened.append((int(block.value), section))
 
@@ -119,7 +118,7 @@ class Prose:
             fields = add(parent, "parameterlist", kind=_FIELD_LISTS[kind])
             for field in body:
                 self._field(add(fields, "parameteritem"), field)
-        elif kind in _LISTED:
+        elif kind in _XREF_KINDS:
             xrefsect = add(parent, "xrefsect", id=f"{kind}_1_{kind}{next(self._numbers):06}")
             add(xrefsect, "xreftitle", title.text)
             self.paragraphs(add(xrefsect, "xrefdescription"), body)

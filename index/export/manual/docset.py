@@ -23,7 +23,7 @@ from .contents import title_of, top_pages
 from .pages import PageWriter
 from .places import Places
 
-INDEX = "Contents/Resources/docSet.dsidx"
+_INDEX = "Contents/Resources/docSet.dsidx"
 
 _DOCUMENTS = "Contents/Resources/Documents/"
 _TYPES = {
@@ -77,7 +77,7 @@ def export_docset(site: Site, folder: Folder) -> None:
             enter(entity)
             _write_page(folder, path, entity.name, entity.url, writer.page(path, entity))
         index.commit()
-        folder.write_bytes(INDEX, Path(scratch, "index").read_bytes())
+        folder.write_bytes(_INDEX, Path(scratch, "index").read_bytes())
     style = (Path(__file__).parent / "docset.css").read_text("utf-8")
     colours = HtmlFormatter(nobackground=True).get_token_style_defs(".highlight")  # type: ignore[no-untyped-call]
     folder.write(f"{_DOCUMENTS}style.css", "\n".join([style, *colours, ""]))
@@ -104,9 +104,8 @@ def _bundle_name(site: Site) -> str:
     has_twin = site.stored.db.execute(sql, [site.id, about.project, about.version]).fetchone()
     if about.project and about.version and not has_twin:
         return f"{about.project} {about.version}"
-    return " ".join(filter(None, (about.project, about.version, f"({site.name})"))).replace(
-        "/", " "
-    )
+    words = filter(None, (about.project, about.version, f"({site.name})"))
+    return " ".join(words).replace("/", " ")
 
 
 def _type_of(entity: Entity) -> str:

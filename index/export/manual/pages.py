@@ -77,7 +77,7 @@ class PageWriter:
             [group for group in entry.lists if group.title not in _IN_THE_HEAD]
         )
         has_summary = bool(lists) and not isinstance(entity, Guide)
-        brief, rest = _split(entry) if has_summary else (entry.blocks, ())
+        brief, rest = _split_at_summary(entry) if has_summary else (entry.blocks, ())
         yield text.heading(1, text.escape(tidy(entry.name) or entry.kind or ""))
         if entry.signature:
             yield self._declaration(entity)
@@ -135,10 +135,8 @@ class PageWriter:
         for name, items in _by_name(listing.items).items():
             brief = next(filter(None, (item.summary for item in items)), None)
             marks = [f"{len(items)} overloads"] * bool(items[1:]) + _shared_badges(items)
-            label = self.link(items[0], name) + self.text.escape(
-                f" ({', '.join(marks)})" * bool(marks)
-            )
-            rows.append([label, self.brief(brief)])
+            remarks = self.text.escape(f" ({', '.join(marks)})" if marks else "")
+            rows.append([self.link(items[0], name) + remarks, self.brief(brief)])
         return self.text.table([self.text.escape(tidy(listing.title)), "Description"], rows)
 
     def _details(
@@ -163,17 +161,15 @@ class PageWriter:
             for member in members:
                 overloads[member.name if member.short_name else member.id].append(member)
             for first, *others in overloads.values():
-                yield self._anchor(first) + self.text.heading(
-                    3, self.text.escape(first.short_name or first.kind)
-                )
+                name = self.text.escape(first.short_name or first.kind)
+                yield self._anchor(first) + self.text.heading(3, name)
                 for member in (first, *others):
                     yield "" if member is first else self._anchor(member).strip()
                     yield from self._member(member, values[member.id], page)
 
     def _anchor(self, member: Member) -> str:
-        return self._mark(member) + self.text.anchor(
-            (self._places.of(member) or "").partition("#")[2]
-        )
+        anchor = (self._places.of(member) or "").partition("#")[2]
+        return self._mark(member) + self.text.anchor(anchor)
 
     def _member(self, member: Member, values: list[Member], page: Entity) -> Iterator[str]:
         text = self._deeper
@@ -214,14 +210,12 @@ class PageWriter:
             links = ", ".join(self._inherited_link(named[name]) for name in sorted(named))
             links = links if base.origin == "site" else "not known, as it has no page"
             if links:
-                lines.append(
-                    self.text.paragraph(f"From {self.link(base, ancestor.written.name)}: {links}.")
-                )
+                base_link = self.link(base, ancestor.written.name)
+                lines.append(self.text.paragraph(f"From {base_link}: {links}."))
         yield from (self.text.heading(2, INHERITED), *lines) if lines else ()
 
 
-def _split(entry: ManualEntry) -> tuple[Blocks, Blocks]:
-    """Splits a description into what goes before the summary tables, and what goes after."""
+def _split_at_summary(entry: ManualEntry) -> tuple[Blocks, Blocks]:
     first, *others = entry.blocks or [Element(Tag.RULE)]
     is_summary = tidy(first.text).rstrip(".") == (entry.summary or "").rstrip(".")
     size = int(
