@@ -117,8 +117,8 @@ def test_a_users_key_on_a_column_that_is_not_unique(old_db):
 
 def test_a_member_of_format_1_is_given_a_signature(old_db):
     migrate(old_db)
-    assert "int area() const" in column(old_db, "select signature from members")
-    assert not rows(old_db, "select 1 from members where signature is null")
+    signatures = set(column(old_db, "select signature from members"))
+    assert {"void wipe() noexcept", "~Medium()"} <= signatures and None not in signatures
 
 
 def test_a_failed_migration_changes_nothing(old_db, next_release):
