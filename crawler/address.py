@@ -49,7 +49,7 @@ def parse_address(site: str) -> Address | Path:
     if scheme and scheme[1].lower() not in ("http", "https"):
         raise BadAddress(f"{scheme[1]}: addresses are not supported; give an http(s) URL or folder")
     if not scheme and not _HOST.match(typed.removeprefix("//")):
-        raise CrawlError(f"{typed} is not a folder here, and does not look like a URL")
+        raise CrawlError(f"{typed} is not a folder here, and does not look like a URL; check it")
     return _parse_url(typed if scheme else f"https://{typed.removeprefix('//')}", not scheme)
 
 

@@ -63,7 +63,7 @@ class Transport:
             except (OSError, ValueError, httpx.InvalidURL) as error:
                 # The library's message may quote a proxy's password.
                 which = "SSL_CERT_FILE or SSL_CERT_DIR" if isinstance(error, OSError) else "a proxy"
-                raise CrawlError(f"{which} is set in the environment, but not usable") from None
+                raise CrawlError(f"{which} in the environment is not usable; correct it") from None
             route.client = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(
                     limit=self._settings.concurrency, keepalive_timeout=15, ssl=route.ssl_context

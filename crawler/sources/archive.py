@@ -97,7 +97,8 @@ def open_archive(start: Path, settings: Settings, body: bytes | None = None) -> 
                     "module for its compression; unpack it and give the folder"
                 ) from None
             cause = str(error).splitlines()[0].rstrip(":")
-            raise CrawlError(f"cannot read the archive {archive} ({cause}); is it whole?") from None
+            message = f"cannot read the archive {archive} ({cause}); get a whole copy"
+            raise CrawlError(message) from None
         peek = ArchiveSource(files, archive, settings).peek
         folders = {path.parent for path in files if path.stem in INDEX_NAMES}
         trees: dict[Path, str] = {}

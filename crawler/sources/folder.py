@@ -48,7 +48,7 @@ def locate_folder(path: Path, settings: Settings) -> Tree:
     """Returns the tree that holds this file, or the one at or below this folder."""
     start = path
     if not path.exists():
-        raise CrawlError(f"{path} is not a folder here, and does not look like a URL")
+        raise CrawlError(f"{path} is not a folder here, and does not look like a URL; check it")
     if not path.is_dir():
         head = _head(path)
         if packed := describe_packed(head):

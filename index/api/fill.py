@@ -57,7 +57,7 @@ def crawl(
         raise Error(f"an option is not valid: {error}") from None
     sent = [header_from(f"{key}: {value}") for key, value in (headers or {}).items()]
     if not all(sent):
-        raise Error("a header's name and value must be in ASCII, on one line")
+        raise Error("a header is not valid; write its name and value in ASCII, on one line")
     settings = Settings(
         user_agent=user_agent(),
         warn=warnings.warn,

@@ -63,7 +63,7 @@ class Site:
         with reading(self._path) as db:
             sites = [site for site in all_sites(db) if site.id == self._id]
             if not sites:
-                raise Error(f"the site '{self.name}' is no longer in {self._path}")
+                raise Error(f"the site '{self.name}' is no longer in {self._path}; crawl it again")
             yield sites[0]
 
     def show(self, name: str) -> dict[str, Any]:

@@ -31,7 +31,7 @@ def write_file(path: Path, body: bytes, force: bool = False) -> None:
         return
     target = path.resolve()
     if not target.parent.is_dir():
-        raise Error(f"cannot write {path}: its folder does not exist")
+        raise Error(f"cannot write {path}: its folder does not exist; make it first")
     if target.exists():
         _check_may_replace(path, body, force)
     with tempfile.TemporaryDirectory(prefix=".export-", dir=target.parent) as temporary:

@@ -51,7 +51,7 @@ class Folder:
 def export_folder(path: Path, format_: str, force: bool = False) -> Iterator[Folder]:
     """Yields a folder whose files replace the last export's when the block ends well."""
     if path.exists() and not path.is_dir():
-        raise Error(f"{path} is a file; this format needs a folder")
+        raise Error(f"{path} is a file, and this format needs a folder; choose another place")
     root = path.resolve()
     earlier = _earlier_files(root, format_, force)
     existing_ancestor = next(
@@ -98,7 +98,7 @@ def _earlier_files(root: Path, format_: str, force: bool) -> dict[str, str]:
 def _inside(root: Path, name: str) -> Path:
     file = root / name
     if file.resolve() != file or not file.is_relative_to(root) or ".." in file.parts:
-        raise Error(f"{name} would lead out of the folder, so nothing was written")
+        raise Error(f"{name} would lead out of the folder, so nothing was written; use a new one")
     return file
 
 

@@ -41,7 +41,10 @@ def export_headers(site: Site, folder: Folder) -> list[str]:
         reason = site.stored.coverage_of(Fact.SOURCES).reason
         raise Error(f"{site.name} has no headers to write: {reason}")
     if clashes := [path for path, times in Counter(paths.values()).items() if times > 1]:
-        raise Error(f"the site has several files named {clashes[0]}, and does not say where")
+        raise Error(
+            f"the site has several files named {clashes[0]}, and does not say where they lie; "
+            "take the headers from the project's source"
+        )
     for file, text in texts.items():
         if _is_safe_to_write(paths[file]):
             folder.write(paths[file], text)

@@ -26,7 +26,7 @@ def _check_sqlite() -> None:
     except sqlite3.OperationalError:
         pass
     raise Error(
-        f"this Python has SQLite {sqlite3.sqlite_version}; we need 3.35 or later, with FTS5"
+        f"this Python has SQLite {sqlite3.sqlite_version}; use one with 3.35 or later, and FTS5"
     )
 
 
@@ -35,7 +35,7 @@ def check_can_fill(path: Path) -> None:
     _check_sqlite()
     folder = path.absolute().parent
     if not folder.is_dir():
-        raise Error(f"cannot create {path}: the folder {path.parent} does not exist")
+        raise Error(f"cannot create {path}: the folder {path.parent} does not exist; make it")
     if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
         raise Error(f"cannot write to {path}; check its permissions and its folder's")
     _format_of_file(path)
@@ -186,7 +186,7 @@ def _explain(error: sqlite3.DatabaseError, path: Path) -> str:
         case sqlite3.SQLITE_BUSY:
             return f"{path} is locked by another crawl or program; run this again when it is done"
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-            return f"cannot write {path} ({error}), so it is unchanged; is the disk full?"
+            return f"cannot write {path} ({error}), so it is unchanged; check for a full disk"
         case sqlite3.SQLITE_CORRUPT:
             return f"{path} is damaged ({error}); restore it, or crawl into a new file"
     if "foreign key mismatch" in str(error):

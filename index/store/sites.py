@@ -15,7 +15,7 @@ NO_SITE = "the database holds no site; add one with `crawl` or `load`"
 
 def check_name(name: str) -> str:
     if not name.strip():
-        raise WrongUsage("a site's name cannot be empty")
+        raise WrongUsage("a site's name cannot be empty; give another")
     return name.strip()
 
 
@@ -45,7 +45,7 @@ def choose_site(db: sqlite3.Connection, part: str | None) -> StoredSite:
     if part is None:
         raise WrongUsage(f"the database holds several sites; choose one with --site: {names}")
     if matches:
-        raise WrongUsage(f"'{part}' matches several sites: {names}")
+        raise WrongUsage(f"'{part}' matches several sites: {names}. Give one of those")
     raise WrongUsage(f"no site matches '{part}'; there are: {names}")
 
 

@@ -57,7 +57,7 @@ def test_the_size_limit_holds(packed, db, kind):
 def test_a_cut_off_archive_gets_one_line(packed, db, kind):
     archive = packed(kind)
     archive.write_bytes(archive.read_bytes()[:5000])
-    assert "is it whole?" in refusal("crawl", db, archive) and not db.exists()
+    assert "get a whole copy" in refusal("crawl", db, archive) and not db.exists()
 
 
 @pytest.mark.parametrize(
@@ -86,13 +86,13 @@ def test_no_flipped_bit_in_a_tar_gz_goes_unnoticed(packed, db):
             if gzip.decompress(body) == gzip.decompress(whole):
                 continue  # a few bits change nothing, as when a copy is taken from a like place
         archive.write_bytes(body)
-        assert "is it whole?" in refusal("crawl", db, archive) and not db.exists()
+        assert "get a whole copy" in refusal("crawl", db, archive) and not db.exists()
 
 
 def test_a_tar_that_ends_between_two_files_is_refused(packed, db):
     with tarfile.open(archive := packed("tar")) as opened:
         os.truncate(archive, opened.getmembers()[-3].offset)
-    assert "is it whole?" in refusal("crawl", db, archive)
+    assert "get a whole copy" in refusal("crawl", db, archive)
 
 
 def test_a_hard_link_in_a_tar_is_read(packed, crawled, db):

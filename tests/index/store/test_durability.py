@@ -62,7 +62,7 @@ def test_on_a_full_disk_it_holds_the_old_crawl(serve, site, crawled, db):
     process = start(
         "crawl", db, serve(site(CPP)).tree, "--name", SMALL, "--force", preexec_fn=limit
     )
-    assert "is the disk full?" in process.communicate()[1].splitlines()[-1]
+    assert "check for a full disk" in process.communicate()[1].splitlines()[-1]
     assert process.returncode == 1
     assert_whole(db)
     assert facts(db) == facts(crawled(SMALL))
