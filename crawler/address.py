@@ -38,10 +38,9 @@ def parse_address(site: str) -> Address | Path:
     typed = site if exists(site) else site.strip().lstrip("\ufeff")
     if not typed:
         raise BadAddress("SITE is empty; give a URL or a folder")
-    if exists(expanduser(typed)):
-        return Path(expanduser(typed)).resolve()
-    if any(os.path.isfile(above) for above in Path(expanduser(typed)).parents):
-        return Path(expanduser(typed)).resolve()  # a folder inside an archive
+    local = expanduser(typed)
+    if exists(local) or any(map(os.path.isfile, Path(local).parents)):  # or inside an archive
+        return Path(local).resolve()
     scheme = re.match(r"([A-Za-z][\w+.-]*)://", typed)
     if scheme and scheme[1].lower() == "file":
         from urllib.request import url2pathname
@@ -50,7 +49,7 @@ def parse_address(site: str) -> Address | Path:
     if scheme and scheme[1].lower() not in ("http", "https"):
         raise BadAddress(f"{scheme[1]}: addresses are not supported; give an http(s) URL or folder")
     if not scheme and not _HOST.match(typed.removeprefix("//")):
-        raise CrawlError(f"{typed} is not a folder here, and does not look like a URL")
+        raise CrawlError(f"{typed} is not a folder here, and does not look like a URL; check it")
     return _parse_url(typed if scheme else f"https://{typed.removeprefix('//')}", not scheme)
 
 
@@ -69,7 +68,7 @@ def lacks_query(stored: str) -> bool:
 
 
 def parse_base_url(typed: str) -> str:
-    """The root of a tree, from its address or that of one of its pages."""
+    """Returns the root of a tree, from its address or that of one of its pages."""
     url = typed.strip()
     if not re.match(r"https?://", url, re.I) and ("://" in url or not _HOST.match(url)):
         raise BadAddress("--base-url must be an http(s) address, such as https://example.org/docs/")

@@ -1,4 +1,4 @@
-"""A tree in a .zip or a .tar.*, read without writing out its files."""
+"""Reads a tree in a .zip or a .tar.*, without writing out its files."""
 
 import io
 import os
@@ -19,7 +19,7 @@ from ..recognise import ARCHIVE, IMAGE_EXTENSIONS, INDEX_NAMES, PAGE_EXTENSIONS,
 from ..settings import MEGABYTE, Settings
 from .folder import extension_of_tree, only_tree
 
-_READ = (*PAGE_EXTENSIONS, *IMAGE_EXTENSIONS, ".dot", ".svg", ".js")
+_DOCUMENT_EXTENSIONS = (*PAGE_EXTENSIONS, *IMAGE_EXTENSIONS, ".dot", ".svg", ".js")
 _DAMAGE: tuple[type[Exception], ...] = (
     tarfile.TarError,
     zipfile.BadZipFile,
@@ -36,13 +36,13 @@ with suppress(ImportError):  # Python can be built without it
 _FILES_A_DOCUMENT = 10
 
 
-class Packed(NamedTuple):
+class PackedFile(NamedTuple):
     size: int
     read: Callable[[], bytes]
 
 
 class ArchiveSource:
-    def __init__(self, files: dict[Path, Packed], root: Path, settings: Settings) -> None:
+    def __init__(self, files: dict[Path, PackedFile], root: Path, settings: Settings) -> None:
         self._files, self._root, self._settings = files, root, settings
 
     async def fetch(self, request: Request) -> Document:
@@ -72,16 +72,16 @@ def _archive_of(path: Path) -> Path | None:
 
 
 def is_in_archive(path: Path) -> bool:
-    """Whether it is an archive, or a folder inside one."""
+    """Tells whether a path is an archive, or a folder inside one."""
     return _archive_of(path) is not None
 
 
 @contextmanager
 def open_archive(start: Path, settings: Settings, body: bytes | None = None) -> Iterator[Tree]:
-    """With the `body` of an archive that was downloaded, `start` only names it."""
+    """Yields the tree in an archive. With a downloaded `body`, `start` only names it."""
     archive = start if body else _archive_of(start) or start
     with ExitStack() as stack:
-        files: dict[Path, Packed] = {}
+        files: dict[Path, PackedFile] = {}
         try:
             file = io.BytesIO(body) if body else stack.enter_context(archive.open("rb"))
             for name, packed in _members(file, stack, settings):
@@ -97,21 +97,23 @@ def open_archive(start: Path, settings: Settings, body: bytes | None = None) -> 
                     "module for its compression; unpack it and give the folder"
                 ) from None
             cause = str(error).splitlines()[0].rstrip(":")
-            raise CrawlError(f"cannot read the archive {archive} ({cause}); is it whole?") from None
+            message = f"cannot read the archive {archive} ({cause}); get a whole copy"
+            raise CrawlError(message) from None
         peek = ArchiveSource(files, archive, settings).peek
         folders = {path.parent for path in files if path.stem in INDEX_NAMES}
         trees: dict[Path, str] = {}
         for folder in sorted(folder for folder in folders if folder.is_relative_to(start)):
             # A site inside a site is crawled only when asked for.
-            if trees.keys().isdisjoint(folder.parents) and (
-                found := extension_of_tree(folder, peek)
-            ):
-                trees[folder] = found
+            is_outermost = trees.keys().isdisjoint(folder.parents)
+            if is_outermost and (suffix := extension_of_tree(folder, peek)):
+                trees[folder] = suffix
         root, extension = only_tree(start, trees, (peek(p) for p in files if p.stem == "index"))
         yield Tree(str(start), None, extension, ArchiveSource(files, root, settings))
 
 
-def _members(file: IO[bytes], stack: ExitStack, settings: Settings) -> Iterator[tuple[str, Packed]]:
+def _members(
+    file: IO[bytes], stack: ExitStack, settings: Settings
+) -> Iterator[tuple[str, PackedFile]]:
     is_zip = file.read(2) == b"PK"
     file.seek(0)
     if not is_zip:
@@ -122,9 +124,9 @@ def _members(file: IO[bytes], stack: ExitStack, settings: Settings) -> Iterator[
     if len(entries) == 1 and ".tar" in entries[0].filename:  # as GitHub wraps a Pages artifact
         yield from _tar_members(stack.enter_context(zipped.open(entries[0])), stack, settings)
     for entry in entries:
-        if entry.filename.lower().endswith(_READ):
+        if entry.filename.lower().endswith(_DOCUMENT_EXTENSIONS):
             read = partial(_unzip, zipped, entry)
-            yield entry.filename.replace("\\", "/"), Packed(entry.file_size, read)
+            yield entry.filename.replace("\\", "/"), PackedFile(entry.file_size, read)
 
 
 def _unzip(zipped: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
@@ -135,30 +137,30 @@ def _unzip(zipped: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
 
 def _tar_members(
     file: IO[bytes], stack: ExitStack, settings: Settings
-) -> Iterator[tuple[str, Packed]]:
-    """A compressed tar can be read only in order, so documents wait, packed, in a nameless file."""
+) -> Iterator[tuple[str, PackedFile]]:
+    """Yields a tar's documents. It reads only in order, so they wait in a temporary file."""
     spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
 
     def read(offset: int, length: int) -> bytes:
         spool.seek(offset)
         return zlib.decompress(spool.read(length))
 
-    def keep(entry: tarfile.TarInfo) -> Packed:
+    def keep(entry: tarfile.TarInfo) -> PackedFile:
         offset = spool.seek(0, os.SEEK_END)
         with suppress(Unavailable):  # it is refused again if it is asked for
             settings.check_size(entry.size)
             spool.write(zlib.compress(body.read() if (body := tar.extractfile(entry)) else b"", 1))
-        return Packed(entry.size, partial(read, offset, spool.tell() - offset))
+        return PackedFile(entry.size, partial(read, offset, spool.tell() - offset))
 
-    files: dict[str, Packed] = {}
+    files: dict[str, PackedFile] = {}
     links: dict[str, str] = {}
     with tarfile.open(fileobj=file, mode="r:*") as tar:
         for entry in tar:
             name = posixpath.normpath(entry.name)
-            if name.lower().endswith(_READ) and (entry.islnk() or entry.issym()):
+            if name.lower().endswith(_DOCUMENT_EXTENSIONS) and (entry.islnk() or entry.issym()):
                 start = posixpath.dirname(name) if entry.issym() else ""
                 links[name] = posixpath.normpath(posixpath.join(start, entry.linkname))
-            elif name.lower().endswith(_READ) and entry.isfile():
+            elif name.lower().endswith(_DOCUMENT_EXTENSIONS) and entry.isfile():
                 files[name] = keep(entry)
                 yield name, files[name]
         _read_to_the_end(tar)
@@ -170,7 +172,7 @@ def _tar_members(
 
 
 def _read_to_the_end(tar: tarfile.TarFile) -> None:
-    """tarfile stops quietly at a missing or damaged header, and before gzip's checksum."""
+    """Checks a tar's end, as tarfile stops quietly at a bad header and before gzip's checksum."""
     assert tar.fileobj
     if tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):  # the second of two
         raise tarfile.ReadError("it is cut short, or one of its headers is damaged")

@@ -34,14 +34,17 @@ def _is_safe_to_write(path: str) -> bool:
 
 
 def export_headers(site: Site, folder: Folder) -> list[str]:
-    """Returns the paths of the files that belong there too, but have no listing."""
+    """Writes the headers, and returns the paths of those that are needed but have no listing."""
     paths = header_paths(site)
     texts = {file: file.source or "" for file in paths}
     if not texts:
         reason = site.stored.coverage_of(Fact.SOURCES).reason
         raise Error(f"{site.name} has no headers to write: {reason}")
     if clashes := [path for path, times in Counter(paths.values()).items() if times > 1]:
-        raise Error(f"the site has several files named {clashes[0]}, and does not say where")
+        raise Error(
+            f"the site has several files named {clashes[0]}, and does not say where they lie; "
+            "take the headers from the project's source"
+        )
     for file, text in texts.items():
         if _is_safe_to_write(paths[file]):
             folder.write(paths[file], text)
@@ -51,7 +54,7 @@ def export_headers(site: Site, folder: Folder) -> list[str]:
 
 
 def _missing(site: Site, texts: dict[File, str], paths: dict[File, str]) -> Iterator[str]:
-    """What the site names as its own, and what an include seeks in one of the folders written."""
+    """Yields the site's own headers, and those that its includes seek, that were not written."""
     written = set(paths.values())
     tops = {path.partition("/")[0] for path in written if "/" in path}
     sought = set()

@@ -26,7 +26,7 @@ def _check_sqlite() -> None:
     except sqlite3.OperationalError:
         pass
     raise Error(
-        f"this Python has SQLite {sqlite3.sqlite_version}; we need 3.35 or later, with FTS5"
+        f"this Python has SQLite {sqlite3.sqlite_version}; use one with 3.35 or later, and FTS5"
     )
 
 
@@ -35,7 +35,7 @@ def check_can_fill(path: Path) -> None:
     _check_sqlite()
     folder = path.absolute().parent
     if not folder.is_dir():
-        raise Error(f"cannot create {path}: the folder {path.parent} does not exist")
+        raise Error(f"cannot create {path}: the folder {path.parent} does not exist; make it")
     if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
         raise Error(f"cannot write to {path}; check its permissions and its folder's")
     _format_of_file(path)
@@ -43,7 +43,7 @@ def check_can_fill(path: Path) -> None:
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """One consistent view in the latest format, whatever a crawl does meanwhile."""
+    """Yields one consistent view in the latest format, whatever a crawl does meanwhile."""
     _check_exists(path)
     # Not opened read-only, which could not roll back the journal of a killed crawl.
     with _connected(path) as db:
@@ -61,7 +61,7 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def open_read_only(path: Path) -> sqlite3.Connection:
-    """A connection for the caller to keep. It holds no lock, so that a crawl can still write."""
+    """Returns a connection for the caller to keep. It holds no lock, so a crawl can still write."""
     check_can_read(path)
     db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=_LOCK_WAIT)
     if (format_ := _format(db, path)) == latest_format():
@@ -77,7 +77,7 @@ def check_can_read(path: Path) -> None:
 
 
 def _migrated_copy(db: sqlite3.Connection, format_: int) -> sqlite3.Connection:
-    """Reading must not write, so an older file is migrated in a nameless temporary one."""
+    """Migrates an older file into a nameless temporary one, since reading must not write."""
     copy = sqlite3.connect("", isolation_level=None)
     db.backup(copy)
     copy.execute("begin")
@@ -90,7 +90,7 @@ def _migrated_copy(db: sqlite3.Connection, format_: int) -> sqlite3.Connection:
 
 @contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
-    """One transaction, migration included, which counts only if the block ends well."""
+    """Yields a transaction, migration included, that is committed only if the block ends well."""
     with _connected(path) as db:
         # A spill saves memory, but takes the exclusive lock early. Only a new file has no readers.
         db.execute(f"pragma cache_spill = {'off' if path.stat().st_size else 'on'}")
@@ -130,7 +130,7 @@ def has_sites(path: Path) -> bool:
 
 
 def is_older(path: Path) -> bool:
-    """False also for a file that is not ours."""
+    """Tells whether a file is one of our databases, in an older format."""
     try:
         return EMPTY < _format_of_file(path) < latest_format()
     except Error:
@@ -145,7 +145,7 @@ def _format_of_file(path: Path) -> int:
 
 
 def changing(path: Path) -> AbstractContextManager[sqlite3.Connection]:
-    """Like `writing`, but never creates the file."""
+    """Does what `writing` does, but never creates the file."""
     _check_exists(path)
     return writing(path)
 
@@ -158,13 +158,12 @@ def _check_exists(path: Path) -> None:
 
 @contextmanager
 def _connected(path: Path) -> Iterator[sqlite3.Connection]:
-    """Connects. Closing rolls back whatever was not committed."""
+    """Yields a connection, explains SQLite's errors, and rolls back what was not committed."""
     if path.is_dir():
         raise Error(f"{path} is a folder; DB comes first, and names a database file")
     try:
-        with closing(
-            sqlite3.connect(path.absolute(), timeout=_LOCK_WAIT, isolation_level=None)
-        ) as db:
+        db = sqlite3.connect(path.absolute(), timeout=_LOCK_WAIT, isolation_level=None)
+        with closing(db):
             yield db
     except sqlite3.DatabaseError as error:
         raise Error(_explain(error, path)) from None
@@ -187,7 +186,7 @@ def _explain(error: sqlite3.DatabaseError, path: Path) -> str:
         case sqlite3.SQLITE_BUSY:
             return f"{path} is locked by another crawl or program; run this again when it is done"
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-            return f"cannot write {path} ({error}), so it is unchanged; is the disk full?"
+            return f"cannot write {path} ({error}), so it is unchanged; check for a full disk"
         case sqlite3.SQLITE_CORRUPT:
             return f"{path} is damaged ({error}); restore it, or crawl into a new file"
     if "foreign key mismatch" in str(error):

@@ -25,7 +25,7 @@ _FIELD_LISTS = {
 }
 _SIMPLE = """see return author authors version since date note warning pre post copyright invariant
     remark attention important""".split()
-_LISTED = ("deprecated", "todo", "bug", "test")
+_XREF_KINDS = ("deprecated", "todo", "bug", "test")
 _DEEPEST_SECTION = 4
 
 
@@ -34,7 +34,7 @@ class Prose:
         self._ids, self._numbers, self._page = ids, count(1), ""
 
     def describe(self, parent: XmlElement, blocks: Blocks, brief: str | None, page: str) -> None:
-        """`brief` serves where there is no tree, as in a site that an earlier release read."""
+        """Adds the brief and the details. `brief` serves where the site shows nothing more."""
         self._page = page
         blocks = blocks or ((Element(Tag.BRIEF, (brief,)),) if brief else ())
         has_brief = bool(blocks) and blocks[0].tag == Tag.BRIEF
@@ -46,9 +46,8 @@ class Prose:
                 continue
             while opened[-1][0] >= int(block.value) or len(opened) > _DEEPEST_SECTION:
                 opened.pop()
-            section = add(
-                opened[-1][1], f"sect{len(opened)}", id=self._ids.inside(page, block.anchor)
-            )
+            section_id = self._ids.inside(page, block.anchor)
+            section = add(opened[-1][1], f"sect{len(opened)}", id=section_id)
             self._spans(add(section, "title"), block)
             opened.append((int(block.value), section))
 
@@ -119,10 +118,10 @@ class Prose:
             fields = add(parent, "parameterlist", kind=_FIELD_LISTS[kind])
             for field in body:
                 self._field(add(fields, "parameteritem"), field)
-        elif kind in _LISTED:
-            listed = add(parent, "xrefsect", id=f"{kind}_1_{kind}{next(self._numbers):06}")
-            add(listed, "xreftitle", title.text)
-            self.paragraphs(add(listed, "xrefdescription"), body)
+        elif kind in _XREF_KINDS:
+            xrefsect = add(parent, "xrefsect", id=f"{kind}_1_{kind}{next(self._numbers):06}")
+            add(xrefsect, "xreftitle", title.text)
+            self.paragraphs(add(xrefsect, "xrefdescription"), body)
         else:
             simple = add(parent, "simplesect", kind=kind if kind in _SIMPLE else "par")
             if kind not in _SIMPLE:
@@ -131,9 +130,9 @@ class Prose:
 
     def _field(self, item: XmlElement, field: Element) -> None:
         names = [part for part in field.elements if part.tag == Tag.NAME]
-        listed = add(item, "parameternamelist")
+        name_list = add(item, "parameternamelist")
         for name in names:
-            add(listed, "parametername", name.text, direction=field.value)
+            add(name_list, "parametername", name.text, direction=field.value)
         self.paragraphs(add(item, "parameterdescription"), field.elements[len(names) :])
 
     def _spans(self, parent: XmlElement, holder: Element) -> None:
@@ -150,7 +149,7 @@ class Prose:
                 self._spans(self._wrapper(parent, part), part)
 
     def _unwrapped(self, holder: Element) -> Iterator[Element | str]:
-        """Its children, with the text of each link that leads nowhere in place of that link."""
+        """Yields the children, with the text of each link that leads nowhere in its place."""
         for part in holder.children:
             if isinstance(part, str) or part.tag != Tag.REFERENCE or self._ids.at(part.target):
                 yield part
@@ -160,8 +159,8 @@ class Prose:
     def _wrapper(self, parent: XmlElement, span: Element) -> XmlElement:
         if span.tag == Tag.LINK:
             return add(parent, "ulink", url=span.value)
-        if span.tag == Tag.REFERENCE and (found := self._ids.at(span.target)):
-            return add(parent, "ref", refid=found[0], kindref=found[1])
+        if span.tag == Tag.REFERENCE and (reference := self._ids.at(span.target)):
+            return add(parent, "ref", refid=reference[0], kindref=reference[1])
         return add(parent, _SPANS[span.tag]) if span.tag in _SPANS else parent
 
 
