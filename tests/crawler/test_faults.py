@@ -11,6 +11,7 @@ from tests.support import CPP, SMALL, column, crawl, facts, rows
 PAGE = "structring.html"
 LOGIN = b"<!DOCTYPE html><html><body><form>Sign in</form></body></html>"
 PASSING_FAULTS = {
+    "408": lambda request: request.reply(408),
     "500": lambda request: request.reply(500),
     "503": lambda request: request.reply(503),
     "reset": lambda request: request.reset(),

@@ -135,3 +135,10 @@ def test_bases_that_go_or_change(site, db):
         ("changed", "geo::Hidden", "geo::Base protection: private -> public"),
         ("removed", "geo::Screen", "geo::Canvas"),
     ]
+
+
+def test_a_base_that_becomes_virtual(built, db):
+    for name, word in (("old", ""), ("new", "virtual")):
+        code = f"/** B */ struct Base {{}};\n/** D */ struct Derived : {word} Base {{}};"
+        crawl(db, built({"a.h": code}, "CLASS_GRAPH=TEXT VERBATIM_HEADERS=NO", name), name=name)
+    assert changes(db) == {"bases": [("changed", "Derived", "Base is_virtual: 0 -> 1")]}

@@ -167,3 +167,18 @@ def test_the_attributes_that_graphs_share_cannot_be_changed():
     with pytest.raises(TypeError):
         read_dot(text).nodes[0][1]["label"] = "changed"
     assert read_dot(text).nodes[0][1] == {"label": "a"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "nodes", "is_cut_off"),
+    [
+        (Kind.COLLABORATION_GRAPH, 49, False),
+        (Kind.COLLABORATION_GRAPH, 50, True),
+        (Kind.COLLABORATION_GRAPH, 51, False),  # so the site has raised the limit
+        (Kind.INHERITANCE_GRAPH, 50, False),
+    ],
+)
+def test_a_collaboration_graph_at_the_node_limit_is_cut_off(kind, nodes, is_cut_off):
+    others = "".join(f'Node{n} [label="C{n}",URL="$classC{n}.html"];' for n in range(1, nodes))
+    dot = f'digraph "g" {{ Node0 [label="C0",fillcolor="grey75"]; {others} }}'
+    assert parse("g.dot", kind, dot.encode())[1].truncated == is_cut_off
