@@ -29,7 +29,7 @@ def test_a_base_is_taken_from_the_best_source_that_is_left(built, db):
         ("structDerived__inherit__graph.dot", "public"),
         ("structBase__inherit__graph.dot", "protected"),
         ("inherit_graph_0.dot", "private"),
-        ("hierarchy.html", None),
+        ("hierarchy.html", "public"),
     ]:
         assert rows(crawl(db, tree, force=True), EVIDENCE) == [(source, protection)]
         (tree / source).unlink()
