@@ -9,7 +9,7 @@ override ARGS := $(value ARGS)
 export SITE DB
 export DOXYGEN_TO_SQLITE_FROM_MAKE := $(BIN)/doxygen-to-sqlite
 
-.PHONY: help crawl serve check-site test lint bench bench-listings bench-upgrades census structure docs fixtures old-databases screenshots
+.PHONY: help crawl serve check-site test test-slow lint bench bench-listings bench-upgrades census structure docs fixtures old-databases screenshots
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1|\2/p' Makefile | awk -F'|' '{printf "%-22s %s\n", $$1, $$2}'
@@ -30,8 +30,14 @@ serve: .venv/.browse ## Browse DB (doxygen.db, else example.db) [ARGS='--port 80
 check-site: .venv/.core ## SITE=<url>: crawl twice, expect only 304s, and fetch every stored url
 	@$(BIN)/python -m tests.live "$${SITE:?give SITE=<url>}"
 
-test: .venv/.dev ## Run the tests
-	$(BIN)/python -m pytest -q -n 3 --dist worksteal $(ARGS)
+# Tests start Python many times, and each would compile the package if bytecode is not written.
+PYTEST := $(BIN)/python -m compileall -q crawler index && $(BIN)/python -m pytest -q -n 3 --dist worksteal
+
+test: .venv/.dev ## Run the tests of every part, but for the slow ones
+	$(PYTEST) -m 'not slow' $(ARGS)
+
+test-slow: .venv/.dev ## Run the other tests: long checks, and repeats over every fixture site
+	$(PYTEST) -m slow $(ARGS)
 
 lint: .venv/.dev ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .

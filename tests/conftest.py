@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import tarfile
+from collections import defaultdict
 
 import pytest
 from filelock import FileLock
@@ -18,6 +19,28 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # Not in pyproject.toml, since .ci/installed runs the tests without it.
+    config.addinivalue_line("markers", "slow: run by `make test-slow`, and not by `make test`")
+    config.addinivalue_line(
+        "markers",
+        "sampled(*words): one check over many cases; all are slow but those whose id has one of "
+        "the words, or with no words, the first",
+    )
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    cases = defaultdict(list)
+    for item in items:
+        if marker := item.get_closest_marker("sampled"):
+            cases[item.function, marker.args].append(item)
+    for (_, words), repeats in cases.items():
+        kept = [case for case in repeats if any(word in case.callspec.id for word in words)]
+        for case in set(repeats) - set(kept or repeats[:1]):
+            case.add_marker("slow")
 
 
 @pytest.fixture(autouse=True)

@@ -26,6 +26,7 @@ def packed(copy_of, tmp_path):
     return pack
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("kind", ["zip", "tar", "gztar", "bztar", "xztar"])
 def test_an_archive_gives_what_its_folder_does(packed, crawled, db, kind):
     archive = packed(kind)

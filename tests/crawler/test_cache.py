@@ -68,6 +68,7 @@ def test_offline_rebuilds_with_no_request(host, db):
     assert host.hits == []
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("damage", ["deleted", "garbage", "cut", *range(6)])
 def test_a_damaged_cache_costs_only_a_download(host, db, damage):
     expected = facts(crawl(db, host.tree))
@@ -81,6 +82,7 @@ def test_a_damaged_cache_costs_only_a_download(host, db, damage):
     assert facts(crawl(db, host.tree)) == expected
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "change", ["etag = etag || char(10)", "modified = x'00'", "url = 'http://x/'", "body = null"]
 )
@@ -93,6 +95,7 @@ def test_a_changed_value_in_the_cache_is_not_believed(host, db, change):
     assert PAGE in host.answered(200)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("header", ["ETag", "Last_Modified"])
 @pytest.mark.parametrize("value", ['"caf\xe9"', '"a\tb"'])
 def test_a_validator_that_cannot_be_sent_back_costs_only_a_download(host, db, header, value):
@@ -101,6 +104,7 @@ def test_a_validator_that_cannot_be_sent_back_costs_only_a_download(host, db, he
     assert host.answered(200).count(PAGE) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_crawl_carries_on(serve, site, crawled, db, how):
     host = serve(site(CPP))
@@ -116,6 +120,7 @@ def test_an_interrupted_crawl_carries_on(serve, site, crawled, db, how):
     assert len(fetched & set(host.answered(200))) <= 0.05 * len(fetched)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("reply", [(500, b""), (200, b"")])
 def test_a_bad_day_removes_no_facts_and_leaves_the_site_incomplete(host, db, reply):
     expected = facts(crawl(db, host.tree), without=["problems", "coverage"])

@@ -38,6 +38,7 @@ def test_retries_back_off(host, db):
     assert all(times[n + 1] - times[n] >= 0.02 * 2**n for n in range(4))
 
 
+@pytest.mark.slow
 def test_a_tenth_of_requests_failing_changes_nothing(serve, site, crawled, db):
     host = serve(site(CPP))
 
@@ -58,6 +59,7 @@ def test_gzip_is_unpacked(host, db, crawled):
     assert facts(crawl(db, host.tree, calls=True)) == facts(crawled(SMALL))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("fault", ["reset", "503", "silence"])
 def test_a_host_that_goes_away_ends_the_crawl(serve, site, db, fault):
     host = serve(site(CPP))
@@ -67,6 +69,7 @@ def test_a_host_that_goes_away_ends_the_crawl(serve, site, db, fault):
     assert len({hit.name for hit in host.hits}) < 60 and not db.exists()
 
 
+@pytest.mark.slow
 def test_a_silent_host_gets_a_few_last_chances_and_no_more(serve, site, db):
     host = serve(site(CPP))
     host.fault = lambda request: len(host.hits) > 30 and not request.hang()
@@ -90,6 +93,7 @@ def behind_a_cache(host, fault):
     )
 
 
+@pytest.mark.slow
 def test_a_dead_host_behind_a_cache_is_not_asked_again_and_again(serve, site, db):
     host = serve(site(CPP))
     behind_a_cache(host, PASSING_FAULTS["500"])
@@ -97,6 +101,7 @@ def test_a_dead_host_behind_a_cache_is_not_asked_again_and_again(serve, site, db
     assert lost > 60 and len(host.answered(500)) <= lost + 16 * retry.ATTEMPTS
 
 
+@pytest.mark.slow
 def test_a_silent_host_behind_a_cache_ends_the_crawl(serve, site, db):
     host = serve(site(CPP))
     behind_a_cache(host, PASSING_FAULTS["silence"])
@@ -111,6 +116,7 @@ def test_one_line_of_text_for_many_paths_is_not_content(host, db):
     assert column(crawl(db, host.tree), "select complete from sites") == [0]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("body", [LOGIN, b'{"error": "rate limit"}'])
 @pytest.mark.parametrize("name", [PAGE, "files.html", "ring_8h__incl.svg"])
 def test_a_login_or_error_page_is_not_content(host, db, name, body):

@@ -40,6 +40,7 @@ def test_a_page_in_a_subfolder_finds_the_root(serve, site, db):
     assert column(crawl(db, f"{host.tree}{page}"), "select url from sites") == [host.tree]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", [WITH_DOT, WITH_SVG, "cpp-1.9.7-bitmaps-short-xhtml"])
 def test_a_host_gives_the_same_facts_as_a_folder_with_no_waste(serve, site, crawled, db, name):
     host = serve(site(name))

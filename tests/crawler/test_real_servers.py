@@ -62,6 +62,7 @@ def running(name, tree):
                 server.kill()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", SERVERS)
 def test_twice_with_only_304s_and_every_url_alive(site, crawled, db, name):
     with running(name, site(API)) as (address, work):

@@ -146,6 +146,7 @@ def test_what_is_not_shown_is_null_and_has_a_reason(crawled):
     assert rows(crawled("python-1.9.7-defaults"), "select * from file_metrics") == []
 
 
+@pytest.mark.sampled(API)
 @pytest.mark.parametrize("name", SITES)
 def test_every_member_has_a_signature(crawled, name):
     assert rows(crawled(name), "select name from members where ifnull(signature, '') = ''") == []

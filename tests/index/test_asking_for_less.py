@@ -11,6 +11,7 @@ from tests.support import CPP, SITES, column, crawl, edit, facts, run
 EVIDENCE = ["artifacts", "problems"]
 
 
+@pytest.mark.sampled(CPP)
 @pytest.mark.parametrize("name", [n for n in SITES if any(w in n for w in ("dot", "svg", "both"))])
 def test_lean_gives_the_same_rows(site, crawled, db, name):
     crawl(db, site(name), calls=True, lean=True)
@@ -61,6 +62,7 @@ def drawn(tmp_path):
     return build
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("setting", ["UML_LOOK=YES", "UML_LOOK=NO", "COLLABORATION_GRAPH=NO"])
 def test_lean_skips_only_the_class_graphs_that_can_add_nothing(drawn, tmp_path, setting):
     html = drawn(setting, "HIDE_UNDOC_MEMBERS=YES")

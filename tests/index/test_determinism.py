@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import ROOT, SITES
 
 DIGESTS = """
@@ -35,6 +37,7 @@ for db in sorted(work.glob("*.db")):
 """
 
 
+@pytest.mark.slow
 def test_every_fixture_gives_the_same_rows_and_exports_under_two_seeds(site, tmp_path_factory):
     processes = [
         subprocess.Popen(

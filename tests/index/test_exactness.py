@@ -18,6 +18,7 @@ UNREACHABLE_DIRECTORIES = ("cpp-1.9.1-no-file-pages", "python-1.9.7-defaults")
 UNKEYED = ("unnamed", "vhdl", "objc", "generics", "twins", "cpp-1.9.7-no-include-lists")
 
 
+@pytest.mark.sampled(CPP, "-defaults", "api-")
 @pytest.mark.parametrize("name", [name for name in SITES if not name.startswith(UNKEYED)])
 def test_the_database_agrees_with_the_xml(site, crawled, name):
     truth, members = answer_key.from_xml(site(name).parent)

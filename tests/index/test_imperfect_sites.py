@@ -25,6 +25,7 @@ def disagreements(db):
     return column(db, "select message from problems where kind = 'disagreement'")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", [DEFAULTS, "cpp-1.9.1-dot-uml"])
 def test_without_the_hierarchy_every_base_with_a_page_is_found(copy_of, crawled, db, name):
     tree = copy_of(name)
@@ -33,6 +34,7 @@ def test_without_the_hierarchy_every_base_with_a_page_is_found(copy_of, crawled,
     assert column(db, "select status from completeness where fact = 'inheritance'") == ["partial"]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("index", ["files.html", "annotated.html", "namespaces.html"])
 @pytest.mark.parametrize("name", [DEFAULTS, "cpp-1.9.1-dot-uml"])
 def test_another_index_can_be_missing(copy_of, crawled, db, name, index):

@@ -44,6 +44,7 @@ def kiln(built, db):
     return crawl(db, built(KILN))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", [API, "api-1.9.1-dynamic", "api-1.18.0-defaults"])
 def test_every_line_of_code_is_at_its_own_number(crawled, name):
     sql = "select name, text from sources join files on files.id = file_id where name like '%.h'"

@@ -51,6 +51,7 @@ def test_a_renamed_graph_has_a_subject_with_no_refid(site, db, tmp_path):
     ]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", [CPP, "cpp-1.9.7-german-subdirs", "cpp-1.9.7-bitmaps-short-xhtml"])
 def test_a_whole_site_loads_as_it_crawls(site, crawled, db, name):
     run("load", db, *site(name).rglob("*.*"))

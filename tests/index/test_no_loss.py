@@ -14,6 +14,7 @@ def with_notes(db):
     return db.read_bytes()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("name", "pages"), [(CPP, "class*_1_1*.html"), (SMALL, "struct*.html")])
 def test_a_half_finished_deploy_changes_nothing(serve, copy_of, db, name, pages):
     host = serve(copy_of(name))
@@ -50,6 +51,7 @@ def test_a_project_is_known_by_its_classes_and_files_and_not_by_its_name(site, d
     ]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("name", "page"),
     [
@@ -81,6 +83,7 @@ def test_a_page_that_is_missing_for_one_crawl_keeps_its_rows(copy_of, db, name, 
     assert facts(db, bookkeeping) == before and rows(db, "select * from notes") == notes
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("index", ["topics.html", "annotated.html", "files.html"])
 def test_an_index_that_the_menu_still_lists_cannot_go_missing_unnoticed(copy_of, db, index):
     tree = copy_of(SMALL)

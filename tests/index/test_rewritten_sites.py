@@ -38,6 +38,7 @@ LINKS = {
 }
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("style", LINKS)
 @pytest.mark.parametrize("name", [API, SUBDIRS])
 def test_rewritten_links_give_the_same_rows(copy_of, crawled, db, name, style):
@@ -62,6 +63,7 @@ def test_a_host_that_strips_extensions_gives_the_same_rows(host, crawled, db):
     )
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", REWRITTEN)
 def test_a_formatter_a_minifier_or_an_optimiser_changes_no_row(crawled, name):
     ours, original = (facts(crawled(n), EVIDENCE, spaces=False) for n in (name, REWRITTEN[name][0]))
@@ -76,6 +78,7 @@ def test_a_minified_page_that_stops_short_is_still_refused(copy_of, db):
     ]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("pattern", "replacement"),
     [
@@ -147,6 +150,7 @@ def test_pages_from_another_run_are_counted(copy_of, db):
     assert "another run of Doxygen wrote 1 page" in run("crawl", db, tree).stdout
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("earlier", [CPP, "cpp-1.9.1-dot-uml"])
 def test_leftover_indexes_bring_nothing_back(copy_of, site, crawled, db, earlier):
     tree = copy_of(earlier)
@@ -157,6 +161,7 @@ def test_leftover_indexes_bring_nothing_back(copy_of, site, crawled, db, earlier
     assert {"hierarchy.html", "namespaces.html"} <= set(left)
 
 
+@pytest.mark.sampled
 @pytest.mark.skipif(not shutil.which("doxygen"), reason="no doxygen on PATH")
 @pytest.mark.parametrize("menu", ["", "GENERATE_TREEVIEW=YES", "HTML_DYNAMIC_MENUS=NO"])
 @pytest.mark.parametrize("kept", ["struct Base {}; struct Leaf {};", "struct Base {};", "int f();"])
@@ -180,6 +185,7 @@ def test_with_no_menu_a_lone_index_is_used_and_doubted(copy_of, site, db):
     )
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("command", ["crawl", "load"])
 def test_a_leftover_dot_file_loses_to_the_svg(copy_of, db, command):
     tree = copy_of(CPP)

@@ -8,6 +8,7 @@ VIEWS = """class_list class_bases class_uses file_list file_includes published_d
     directory_dependencies""".split()
 
 
+@pytest.mark.sampled(CPP)
 @pytest.mark.parametrize("name", [name for name in SITES if "no-file-pages" not in name])
 def test_the_structure_is_that_of_the_full_crawl(site, crawled, db, name):
     run(

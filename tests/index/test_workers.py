@@ -24,6 +24,7 @@ main()
 """
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("over_http", [False, True])
 def test_workers_give_the_same_rows(serve, site, crawled, db, over_http):
     address = serve(site(CPP)).tree if over_http else site(CPP)
@@ -45,6 +46,7 @@ def is_running(pid):
         return False
 
 
+@pytest.mark.sampled
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("signal", [2, 9, 15])
 def test_workers_end_when_the_crawl_does(serve, site, db, signal):

@@ -20,6 +20,7 @@ def elsewhere(db, site, *question):
     return {(next(iter(row.values())), row["other_site"]) for row in found if row.get("other_site")}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("order", [("other", "app"), ("app", "other")])
 @pytest.mark.parametrize("how", ["folder", "http", "base url"])
 def test_links_are_followed_in_either_order(folder, serve, db, order, how):

@@ -31,6 +31,7 @@ def directories_of(graph):
     return lifted
 
 
+@pytest.mark.sampled
 def test_closures(graph, db):
     for node in range(0, NODES, 5):
         for files, classes, way in (
@@ -50,6 +51,7 @@ def test_closures(graph, db):
             }
 
 
+@pytest.mark.sampled
 def test_closure_sizes(graph, db):
     sizes = {
         path_of(n): (len(nx.descendants(graph, n)), len(nx.ancestors(graph, n))) for n in graph
@@ -63,6 +65,7 @@ def test_closure_sizes(graph, db):
     )
 
 
+@pytest.mark.sampled
 def test_shortest_chains(graph, db):
     named = nx.relabel_nodes(graph, path_of)
     lengths = dict(nx.all_pairs_shortest_path_length(named))
@@ -82,6 +85,7 @@ def test_shortest_chains(graph, db):
             assert chain[:-1] == [step["file"] for step in steps]
 
 
+@pytest.mark.sampled
 def test_cycles(graph, db):
     for kind, named in (
         ("file", nx.relabel_nodes(graph, path_of)),
@@ -97,6 +101,7 @@ def test_cycles(graph, db):
             assert len(loop) > 2 and loop[0] == loop[-1] and nx.is_path(named, loop)
 
 
+@pytest.mark.sampled
 def test_coupling_and_layers(graph, db):
     lifted = directories_of(graph)
     condensed = nx.condensation(lifted)

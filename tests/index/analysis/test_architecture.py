@@ -74,6 +74,7 @@ def between_folders(includes):
     return nx.DiGraph((a[0], b[0]) for a, b in includes if a[0] != b[0])
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seed", range(12))
 def test_cuts_are_as_few_as_brute_force_finds(db, seed):
     includes = random_includes(seed)
@@ -88,6 +89,7 @@ def test_cuts_are_as_few_as_brute_force_finds(db, seed):
     assert {(row["cycle"], row["is_minimum"]) for row in cuts} == {(loop, 1) for loop in loops}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("size", "is_exact"), [(16, True), (17, False), (60, False)])
 def test_a_large_cycle_gets_a_cut_with_nothing_to_spare(size, is_exact):
     chance = random.Random(size)
@@ -98,6 +100,7 @@ def test_a_large_cycle_gets_a_cut_with_nothing_to_spare(size, is_exact):
     assert cut and all(nx.has_path(left, target, source) for source, target in cut)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("indirect", [False, True])
 def test_rules_find_what_brute_force_does(db, seed, indirect):

@@ -82,6 +82,7 @@ def misjudged(changes, verdicts):
             yield edit.title, edit.kind, worst, kinds, is_doubt
 
 
+@pytest.mark.slow
 @needs_doxygen
 def test_each_edit_gets_its_rule_and_the_compilers_verdict(edited, compiler):
     result = compat(edited[0])
@@ -90,6 +91,7 @@ def test_each_edit_gets_its_rule_and_the_compilers_verdict(edited, compiler):
     assert all(change["checked"] for change in result["changes"] if change["verdict"] == "source")
 
 
+@pytest.mark.slow
 @needs_doxygen
 def test_by_the_pages_alone_an_edit_gets_its_verdict_or_is_marked_uncertain(edited):
     result = compat(edited[1])
@@ -215,6 +217,7 @@ def test_diff_takes_a_new_default_argument_for_a_change(tmp_path):
     assert [(row["change"], row["name"]) for row in found] == [("changed", n) for n in "ffk"]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "names",
     [

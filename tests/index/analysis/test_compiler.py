@@ -15,6 +15,7 @@ def breaks(result):
     return {c["name"]: c["checked"] for c in result["changes"] if c["verdict"] == "source"}
 
 
+@pytest.mark.sampled
 def test_a_header_that_leaves_a_brace_open_is_named_and_spoils_no_other(tmp_path, compiler):
     db = build(
         tmp_path, *({"a_bad.h": f"namespace n {{ {text}", "good.h": text} for text in (OLD, NEW))
@@ -22,6 +23,7 @@ def test_a_header_that_leaves_a_brace_open_is_named_and_spoils_no_other(tmp_path
     assert breaks(result := compat(db))["dry"] and "a_bad.h" in " ".join(result["unseen"])
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("bad", ["unknown_t lost(int);", "#error Windows only\nint lost(int);"])
 def test_one_bad_header_does_not_spoil_the_others(tmp_path, bad, compiler):
     old = {"a_bad.h": bad, "good.h": OLD}
@@ -47,6 +49,7 @@ def test_a_header_named_like_the_systems_does_not_take_its_place(tmp_path):
     assert breaks(compat(build(tmp_path, old, new))) == {"dry": True}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("include", ['#include "{}"', '#define P "{}"\n#include P'])
 def test_a_local_file_never_reaches_the_output_and_the_gate_stays_shut(tmp_path, include, compiler):
     (secret := tmp_path / "secret.txt").write_text("int hunter2 = hunter3;\n")
@@ -90,6 +93,7 @@ def test_a_nightly_update_fails_until_somebody_accepts_the_break(built, db):
     assert "nothing was checked" in run("update", db, "--fail-on", "source", status=3).stderr
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("page", ["a_8h_source.html", "a_8h.html", "structPot.html"])
 def test_a_lost_page_neither_passes_a_gate_nor_makes_up_a_change(built, db, page):
     header = (

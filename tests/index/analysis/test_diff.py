@@ -1,10 +1,22 @@
 import json
+import shutil
 
 import pytest
 
 from tests.support import CPP, SMALL, crawl, drop_lines, edit, rows, run
 
 DEFAULTS = "cpp-1.18.0-defaults"
+
+
+@pytest.fixture
+def twice(once, site, db):
+    """Fills `db` with one fixture site, as both "old" and "new"."""
+
+    def fill(folder):
+        for name in ("old", "new"):
+            crawl(folder / "both.db", site(folder.name), name=name)
+
+    return lambda name: shutil.copy(once(f"twice/{name}", fill) / "both.db", db)
 
 
 def changes(db, old="old", new="new"):
@@ -16,6 +28,7 @@ def changes(db, old="old", new="new"):
     }
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "other",
     [
@@ -50,17 +63,15 @@ def test_loose_files_and_unread_pages_give_no_false_change(site, copy_of, db):
     assert changes(db, "loose", "old") == changes(db, "old", "loose") == {}
 
 
-def test_a_different_build_path_is_no_change(site, db):
-    for name in ("old", "new"):
-        crawl(db, site(SMALL), name=name)
+def test_a_different_build_path_is_no_change(twice, db):
+    twice(SMALL)
     for table in ("files", "directories"):
         rows(db, f"update {table} set path = 'work/v2/' || path where site_id = 2")
     assert changes(db) == changes(db, "new", "old") == {}
 
 
-def test_a_directory_that_moved_is_a_change(site, db):
-    for name in ("old", "new"):
-        crawl(db, site(SMALL), name=name)
+def test_a_directory_that_moved_is_a_change(twice, db):
+    twice(SMALL)
     rows(db, "update files set path = replace(path, '/ring/', '/loop/') where site_id = 2")
     assert ("removed", "src/ring/ring.h", None) in changes(db)["files"]
 
@@ -102,9 +113,8 @@ def test_each_kind_of_change(site, copy_of, db):
     )
 
 
-def test_a_class_that_moves_or_changes_its_bases_arguments(site, db):
-    for name in ("old", "new"):
-        crawl(db, site(CPP), name=name)
+def test_a_class_that_moves_or_changes_its_bases_arguments(twice, db):
+    twice(CPP)
     moved = "file_id = (select max(id) from files where name = 'box.h')"
     rows(db, f"update classes set {moved} where site_id = 2 and name = 'geo::Left'")
     renamed = "name = 'geo::Layer< char >'"
@@ -125,9 +135,8 @@ def test_an_undocumented_destructor_is_not_removed_by_a_site_that_may_hide_it(si
     assert changes(db) == {} and rows(db, "select site_id from members where name = '~Screen'")
 
 
-def test_bases_that_go_or_change(site, db):
-    for name in ("old", "new"):
-        crawl(db, site(CPP), name=name)
+def test_bases_that_go_or_change(twice, db):
+    twice(CPP)
     derived = "derived_id = (select id from classes where name = ? and site_id = 2)"
     rows(db, f"delete from inheritance where {derived}", "geo::Screen")
     rows(db, f"update inheritance set protection = 'public' where {derived}", "geo::Hidden")

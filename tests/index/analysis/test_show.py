@@ -96,6 +96,7 @@ def test_a_sites_text_cannot_move_the_cursor(crawled, db):
         assert "\x1b" not in shown and "x1b" in shown
 
 
+@pytest.mark.sampled(API)
 @pytest.mark.parametrize("name", SITES)
 def test_every_class_and_file_can_be_shown(crawled, name):
     sql = """select min(refid) from classes where origin = 'site' and anchor is null

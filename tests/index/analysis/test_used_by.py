@@ -109,6 +109,7 @@ def uses_in(result):
     return {(use["file"].rpartition("/")[2], use["line"]) for use in found}
 
 
+@pytest.mark.sampled
 def test_every_line_that_the_compiler_rejects_is_listed_and_no_other(pair, compiler):
     flags = ["-std=c++17", "-fsyntax-only", *["-fno-spell-checking"] * (compiler == "clang")]
     old, new = (

@@ -52,19 +52,16 @@ def address(browsed):
 
 
 @pytest.fixture(scope="session")
-def several(site, tmp_path_factory):
+def several(once, site, tmp_path_factory):
+    def fill(folder):
+        db = folder / "several.db"
+        sites = {"one": API, "two": API, "geo": CPP, "shop": "python-1.9.7-defaults"}
+        for name, fixture in sites.items():
+            crawl(db, site(fixture), name=name)
+        rows(db, "update members set name = 'rub' where name = 'scrub' and site_id = 2")
+
     db = tmp_path_factory.mktemp("several") / "several.db"
-    for name, fixture in (
-        ("one", API),
-        ("two", API),
-        ("geo", CPP),
-        ("shop", "python-1.9.7-defaults"),
-    ):
-        crawl(db, site(fixture), name=name)
-    rows(
-        db,
-        "update members set name = 'rub' where name = 'scrub' and site_id = 2",
-    )
+    shutil.copy(once("several", fill) / db.name, db)
     with serving(db) as origin, httpx.Client(base_url=origin, timeout=60) as client:
         yield db, client
 

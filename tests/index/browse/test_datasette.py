@@ -117,6 +117,7 @@ def test_a_value_is_linked_only_as_what_its_column_holds(get):
     assert [bool(cell.css("a")) for cell in page.css("tbody td")][:4] == [False] * 3 + [True]
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_download_csv_takes_what_was_just_typed(tab):
     tab.goto("/several/ask-included-by?site=geo&file=box.h")

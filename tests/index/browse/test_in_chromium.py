@@ -44,6 +44,7 @@ def test_from_the_overview_to_a_class_its_base_its_file_and_the_matrix(page):
     )
 
 
+@pytest.mark.slow
 def test_a_fold_opens_and_the_graph_zooms_and_pans(page, address):
     page.goto(address("class", "geo::many::Trunk"))
     page.locator("#hierarchy svg a", has_text="+42 more").click()
@@ -64,6 +65,7 @@ def test_a_fold_opens_and_the_graph_zooms_and_pans(page, address):
     assert canvas.evaluate("c => c.scrollTop") < before
 
 
+@pytest.mark.slow
 def test_the_depth_of_an_include_graph(page, address):
     page.goto(address("file", "main.cpp"))
     nodes = page.locator("#graph .node:not(.fold)")
@@ -72,12 +74,14 @@ def test_the_depth_of_an_include_graph(page, address):
     expect(nodes).to_have_count(5)
 
 
+@pytest.mark.slow
 def test_markup_shows_as_text_in_graphs_too(page, address):
     page.goto(address("class", "geo::Canvas"))
     expect(page.locator("#description")).to_have_text("Shows <script>alert(1)</script> as text.")
     expect(page.locator("#hierarchy svg")).to_contain_text('geo::Screen<script>alert("x")</script>')
 
 
+@pytest.mark.slow
 def test_a_phone_in_the_dark(page, address):
     page.set_viewport_size({"width": 360, "height": 700})
     page.emulate_media(color_scheme="dark")
@@ -92,6 +96,7 @@ def test_a_phone_in_the_dark(page, address):
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 24, 30)"
 
 
+@pytest.mark.slow
 def test_the_filter_finds_a_row_that_was_not_sent_and_a_formula_keeps_a_phones_width(built, db):
     formula = "+".join(f"x_{n}" for n in range(60))
     header = f"/** Sum. It is \\f${formula}\\f$. */ struct Root {{}};"

@@ -191,6 +191,7 @@ def test_serve_names_what_is_wrong(crawled, db, monkeypatch):
     assert "pip install '.[browse]'" in refusal("serve", crawled(SMALL))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("folder", ["C#", "a%20b", "what?"])
 def test_serve_takes_any_path(crawled, tmp_path, folder):
     (tmp_path / "top" / folder).mkdir(parents=True)

@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urljoin, urlsplit
 
 import httpx
 import networkx as nx
+import pytest
 from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
@@ -18,6 +19,7 @@ from tests.made_up import path_of, store_graph
 from tests.support import column
 
 
+@pytest.mark.slow
 def test_every_link_of_every_page_of_a_site_works(several):
     client, seen, queue = several[1], set(), [f"{PAGES}/site/1"]
     for address in queue:
@@ -161,6 +163,7 @@ def test_opening_a_fold_folds_nothing_else_away():
     assert before.parents.keys() < after.parents.keys()
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_the_filter_suggestions_and_a_tables_note(tab, path):
     tab.goto(path("class", "paint::Sheet"))
@@ -172,6 +175,7 @@ def test_the_filter_suggestions_and_a_tables_note(tab, path):
     expect(tab.locator("#gaps")).to_contain_text("shop does not publish includes")
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_the_matrix_opens_in_view_and_closes_on_a_phone(tab):
     tab.set_viewport_size({"width": 360, "height": 500})

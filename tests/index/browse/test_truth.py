@@ -171,6 +171,7 @@ def test_a_concept_and_a_module_have_a_page(several, get, table):
     assert name in get(f"{PAGES}/{table[:-1]}/{id_}").css_first("h1").text()
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_the_filter_hides_rows_of_tables_and_holds_after_back(tab, path):
     tab.goto(path("class", "geo::many::Trunk"))
@@ -185,6 +186,7 @@ def test_the_filter_hides_rows_of_tables_and_holds_after_back(tab, path):
     expect(shown).to_have_count(count)
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_a_questions_form_keeps_the_site_and_names_an_empty_field(tab):
     tab.goto("/several/ask-why")
@@ -194,6 +196,7 @@ def test_a_questions_form_keeps_the_site_and_names_an_empty_field(tab):
     expect(tab.locator("select[name=site]")).to_have_value("geo")
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_a_guide_has_its_picture_its_formula_and_its_sections(built, db):
     picture = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="7"/>'
@@ -215,6 +218,7 @@ def test_a_guide_has_its_picture_its_formula_and_its_sections(built, db):
         expect(tab.get_by_role("heading", name="Cooling")).to_be_in_viewport()
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_a_rows_page_leads_to_ours(tab):
     tab.goto("/several/classes/1")

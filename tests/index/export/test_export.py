@@ -23,6 +23,7 @@ def graphml(db, *flags):
     return nx.relabel_nodes(graph, dict(graph.nodes(data="label")))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "name",
     [CPP, "cpp-1.9.7-german-subdirs", "cpp-1.9.7-bitmaps-short-xhtml", "cpp-1.9.1-no-file-pages"],

@@ -29,6 +29,7 @@ def defined(folder):
     return {n.get("id") for n in nodes if n.get("id")}, {n.get("refid") for n in nodes} - {None}
 
 
+@pytest.mark.sampled(API)
 @pytest.mark.parametrize("name", [API, "api-1.9.1-dynamic", APART])
 def test_the_xml_says_what_doxygens_own_does(site, crawled, tmp_path, name):
     truth = api_key.from_xml(site(name).parent / "xml")
@@ -70,12 +71,14 @@ def test_the_xml_has_doxygens_ids_even_where_a_page_has_no_anchor(site, crawled,
     assert "Rough" in ours.values() and ours.keys() <= members(site(name).parent / "xml").keys()
 
 
+@pytest.mark.sampled(API)
 @pytest.mark.parametrize("name", SITES)
 def test_every_reference_in_the_xml_is_to_something_in_it(crawled, tmp_path, name):
     ids, referred = defined(export(crawled(name), "xml", tmp_path))
     assert referred and referred - ids == set()
 
 
+@pytest.mark.slow
 def test_breathe_builds_a_manual(crawled, tmp_path):
     export(crawled(API), "xml", tmp_path / "xml")
     (tmp_path / "conf.py").write_text(
@@ -97,6 +100,7 @@ def test_breathe_builds_a_manual(crawled, tmp_path):
     assert not re.search("WARNING: (?!while setting up)", warnings.getvalue())  # of a second Sphinx
 
 
+@pytest.mark.sampled(API)
 @pytest.mark.parametrize("name", SITES)
 def test_every_link_and_anchor_in_the_markdown_resolves(crawled, tmp_path, name):
     export(crawled(name), "markdown", tmp_path)
@@ -121,6 +125,7 @@ def test_every_member_is_documented_once(crawled, tmp_path):
     assert "Spots outside are skipped." in (tmp_path / "llms-full.txt").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [API, CPP])
 def test_mkdocs_builds_it_strictly(crawled, tmp_path, name):
     export(crawled(name), "markdown", tmp_path / "docs")

@@ -83,6 +83,7 @@ def test_a_page_has_summaries_one_heading_for_a_name_and_what_it_inherits(shapes
     assert (export(shapes, "xml", tmp_path / "xml") / "dot.png").read_bytes() == PNG
 
 
+@pytest.mark.sampled(API)
 @pytest.mark.parametrize("name", SITES)
 def test_commonmark_and_mkdocs_read_each_page_alike(crawled, tmp_path, name):
     assert list(differences(export(crawled(name), "markdown", tmp_path))) == []
@@ -100,6 +101,7 @@ def assert_links_resolve(root):
     return pages
 
 
+@pytest.mark.slow
 def test_the_mkdocs_project_builds_strictly(shapes, tmp_path):
     project = export(shapes, "mkdocs", tmp_path / "out")
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], cwd=project, check=True)
@@ -133,6 +135,7 @@ def test_a_docset_stands_alone_and_indexes_each_thing_by_its_type(shapes, tmp_pa
     run("export", shapes, "--format", "docset", "-o", tmp_path / "x", status=2)
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(st.lists(BLOCKS, min_size=1, max_size=2), TEXT)
 def test_a_sites_text_is_only_text_in_material_and_in_html(blocks, title):
@@ -151,6 +154,7 @@ def test_a_formula_cannot_bring_in_markup():
         assert not re.search("href|<script|style=", as_mathml(tex, False) or "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "roles"),
     [

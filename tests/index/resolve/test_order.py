@@ -9,6 +9,7 @@ from doxygen_to_sqlite.crawler.sources.folder import FolderSource
 from tests.support import CPP, crawl, facts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [CPP, "cpp-1.9.1-no-file-pages"])
 @settings(max_examples=4)
 @given(seed=st.integers())

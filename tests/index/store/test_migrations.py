@@ -150,6 +150,7 @@ main()
 """
 
 
+@pytest.mark.sampled
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
 def test_a_kill_in_the_middle_leaves_the_old_format_whole(old_db):
     before = contents(old_db), schema(old_db)
@@ -160,6 +161,7 @@ def test_a_kill_in_the_middle_leaves_the_old_format_whole(old_db):
     assert column(old_db, "pragma user_version") == [1]
 
 
+@pytest.mark.sampled
 @EVERY_RELEASE
 @pytest.mark.parametrize("command", READING)
 def test_reading_an_older_format_needs_no_write_permission(old_db, monkeypatch, command):
