@@ -109,3 +109,15 @@ def test_a_python_without_lzma_can_crawl(site, db):
     )
     subprocess.run([sys.executable, "-c", script, "crawl", db, site(SMALL)], check=True)
     assert len(column(db, "select name from classes")) > 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("https://example.org:443", "https://example.org/"),
+        ("http://example.org:80", "http://example.org/"),
+        ("http://example.org:443", "http://example.org:443/"),
+    ],
+)
+def test_a_base_url_loses_only_its_schemes_own_port(site, db, typed, stored):
+    assert column(crawl(db, site(SMALL), base_url=typed), "select url from sites") == [stored]

@@ -61,7 +61,7 @@ def test_offline_rebuilds_with_no_request(host, db):
         crawl(db, host.landing, offline=True)
     expected = facts(crawl(db, host.landing))
     host.forget()
-    for address in (host.landing, host.tree):
+    for address in (host.landing, f"{host.landing}/", host.tree):
         db.unlink()
         run("crawl", db, address, "--offline")
         assert facts(db) == expected

@@ -185,3 +185,12 @@ def test_a_long_header_and_a_latin_1_reason_are_no_fault(host, db, crawled):
 
     host.fail(PAGE, answer)
     assert facts(crawl(db, host.tree, calls=True)) == facts(crawled(SMALL))
+
+
+def test_a_failing_host_is_checked_with_a_page_that_it_had(serve, site, db):
+    host = serve(site(CPP))
+    host.fault = lambda request: len(host.hits) > 30 and not request.reply(500)
+    with pytest.raises(Error, match="stopped answering"):
+        crawl(db, host.tree)
+    failed = set(host.answered(500))
+    assert failed & set(host.answered(200)) and not failed & set(host.answered(404))

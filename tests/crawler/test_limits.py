@@ -5,7 +5,7 @@ from itertools import repeat
 
 import pytest
 
-from tests.support import column, refusal, rows, run, start
+from tests.support import SMALL, column, crawl, refusal, rows, run, start
 
 MEGABYTE = b" " * 2**20
 PAGES = ["structring.html", "structport.html", "unionword.html", "structcursor__t.html"]
@@ -86,3 +86,11 @@ def test_too_many_documents_end_the_crawl(host, db):
 def test_the_time_limit_must_be_a_number(host, db):
     run("crawl", db, host.tree, "--timeout", "nan", status=2)
     assert "does not exist" in refusal("sites", db)
+
+
+def test_the_size_limit_is_64_mb_unless_it_is_set(copy_of, db):
+    tree = copy_of(SMALL)
+    with (tree / "structring.html").open("ab") as page:
+        page.truncate(64 * 2**20 + 1)
+    [message] = column(crawl(db, tree), "select message from problems")
+    assert "64 MB" in message

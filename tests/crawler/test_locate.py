@@ -171,3 +171,13 @@ def test_a_site_remade_from_doxygens_xml_is_named_as_such(host, db, tmp_path):
     (tmp_path / "m/index.html").write_bytes(page)
     for address in (f"{host.origin}/m/", tmp_path / "m"):
         assert "m.css made from Doxygen's XML" in refusal("crawl", db, address)
+
+
+def test_a_linked_subfolder_never_leads_out_of_a_folder(copy_of, db, tmp_path):
+    tree = copy_of(WITH_SVG)
+    [page] = tree.rglob("classgeo_1_1*idden.html")
+    page.parent.symlink_to(page.parent.rename(tmp_path / "outside"))
+    sql = "select message from problems where path = ?"
+    assert column(crawl(db, tree), sql, str(page.relative_to(tree))) == [
+        "it leads out of the folder"
+    ]

@@ -77,3 +77,12 @@ def test_members_are_followed_into_the_site_that_builds_on_them(built, db, tmp_p
     assert found("geo", "member", "usages", "Size") == {"Mine::draw", "Mine::size", "find"}
     assert found("geo", "class", "used-by", "Size") == {"Mine"}
     assert found("geo", "member", "usages", "Id") == {"find"}
+
+
+def test_a_link_to_a_listing_leads_to_its_file(folder, db):
+    for page in (folder / "app").glob("plugin_8h*"):
+        page.write_text(page.read_text().replace("base_8h.html", "base_8h_source.html"))
+    for name in ("other", "app"):
+        crawl(db, folder / name, name=name)
+    assert rows(db, "select 1 from files where external_url like '%base_8h_source.html'")
+    assert elsewhere(db, "other", "included-by", "base.h") == {("src/plugin.h", "app")}

@@ -100,3 +100,9 @@ def test_versions_as_projects_spell_them(site, db, older, newer, name):
 def test_an_order_that_is_not_known_is_said(site, db):
     crawl(crawl(db, site(SMALL), name="one"), site(SMALL), name="two")
     assert "Using two, one of 2 releases" in run("query", db, "cycles").stderr
+
+
+def test_a_version_in_a_name_settles_the_order(site, db):
+    crawl(crawl(db, site(SMALL), name="lib-1.10"), site(SMALL), name="lib-1.9")
+    rows(db, "update sites set version = null")
+    assert "Using lib-1.10, the newest of 2 releases" in run("query", db, "cycles").stderr

@@ -25,6 +25,8 @@ def test_a_base_is_taken_from_the_best_source_that_is_left(built, db):
         graph.write_text(graph.read_text().replace("steelblue1", "midnightblue"))
     edit(tree / "structBase__inherit__graph.dot", "midnightblue", "darkgreen")
     edit(tree / "inherit_graph_0.dot", "midnightblue", "firebrick4")
+    # Cut off, so that it wins by its rank, and not as the whole of the class's bases.
+    edit(tree / "structDerived__inherit__graph.dot", "}", 'Node9 [label="More",color="red"];}')
     for source, protection in [
         ("structDerived__inherit__graph.dot", "public"),
         ("structBase__inherit__graph.dot", "protected"),

@@ -138,3 +138,12 @@ def test_with_short_names_an_id_follows_its_class(db, tmp_path):
     assert pages != rows(db, "select refid from classes where name = 'Mid'")
     assert all(after[name] == before[name] for name in ("Mid", "Zed", "inMid", "inZed"))
     assert after["Alpha"] > before["Zed"] and after["inAlpha"] > before["inZed"]
+
+
+def test_with_short_names_an_id_follows_its_class_to_another_header(built, db):
+    kept, added = "/** K */ struct Kept {};", "/** A */ struct Added {};"
+    sql = "select id, refid from classes where name = 'Kept'"
+    old = built({"a.h": kept}, "SHORT_NAMES=YES", "old")
+    new = built({"a.h": added, "b.h": kept}, "SHORT_NAMES=YES", "new")
+    [before], [after] = (rows(crawl(db, tree, name="s", force=True), sql) for tree in (old, new))
+    assert before[0] == after[0] and before[1] != after[1]
