@@ -30,8 +30,8 @@ serve: .venv/.browse ## Browse DB (doxygen.db, else example.db) [ARGS='--port 80
 check-site: .venv/.core ## SITE=<url>: crawl twice, expect only 304s, and fetch every stored url
 	@$(BIN)/python -m tests.live "$${SITE:?give SITE=<url>}"
 
-# Tests start Python many times, and each would compile the package if bytecode is not written.
-PYTEST := $(BIN)/python -m compileall -q crawler index && $(BIN)/python -m pytest -q -n 3 --dist worksteal
+# Tests start Python many times, and without bytecode each would compile the package again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -q -n 3 --dist worksteal
 
 test: .venv/.dev ## Run the tests of every part, but for the slow ones
 	$(PYTEST) -m 'not slow' $(ARGS)

@@ -58,6 +58,7 @@ def test_every_query_in_the_docs_is_right_with_two_releases(example, site):
     assert answers() == alone and len(queries) > 35
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/schema.md"])
 def test_each_command_prints_what_is_shown_below_it(example, serve, site, page):
     host = serve(site(CPP))

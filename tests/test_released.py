@@ -63,6 +63,7 @@ def test_the_keys_of_diff(site, db):
     assert list(found["classes"][0])[:3] == ["change", "name", "detail"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("which", ["new", "old"])
 def test_routes_and_canned_queries(crawled, old_db, which):
     db = crawled(CPP) if which == "new" else old_db

@@ -151,6 +151,7 @@ def test_an_incomplete_crawl_replaces_a_complete_one_only_by_force(host, db):
     assert column(db, "select complete from sites") == [0]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "reply", [(401, b""), (403, b""), (500, b""), (200, b"<html>Log in</html>")]
 )

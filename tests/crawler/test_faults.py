@@ -79,6 +79,7 @@ def test_a_silent_host_gets_a_few_last_chances_and_no_more(serve, site, db):
     assert len([hit for hit in host.hits[30:] if hit.name in answered]) == 4
 
 
+@pytest.mark.slow
 def test_many_bad_pages_are_not_a_dead_host(serve, site, db):
     host = serve(site(CPP))
     host.fail([f"classgeo_1_1many_1_1Leaf{n:02}.html" for n in range(1, 31)], PASSING_FAULTS["500"])
@@ -126,6 +127,7 @@ def test_a_login_or_error_page_is_not_content(host, db, name, body):
     assert name not in column(db, "select path from artifacts")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("answer", ["403", "error page", "front page"])
 def test_a_host_that_never_says_404_still_gives_a_complete_crawl(host, db, crawled, answer):
     front = (host.folder / "index.html").read_bytes()

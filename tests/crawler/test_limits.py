@@ -51,7 +51,7 @@ ATTACKS = {
 }
 
 
-@pytest.mark.sampled
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's figure for peak memory")
 @pytest.mark.parametrize("attack", ATTACKS)
 def test_a_monstrous_document_is_refused_in_bounded_memory(host, db, attack):

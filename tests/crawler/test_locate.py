@@ -10,6 +10,7 @@ from tests.support import CPP, SMALL, column, crawl, facts, refusal, rows
 WITH_DOT, WITH_SVG = "cpp-1.9.1-dot-uml", "cpp-1.9.7-german-subdirs"
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "address",
     [
@@ -34,13 +35,14 @@ def test_any_address_of_a_site_finds_its_tree(host, db, address):
     ]
 
 
+@pytest.mark.slow
 def test_a_page_in_a_subfolder_finds_the_root(serve, site, db):
     host = serve(site(WITH_SVG))
     page = next(site(WITH_SVG).glob("d*/d*/class*_base.html")).relative_to(site(WITH_SVG))
     assert column(crawl(db, f"{host.tree}{page}"), "select url from sites") == [host.tree]
 
 
-@pytest.mark.sampled
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [WITH_DOT, WITH_SVG, "cpp-1.9.7-bitmaps-short-xhtml"])
 def test_a_host_gives_the_same_facts_as_a_folder_with_no_waste(serve, site, crawled, db, name):
     host = serve(site(name))
@@ -52,6 +54,7 @@ def test_a_host_gives_the_same_facts_as_a_folder_with_no_waste(serve, site, craw
     assert outside == {"/robots.txt", "/", "/api/python", LANDING, f"{LANDING}/", TREE.rstrip("/")}
 
 
+@pytest.mark.slow
 def test_the_svg_is_preferred_and_dot_fills_its_gaps(serve, copy_of, db):
     host = serve(copy_of(CPP))
     (host.folder / "classgeo_1_1Left__inherit__graph.svg").unlink()

@@ -25,6 +25,7 @@ def test_the_user_agent_names_us(host, db):
     assert all(hit.headers["user-agent"].startswith("doxygen-to-sqlite/0.") for hit in host.hits)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "rules",
     [
@@ -94,6 +95,7 @@ def test_concurrency_is_a_ceiling_that_is_reached(host, db, concurrency):
     assert max(most) == concurrency
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("status", [429, 503])
 @pytest.mark.parametrize("as_date", [False, True])
 def test_retry_after_pauses_every_worker(host, db, status, as_date):
@@ -227,6 +229,7 @@ def test_a_long_crawl_delay_is_announced_before_the_wait(host, db):
     assert "2 minutes between requests" in line and "3.3 hours" in line
 
 
+@pytest.mark.slow
 def test_the_time_for_the_documents_found_is_announced(serve, site, db, monkeypatch):
     monkeypatch.setattr(collect, "_LONG_CRAWL", 0.01)
     said = run("crawl", db, serve(site(CPP)).tree, "--delay", 0.001).stderr

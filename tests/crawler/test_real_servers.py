@@ -73,6 +73,7 @@ def test_twice_with_only_304s_and_every_url_alive(site, crawled, db, name):
     assert facts(db, ["coverage"]) == facts(crawled(API), ["coverage"])
 
 
+@pytest.mark.slow
 def test_the_check_notices_a_host_that_sends_all_again_and_a_lost_anchor(host, db):
     host.fail("structring.html", lambda request: request.reply(200, request.file()))
     page = host.folder / "group__rings.html"

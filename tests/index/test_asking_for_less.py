@@ -62,7 +62,7 @@ def drawn(tmp_path):
     return build
 
 
-@pytest.mark.sampled
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["UML_LOOK=YES", "UML_LOOK=NO", "COLLABORATION_GRAPH=NO"])
 def test_lean_skips_only_the_class_graphs_that_can_add_nothing(drawn, tmp_path, setting):
     html = drawn(setting, "HIDE_UNDOC_MEMBERS=YES")
@@ -76,6 +76,7 @@ def test_lean_skips_only_the_class_graphs_that_can_add_nothing(drawn, tmp_path, 
     assert "Crate" in hierarchy and "Oak" not in hierarchy
 
 
+@pytest.mark.slow
 def test_a_base_that_graphs_hide_is_read_from_the_text(drawn, db):
     crawl(db, drawn("UML_LOOK=YES", "HIDE_UNDOC_CLASSES=YES"))
     signature = column(db, "select signature from classes where name = 'Orphan'")
@@ -89,6 +90,7 @@ def resolved(monkeypatch):
     return calls
 
 
+@pytest.mark.slow
 def test_only_a_change_is_read_again(copy_of, serve, db, resolved, monkeypatch):
     folder = copy_of(CPP)
     url = serve(folder).tree
@@ -103,6 +105,7 @@ def test_only_a_change_is_read_again(copy_of, serve, db, resolved, monkeypatch):
     assert len(resolved) == 5
 
 
+@pytest.mark.slow
 def test_a_document_that_was_missing_is_noticed_when_it_comes(copy_of, db):
     page = copy_of(CPP) / "classgeo_1_1Holder.html"
     away = page.rename(page.with_suffix(".away"))
@@ -111,6 +114,7 @@ def test_a_document_that_was_missing_is_noticed_when_it_comes(copy_of, db):
     assert not column(crawl(db, page.parent), "select path from problems where kind = 'dead link'")
 
 
+@pytest.mark.slow
 def test_the_cache_keeps_only_what_a_site_uses(site, serve, db):
     def cached():
         return column(f"{db}.cache", "select url from documents where body is not null")

@@ -19,6 +19,7 @@ FILES = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(st.permutations(FILES))
 def test_one_at_a_time_in_any_order_equals_all_together(site, tmp_path_factory, order):

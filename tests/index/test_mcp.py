@@ -48,6 +48,7 @@ def test_each_tool_answers(session):
     assert sql == "name\npaint::Grid" and wrong.startswith("!") and "ambiguous" in wrong
 
 
+@pytest.mark.slow
 def test_several_sites_need_a_choice(session, site, db):
     crawl(db, site("python-1.9.7-defaults"), name="shop")
     vague, chosen = session(
@@ -62,6 +63,7 @@ def test_several_sites_need_a_choice(session, site, db):
     assert "choose one with `site`" in vague and "def total(self" in chosen
 
 
+@pytest.mark.slow
 def test_an_odd_argument_is_named_and_a_large_class_starts_with_an_outline(session, built, db):
     methods = "".join(
         f"/** {'Long. ' * 3}{'word ' * 30} */ void m{n}(int {'a' * 90});\n" for n in range(90)
@@ -78,12 +80,14 @@ def test_an_odd_argument_is_named_and_a_large_class_starts_with_an_outline(sessi
     assert "rolled up to depth 1" in rolled
 
 
+@pytest.mark.slow
 def test_a_long_answer_comes_in_pages(session):
     first, second = session(*(("sql", {"query": COUNTING.format("i"), "page": n}) for n in (1, 2)))
     assert len(first) < PAGE + 99 and first.endswith("page=2 for more.]")
     assert int(second.split()[1]) == int(first.splitlines()[-2]) + 1
 
 
+@pytest.mark.slow
 def test_sql_only_reads_and_only_for_a_while(session, db, tmp_path):
     before = db.read_bytes()
     refused = session(

@@ -14,7 +14,7 @@ def with_notes(db):
     return db.read_bytes()
 
 
-@pytest.mark.sampled
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "pages"), [(CPP, "class*_1_1*.html"), (SMALL, "struct*.html")])
 def test_a_half_finished_deploy_changes_nothing(serve, copy_of, db, name, pages):
     host = serve(copy_of(name))

@@ -9,6 +9,7 @@ from tests.support import CPP, SMALL, column, crawl, rows, run
 BASE = "https://example.org/docs/"
 
 
+@pytest.mark.slow
 def test_a_plain_crawl_keeps_what_options_stored_until_they_are_turned_off(copy_of, db):
     def stored():
         return rows(db, "select url, exists (select 1 from calls) from sites")

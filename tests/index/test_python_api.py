@@ -46,6 +46,7 @@ def test_crawl_inside_a_running_event_loop(site, db):
         asyncio.run(cell("no/such/place"))
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard(site, crawled, db, tmp_path):
     (tmp_path / "script.py").write_text(UNGUARDED)
     command = [sys.executable, tmp_path / "script.py", db, site(CPP)]

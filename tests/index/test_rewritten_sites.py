@@ -78,7 +78,7 @@ def test_a_minified_page_that_stops_short_is_still_refused(copy_of, db):
     ]
 
 
-@pytest.mark.sampled
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pattern", "replacement"),
     [

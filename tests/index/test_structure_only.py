@@ -40,6 +40,7 @@ def test_nothing_reads_as_none_and_no_gate_passes(site, db):
     assert "--no-structure-only" in run("diff", db, "a", "b", "--exit-code", status=3).stderr
 
 
+@pytest.mark.slow
 def test_it_is_remembered_keeps_every_id_and_deletes_nothing_unasked(site, db):
     def ids():
         tables = "files", "classes", "inheritance", "includes", "directories"

@@ -33,6 +33,7 @@ def test_workers_give_the_same_rows(serve, site, crawled, db, over_http):
     assert facts(db) == facts(crawled(CPP)) and int(sent) > 100
 
 
+@pytest.mark.slow
 def test_a_process_that_may_have_no_children_can_crawl(site, crawled, db):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         pool.apply(crawl, [db, site(CPP)], {"calls": True})
@@ -46,7 +47,7 @@ def is_running(pid):
         return False
 
 
-@pytest.mark.sampled
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("signal", [2, 9, 15])
 def test_workers_end_when_the_crawl_does(serve, site, db, signal):
@@ -62,6 +63,7 @@ def test_workers_end_when_the_crawl_does(serve, site, db, signal):
     wait_until(lambda: not any(map(is_running, children)))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_worker_outlives_one_interrupt_but_not_two(serve, site, db):
     host = serve(site(CPP))
@@ -84,6 +86,7 @@ def test_a_worker_outlives_one_interrupt_but_not_two(serve, site, db):
             process.kill()
 
 
+@pytest.mark.slow
 def test_documents_that_waited_for_workers_which_could_not_start_are_still_read(site, crawled, db):
     script = """
 from doxygen_to_sqlite.cli import main

@@ -42,6 +42,7 @@ def test_links_are_followed_in_either_order(folder, serve, db, order, how):
     assert "Plugin (in app)" in run("show", db, "geo::Left", "--site=other").stdout
 
 
+@pytest.mark.slow
 def test_forgetting_a_site_and_crawling_it_again(folder, db):
     for name in ("other", "app"):
         crawl(db, folder / name, name=name)

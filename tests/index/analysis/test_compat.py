@@ -157,6 +157,7 @@ def test_a_replacement_is_one_that_exists(tmp_path):
     }
 
 
+@pytest.mark.slow
 @needs_doxygen
 def test_the_text_is_grouped_and_folded_with_the_most_used_first(tmp_path):
     both = {"all.h": '#include "a.h"\n#include "b.h"'}
@@ -217,7 +218,7 @@ def test_diff_takes_a_new_default_argument_for_a_change(tmp_path):
     assert [(row["change"], row["name"]) for row in found] == [("changed", n) for n in "ffk"]
 
 
-@pytest.mark.sampled
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "names",
     [

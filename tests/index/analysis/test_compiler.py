@@ -23,7 +23,7 @@ def test_a_header_that_leaves_a_brace_open_is_named_and_spoils_no_other(tmp_path
     assert breaks(result := compat(db))["dry"] and "a_bad.h" in " ".join(result["unseen"])
 
 
-@pytest.mark.sampled
+@pytest.mark.slow
 @pytest.mark.parametrize("bad", ["unknown_t lost(int);", "#error Windows only\nint lost(int);"])
 def test_one_bad_header_does_not_spoil_the_others(tmp_path, bad, compiler):
     old = {"a_bad.h": bad, "good.h": OLD}
@@ -43,6 +43,7 @@ def test_a_header_that_the_build_makes_is_not_needed(tmp_path):
     assert breaks(compat(db)) == {"Pot::dry": True}
 
 
+@pytest.mark.slow
 def test_a_header_named_like_the_systems_does_not_take_its_place(tmp_path):
     both = {"locale.h": "#pragma once\n#include <string>\nstd::string name();"}
     old, new = ({"a.h": f'#include "locale.h"\n{text}'} | both for text in (OLD, NEW))

@@ -20,6 +20,7 @@ def library(request, crawled, db):
     return store_graph(db, nx.gnm_random_graph(14, 30, seed=1, directed=True))
 
 
+@pytest.mark.sampled
 def test_class_ancestors_has_the_rows_of_both_questions(library):
     pairs = sorted(rows(library, "select class, ancestor, depth from class_ancestors"))
     names = column(library, "select distinct name from classes where origin != 'instance'")
@@ -75,6 +76,7 @@ def test_newest_sites_follows_every_change(site, db):
     assert newest() == ["c", "lib-1.10"]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("older", "newer", "name"),
     [

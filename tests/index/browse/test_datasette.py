@@ -63,6 +63,7 @@ def test_the_plugin_explains_the_tables_and_hides_keys(releases):
     assert "key" in releases[1].get("/two/classes.json?_shape=array").json()[0]
 
 
+@pytest.mark.slow
 def test_stock_datasette_does_too_with_the_export(releases, tmp_path):
     db, file = shutil.copy(releases[0], tmp_path / "my lib.v2.db"), tmp_path / "metadata.json"
     for _ in range(2):
@@ -134,6 +135,7 @@ def test_serve_answers_only_to_this_machines_names(releases, host, status):
     assert releases[1].get("/two.json", headers={"host": host}).status_code == status
 
 
+@pytest.mark.slow
 def test_serve_warns_when_others_can_reach_it(crawled):
     with start("serve", crawled(SMALL), "--host", "0.0.0.0", "--port", 0) as process:
         try:

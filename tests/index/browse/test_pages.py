@@ -129,6 +129,7 @@ def test_datasettes_own_errors_are_answered(client):
     assert client.get("/no/such/thing/at/all").status_code == 404
 
 
+@pytest.mark.slow
 def test_it_stays_open_during_a_crawl_and_unknown_shows_as_unknown(site, db):
     with serving(crawl(db, site(SMALL), name="latest")) as origin:
         assert "c 1.0" in httpx.get(f"{origin}/-/doxygen").text
@@ -138,6 +139,7 @@ def test_it_stays_open_during_a_crawl_and_unknown_shows_as_unknown(site, db):
     assert "unknown" in section and "does not publish collaborations" in section
 
 
+@pytest.mark.slow
 def test_plain_datasette_works_and_leaves_other_databases_alone(crawled, tmp_path):
     other, private = tmp_path / "other.db", shutil.copy(crawled(SMALL), tmp_path / "private.db")
     rows(other, "create table classes (name, title)")
@@ -156,6 +158,7 @@ def test_plain_datasette_works_and_leaves_other_databases_alone(crawled, tmp_pat
             assert httpx.get(f"{origin}/-/doxygen/{name}/class/1").status_code == 404
 
 
+@pytest.mark.slow
 def test_a_dense_graph_is_folded_by_edges_too(db):
     with serving(store_graph(db, nx.complete_graph(60, nx.DiGraph))) as origin:
         page = dom(httpx.get(f"{origin}/-/doxygen/test/file/1", timeout=60))
@@ -177,6 +180,7 @@ def test_folds_count_exactly_what_is_hidden(edges, seed, depth, clicks):
     assert all(graph.has_edge(parent, child) for child, parent in branches.parents.items())
 
 
+@pytest.mark.slow
 def test_a_slow_layout_is_ended(monkeypatch):
     monkeypatch.setattr(layout, "_SECONDS", 0.001)
     assert asyncio.run(layout.lay_out("digraph { slow }")) is None
@@ -191,7 +195,7 @@ def test_serve_names_what_is_wrong(crawled, db, monkeypatch):
     assert "pip install '.[browse]'" in refusal("serve", crawled(SMALL))
 
 
-@pytest.mark.sampled
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", ["C#", "a%20b", "what?"])
 def test_serve_takes_any_path(crawled, tmp_path, folder):
     (tmp_path / "top" / folder).mkdir(parents=True)
@@ -202,6 +206,7 @@ def test_serve_takes_any_path(crawled, tmp_path, folder):
     assert [path.name for path in (tmp_path / "top").rglob("*")] == [folder, "x.db"]
 
 
+@pytest.mark.slow
 def test_serve_follows_a_database_that_is_made_anew(site, db):
     with serving(crawl(db, site(SMALL))) as origin:
         assert "ring" in httpx.get(f"{origin}/test/classes").text
@@ -212,6 +217,7 @@ def test_serve_follows_a_database_that_is_made_anew(site, db):
             assert "Animal" in httpx.get(origin + path).text
 
 
+@pytest.mark.slow
 def test_a_question_is_denied_with_its_tables(crawled, tmp_path):
     databases = [shutil.copy(crawled(SMALL), tmp_path / f"{name}.db") for name in ("open", "shut")]
     denied = {"databases": {"shut": {"tables": {"members": {"allow": False}}}}}
@@ -237,6 +243,7 @@ def test_a_questions_page_agrees_with_its_csv(client):
     assert client.get(f"{TABLES}/ask-cycles", params={"exclude": '["dmlc'}).status_code == 200
 
 
+@pytest.mark.slow
 def test_plain_datasette_serves_an_older_format_as_a_migrated_copy(old_db):
     before, address = old_db.read_bytes(), "/old/ask-descendants.json?class=Medium&site=paint"
     shown = subprocess.check_output([sys.executable, "-m", "datasette", old_db, "--get", address])

@@ -121,6 +121,7 @@ def test_exclude_takes_commas(several):
     assert not [file for file in files if "core/" in file or "net/" in file]
 
 
+@pytest.mark.slow
 def test_a_questions_csv_is_a_whole_download(db):
     with serving(store_graph(db, nx.DiGraph((n, 0) for n in range(1, 1201)))) as origin:
         response = httpx.get(f"{origin}/test/ask-included-by.csv", params={"file": path_of(0)})

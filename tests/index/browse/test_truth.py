@@ -93,6 +93,7 @@ def test_each_overload_leads_to_its_own_page(several, get):
     assert set(hrefs(page, "#answer td.name a")) == expected and len(expected) == 2
 
 
+@pytest.mark.slow
 def test_a_cycles_mark_in_the_matrix_leads_to_its_cuts(db):
     with serving(store_graph(db, nx.cycle_graph(4, nx.DiGraph))) as origin:
         matrix = LexborHTMLParser(httpx.get(f"{origin}/-/doxygen/test/matrix/1").text)
@@ -146,6 +147,7 @@ def test_names_in_views_and_in_sql_results_lead_to_our_pages(get, path):
     assert left in hrefs(get("/several", sql="select 'geo::Left' as class"), "td a")
 
 
+@pytest.mark.slow
 def test_links_lead_to_a_site_on_http_and_across_sites(serve, site, db, tmp_path):
     for name, fixture in (("other", CPP), ("app", "plugin-1.13.2-tagfile")):
         shutil.copytree(site(fixture), tmp_path / "both" / name)
@@ -226,6 +228,7 @@ def test_a_rows_page_leads_to_ours(tab):
     expect(tab).to_have_url(re.compile(f"{PAGES}/class/1$"))
 
 
+@pytest.mark.slow
 def test_a_page_has_the_events_that_the_command_gives(built, db):
     old = """struct B { void move(int x, int y); };
         struct C : B { void f(int a); void g(int); enum { Key }; int type;

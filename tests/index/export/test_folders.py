@@ -169,6 +169,7 @@ def test_a_symbolic_link_is_not_followed(crawled, tmp_path):
     assert "would lead out" in refusal(*command)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("format_", ["xml", "markdown"])
 def test_an_old_database_is_exported_with_a_warning(old_db, tmp_path, format_):
     done = run("export", old_db, "--site", "paint", "--format", format_, "-o", tmp_path / "out")

@@ -43,6 +43,7 @@ def test_harmless_damage_costs_nothing(site, name):
     assert read_artifact(name, Kind.UNKNOWN, body[: len(body) // 2]).problem
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", DOCUMENTS)
 @settings(max_examples=40)
 @given(st.floats(0, 1))
@@ -54,6 +55,7 @@ def test_a_cut_off_document_is_refused_or_read_in_full(site, name, fraction):
         assert essence(cut) == essence(whole)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", DOCUMENTS)
 @settings(max_examples=40)
 @given(

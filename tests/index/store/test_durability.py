@@ -36,6 +36,7 @@ main()
 """
 
 
+@pytest.mark.sampled
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
 @pytest.mark.parametrize("statement", [15, 30, 60])
 def test_killed_while_writing_it_holds_the_old_crawl(site, crawled, db, statement):
@@ -50,6 +51,7 @@ def test_killed_while_writing_it_holds_the_old_crawl(site, crawled, db, statemen
     assert facts(crawl(db, site(CPP), name=SMALL, force=True)) == facts(crawled(CPP))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
 def test_on_a_full_disk_it_holds_the_old_crawl(serve, site, crawled, db):
     import resource
@@ -83,6 +85,7 @@ def test_a_reader_sees_the_old_crawl_until_the_new_one_is_whole(site, crawled, d
         assert seen == {(4,)} and count() == (93,)
 
 
+@pytest.mark.slow
 def test_two_crawls_into_one_database_both_succeed(serve, site, db):
     hosts = [serve(site(name)) for name in (CPP, "cpp-1.9.1-dot-uml")]
     processes = [start("crawl", db, host.tree) for host in hosts]

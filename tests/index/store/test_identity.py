@@ -107,6 +107,7 @@ def test_a_part_of_a_name_ends_at_a_boundary(site, db):
         assert "give two sites" in misuse(command, db, "1.10", "html")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("command", ["crawl", "force", "forget"])
 def test_an_edited_row_blocks_nothing_and_is_put_right(site, db, command):
     tree = site(SMALL)

@@ -64,6 +64,7 @@ def test_a_released_step_never_changes():
     assert hashes == ["efe82437fd962103", "54ae98d405ef996e"]
 
 
+@pytest.mark.sampled
 @EVERY_RELEASE
 def test_every_id_and_every_row_of_the_users_is_kept(old_db, tmp_path):
     original = tmp_path / "original.db"
@@ -150,7 +151,7 @@ main()
 """
 
 
-@pytest.mark.sampled
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
 def test_a_kill_in_the_middle_leaves_the_old_format_whole(old_db):
     before = contents(old_db), schema(old_db)

@@ -58,6 +58,7 @@ def test_the_checksum_of_what_was_written_is_that_of_what_is_read(site, db):
     assert rows(db, unused) == []
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("edit", ["'edited'", "cast(x'ff' as text)"])
 def test_an_edit_of_any_table_is_noticed(crawled, db, edit):
     filled = [t for t in TABLES if rows(crawled(API), f"select 1 from {t.name} limit 1")]

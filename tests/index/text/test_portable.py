@@ -75,6 +75,7 @@ def assert_no_markup(html, allowed):
         assert not attributes or (node.tag, *attributes) == ("h2", "id"), html
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(st.lists(BLOCKS, min_size=1, max_size=3))
 @example([Element(Tag.QUOTE, (Element(Tag.CODE_BLOCK, ("a\n\n<img src=x onerror=f()>\n\nb",)),))])
