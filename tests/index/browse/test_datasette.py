@@ -135,7 +135,6 @@ def test_serve_answers_only_to_this_machines_names(releases, host, status):
     assert releases[1].get("/two.json", headers={"host": host}).status_code == status
 
 
-@pytest.mark.slow
 def test_serve_warns_when_others_can_reach_it(crawled):
     with start("serve", crawled(SMALL), "--host", "0.0.0.0", "--port", 0) as process:
         try:

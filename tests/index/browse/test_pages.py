@@ -180,7 +180,6 @@ def test_folds_count_exactly_what_is_hidden(edges, seed, depth, clicks):
     assert all(graph.has_edge(parent, child) for child, parent in branches.parents.items())
 
 
-@pytest.mark.slow
 def test_a_slow_layout_is_ended(monkeypatch):
     monkeypatch.setattr(layout, "_SECONDS", 0.001)
     assert asyncio.run(layout.lay_out("digraph { slow }")) is None
