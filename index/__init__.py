@@ -1,4 +1,4 @@
-"""Load a published Doxygen site into SQLite, and ask it questions.
+"""Loads a published Doxygen site into SQLite, and answers questions about it.
 
 The names in `__all__` are the Python API. Every module is private, and may change in any release.
 """

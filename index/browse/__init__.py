@@ -1,4 +1,7 @@
-"""A Datasette plugin, for 0.65 and 1.0. It acts only on databases that are ours."""
+"""Adds our pages to Datasette 0.65 and 1.0, as a plugin that acts only on our databases.
+
+It may import `analysis` and the layers below that, but not `ingest`, `export` or `cli`.
+"""
 
 from collections.abc import Generator
 from typing import Any
@@ -24,19 +27,19 @@ def startup(datasette: Any) -> Any:
 
 @hookimpl(optionalhook=True)  # type: ignore[untyped-decorator]
 def get_metadata(datasette: Any, key: str | None) -> dict[str, Any]:
-    """Gone in 1.0, as is the next."""
+    """Gives 0.65 our descriptions. This hook and the next are gone in 1.0."""
     return configure.metadata(datasette, key)
 
 
 @hookimpl(optionalhook=True)  # type: ignore[untyped-decorator]
 async def canned_queries(datasette: Any, database: str, actor: Any) -> dict[str, Any]:
-    """Datasette runs a canned query without checking its tables, so we do."""
+    """Offers the questions to who may view all our tables, which Datasette would not check."""
     return await configure.allowed_queries(datasette, actor, database)
 
 
 @hookimpl(optionalhook=True)  # type: ignore[untyped-decorator]
 async def permission_resources_sql(datasette: Any, actor: Any, action: str) -> Any:
-    """The same check, for 1.0."""
+    """Denies the questions in 1.0 to who may not view all our tables."""
     return await configure.denied_queries(datasette, actor) if action == "view-query" else None
 
 
@@ -69,7 +72,7 @@ def extra_body_script(datasette: Any, database: str, table: str, view_name: str)
 
 @hookimpl(wrapper=True)  # type: ignore[untyped-decorator]
 def handle_exception(exception: Exception) -> Generator[None, list[Any], list[Any]]:
-    """With rich installed, 0.65 prints the exception being handled, and fails if there is none."""
+    """Keeps 0.65 from failing when it prints an exception with rich, and there is none."""
 
     async def while_raised(handler: Any) -> Any:
         try:

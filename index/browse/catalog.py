@@ -1,4 +1,4 @@
-"""Which of Datasette's databases are ours, and which of those a visitor may see."""
+"""Tells which of Datasette's databases are ours, and which of those a visitor may see."""
 
 import shutil
 import sqlite3

@@ -69,10 +69,10 @@ def _only_row(db: Any, table: str, site: object, name: str) -> int | None:
         where {_BY_NAME[table]} and s.name = coalesce(:site, s.name) limit 2"""
     values = {"name": name, "short": split_scope(name)[1], "file": last_part(name), "site": site}
     try:
-        found = cache[db].execute(sql, values).fetchall()
+        matches = cache[db].execute(sql, values).fetchall()
     except sqlite3.OperationalError:  # a crawl holds the lock
         return None
-    return found[0][0] if len(found) == 1 else None
+    return matches[0][0] if len(matches) == 1 else None
 
 
 def _link(datasette: Any, database: str, table: str, row_id: int, text: str) -> Markup:

@@ -1,4 +1,4 @@
-"""A manual page as HTML: declarations with their types linked, and rendered text."""
+"""Writes a manual page as HTML: declarations with their types linked, and rendered text."""
 
 import re
 from dataclasses import dataclass, field
@@ -57,8 +57,8 @@ class Documentation:
         if link.target_id:
             subjects = site.stored.where(model.SubjectRow[int], id=link.target_id)
             return self._view.href_of(*subjects[link.target_id].described)
-        found = self._sites.follow(site.stored, link.address)
-        if there := found and row_shown_at(*found):
+        followed = self._sites.follow(site.stored, link.address)
+        if there := followed and row_shown_at(*followed):
             return self._view.href_of(*there)
         return web_link(absolute(site.about, link.address))
 
@@ -91,11 +91,11 @@ class Documentation:
 
     def _picture(self, site: Site, path: str) -> str | None:
         sql = "select id from images where site_id = :site and key = :path"
-        found = self._view.rows(sql, site=site.id, path=path)
-        return self._view.href("picture", found[0]["id"]) if found else None
+        pictures = self._view.rows(sql, site=site.id, path=path)
+        return self._view.href("picture", pictures[0]["id"]) if pictures else None
 
     def signature(self, entity: Entity, href: str | None = None) -> Markup:
-        """With its name in bold, leading to `href`."""
+        """Writes a declaration with its name in bold, leading to `href`."""
         links = {link.text: self._href(entity.site, link) for link in entity.links("signature")}
         for _, base, _ in entity.bases if isinstance(entity, Class) else ():
             links[base.name] = self._view.href("class", base.documented.id)
@@ -108,28 +108,28 @@ class Documentation:
         own = Markup('<a href="{}">{}</a>').format(href, own) if href else own
         return _linked(text[:start], links) + own + _linked(text[end:], links)
 
-    def section(self, listed: ItemList, with_text: bool = False) -> PageSection:
-        """`with_text` gives the page's own members their whole descriptions."""
-        view, base = self._view, listed.inherited_from
+    def section(self, item_list: ItemList, with_text: bool = False) -> PageSection:
+        """Writes one list. `with_text` gives the page's own members their whole descriptions."""
+        view, base = self._view, item_list.inherited_from
         members = {}
-        if listed.shows_declarations:
-            site = view.site_named(listed.items[0].site)
-            members = {m.id: m for m in site.members.among(item.id for item in listed.items)}
+        if item_list.shows_declarations:
+            site = view.site_named(item_list.items[0].site)
+            members = {m.id: m for m in site.members.among(item.id for item in item_list.items)}
             site.read_ahead(members.values())
-        is_compact = not members and listed.items[0].table == Member.table
+        is_compact = not members and item_list.items[0].table == Member.table
         href = view.href_of(base.table, base.id) if base else None
-        section = PageSection(slug_of(listed.title), listed.title, href, is_compact)
-        if listed.blocks:
+        section = PageSection(slug_of(item_list.title), item_list.title, href, is_compact)
+        if item_list.blocks:
             writer = _ForThePage(
                 lambda _: None, web_link, 3, view.site.language.highlighter, lambda _: None
             )
-            section.text = Markup(writer.blocks(listed.blocks))
-        for item in listed.items:
+            section.text = Markup(writer.blocks(item_list.blocks))
+        for item in item_list.items:
             href, text = view.href_of(item.table, item.id), None if is_compact else item.summary
             label = Markup('<a href="{}">{}</a>').format(href, item.name)
             if member := members.get(item.id):
                 label = self.signature(member, href)
-                text = self.text(member) if with_text and listed.holds_own else text
+                text = self.text(member) if with_text and item_list.holds_own else text
             section.lines.append(Line(item, href, label, text))
         return section
 

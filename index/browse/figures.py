@@ -39,8 +39,10 @@ class Figure:
         self, name: object, label: str, look: str, href: str, tooltip: str | None = None
     ) -> None:
         half = _LONGEST_LABEL // 2
-        shown = label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
-        attributes = {"class": look, "label": shown, "URL": href, "tooltip": tooltip or label}
+        short_label = (
+            label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
+        )
+        attributes = {"class": look, "label": short_label, "URL": href, "tooltip": tooltip or label}
         self.lines.append(f"n{name} {dot_attributes(**attributes, **_LOOKS[look])};")
         self.looks.add(look)
 
@@ -76,11 +78,14 @@ def draw_around(
     lists: Sequence[str],
     short: Mapping[int, str] | None = None,
 ) -> Figure:
-    """What the centre leads to and what leads to it. `lists` name where a full graph goes on."""
+    """Draws what the centre leads to and what leads to it.
+
+    `lists` name where a full graph goes on.
+    """
     nodes, edges = graph.nodes, graph.edges
     clicks = Counter(view.arguments.get("open", ()))
     budget = min(max(NODE_BUDGET // 2, 8 * depth), NODE_BUDGET)
-    shown, tree, just_opened = {centre: None}, set(), set[int]()
+    drawn, tree, just_opened = {centre: None}, set(), set[int]()
     last_click = view.arguments.get("open", [""])[-1]
     for way, is_outward in (("out", True), ("in", False)):
         pairs = [(a, b) if is_outward else (b, a) for a, b in edges]
@@ -88,7 +93,7 @@ def draw_around(
         prefix = f"{figure.slug}-{way}-"
         opened = {node: clicks[f"{prefix}{node}"] for node in nodes if f"{prefix}{node}" in clicks}
         branches = fold(centre, neighbours, depth, budget, opened)
-        shown |= dict.fromkeys(branches.parents)
+        drawn |= dict.fromkeys(branches.parents)
         if last := next((node for node in opened if f"{prefix}{node}" == last_click), None):
             before = fold(centre, neighbours, depth, budget, opened | {last: opened[last] - 1})
             just_opened = branches.parents.keys() - before.parents.keys()
@@ -101,14 +106,14 @@ def draw_around(
             href = whole_list if branches.is_full else _opening(view, figure, f"{prefix}{node}")
             figure.node(name, f"+{hidden:,} more", "fold", href, f"Open {hidden:,} more")
             figure.edge(*((node, name) if is_outward else (name, node)), style="dotted")
-    for node in shown:
+    for node in drawn:
         row = nodes[node]
         look = "subject" if node == centre else "external" if row.origin == "external" else "own"
         label = (short or {}).get(node, row.label)
         figure.node(node, label, look, view.href(kind, node), row.label)
         if node in just_opened:
             figure.lines.append(f'n{node} [id="{figure.slug}-{node}-opened"];')
-    among = [ends for ends in edges if ends[0] in shown and ends[1] in shown and ends not in tree]
+    among = [ends for ends in edges if ends[0] in drawn and ends[1] in drawn and ends not in tree]
     among.sort(key=lambda ends: centre not in ends)
     for ends in [*sorted(tree), *some_edges(view, figure, among, f"#{lists[0]}")]:
         _draw_edge(figure, ends, edges[ends], is_in_tree=ends in tree or kind == "class")
@@ -118,7 +123,7 @@ def draw_around(
 def some_edges(
     view: View, figure: Figure, edges: list[tuple[int, int]], elsewhere: str
 ) -> list[tuple[int, int]]:
-    """The first few, with a node that counts the rest."""
+    """Returns the first few edges, and draws a node that counts the rest."""
     name = f"{figure.slug}-edges"
     clicks = view.arguments.get("open", []).count(name)
     most = min(_CROSS_EDGES_AT_FIRST + _CROSS_EDGES_A_CLICK * clicks, _MOST_CROSS_EDGES)

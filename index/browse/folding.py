@@ -14,7 +14,7 @@ MOST_NODES = 130  # in one direction, however many folds are opened
 
 @dataclass
 class Branches:
-    """One direction from the centre, as a tree."""
+    """Holds one direction from the centre, as a tree."""
 
     parents: dict[int, int] = field(default_factory=dict)  # of each node that is shown
     folds: dict[int, int] = field(default_factory=dict)  # a shown node, and how many it hides
@@ -28,7 +28,7 @@ def fold(
     budget: int,
     clicks: Mapping[int, int],
 ) -> Branches:
-    """Every node that the centre leads to is shown, or counted in exactly one fold."""
+    """Shows each node that the centre leads to, or counts it in exactly one fold."""
     children, sizes = _tree(centre, neighbours)
     branches = Branches()
     queue = deque([(centre, 0)])
@@ -52,7 +52,7 @@ def fold(
 
 
 def _tree(centre: int, neighbours: Digraph[int]) -> tuple[dict[int, list[int]], dict[int, int]]:
-    """The breadth-first tree, and the size of each node's branch."""
+    """Returns the breadth-first tree, and the size of each node's branch."""
     children: dict[int, list[int]] = {centre: []}
     for parent, node in neighbours.tree_from(centre):
         children[parent].append(node)

@@ -16,7 +16,7 @@ _drawn: dict[str, str] = {}
 
 
 async def lay_out(dot: str) -> str | None:
-    """The <svg> element; None if Graphviz fails or takes too long."""
+    """Returns the <svg> element, or None if Graphviz fails or takes too long."""
     if dot not in _drawn and (svg := await _run_graphviz(dot)):
         if len(_drawn) >= _REMEMBERED:
             del _drawn[next(iter(_drawn))]

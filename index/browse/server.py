@@ -24,7 +24,7 @@ _THIS_MACHINE = re.compile(rb"(?:(?:[\w-]+\.)*localhost\.?|127(?:\.\d+){3}|\[::1
 
 
 class _AnyPath(Database):  # type: ignore[misc]
-    """Datasette puts the path in a URI unescaped, so it misreads `#`, `?` and `%`."""
+    """Opens a file whose path has `#`, `?` or `%`, which Datasette would misread in a URI."""
 
     def connect(self, write: bool = False) -> sqlite3.Connection:
         uri = f"{Path(self.path).absolute().as_uri()}?mode=ro"

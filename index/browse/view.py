@@ -1,4 +1,4 @@
-"""What every page builder works with: one site of one database, its addresses and its lists."""
+"""Gives every page builder one site of one database, with its addresses and its lists."""
 
 import re
 import sqlite3
@@ -83,7 +83,7 @@ class ResultTable:
 
 
 def is_number(text: str) -> bool:
-    """One that fits SQLite's integers."""
+    """Tells whether the text is a number that fits SQLite's integers."""
     return text.isdecimal() and len(text) < 16
 
 
@@ -159,7 +159,7 @@ class View:
 
     @property
     def site_label(self) -> str:
-        """Its project and version, and also its name if the database has other sites."""
+        """Returns the project and version, and the site's name too if there are other sites."""
         about = self.site.about
         version = None if is_placeholder(about.version or "") else about.version
         label = " ".join(filter(None, (about.project, version)))
@@ -167,14 +167,14 @@ class View:
         return label if is_alone else f"{label} ({self.site.name})" if label else self.site.name
 
     def here(self, **changes: Any) -> str:
-        """This page, with some arguments changed."""
+        """Returns the address of this page, with some arguments changed."""
         return f"{self.path}?{urlencode({**self.arguments, **changes}, doseq=True)}"
 
     def sql_href(self, sql: str, **values: Any) -> str:
         return f"{self.addresses.query}?{urlencode({'sql': sql, **values})}"
 
     def trail(self, directory_id: int | None) -> list[Cell]:
-        """A directory and its ancestors, from the top."""
+        """Lists a directory and its ancestors, from the top."""
         chain: dict[int, str] = {}
         while directory_id and directory_id not in chain:
             row = self.site.where(DirectoryRow[int], id=directory_id)[directory_id]
@@ -216,7 +216,10 @@ class View:
         linked: str = "name",
         **values: Any,
     ) -> ResultTable:
-        """A query as a table. Columns with `_` are hidden; `link` gives `linked` its address."""
+        """Runs a query for a table.
+
+        Columns with `_` are hidden; `link` gives `linked` its address.
+        """
         rows = self.rows(sql, **values)
         listing = self.tabulate(title, rows, most, link, linked)
         unpublished, partial = caveats(self.site, needs)
@@ -233,12 +236,12 @@ class View:
         linked: str = "name",
     ) -> ResultTable:
         slug = slug_of(title)
-        shown = rows if self.argument("all") == slug else rows[:most]
+        first_rows = rows if self.argument("all") == slug else rows[:most]
         columns = [
             name
-            for name in (shown[0] if shown else ())
+            for name in (first_rows[0] if first_rows else ())
             if name[0] != "_"
-            and (name in UNKNOWN_IF_NULL or any(r[name] is not None for r in shown))
+            and (name in UNKNOWN_IF_NULL or any(r[name] is not None for r in first_rows))
         ]
         cells = [
             [
@@ -247,7 +250,7 @@ class View:
                 )
                 for c in columns
             ]
-            for row in shown
+            for row in first_rows
         ]
         return ResultTable(slug, title, columns, cells, len(rows), f"{self.here(all=slug)}#{slug}")
 
@@ -261,7 +264,7 @@ class View:
         return other.link(column, row[column])
 
     def link(self, column: str, value: Any) -> str | None:
-        """By name, so only to what alone has that name. A member goes by its id."""
+        """Finds the page of the only thing that has a name. A member goes by its id instead."""
         if column == "evidence":
             return web_link(value)
         if column == "name":  # of a row that is no member's

@@ -1,4 +1,7 @@
-"""The command line. Commands import what they need when they run, so that --help is quick."""
+"""Defines the command line, which may import every other layer.
+
+Commands import what they need when they run, so that --help is quick.
+"""
 
 import io
 import sys

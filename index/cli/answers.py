@@ -8,18 +8,20 @@ from .output import echo, note
 
 
 def print_answer(answer: Answer, form: str, limit: int | None) -> None:
-    shown = answer._replace(rows=answer.rows[:limit])
+    first_rows = answer._replace(rows=answer.rows[:limit])
     if form == "json":
-        echo(json_text(shown.records()))
-    elif "uses" in shown.columns and shown.rows:
-        _print_uses(shown, form)
+        echo(json_text(first_rows.records()))
+    elif "uses" in first_rows.columns and first_rows.rows:
+        _print_uses(first_rows, form)
     elif form == "csv":
-        click.echo(without_ci_commands(csv_text(shown.columns, shown.rows)).encode(), nl=False)
-    elif shown.rows:
-        echo(table(*shown.for_people()))
+        click.echo(
+            without_ci_commands(csv_text(first_rows.columns, first_rows.rows)).encode(), nl=False
+        )
+    elif first_rows.rows:
+        echo(table(*first_rows.for_people()))
     else:
         echo(answer.when_empty)
-    if more := (total := answer.total or len(answer.rows)) - len(shown.rows):
+    if more := (total := answer.total or len(answer.rows)) - len(first_rows.rows):
         rest = "is 1 more" if more == 1 else f"are {more:,} more"
         note(f"The first {limit:,} of {total:,} rows. There {rest}; see --limit.")
     for message in answer.notes:
@@ -27,7 +29,7 @@ def print_answer(answer: Answer, form: str, limit: int | None) -> None:
 
 
 def _print_uses(answer: Answer, form: str) -> None:
-    """A row for each use. The table is in a compiler's format, so that editors can jump there."""
+    """Prints a row for each use. The table is in a compiler's format, for editors to jump there."""
     columns, rows = answer.for_people()
     uses = sorted(
         ((u.file, u.line, u.doubtful, *row[:-1]) for row in rows for u in row[-1]),

@@ -1,4 +1,4 @@
-"""The commands that read a database."""
+"""Defines the commands that read a database."""
 
 import shutil
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What the shell offers at a Tab. It must be quick, and must never fail."""
+"""Says what the shell offers at a Tab. It must be quick, and must never fail."""
 
 import shlex
 from pathlib import Path
@@ -14,8 +14,8 @@ def files(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionI
 def questions(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
     from ..analysis.questions.catalog import all_questions
 
-    found = (known for known in all_questions().values() if known.name.startswith(typed))
-    return [CompletionItem(question.name, help=question.summary) for question in found]
+    candidates = (known for known in all_questions().values() if known.name.startswith(typed))
+    return [CompletionItem(question.name, help=question.summary) for question in candidates]
 
 
 def sites(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The commands that give a database to other programs."""
+"""Defines the commands that give a database to other programs."""
 
 from contextlib import suppress
 from itertools import chain
@@ -93,9 +93,9 @@ def export(
                 note(caveat)
         elif format_ != "datasette":
             chosen = Site(choose_site(database, site))
-            found = choose_graph(chosen, graph or "includes", around, depth)
-            body = (to_dot(found) if format_ == "dot" else to_graphml(found)).encode()
-            for caveat in chain(*caveats(chosen.stored, [GRAPH_QUERIES[found.name].fact])):
+            site_graph = choose_graph(chosen, graph or "includes", around, depth)
+            body = (to_dot(site_graph) if format_ == "dot" else to_graphml(site_graph)).encode()
+            for caveat in chain(*caveats(chosen.stored, [GRAPH_QUERIES[site_graph.name].fact])):
                 note(caveat)
     if output:
         write_file(output, body, force)

@@ -1,4 +1,4 @@
-"""The commands that fill a database."""
+"""Defines the commands that fill a database."""
 
 import math
 from pathlib import Path
@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 def _headers(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> object:
     from doxygen_to_sqlite.crawler.settings import header_from
 
-    found = tuple(map(header_from, values))
-    if not all(found):
+    headers = tuple(map(header_from, values))
+    if not all(headers):
         # The value is not repeated: it may be a secret.
         raise click.BadParameter("write it as 'Name: value', in ASCII, on one line")
-    return found
+    return headers
 
 
 def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
@@ -159,7 +159,7 @@ def update(db: Path, sites: tuple[str, ...], fail_on: str | None) -> None:
 
 
 class _HeldBack(Exception):
-    """The new rows of a site did not pass `--fail-on`."""
+    """Stops the new rows of a site, which did not pass `--fail-on`, from being stored."""
 
     def __init__(self, comparison: "Comparison", has_failed: bool) -> None:
         self.comparison, self.has_failed = comparison, has_failed

@@ -1,4 +1,4 @@
-"""The commands that list, rename and remove sites."""
+"""Defines the commands that list, rename and remove sites."""
 
 from pathlib import Path
 

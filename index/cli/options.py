@@ -1,4 +1,4 @@
-"""Arguments and options that several commands share."""
+"""Defines the arguments and options that several commands share."""
 
 import os
 from pathlib import Path
@@ -9,7 +9,7 @@ from . import completion
 
 
 def path(text: str) -> Path:
-    """A path, with its ~ expanded: quoted, or given to make, it reaches us as typed."""
+    """Expands the ~ of a path. Quoted, or given to make, it reaches us as typed."""
     if text.startswith(("http://", "https://")):
         raise ValueError("give a file here; an address is SITE, and comes after DB")
     return Path(os.path.expanduser(text))

@@ -1,4 +1,4 @@
-"""Everything that a command prints goes through here."""
+"""Prints for every command, and decides the exit status of a gate."""
 
 import os
 import sys
@@ -14,7 +14,7 @@ FAILED, WRONG_USAGE, INCOMPLETE = 1, 2, 3  # exit statuses
 
 
 class CouldNotLook(Error):
-    """A gate was stopped before it had a verdict."""
+    """Says that a gate was stopped before it had a verdict."""
 
 
 def echo(text: str) -> None:
@@ -22,13 +22,13 @@ def echo(text: str) -> None:
 
 
 def highlighted(text: str) -> str:
-    """In colour on a terminal, and elsewhere between marks that no C++ has."""
+    """Marks text with colour on a terminal, and elsewhere with marks that no C++ has."""
     has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     return click.style(text, bold=True, fg="yellow") if has_colour else f"«{text}»"
 
 
 def note(message: str) -> None:
-    """One line on stderr, so that the data on stdout stays clean."""
+    """Prints one line on stderr, so that the data on stdout stays clean."""
     click.echo(without_ci_commands(safe(message)), err=True)
 
 

@@ -1,4 +1,4 @@
-"""A progress bar on a terminal, and a plain line now and then anywhere else."""
+"""Shows a progress bar on a terminal, and a plain line now and then anywhere else."""
 
 import sys
 import time

@@ -1,4 +1,4 @@
-"""What a person is told after a crawl or a load."""
+"""Prints the summary of a crawl or a load."""
 
 import json
 import os
@@ -41,9 +41,9 @@ def print_summary(path: Path, name: str) -> bool:
             "select kind, count(*), min(message) from problems where site_id = ? group by kind",
             [site.id],
         ).fetchall()
-        listed = ", ".join(f"{kind}: {number:,}" for kind, number, _ in problems)
+        tally = ", ".join(f"{kind}: {number:,}" for kind, number, _ in problems)
         remarks = [*_gaps(site)][:_MOST_REMARKS]
-        remarks += [f"The table `problems` has rows ({listed})."] if problems else []
+        remarks += [f"The table `problems` has rows ({tally})."] if problems else []
         parts = {
             **_heading(site, path),
             "Loaded": _loaded(site),
@@ -71,13 +71,15 @@ def _heading(site: StoredSite, path: Path) -> dict[str, list[str]]:
 
 
 def _loaded(site: StoredSite) -> list[str]:
-    found = []
+    counts = []
     for noun, name in _COUNTED.items():
         column, value = ("site", site.name) if "site" in columns_of(name) else ("site_id", site.id)
         [(number,)] = site.db.execute(f"select count(*) from {name} where {column} = ?", [value])
         noun = "struct" if noun == "class" and site.is_c else noun
-        found += [f"{count(number, noun)} ({name})"] if number else []
-    return [", ".join(found[start : start + 3]) for start in range(0, len(found), 3)] or ["nothing"]
+        counts += [f"{count(number, noun)} ({name})"] if number else []
+    return [", ".join(counts[start : start + 3]) for start in range(0, len(counts), 3)] or [
+        "nothing"
+    ]
 
 
 def _gaps(site: StoredSite) -> Iterator[str]:

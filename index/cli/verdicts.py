@@ -1,4 +1,4 @@
-"""The commands that judge a library."""
+"""Defines the commands that judge a library."""
 
 from pathlib import Path
 
@@ -43,8 +43,8 @@ def compat(
     with gate(fail_on is not None), reading(db) as database:
         before, after = choose_two_sites(database, old, new)
         comparison = compat(before, after, exclude, used_by)
-    listed = tuple(Verdict) if lists_all else verdicts_to_list(fail_on)
-    text = render_comparison(comparison, format_, listed, highlighted)
+    verdicts = tuple(Verdict) if lists_all else verdicts_to_list(fail_on)
+    text = render_comparison(comparison, format_, verdicts, highlighted)
     (click.echo if format_ == "github" else echo)(text)  # that one is meant to hold commands
     unseen = comparison.unseen if fail_on else incomplete_crawls(before, after)
     exit_with_verdict(fail_on is not None and is_as_bad_as(comparison, fail_on), unseen)

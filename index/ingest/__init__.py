@@ -1,1 +1,1 @@
-"""Fills a database, by wiring together the crawler, `parse`, `resolve` and `store`."""
+"""Fills a database. It may import the crawler, `parse`, `resolve`, `store` and what they do."""

@@ -48,22 +48,22 @@ Key = tuple[str, Any]  # a table's name, and a row's key
 
 
 def lost_documents(old: StoredSite, model: Model) -> list[ProblemRow]:
-    """The problems with documents that the last crawl did read."""
+    """Lists the problems with documents that the last crawl did read."""
     unread = {row.path for row in old.problems.values() if row.kind == Problem.UNREADABLE}
     had = {row.path for row in old.artifacts.values()} - unread
     return [row for row in model.problems.values() if row.kind in LOSSES and row.path in had]
 
 
 def delisted_pages(corpus: Corpus) -> set[str]:
-    """The missing pages that their index no longer lists. Those were taken away on purpose."""
+    """Finds the missing pages that their index no longer lists, so were taken away on purpose."""
     entries = (entry for index in corpus.indexes.values() for entry in index.entries)
-    listed = {file_refid(entry.link.page or "") for entry in entries}
+    indexed = {file_refid(entry.link.page or "") for entry in entries}
     return {
         failure.path
         for failure in corpus.failures
         if failure.problem == Problem.DEAD_LINK
         and any(name in corpus.indexes for name in _INDEXES.get(failure.kind, ()))
-        and file_refid(stem_of(failure.path)) not in listed
+        and file_refid(stem_of(failure.path)) not in indexed
     }
 
 
@@ -90,7 +90,7 @@ def carry_over(old: StoredSite, model: Model, delisted: set[str]) -> None:
 
 
 def _by_key(table: Table, model: Model) -> dict[Any, Any]:
-    """The model's own rows, or for details a copy that has their identities for keys."""
+    """Returns the model's own rows, or for details a copy that has their identities for keys."""
     rows = getattr(model, table.attribute)
     if isinstance(rows, dict):
         return rows
@@ -137,7 +137,7 @@ class _Carrier:
         self._model.texts = {key: text for key, text in self._model.texts.items() if key in used}
 
     def _carry_members(self) -> None:
-        """Those that another page documents, but a lost one lists."""
+        """Carries the members that another page documents, but a lost one lists."""
         members = self._old["members"]
         files = {key for name, key in self._carried if name == "files"}
         keys = {row.member_id for row in self._old["member_files"].values() if row.file_id in files}
@@ -147,7 +147,7 @@ class _Carrier:
         self._carried |= {("members", key) for key in copies}
 
     def _keep_class_heads(self) -> None:
-        """What a lost listing said of base classes."""
+        """Keeps what a lost listing said of base classes."""
         lines = (
             self._old["_source_lines"][k] for name, k in self._carried if name == "_source_lines"
         )
@@ -176,7 +176,7 @@ class _Carrier:
                     del self._new[name][key]
 
     def _mend(self, table: Table, key: Any) -> None:
-        """For each dangling reference, restores its target, or clears it, or drops the row."""
+        """Restores the target of each dangling reference, or clears it, or drops the row."""
         rows = self._new[table.name]
         for column, name, target in table.references(rows[key]):
             if target in self._new[name]:
@@ -195,7 +195,7 @@ class _Carrier:
                 return
 
     def _sources(self, table: Table, key: Any, row: Any) -> set[Key]:
-        """The rows that, if carried, bring this one with them."""
+        """Returns the rows that, if carried, bring this one with them."""
         named = {column: (name, target) for column, name, target in table.references(row)}
         if document := named.pop("artifact_id", None):
             # A lost page's graphs were not asked for, so their edges go with what they start at.

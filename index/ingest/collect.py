@@ -34,7 +34,7 @@ async def collect(
     workers: Workers,
     had_indexes: set[str],
 ) -> Corpus:
-    """One state of the site, without what earlier runs of Doxygen left in it."""
+    """Reads one state of the site, without what earlier runs of Doxygen left in it."""
 
     def new_collector(afresh: bool = False, without: Container[str] = ()) -> Collector:
         plan = Plan(tree.extension, with_calls, settings.lean, without, settings.structure_only)
@@ -154,7 +154,10 @@ class Collector:
             return None
 
     async def changed(self, trust_dates: bool) -> str | None:
-        """An index that is no longer as it was read. A host may give every answer a new date."""
+        """Finds an index that is no longer as it was read.
+
+        A host may give every answer a new date.
+        """
         requests = (document.request._replace(afresh=True) for document, _ in self._watched)
         again = await asyncio.gather(*map(self._look, requests))
         for (old, artifact), new in zip(self._watched, again, strict=True):
@@ -168,7 +171,10 @@ class Collector:
         return None
 
     async def leftovers(self, corpus: Corpus) -> tuple[set[str], set[str]]:
-        """The indexes that are left over, and those that may be. Menus are read only if needed."""
+        """Returns the indexes that are left over, and those that may be.
+
+        It reads menus if it must.
+        """
         stale = leftovers.from_another_version(corpus)
         suspects = leftovers.unsupported(corpus)
         if not suspects:
@@ -179,7 +185,7 @@ class Collector:
         return stale | unlisted, set()
 
     async def still_in_menus(self, corpus: Corpus, had_indexes: set[str]) -> set[str]:
-        """The indexes that the last crawl read and this one did not find, but should have."""
+        """Finds the indexes that the last crawl read and this one did not find, but should have."""
         absent = {stem_of(failure.path) for failure in corpus.failures if not failure.problem}
         missing = had_indexes & absent
         return missing and missing & leftovers.named_in_menus(corpus, await self._menus(corpus))
@@ -188,7 +194,7 @@ class Collector:
         menus = {}
         for name in corpus.indexes["index"].menus if "index" in corpus.indexes else ():
             path = name + (self._tree.extension if name == "doxygen_crawl" else ".js")
-            found = await self._look(Request(path, Kind.PAGE_LIST, guessed=True))
-            if found and isinstance(menu := self._parser.parse_here(found).facts, PageList):
+            document = await self._look(Request(path, Kind.PAGE_LIST, guessed=True))
+            if document and isinstance(menu := self._parser.parse_here(document).facts, PageList):
                 menus[name] = menu
         return menus

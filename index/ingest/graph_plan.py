@@ -18,7 +18,10 @@ FAMILIES = {
 
 class GraphPlan:
     def __init__(self, with_calls: bool, lean: Lean | None, read: Container[str]) -> None:
-        """`read` holds the paths of the documents that have come, and grows with the crawl."""
+        """Starts a plan.
+
+        `read` holds the paths of the documents so far, and grows with the crawl.
+        """
         self._with_calls, self._lean, self._read = with_calls, lean, read
         self.waiting: dict[str, Embed] = {}
         self._has_only_dot: dict[tuple[str, bool], bool] = {}
@@ -39,10 +42,10 @@ class GraphPlan:
         }
         yield [_shown_first(embed) for some in probes.values() for embed in some]
         for family, some in probes.items():
-            found = {
+            wanted_graphs = {
                 kind for e in some for kind in ("dot", "svg") if f"{e.stem}.{kind}" in self._read
             }
-            self._has_only_dot[family] = found == {"dot"}
+            self._has_only_dot[family] = wanted_graphs == {"dot"}
         tried = {embed for some in probes.values() for embed in some}
         readable = {
             embed: _dot_first(embed) if self._has_only_dot[family] else _shown_first(embed)
@@ -59,7 +62,7 @@ def _ends(embeds: list[Embed]) -> list[Embed]:
 
 
 def _shown_first(embed: Embed) -> Request:
-    """The SVG that the page shows, since a DOT file beside it may be left from an earlier run."""
+    """Asks for the SVG that the page shows, as a DOT file may be left from an earlier run."""
     dot = Request(f"{embed.stem}.dot", embed.kind, guessed=True)
     return Request(f"{embed.stem}.svg", embed.kind, dot) if embed.has_svg else dot
 

@@ -1,4 +1,4 @@
-"""The crawl of a site that has been found: fetch and parse, resolve, store."""
+"""Crawls a site that has been found: fetches and parses it, resolves it, and stores it."""
 
 import asyncio
 from collections.abc import Callable

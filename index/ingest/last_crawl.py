@@ -1,4 +1,4 @@
-"""What a new crawl needs to know of the one before it."""
+"""Reads what a new crawl needs to know of the one before it."""
 
 from pathlib import Path
 from typing import NamedTuple

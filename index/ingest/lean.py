@@ -1,4 +1,4 @@
-"""Which graphs only repeat what other documents say, for `crawl --lean`."""
+"""Decides which graphs only repeat what other documents say, for `crawl --lean`."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ from ..domain.target import Link
 
 
 class Lean:
-    """Where it cannot be sure, the graph is fetched.
+    """Chooses the graphs that may add a fact. Where it cannot be sure, the graph is fetched.
 
     So is every collaboration graph, as it can draw a field that its page leaves out.
     """
@@ -25,7 +25,7 @@ class Lean:
             self._files.note(artifact.facts)
 
     def rounds(self, graphs: list[Embed]) -> Iterator[list[Embed]]:
-        """The graphs to fetch. Each round must be finished before the next is drawn."""
+        """Yields the graphs to fetch. Each round must be finished before the next is drawn."""
         later = own, whole = Kind.INHERITANCE_GRAPH, Kind.HIERARCHY_GRAPH
         yield [g for g in graphs if g.kind not in later and not self._files.repeats(g)]
         yield self._bases.inheritance_graphs([g for g in graphs if g.kind == own])
@@ -60,7 +60,7 @@ class _FileGraphs:
 
 
 class _Bases:
-    """A class's own graph outranks all others, which add only to a class that has none."""
+    """Tracks whose bases are known. A class's own graph outranks all others."""
 
     def __init__(self) -> None:
         self._hierarchy: tuple[IndexEntry, ...] = ()
@@ -79,7 +79,7 @@ class _Bases:
                 self._drawn.setdefault(owner, set()).update(_id(facts.nodes[e.target]) for e in own)
 
     def inheritance_graphs(self, graphs: list[Embed]) -> list[Embed]:
-        """Those that may show more than the collaboration graphs, which hold all ancestors too.
+        """Chooses those that may show more than the collaboration graphs, which have all ancestors.
 
         That is, a child or an instance, unless all of a family with no template is known.
         """
@@ -92,7 +92,10 @@ class _Bases:
         return [graph for graph in graphs if self._owners.get(graph.stem, "") not in repeated]
 
     def hierarchy_graphs(self, graphs: list[Embed]) -> list[Embed]:
-        """Those that are still needed. Each draws one family, but only a bitmap says which."""
+        """Chooses those that are still needed.
+
+        Each draws one family, but only a bitmap says which.
+        """
         repeated, needed = set[str](), set[str]()
         unknown = self._unknown()
         for family in self._families():
@@ -109,12 +112,12 @@ class _Bases:
         return list(filter(is_needed, graphs))
 
     def _pairs(self) -> list[tuple[Link, Link]]:
-        """Each derived class and its base."""
+        """Lists each derived class and its base."""
         entries = self._hierarchy
         return [(e.link, entries[e.parent].link) for e in entries if e.parent is not None]
 
     def _unknown(self) -> set[Link]:
-        """The derived classes whose own graphs have not shown all their bases."""
+        """Finds the derived classes whose own graphs have not shown all their bases."""
         labels = defaultdict(set)
         for entry in self._hierarchy:
             labels[entry.link.key].add(entry.link.label)
@@ -135,5 +138,5 @@ def _id(link: Link) -> str:
 
 
 def _letters(name: str) -> str:
-    """What a class's name shares with its escaped form, in which signs are digits."""
+    """Returns what a class's name shares with its escaped form, in which signs are digits."""
     return re.sub("[^a-z]", "", name.lower())

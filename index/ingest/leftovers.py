@@ -13,7 +13,7 @@ _EVERY_PAGE = "doxygen_crawl"  # a menu can hide an index, but this list cannot
 
 
 def from_another_version(corpus: Corpus) -> set[str]:
-    """The indexes whose banner differs from one that the front page and another index share."""
+    """Finds the indexes whose banner differs from one that the front page and another share."""
     front = corpus.indexes.get("index")
     others = {name: index for name, index in corpus.indexes.items() if index is not front}
     differing = {name for name, index in others.items() if front and _differ(front, index)}
@@ -27,18 +27,21 @@ def _differ(one: Index, other: Index) -> bool:
 
 
 def _listed(corpus: Corpus, index: str, kind: Kind) -> dict[str, ParsedPage]:
-    """The pages that their own index lists. Others may be reached only through leftovers."""
+    """Returns the pages that their own index lists.
+
+    Others may be reached only through leftovers.
+    """
     if index not in corpus.indexes:
         return corpus.pages(kind)
-    listed = {entry.link.key for entry in corpus.indexes[index].entries}
-    return {refid: page for refid, page in corpus.pages(kind).items() if refid in listed}
+    indexed = {entry.link.key for entry in corpus.indexes[index].entries}
+    return {refid: page for refid, page in corpus.pages(kind).items() if refid in indexed}
 
 
 def unsupported(corpus: Corpus) -> dict[str, bool]:
-    """The indexes that no other page bears out, each with whether those pages should have."""
+    """Finds the indexes that no other page bears out, each with whether those pages should have."""
     classes, files = _listed(corpus, "annotated", Kind.CLASS), _listed(corpus, "files", Kind.FILE)
     on_files = {entry.link.key for page in files.values() for entry in page.entries}
-    found = {}
+    suspects = {}
     if index := corpus.indexes.get("hierarchy"):
         derived = (e.link.key for e in index.entries if e.parent is not None)
         pages = [classes[key] for key in derived if key in classes]
@@ -46,32 +49,32 @@ def unsupported(corpus: Corpus) -> dict[str, bool]:
         if not any(
             page.graphs or any(page.lineage) or page.lineage.diagram == () for page in pages
         ):
-            found["hierarchy"] = bool(pages) or any(e.link.key in gone for e in index.entries)
+            suspects["hierarchy"] = bool(pages) or any(e.link.key in gone for e in index.entries)
     if "annotated" in corpus.indexes and on_files.isdisjoint(classes):
-        listed = corpus.indexes["files"].entries if "files" in corpus.indexes else ()
-        silent = {entry.link.key for entry in listed if not entry.has_page}
+        file_entries = corpus.indexes["files"].entries if "files" in corpus.indexes else ()
+        silent = {entry.link.key for entry in file_entries if not entry.has_page}
         homes = {page.declared_in.key if page.declared_in else None for page in classes.values()}
-        found["annotated"] = bool(files and classes) and homes.isdisjoint({None, *silent})
+        suspects["annotated"] = bool(files and classes) and homes.isdisjoint({None, *silent})
     namespaces = corpus.pages(Kind.NAMESPACE)
     if "namespaces" in corpus.indexes and on_files.isdisjoint(namespaces):
         indexed = corpus.indexes["annotated"].entries if "annotated" in corpus.indexes else ()
-        if "annotated" in found or all(entry.kind != Kind.NAMESPACE for entry in indexed):
+        if "annotated" in suspects or all(entry.kind != Kind.NAMESPACE for entry in indexed):
             has_all = "files" in corpus.indexes and all(
                 e.has_page for e in corpus.indexes["files"].entries
             )
-            found["namespaces"] = bool(files and namespaces) and has_all
+            suspects["namespaces"] = bool(files and namespaces) and has_all
     groups = corpus.pages(Kind.GROUP)
     homes = {m.home for page in corpus.all_pages() if page.kind != Kind.GROUP for m in page.members}
     for name in corpus.indexes.keys() & {"topics", "modules"}:
         if groups and homes.isdisjoint(groups):
-            found[name] = bool(files) and any(page.members for page in groups.values())
-    return found
+            suspects[name] = bool(files) and any(page.members for page in groups.values())
+    return suspects
 
 
 def not_in_menus(
     corpus: Corpus, suspects: Mapping[str, bool], menus: Mapping[str, PageList]
 ) -> set[str] | None:
-    """The indexes that the site's own menus show to be left over. None if it has no menu."""
+    """Finds the indexes that the site's menus show to be left over. None if it has no menu."""
     if _EVERY_PAGE in menus and "index" in menus[_EVERY_PAGE].pages:
         return corpus.indexes.keys() - set(menus[_EVERY_PAGE].pages)
     named = {page for menu in menus.values() for page in menu.pages}
@@ -89,6 +92,6 @@ def not_in_menus(
 
 
 def named_in_menus(corpus: Corpus, menus: Mapping[str, PageList]) -> set[str]:
-    """Every page that a menu leads to, whether that is in a script or in an index page."""
+    """Returns every page that a menu leads to, whether that is in a script or in an index page."""
     tabs = (index.tabs for index in corpus.indexes.values())
     return set[str]().union(*tabs, *(menu.pages for menu in menus.values()))

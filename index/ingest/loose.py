@@ -27,7 +27,7 @@ _DOXYGEN_GRAPH = re.compile(rb"\bNode\d+\b|dir_[0-9a-f]{32}")
 
 
 def read_files(files: Iterable[Path], settings: Settings) -> dict[str, bytes]:
-    """By their place in the site that they came from."""
+    """Reads the files, and gives each its place in the site that it came from."""
     bodies: dict[str, bytes] = {}
     for file in files:
         body = _read(file, settings)
@@ -64,7 +64,7 @@ def _place(file: Path, body: bytes) -> str:
 
 
 def _check_is_doxygens(file: Path, path: str, body: bytes, settings: Settings) -> None:
-    """A damaged document of Doxygen's is let through, to become a problem."""
+    """Refuses a file that Doxygen did not write. A damaged one passes, to become a problem."""
     try:
         parse(path, Kind.UNKNOWN, body, settings.max_document_mb * TAGS_PER_MEGABYTE)
     except Exception as error:

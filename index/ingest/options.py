@@ -1,4 +1,4 @@
-"""The options that a site remembers, so that the next crawl stores what the last one did."""
+"""Holds the options that a site remembers, so that the next crawl stores what the last one did."""
 
 import dataclasses
 import os
@@ -17,7 +17,10 @@ _MOST_SECONDS = 1e12
 
 
 class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """None means "as before". Headers are not here, because they can hold a credential."""
+    """Holds the options, in which None means "as before".
+
+    Headers can hold a credential, so are not here.
+    """
 
     calls: bool | None = None
     lean: bool | None = None
@@ -31,7 +34,7 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
     timeout: Annotated[float, Meta(gt=0, lt=_MOST_SECONDS)] | None = None
 
     def merged_with(self, stored: SiteRow | None, address: str) -> "Options":
-        """These options, and for the rest those of the stored site that suit the address."""
+        """Returns these options, and for the rest the stored site's that suit the address."""
         try:
             earlier = msgspec.json.decode((stored and stored.options) or "{}", type=Options)
         except msgspec.DecodeError as error:

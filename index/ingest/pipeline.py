@@ -84,7 +84,7 @@ def _import_the_rest() -> None:
 
 
 def _is_in_event_loop() -> bool:
-    """As in Jupyter. The crawl then needs a thread of its own."""
+    """Tells whether a loop is running, as in Jupyter. The crawl then needs a thread of its own."""
     try:
         return asyncio.get_running_loop().is_running()
     except RuntimeError:

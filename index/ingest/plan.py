@@ -149,12 +149,12 @@ class Plan:
         return [self._page(f"{file}_source", Kind.SOURCE) for file in files]
 
     def _lost_sources(self) -> list[Request]:
-        """If a header's page is lost, we guess that it has a listing."""
+        """Guesses that each header whose page is lost has a listing."""
         lost = sorted(file for file in self._indexed_headers if not self._has(file))
         return [self._guess(f"{file}_source", Kind.SOURCE) for file in lost]
 
     def _member_indexes(self) -> Iterator[list[Request]]:
-        """They lead to pages that no other index lists. One that is in no menu may be left over."""
+        """Asks for the A to Z lists in the menus, which lead to pages that no other index has."""
         menu = next((name for name in _MENUS if name in self._menus), None)
         if menu and not any(map(_MEMBER_INDEX.fullmatch, self._in_menus)):
             yield [Request(f"{menu}.js", Kind.PAGE_LIST, guessed=True)]
@@ -263,7 +263,7 @@ class Plan:
         )
 
     def _mention_namespaces(self, pages: Iterable[str]) -> None:
-        """No index lists a documented namespace that lies inside an undocumented one."""
+        """Notes these namespaces, as no index lists one that lies inside an undocumented one."""
         self._unindexed |= {page for page in pages if _NAMESPACE_PAGE.fullmatch(last_part(page))}
 
     def _cover(self, stem: str) -> bool:
@@ -312,7 +312,7 @@ class Plan:
         return self._guess(refid, kind)._replace(fallback=listing) if self._cover(refid) else None
 
     def _named_pages(self) -> Iterator[list[Request]]:
-        """What a bare list of pages adds. Their content must tell their kind."""
+        """Asks for what a bare list of pages adds. Their content must tell their kind."""
         named, self._named = sorted(self._named), set()
         listings = [stem for stem in named if stem.endswith("_source")]
         wanted = [
@@ -329,7 +329,7 @@ class Plan:
 
 
 def _may_have_text(stem: str) -> bool:
-    """An author can write an introduction to the lists that Doxygen makes of marked things."""
+    """Tells whether a page can have text. Even the list of deprecated things can have some."""
     return not is_factless(stem) or last_part(stem) in ("deprecated", "todo", "bug", "test")
 
 

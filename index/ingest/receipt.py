@@ -1,4 +1,4 @@
-"""What a crawl read, and with what. If all of it is the same again, so are the rows."""
+"""Records what a crawl read, and with what. If all of it is the same again, so are the rows."""
 
 import hashlib
 import zlib
@@ -25,7 +25,7 @@ class Receipt(Struct, frozen=True):
 
 
 def settings_fingerprint(tree: Tree, settings: Settings, with_calls: bool) -> str:
-    """All that decides the rows, apart from the documents themselves."""
+    """Describes all that decides the rows, apart from the documents themselves."""
     limits = settings.max_document_mb, settings.max_documents
     wanted = with_calls, settings.lean, settings.structure_only
     return repr((_code_digest(), tree.url, tree.location, wanted, limits))
@@ -33,7 +33,7 @@ def settings_fingerprint(tree: Tree, settings: Settings, with_calls: bool) -> st
 
 @cache
 def _code_digest() -> str:
-    """Of our source and the parsers' versions. Our version number can stay while they change."""
+    """Digests our source and the parsers' versions, which can change while our version stays."""
     digest = hashlib.sha256(f"{selectolax.__version__} {etree.LXML_VERSION}".encode())
     for file in sorted(Path(__file__).parent.parent.rglob("*.py")):
         digest.update(file.read_bytes())
@@ -41,7 +41,7 @@ def _code_digest() -> str:
 
 
 def receipt_for(corpus: Corpus, fingerprint: str) -> bytes | None:
-    """None unless the site answered for every document, and all are from one run of Doxygen."""
+    """Writes a receipt, if the site answered for every document and one run of Doxygen made all."""
     if any(failure.problem not in (None, Problem.DEAD_LINK) for failure in corpus.failures):
         return None
     documents: list[tuple[str, str, str | None]] = [

@@ -69,11 +69,11 @@ def _lost_rows(old: StoredSite, model: Model) -> str | None:
         (Fact.FILES, sum(row.origin == "site" for row in model.files.values())),
         (Fact.MEMBERS, len(model.members)),
     ):
-        before, shown = old.count(fact) or 0, model.coverage[fact]
+        before, coverage = old.count(fact) or 0, model.coverage[fact]
         is_misread = any(row.kind == Problem.NOT_UNDERSTOOD for row in model.problems.values())
-        is_unindexed = fact != Fact.MEMBERS and shown.status != Status.COMPLETE
+        is_unindexed = fact != Fact.MEMBERS and coverage.status != Status.COMPLETE
         if before > max(_FEW, 2 * now) and (is_misread or is_unindexed):
-            return f"only {now:,} of {before:,} {fact} were found ({shown.reason})"
+            return f"only {now:,} of {before:,} {fact} were found ({coverage.reason})"
     return None
 
 

@@ -62,7 +62,7 @@ def check_address_is_whole(address: str) -> None:
 
 
 class Contents:
-    """Enough of a site to say what its next crawl changes."""
+    """Holds enough of a site to say what its next crawl changes."""
 
     def __init__(self, database: Path, name: str) -> None:
         with reading(database) as db:

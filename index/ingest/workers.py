@@ -27,7 +27,7 @@ _LARGE_BODY = 2**20  # parsed at once, so that such bodies never pile up
 
 
 def worker_count() -> int:
-    """How many workers to start, leaving one core for this process."""
+    """Says how many workers to start, leaving one core for this process."""
     if multiprocessing.current_process().daemon:  # which may have no children
         return 0
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -110,7 +110,7 @@ class Workers:
 
     @property
     def are_usable(self) -> bool:
-        """True also while they start."""
+        """Tells whether they can be given work, as they can while they start."""
         return self.pool is not None and not self.failed_to_start
 
     @property
@@ -145,7 +145,7 @@ class Parser:
         return parse_document(document, self._reading)
 
     async def parse(self, document: Document, outstanding: int) -> Artifact:
-        """In this process while the workers are busy, or no batch would fill."""
+        """Parses a document in a worker, or here if the workers are busy or no batch would fill."""
         # No more than their share of what is left, or this process would wait for them at the end.
         share = outstanding * self._workers.count / (self._workers.count + 1)
         has_room = self._workers.are_usable and self._away < min(self.capacity, share)

@@ -1,1 +1,1 @@
-"""The MCP server."""
+"""Serves a database to a coding assistant. It may import any layer below `api` and `cli`."""

@@ -11,7 +11,7 @@ _WIDEST_CELL = 2000
 
 
 def paged(lines: Iterable[str], page: int, head: str = "", notes: Sequence[str] = ()) -> str:
-    """One page of the lines, between a head and notes that every page has. Reads no further."""
+    """Writes one page of the lines, between a head and notes that every page has."""
     number, size, kept, ending = 1, 0, [], []
     pieces = (line[at : at + PAGE] for line in lines for at in range(0, len(line) or 1, PAGE))
     for line in pieces:
@@ -36,7 +36,7 @@ def paged(lines: Iterable[str], page: int, head: str = "", notes: Sequence[str] 
 
 
 def row_line(row: Iterable[Any]) -> str:
-    """With tabs between the cells, and `-` for NULL."""
+    """Writes a row with tabs between the cells, and `-` for NULL."""
     return "\t".join("-" if value is None else _cell(value) for value in row)
 
 

@@ -1,4 +1,4 @@
-"""The tools and the resource that a coding assistant is offered."""
+"""Defines the tools and the resource that a coding assistant is offered."""
 
 import re
 import sqlite3
@@ -47,10 +47,10 @@ _WIDE = 10_000  # so that paragraphs are not wrapped
 def server_for(path: Path) -> MCPServer:
     server = MCPServer("doxygen-to-sqlite", instructions=_INSTRUCTIONS, version=__version__)
     tools, hints = Tools(path), ToolAnnotations(read_only_hint=True, open_world_hint=False)
-    listed = "\n".join(f"{known.usage}: {known.summary}" for known in all_questions().values())
+    usages = "\n".join(f"{known.usage}: {known.summary}" for known in all_questions().values())
     descriptions = {
         "ask": f"Answers a ready-made question. `arguments` lists its arguments. `scope` and "
-        f"`depth` say what a directory stands for in questions on directories.\n{listed}",
+        f"`depth` say what a directory stands for in questions on directories.\n{usages}",
         "sql": f"Runs one SQLite query that only reads, for up to {SECONDS} s. The resource "
         f"{SCHEMA} explains the tables. With `site`, :site is its name and :site_id its id.",
     }
@@ -70,7 +70,7 @@ def server_for(path: Path) -> MCPServer:
 
     @server.resource(SCHEMA, mime_type="application/sql")
     def schema() -> str:
-        """Every table, view and column, explained."""
+        """Explains every table, view and column."""
         return schema_sql()
 
     return server
@@ -96,7 +96,7 @@ class Tools:
         return self.ask("search", [text], site, page)
 
     def show(self, name: str, site: str | None = None, page: int = 1) -> str:
-        """The manual page of a class (with what it inherits), function, file or anything else."""
+        """Gives the manual page of a class (with what it inherits), or of anything else."""
         with self._reading() as db:
             manual = manual_in(choose_newest(db, site, of_each=True), name)
             text = render_manual(replace(manual, notes=[]), "text", _WIDE)
@@ -129,14 +129,14 @@ class Tools:
             return paged(map(row_line, rows), page, head, notes + answer.notes)
 
     def compat(self, old: str, new: str, exclude: list[str] | None = None, page: int = 1) -> str:
-        """What an upgrade from the site `old` to the site `new` breaks, worst first."""
+        """Says what an upgrade from the site `old` to the site `new` breaks, worst first."""
         with self._reading() as db:
-            found = kept_compat(*choose_two_sites(db, old, new), exclude or [])
+            comparison = kept_compat(*choose_two_sites(db, old, new), exclude or [])
             lines = (
                 row_line(
                     [
                         f"{c.verdict}?"
-                        if c.uncertain or (found.compiler and not c.checked)
+                        if c.uncertain or (comparison.compiler and not c.checked)
                         else c.verdict,
                         c.kind,
                         c.name,
@@ -145,13 +145,18 @@ class Tools:
                         c.replacement,
                     ]
                 )
-                for c in found.changes
+                for c in comparison.changes
             )
-            head = f"{summary(found)}\nverdict (? if unsure)\tkind\tname\told\tnew\treplacement"
-            return paged(lines, page, head, limits(found))
+            head = (
+                f"{summary(comparison)}\nverdict (? if unsure)\tkind\tname\told\tnew\treplacement"
+            )
+            return paged(lines, page, head, limits(comparison))
 
     def history(self, name: str | None = None, project: str | None = None, page: int = 1) -> str:
-        """When a thing was added, changed, deprecated and removed. With no name, the releases."""
+        """Says when a thing was added, changed, deprecated and removed.
+
+        With no name, lists the releases.
+        """
         with self._reading() as db:
             return paged(
                 filter(

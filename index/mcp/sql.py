@@ -45,7 +45,7 @@ def _failure(cause: object) -> Error:
 
 
 def _authorise(action: int, name: str | None, *_: str | None) -> int:
-    """Writing is already stopped by `query_only`, which this keeps on."""
+    """Allows only reading. `query_only` already stops writing, and this keeps it on."""
     is_setting = action == sqlite3.SQLITE_PRAGMA and (name or "").lower() not in _READING_PRAGMAS
     return sqlite3.SQLITE_DENY if is_setting or action in _REFUSED else sqlite3.SQLITE_OK
 

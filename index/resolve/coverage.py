@@ -113,7 +113,7 @@ class Coverage:
         )
 
     def lost_members(self) -> str | None:
-        """Why members that have a page may be missing."""
+        """Says why members that have a page may be missing."""
         owners = Fact.CLASSES, Fact.FILES, Fact.NAMESPACES
         is_short = any(self._differences[fact] for fact in owners)
         gaps = self.lost_pages(*_PAGES), "some of their owners may be missing" if is_short else None

@@ -45,7 +45,7 @@ def resolve_guides(corpus: Corpus, model: Model) -> None:
 
 
 def _under_main_page(corpus: Corpus, unlisted: list[str]) -> dict[str | None, str | None]:
-    """1.13 lists no subpage of the main page. Each is under the only page that links to it."""
+    """Puts each subpage of the main page, which 1.13 omits, under the one page that links to it."""
     pages = {refid: corpus.pages(Kind.GUIDE)[refid] for refid in unlisted}
     linking: dict[str, set[str]] = {refid: set() for refid in pages}
     front = {"index": corpus.indexes["index"]} if "index" in corpus.indexes else {}

@@ -107,7 +107,7 @@ def _with_lines_parted(listing: Listing, declared: set[str], path: str, model: M
 
 
 def _headers(corpus: Corpus, model: Model) -> set[str]:
-    """The site's own headers, and whatever else a header includes."""
+    """Returns the site's own headers, and whatever else a header includes."""
     own = {key for key, row in model.files.items() if row.origin != "external"}
     headers = {key for key in own if is_header(model.files[key].name)}
     for key in [key for key in headers if "." not in model.files[key].name]:

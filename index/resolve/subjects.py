@@ -31,7 +31,7 @@ def resolve_subjects(corpus: Corpus, model: Model, members: MemberRegistry) -> N
 
     @cache
     def text_key(brief: str | None, words: str | None, tree: Packed | None) -> str | None:
-        """Doxygen copies a description to overrides, and within a group. It is stored once."""
+        """Stores a text once, as Doxygen copies a description to overrides and within a group."""
         if not (brief or words or tree):
             return None
         text = TextRow(brief, words, tree)
@@ -74,7 +74,7 @@ def _name_words(name: str) -> str:
 def _sections(
     subject: str, description: Description, parameters: Iterable[Parameter]
 ) -> Iterator[SectionRow[str]]:
-    """A parameter's text is in its own row."""
+    """Yields the sections of a description, but for each parameter's, which is in its own row."""
     named = {parameter.name for parameter in parameters}
     others = (s for s in description.sections if s.kind != PARAMETER or s.name not in named)
     for position, section in enumerate(others, 1):
@@ -99,7 +99,7 @@ def _links(
 
 
 def _things(model: Model) -> Iterator[tuple[str, str, Any, str, str | None]]:
-    """Each one's table, key, row, kind and name."""
+    """Yields the table, key, row, kind and name of each thing that can have a description."""
     for key, class_ in model.classes.items():
         if class_.origin == "site":
             yield "classes", key, class_, class_.kind or "class", class_.name

@@ -146,7 +146,7 @@ def _sections(changes: list[Change], writer: "_Text | _Markdown") -> Iterator[st
 
 
 def _entry(changes: list[Change], writer: "_Text | _Markdown") -> Iterator[str]:
-    """The changes that have one cause, or one name."""
+    """Writes the changes that have one cause, or one name."""
     first, names = changes[0], list(dict.fromkeys(change.name for change in changes))
     kinds = ", ".join(dict.fromkeys(map(_kind, changes)))
     kinds += _doubts(changes)
@@ -187,7 +187,7 @@ def _short(text: str) -> str:
 
 
 def differing_parts(old: str | None, new: str | None) -> list[list[tuple[str, bool]]]:
-    """Each of the two in parts, with whether a part is one that the other lacks."""
+    """Splits each of the two into parts, with whether a part is one that the other lacks."""
     sides = [re.findall(r"\s*(?:\w+|\S)", text or "") for text in (old, new)]
     changed = [[bool(old and new)] * len(side) for side in sides]
     before, after = ([token.strip() for token in side] for side in sides)

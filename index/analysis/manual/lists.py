@@ -1,4 +1,4 @@
-"""The lists on a manual page: what an entity holds, and what it is related to."""
+"""Makes the lists on a manual page: what an entity holds, and what it is related to."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -38,7 +38,7 @@ _LEVELS = ("public", "protected", "package", "private")
 def item_of(
     entity: Entity, home: Site, protection: str | None = None, says_protection: bool = True
 ) -> Item:
-    """`home` is the site of the page that lists it. `protection` overrules its own."""
+    """Makes an entry for a list on a page of `home`. `protection` overrules the thing's own."""
     protection, badges = protection or entity.protection, []
     if says_protection and protection and protection != "public":
         badges.append(protection)
@@ -75,7 +75,7 @@ def lists_of(entity: Entity) -> list[ItemList]:
     ]
     if isinstance(entity, Member):
         lists += (related(title, others, entity.site) for title, others in mentions(entity))
-    return [listed for listed in lists if listed.items]
+    return [item_list for item_list in lists if item_list.items]
 
 
 def inherited_list(class_: Class, ancestor: Ancestor, members: list[Member]) -> ItemList:
@@ -93,8 +93,8 @@ def inherited_list(class_: Class, ancestor: Ancestor, members: list[Member]) -> 
 
 
 def related(title: str, entities: Iterable[Entity | None], home: Site) -> ItemList:
-    found = by_name(dict.fromkeys(filter(None, entities)))
-    return ItemList(title=title, items=[item_of(entity, home) for entity in found])
+    distinct = by_name(dict.fromkeys(filter(None, entities)))
+    return ItemList(title=title, items=[item_of(entity, home) for entity in distinct])
 
 
 def _relatives(entity: Entity) -> Iterator[ItemList]:
@@ -138,7 +138,7 @@ def _members(entity: Entity, members: list[Member]) -> Iterator[ItemList]:
 
 
 def _under_headings(entity: Entity, members: list[Member]) -> Iterator[ItemList]:
-    """The groups that an author made with `\\name`."""
+    """Yields the groups that an author made with `\\name`."""
     own = {member.id: member for member in members}
     rows = entity.site.stored.where(HeadingRow[int], member_id=list(own)) if own else {}
     groups: dict[tuple[str, str | None, Packed | None], list[Member]] = defaultdict(list)

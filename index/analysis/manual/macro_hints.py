@@ -12,7 +12,7 @@ _CALL = re.compile(r"(\w+)\s*\(\s*(\w+)[^;{}()]*\)")
 
 
 def macro_hint(site: Site, typed: str) -> str | None:
-    """`Reader::SetFileName` may come from `vtkSetFilePathMacro(FileName)`, in it or in a base."""
+    """Finds a macro that may declare the name, as `vtkSetMacro(Size, int)` does `SetSize`."""
     scope, name = split_scope(typed.strip().removesuffix("()"))
     try:
         class_ = lookup.find_one(site, scope, lookup.CLASS).entities[0]
@@ -34,9 +34,9 @@ def macro_hint(site: Site, typed: str) -> str | None:
 
 
 def _declares(site: Site, macro: str, argument: str, name: str) -> bool:
-    """By the macro's name, or by what its definition pastes to an argument."""
-    before, found, after = name.partition(argument)
-    if not found:
+    """Tells by a macro's name, or by what it pastes to an argument, whether it declares a name."""
+    before, part, after = name.partition(argument)
+    if not part:
         return False
     if set(split_words(f"{before} {after}")) <= set(split_words(macro)):
         return "macro" in macro.lower() or macro.isupper()

@@ -22,32 +22,32 @@ from .source import source_of
 
 
 def manual_in(chosen: Chosen, name: str, with_source: bool = False) -> Manual:
-    """From each of the sites that has the name."""
-    found, errors = [], []
+    """Gathers the manual page of a name, from each of the sites that has it."""
+    manuals, errors = [], []
     for site in chosen.sites:
         try:
-            found.append(manual_of(Site(site), name, with_source))
+            manuals.append(manual_of(Site(site), name, with_source))
         except Error as error:
             errors.append((site.name, error))
-    if not found:
+    if not manuals:
         raise _failure(chosen, name, errors)
     if not chosen.sites[1:]:
-        return replace(found[0], notes=found[0].notes + chosen.notes)
+        return replace(manuals[0], notes=manuals[0].notes + chosen.notes)
     doubts = [f"{site}: {error}" for site, error in errors if not isinstance(error, UnknownName)]
     return replace(
-        found[0],
+        manuals[0],
         entries=[
             replace(entry, badges=list(dict.fromkeys([*entry.badges, f"in {entry.site}"])))
-            for manual in found
+            for manual in manuals
             for entry in manual.entries
         ],
-        notes=[f"{m.site}: {note}" for m in found for note in m.notes] + doubts + chosen.notes,
-        roots={site: root for manual in found for site, root in manual.roots.items()},
+        notes=[f"{m.site}: {note}" for m in manuals for note in m.notes] + doubts + chosen.notes,
+        roots={site: root for manual in manuals for site, root in manual.roots.items()},
     )
 
 
 def _failure(chosen: Chosen, name: str, errors: list[tuple[str, Error]]) -> Error:
-    """The most useful one: an ambiguity, an older release that has the name, or a near name."""
+    """Chooses the best error: an ambiguity, an older release with the name, or a near name."""
     errors.sort(key=lambda pair: (isinstance(pair[1], UnknownName), "did you" not in str(pair[1])))
     site, error = errors[0]
     tried = {one.id for one in chosen.sites}
@@ -56,36 +56,38 @@ def _failure(chosen: Chosen, name: str, errors: list[tuple[str, Error]]) -> Erro
     )
     for other in (other for other in others if other.id not in tried):
         with suppress(Error):
-            found = find(Site(other), name).entities[0].name
-            return Error(f"the newest release has no {found}, but {other.name} has; see `history`")
+            whole_name = find(Site(other), name).entities[0].name
+            return Error(
+                f"the newest release has no {whole_name}, but {other.name} has; see `history`"
+            )
     return Error(f"{error} (in {site})" if chosen.sites[1:] or chosen.notes else str(error))
 
 
 def manual_of(site: Site, name: str, with_source: bool = False) -> Manual:
     try:
-        found, notes = find(site, name)
+        entities, notes = find(site, name)
     except UnknownName as error:
         hint = macro_hint(site, name)
         raise UnknownName(f"{str(error).partition(';')[0]}; {hint}") if hint else error from None
-    unpublished, partial = caveats(site.stored, [fact for e in found for fact in _in_doubt(e)])
-    entries = [entry_of(entity, site) for entity in found]
+    unpublished, partial = caveats(site.stored, [fact for e in entities for fact in _in_doubt(e)])
+    entries = [entry_of(entity, site) for entity in entities]
     if with_source:
-        entries = list(map(_with_source, entries, found))
+        entries = list(map(_with_source, entries, entities))
     return Manual(
-        name=found[0].name,
+        name=entities[0].name,
         site=site.name,
         entries=entries,
-        language=found[0].language.highlighter,
+        language=entities[0].language.highlighter,
         notes=notes + unpublished + partial,
         roots={
             home.name: (next(iter(roots_of(home.about)), None), home.about.page_extension or "")
-            for home in (entity.site for entity in found)
+            for home in (entity.site for entity in entities)
         },
     )
 
 
 def _in_doubt(entity: Entity) -> Iterator[Fact]:
-    """The facts whose gaps could leave something off this entity's page."""
+    """Yields the facts whose gaps could leave something off this entity's page."""
     site, is_holder = entity.site.stored, not isinstance(entity, Member | Guide)
     page = entity.row.page if isinstance(entity, Member) else entity.refid
     is_whole = site.about.complete and site.has_read(page)
@@ -116,7 +118,7 @@ def _with_source(entry: ManualEntry, entity: Entity) -> ManualEntry:
 
 
 def entry_of(entity: Entity, home: Site, is_exported: bool = False) -> ManualEntry:
-    """An exported page leaves out what it inherits, and what only a listing shows."""
+    """Gathers one thing's entry. An export leaves out what is inherited, or only in a listing."""
     lists, notes = lists_of(entity), []
     if not is_exported and (only_listed := listed_list(entity)).items:
         lists.append(only_listed)
@@ -124,8 +126,8 @@ def entry_of(entity: Entity, home: Site, is_exported: bool = False) -> ManualEnt
         for ancestor, members in entity.inherited.by_ancestor():
             if ancestor.written.documented.origin != "site":
                 notes.append(f"What it inherits from {ancestor.written.name} is not known.")
-            elif (listed := inherited_list(entity, ancestor, members)).items:
-                lists.append(listed)
+            elif (inherited := inherited_list(entity, ancestor, members)).items:
+                lists.append(inherited)
     facts = {fact.label: fact for fact in _facts(entity)}
     return ManualEntry(
         **asdict(item_of(entity, home)),

@@ -1,4 +1,4 @@
-"""What all documented things have in common, and the collections that hold them."""
+"""Defines what all documented things have in common, and the collections that hold them."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -25,7 +25,7 @@ class _Row(Protocol):
 
 
 class Entity:
-    """Anything that has a manual page. A subclass overrides what applies to it."""
+    """Stands for anything that has a manual page. A subclass overrides what applies to it."""
 
     table: ClassVar[str]
     record: ClassVar[Any]
@@ -68,14 +68,14 @@ class Entity:
 
     @property
     def summary(self) -> str | None:
-        """Its brief, or if its authors wrote none, the first sentence of its text."""
+        """Returns its brief, or if its authors wrote none, the first sentence of its text."""
         described = self.row.description
         returns = f"Returns {described.returns}" if described.returns else ""
         return self.brief or first_sentence(described.text or "") or first_sentence(returns)
 
     @property
     def noun(self) -> str | None:
-        """Its kind, as its language says it."""
+        """Returns its kind, as its language says it."""
         return self.kind
 
     @property
@@ -96,7 +96,7 @@ class Entity:
 
     @property
     def file(self) -> "File | None":
-        """The file that declares it."""
+        """Returns the file that declares it."""
         return self.site.files.get(self.file_id)
 
     @property
@@ -105,7 +105,7 @@ class Entity:
 
     @property
     def defined_in(self) -> "File | None":
-        """The file that `line` is in."""
+        """Returns the file that `line` is in."""
         return self.file
 
     @property
@@ -114,33 +114,33 @@ class Entity:
 
     @property
     def members(self) -> "list[Member]":
-        """With the enumerators of its enums, in the source's order."""
+        """Lists its members, with the enumerators of its enums, in the source's order."""
         return []
 
     @property
     def listed_members(self) -> "list[Member]":
-        """Those that only a listing shows. They are not among `members`, nor in any export."""
+        """Lists what only a listing shows, which is not among `members`, nor in any export."""
         return []
 
     @property
     def parts(self) -> "list[Entity]":
-        """What it holds apart from members, such as classes."""
+        """Lists what it holds apart from members, such as classes."""
         return []
 
     @property
     def groups(self) -> "list[Group]":
-        """Those that list it."""
+        """Lists the groups that hold it."""
         column = {"classes": "class_id", "members": "member_id"}.get(self.table)
         items = self.site.stored.where(GroupItemRow[int], **{column: self.id}) if column else {}
         return self.site.groups.among(item.group_id for item in items.values())
 
     @property
     def original(self) -> "Entity | None":
-        """What a `using` declaration copied it from."""
+        """Returns what a `using` declaration copied it from."""
         return None
 
     def followed(self) -> "Entity":
-        """The same thing in the site that documents it, if the database has that site."""
+        """Returns the same thing in the site that documents it, if the database has that site."""
         return self
 
     @property
@@ -151,12 +151,12 @@ class Entity:
 
     @property
     def blocks(self) -> Blocks:
-        """Its description, as a tree."""
+        """Returns its description, as a tree."""
         text_id = subject[1].text_id if (subject := self.subject) else None
         return unpack(self.site.stored.where(TextRow, id=text_id)[text_id].tree) if text_id else ()
 
     def links(self, place: str) -> list[LinkRow[int]]:
-        """Those in its `signature`, or in its `description`."""
+        """Lists the links in its `signature`, or in its `description`."""
         subject = self.subject
         found = self.site.stored.where(LinkRow[int], subject_id=subject[0]) if subject else {}
         return [link for link in found.values() if link.place == place]
@@ -166,15 +166,15 @@ E = TypeVar("E", bound=Entity)
 
 
 class Collection(Generic[E]):
-    """A site's entities of one type."""
+    """Holds a site's entities of one type."""
 
     def __init__(self, site: "Site", type_: type[E], keeps: bool = True) -> None:
-        """Without `keeps`, what was read is not held on to, until all are asked for at once."""
+        """Starts empty. Without `keeps`, it holds on to nothing until all are asked for at once."""
         self._site, self._type, self._keeps = site, type_, keeps
         self._known: dict[int, E] = {}
 
     def where(self, **wanted: str | int | Iterable[int | None] | None) -> list[E]:
-        """Those whose columns have these values, or one of several ids."""
+        """Reads those whose columns have these values, or one of several ids."""
         rows = self._site.stored.where(self._type.record, **wanted).items()
         found = [self._known.get(id_) or self._type(self._site, id_, row) for id_, row in rows]
         if self._keeps:
@@ -182,7 +182,7 @@ class Collection(Generic[E]):
         return found
 
     def add(self, row_id: int, row: Any) -> E:
-        """One that is not stored, which `get` then finds."""
+        """Adds an entity that is not stored, which `get` then finds."""
         self._known[row_id] = entity = self._type(self._site, row_id, row)
         return entity
 
@@ -199,7 +199,7 @@ class Collection(Generic[E]):
         return self._known.get(row_id) or self.where(id=row_id)[0]
 
     def one_by_one(self) -> Iterator[E]:
-        """All of them, with only a few in memory at a time."""
+        """Yields all of them, with only a few in memory at a time."""
         sql = f"select id from {self._type.table} where site_id = ? order by id"
         ids = [row_id for (row_id,) in self._site.stored.db.execute(sql, [self._site.id])]
         for start in range(0, len(ids), 1000):

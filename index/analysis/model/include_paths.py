@@ -1,4 +1,4 @@
-"""How a user includes a header, going by how the site's own files do.
+"""Works out how a user includes a header, going by how the site's own files do.
 
 Doxygen shows only a header's name, unless its authors set STRIP_FROM_INC_PATH.
 """
@@ -23,7 +23,7 @@ class IncludePaths:
         self.prefix_of = cache(self._prefix_of)
 
     def _prefix_of(self, directory_id: int | None, depth: int = 0) -> str | None:
-        """What stands before the names of a directory's headers. None if nothing shows it."""
+        """Finds what stands before the names of a directory's headers. None if nothing shows it."""
         votes: Counter[str] = Counter()
         for spelling, is_beside in self._site.db.execute(_SPELLINGS, [directory_id, self._site.id]):
             prefix = posixpath.dirname(spelling.replace("\\", "/"))

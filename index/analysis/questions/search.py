@@ -1,4 +1,4 @@
-"""A search, as the answer to a question."""
+"""Gives a search the form of a question's answer."""
 
 import json
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ _MEMBERS = """select m.kind, m.qualified_name, coalesce(f.path, f.name), m.brief
 def search_answer(
     sites: Sequence[Site], text: str, limit: int | None = None, for_people: bool = False
 ) -> Answer:
-    """With several sites, each row names its own."""
+    """Runs a search. With several sites, each row names its own."""
     every = matches(sites, text)
     found, extra = every[:limit], ["site"] if sites[1:] else []
     results = results_of(found, text) if for_people else []
@@ -51,7 +51,10 @@ def search_answer(
 
 
 def _rows(found: list[Match], text: str) -> list[tuple[object, ...]]:
-    """One letter finds most members. Those that need no snippet are read without their entities."""
+    """Makes the rows.
+
+    One letter finds most members, so those with no snippet skip their entities.
+    """
     ids = [hit.id for _, hit, _ in found if hit.table == "members" and hit.tier != Tier.WORDS]
     plain = found[0][0].stored.db.execute(_MEMBERS, [json.dumps(ids)]) if ids else iter(())
     rows: list[tuple[object, ...]] = []
@@ -88,7 +91,7 @@ def _row(result: Result) -> tuple[object, ...]:
 
 
 def row_for_people(result: Result) -> list[str]:
-    """Its kind, its name with marks, and its brief with any snippet."""
+    """Returns a result's kind, its name with marks, and its brief with any snippet."""
     entity = result.entity
     marks = ["deprecated"] * result.is_deprecated + [f"+{result.others}"] * bool(result.others)
     brief = shorten("" if result.section else entity.summary or "", _WIDEST_BRIEF, placeholder="…")

@@ -1,4 +1,4 @@
-"""The one search: by a name, by a part of one, or by a question in plain words."""
+"""Searches by a name, by a part of one, or by a question in plain words."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -35,12 +35,12 @@ Match = tuple[Site, Hit, int]  # with the number of others that it stands for
 
 
 def search(sites: Sequence[Site], typed: str, limit: int | None = None) -> Results:
-    found = matches(sites, typed)
-    return Results(results_of(found[:limit], typed), len(found))
+    ranked = matches(sites, typed)
+    return Results(results_of(ranked[:limit], typed), len(ranked))
 
 
 def matches(sites: Sequence[Site], typed: str) -> list[Match]:
-    """The best first."""
+    """Finds everything that matches, the best first."""
     text = tidy(typed)
     if not text.isprintable() or len(text) > _LONGEST:
         raise WrongUsage(
@@ -52,10 +52,12 @@ def matches(sites: Sequence[Site], typed: str) -> list[Match]:
         if not (hits and "::" in text):  # a qualified name is no question
             hits += by_words(site.stored, terms_of(text))
         best = fold(site.stored, hits, is_qualified="::" in text)
-        shown = {hit.name for hit, _ in best if hit.table == "members"}
+        member_names = {hit.name for hit, _ in best if hit.table == "members"}
         ranked += [(site, hit, others) for hit, others in best]
         ranked += [
-            (site, hit, n) for hit, n in by_chance(site.stored, text) if hit.name not in shown
+            (site, hit, n)
+            for hit, n in by_chance(site.stored, text)
+            if hit.name not in member_names
         ]
     return sorted(ranked, key=itemgetter(1)) if sites[1:] else ranked
 

@@ -56,7 +56,7 @@ def by_name(site: StoredSite, typed: str) -> Iterator[Hit]:
 
 
 def by_chance(site: StoredSite, typed: str) -> Iterator[tuple[Hit, int]]:
-    """The members with longer names that have a letter or two in them, each with its overloads.
+    """Finds the members with longer names that have the letter or two, each with its overloads.
 
     They are most of a site, so they are neither ranked nor joined to what they override.
     """
@@ -67,7 +67,7 @@ def by_chance(site: StoredSite, typed: str) -> Iterator[tuple[Hit, int]]:
 
 
 def _name_in(typed: str) -> str:
-    """Without quotes, and without a list of parameters."""
+    """Takes the quotes and any list of parameters off what was typed."""
     return re.sub(r"(?<=\w)(?<!operator)\(.*|\(\)$(?<=\(\)\(\))", "", typed).strip('"') or typed
 
 

@@ -51,9 +51,9 @@ def by_words(site: StoredSite, terms: list[Term]) -> Iterator[Hit]:
         return
     matches = [_Matches(site, term, (first, last), size) for term in terms]
     scores: dict[int, float] = defaultdict(float)
-    for found in matches:
-        for subject, weight in found.weights.items():
-            scores[subject] += weight * found.rarity
+    for term_matches in matches:
+        for subject, weight in term_matches.weights.items():
+            scores[subject] += weight * term_matches.rarity
     best = heapq.nlargest(MOST, scores, key=scores.__getitem__)
     rows = site.db.execute(_CANDIDATES, [json.dumps(best), site.id]).fetchall()
     classes = {row[2] if row[1] == "classes" else row[7] for row in rows} - {None}
@@ -86,7 +86,7 @@ def _best_sections(site: StoredSite, guide: Any, matches: list["_Matches"]) -> l
     """Ranks a guide's sections. A heading counts as a name, and each paragraph as a brief."""
     subject, table, row_id, _, name = guide[:5]
     [(tree,)] = site.db.execute("select tree from _subjects where id = ?", [subject])
-    patterns = [re.compile(rf"\b{re.escape(found.stem)}", re.I) for found in matches]
+    patterns = [re.compile(rf"\b{re.escape(term.stem)}", re.I) for term in matches]
 
     any_term = re.compile("|".join(pattern.pattern for pattern in patterns), re.I)
 
@@ -107,22 +107,22 @@ def _best_sections(site: StoredSite, guide: Any, matches: list["_Matches"]) -> l
 
 def _combined(weights: list[float], matches: list["_Matches"]) -> float:
     """Joins the weights of the terms. A match of all of them counts for more."""
-    pairs = [(weight, found.rarity) for weight, found in zip(weights, matches, strict=True)]
+    pairs = [(weight, term.rarity) for weight, term in zip(weights, matches, strict=True)]
     score = sum(weight * rarity for weight, rarity in pairs)
     covered = sum(rarity * min(weight / _IN_CLASS, 1) for weight, rarity in pairs)
-    whole = sum(found.rarity for found in matches if found.weights) or 1
+    whole = sum(term.rarity for term in matches if term.weights) or 1
     return score / whole * (0.5 + 0.5 * covered / whole)
 
 
 class _Matches:
-    """The subjects that have a term, each with the weight of the best place."""
+    """Holds the subjects that have a term, each with the weight of the best place."""
 
     def __init__(self, site: StoredSite, term: Term, ids: tuple[int, int], size: int) -> None:
         def having(place: str, words: tuple[str, ...]) -> list[int]:
             query = f"{place}: ({' OR '.join(map(_phrase, words))})"
             values = [query, *ids, _MOST_IN_TEXTS if place == "words" else -1]
-            found = site.db.execute(_FOUND, values).fetchone()[0] if words else None
-            subjects: list[int] = json.loads(f"[{found or ''}]")
+            ids_text = site.db.execute(_FOUND, values).fetchone()[0] if words else None
+            subjects: list[int] = json.loads(f"[{ids_text or ''}]")
             return [] if len(subjects) == values[-1] else subjects
 
         self.stem, self.synonyms = stem(term.word), set(map(stem, term.synonyms))
@@ -137,12 +137,12 @@ class _Matches:
 
 
 def _phrase(word: str) -> str:
-    """`utf8` is two words in a name."""
+    """Writes a word for FTS5, allowing for `utf8` being two words in a name."""
     return f'"{word}" OR "{" ".join(parts)}"' if (parts := words_of(word))[1:] else f'"{word}"'
 
 
 def _closeness(row: Any, matches: list[_Matches]) -> float:
-    """Higher if it has more of the terms, and if its name has little else."""
+    """Scores a candidate: higher if it has more of the terms, and its name has little else."""
     subject, table, _, _, name, brief_length, text_length, _, class_subject = row[:9]
     short = name.rpartition("/" if table == "files" else "::")[2]
     stems = [stem(word) for word in words_of(short)] or [""]
@@ -152,11 +152,11 @@ def _closeness(row: Any, matches: list[_Matches]) -> float:
         _PLACES[1][1]: min(1, (80 / (brief_length or 1)) ** 0.3),
     }
     weights, in_name = [], 0.0
-    for found in matches:
-        weight = found.weights.get(subject, 0)
-        in_class = _IN_CLASS * found.weights.get(class_subject, 0)
+    for term in matches:
+        weight = term.weights.get(subject, 0)
+        in_class = _IN_CLASS * term.weights.get(class_subject, 0)
         weights.append(
             max(weight * by_length.get(weight, 1), in_class) + 0.2 * min(weight, in_class)
         )
-        in_name += 1 if found.stem in stems else 0.7 * (not found.synonyms.isdisjoint(stems))
+        in_name += 1 if term.stem in stems else 0.7 * (not term.synonyms.isdisjoint(stems))
     return _combined(weights, matches) * (1 + 0.5 * min(in_name / len(stems), 1))

@@ -1,4 +1,4 @@
-"""What a search found, what makes one thing likelier to be meant, and what takes one row."""
+"""Weighs what a search found, and folds what belongs together into one row."""
 
 import json
 from collections import Counter, defaultdict
@@ -28,7 +28,7 @@ _BASES = """select derived_id, ifnull(c.template_id, base_id)
 
 
 class Tier(IntEnum):
-    """The best first."""
+    """Says how a hit matches, the best way first."""
 
     NAME = 0
     NAME_IN_OTHER_CASE = 1
@@ -39,7 +39,7 @@ class Tier(IntEnum):
 
 
 class Hit(Struct, frozen=True, order=True, gc=False):
-    """The least is the best."""
+    """Holds one match. The least is the best."""
 
     tier: Tier
     cost: float
@@ -51,7 +51,7 @@ class Hit(Struct, frozen=True, order=True, gc=False):
 
 
 def is_special(name: str) -> bool:
-    """A constructor or a destructor, which only repeats its class's name."""
+    """Tells whether it is a constructor or a destructor, which only repeats its class's name."""
     scope, _, last = name.replace(".", "::").rpartition("::")
     last = last.lstrip("~")
     return last in scope and scope.partition("<")[0].rpartition("::")[2] == last
@@ -59,13 +59,13 @@ def is_special(name: str) -> bool:
 
 @cache
 def prior(kind: str | None, is_deprecated: bool, is_hidden: bool) -> float:
-    """How likely it is to be meant, whatever was typed. `is_hidden` if it is not public."""
+    """Says how likely a thing is to be meant, whatever was typed. It is hidden if not public."""
     weight = _BY_KIND.get(kind or "class", _OTHER_KINDS)
     return weight * (0.6 if is_deprecated else 1) * (0.7 if is_hidden else 1)
 
 
 def popularity(site: StoredSite, table: str, ids: Collection[int]) -> dict[int, float]:
-    """Above 1, by the log of how many others link to it or use it in a signature."""
+    """Weighs each above 1, by the log of how many others link to it or use it in a signature."""
     column = {"classes": "class_id", "members": "member_id"}.get(table)
     sql = f"""select s.{column}, count(*) from _subject_rows s join _links l on l.target_id = s.id
         where s.{column} in {_IDS} group by 1"""
@@ -117,7 +117,7 @@ def _originals(site: StoredSite, hits: list[Hit]) -> dict[int, tuple[int, str]]:
 
 
 def _roots(site: StoredSite, ids: set[int]) -> dict[int, str]:
-    """For each that overrides another, the name of the method at the top."""
+    """Gives each that overrides another the name of the method at the top."""
     sql = f"""select member_id, min(overridden_id), m.qualified_name
         from overrides join members m on m.id = overridden_id
         where member_id in {_IDS} group by 1"""

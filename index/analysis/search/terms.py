@@ -42,14 +42,14 @@ class Term(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def stem(word: str) -> str:
-    """Rough, and only for ranking what SQLite's own stemmer has found."""
+    """Stems a word roughly, and only to rank what SQLite's own stemmer has found."""
     root = _ENDING.sub("", word)
     root = root[:-1] if len(root) > 3 and root[-1] == root[-2] else root
     return root.removesuffix("at") if len(root) > 4 else root
 
 
 def words_of(text: str) -> list[str]:
-    """`STLReader` gives `stl` and `reader`. Other scripts than Latin are kept whole."""
+    """Splits `STLReader` into `stl` and `reader`. Other scripts than Latin are kept whole."""
     runs = re.findall(r"[^\W_]+", text)
     return [word for run in runs for word in (split_words(run) if run.isascii() else [run.lower()])]
 

@@ -1,4 +1,7 @@
-"""One module for each page. A builder reads the database and returns what its template shows."""
+"""Holds one module for each page.
+
+A builder reads the database, and returns what its template shows.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any

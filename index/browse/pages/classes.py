@@ -1,4 +1,4 @@
-"""A class: its documentation, hierarchy and has-a neighbours."""
+"""Builds a class's page: its documentation, hierarchy and has-a neighbours."""
 
 from msgspec.structs import replace
 
@@ -57,7 +57,7 @@ def build(view: View, class_id: int) -> WebPage:
 
 
 def _as_written(view: View) -> SiteGraph:
-    """The hierarchy with each instance apart from its template, as its own lists have it."""
+    """Reads the hierarchy with each instance apart from its template, as its own lists have it."""
     classes, edges = view.site.classes, view.site.inheritance.values()
     return SiteGraph(
         name="inheritance",

@@ -1,4 +1,4 @@
-"""What an upgrade from one site to another breaks."""
+"""Builds the page that says what an upgrade from one site to another breaks."""
 
 from collections import Counter
 
@@ -79,7 +79,7 @@ def _changes_of_class(old: Site, typed: str, changes: list[Change]) -> set[Chang
 
 
 def _sides(view: View, change: Change) -> list[tuple[list[tuple[str, bool]], str | None]]:
-    """The old and the new, each in parts and with the address of its page."""
+    """Returns the old and the new, each in parts and with the address of its page."""
     rows = change.old_row, change.new_row
     hrefs = (view.href_of(*row) if row else None for row in rows)
     return list(zip(differing_parts(change.old, change.new), hrefs, strict=True))

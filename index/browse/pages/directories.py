@@ -1,4 +1,4 @@
-"""A directory, and the includes between two directories."""
+"""Builds the page of a directory, and that of the includes between two directories."""
 
 from ...domain.coverage import Fact
 from ...domain.directories import TOP
@@ -61,7 +61,7 @@ _HOW_IT_IS_COUNTED = (
 
 
 def between_href(view: View, source: tuple[int, bool], target: tuple[int, bool]) -> str:
-    """Each end is a directory, and whether what is below it counts."""
+    """Links to the includes between two ends: each a directory, and whether its subtree counts."""
     below = {"source_below": int(source[1]), "target_below": int(target[1])}
     site = {} if source[0] or target[0] else {"site": view.site.id}
     return view.href("includes", source[0], target=target[0], **below, **site)
@@ -73,8 +73,8 @@ def build(view: View, directory_id: int) -> WebPage:
     [known] = view.rows(_KNOWN, directory=directory_id)
     for title, own, other in (("Depends on", "source", "target"), ("Used by", "target", "source")):
 
-        def link(found: Row, step: int = 1 if own == "source" else -1) -> str:
-            return between_href(view, *[(directory_id, True), (found["_id"], False)][::step])
+        def link(metric_rows: Row, step: int = 1 if own == "source" else -1) -> str:
+            return between_href(view, *[(directory_id, True), (metric_rows["_id"], False)][::step])
 
         sql = _DEPENDENCIES.format(own=own, other=other)
         listings.append(
@@ -86,10 +86,10 @@ def build(view: View, directory_id: int) -> WebPage:
         if known["files"] and not known["outward" if own == "source" else "inward"]:
             listings[-1].mark_unknown_if_empty("The site does not show this for its files.")
     drawn, figures = _as_published(view, directory_id)
-    found = view.site.where(DirectoryMetricsRow[int], directory_id=directory_id).values()
+    metric_rows = view.site.where(DirectoryMetricsRow[int], directory_id=directory_id).values()
     measures = {
         name: Cell(value)
-        for metrics in found
+        for metrics in metric_rows
         if metrics.instability is not None
         for name, value in (
             ("Layer, by its own files", metrics.layer),
@@ -150,7 +150,7 @@ def _as_published(view: View, directory_id: int) -> tuple[list[ResultTable], lis
 
 
 def build_between(view: View, source_id: int) -> WebPage:
-    """Directory 0 is the top of the site."""
+    """Lists the includes from one directory to another. Directory 0 is the top of the site."""
     if not is_number(view.argument("target")):
         raise NotFound
     ids = source_id, view.number("target", 0)

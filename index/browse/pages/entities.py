@@ -1,4 +1,4 @@
-"""The documentation of a member, a namespace, a group, a guide, a concept or a module."""
+"""Builds the page of a member, a namespace, a group, a guide, a concept or a module."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -31,13 +31,15 @@ WHERE c.callee_id = :id ORDER BY 1"""
 
 
 def documented(view: View, entity: Entity, without: tuple[str, ...] = ()) -> WebPage:
-    """A page with the entity's declaration, its text and its lists, but for those `without`."""
+    """Builds a page with a thing's declaration, its text and its lists, but for those `without`."""
     entry, writer = entry_of(entity, view.model), Documentation(view)
-    lists = [listed for listed in entry.lists if listed.title not in without]
+    lists = [item_list for item_list in entry.lists if item_list.title not in without]
     if isinstance(entity, Member) and (others := entity.overloads):
         items = [item_of(other, view.model) for other in others]
         lists.insert(0, ItemList(title="Overloads", items=items, holds_own=True))
-    with_text = sum(len(listed.items) for listed in lists if listed.holds_own) <= _MOST_WITH_TEXT
+    with_text = (
+        sum(len(item_list.items) for item_list in lists if item_list.holds_own) <= _MOST_WITH_TEXT
+    )
     coverage, notes = entity.site.stored.coverage_of(Fact.DESCRIPTIONS), list(entry.notes)
     if coverage.status == Status.UNKNOWN:
         notes.append(f"Documentation: {coverage.reason}.")
@@ -54,7 +56,7 @@ def documented(view: View, entity: Entity, without: tuple[str, ...] = ()) -> Web
         notes=notes,
         facts=_facts(view, entity, entry),
         history=_history(view, entity),
-        parts=[writer.section(listed, with_text) for listed in lists],
+        parts=[writer.section(item_list, with_text) for item_list in lists],
     )
 
 
@@ -74,7 +76,7 @@ def builder(table: str) -> Callable[[View, int], WebPage]:
 
 
 def picture(view: View, image_id: int) -> WebPage:
-    """As a download, so that one which holds a script cannot run it as a page of ours."""
+    """Serves a picture as a download, so that a script in it cannot run as a page of ours."""
     row = view.enter("images", image_id).stored.where(ImageRow[int], id=image_id)[image_id]
     return WebPage(row.path, download=(f"picture.{picture_extension(row.path)}", row.content))
 

@@ -1,4 +1,4 @@
-"""A file: what it declares, includes and is included by."""
+"""Builds a file's page: what it declares, includes and is included by."""
 
 from collections import Counter
 
@@ -74,7 +74,7 @@ def build(view: View, file_id: int) -> WebPage:
 
 
 def _short_names(graph: SiteGraph) -> dict[int, str]:
-    """Each file's name, with its directory's if another file has that name too."""
+    """Gives each file's name, with its directory's if another file has that name too."""
     uses = Counter(last_part(node.label) for node in graph.nodes.values())
     return {
         id_: "/".join(node.label.split("/")[-1 if uses[last_part(node.label)] == 1 else -2 :])

@@ -124,8 +124,10 @@ def build(view: View, site_id: int) -> WebPage:
         }
 
     def closing(directory_id: int) -> str:
-        left = [i for i in sorted(opened) if directory_id not in directory_and_ancestors(site, i)]
-        return f"{view.here(open=left)}#row-{directory_id}"
+        still_open = [
+            i for i in sorted(opened) if directory_id not in directory_and_ancestors(site, i)
+        ]
+        return f"{view.here(open=still_open)}#row-{directory_id}"
 
     rows = [
         {

@@ -1,4 +1,4 @@
-"""A site at a glance."""
+"""Builds the overview of a site."""
 
 from collections import Counter
 from itertools import pairwise
@@ -35,11 +35,11 @@ def build(view: View, site_id: int) -> WebPage:
     asked = [(q, view.href("ask", site_id, question=q.name)) for q in all_questions().values()]
     starts = []
     for table in ("guides", "groups", "namespaces", "modules"):
-        found = [entity for entity in view.model.collection(table) if not entity.owner]
-        shown = found if view.argument("all") == table else found[:_TOP]
-        links = [Cell(entity.name, view.href_of(table, entity.id)) for entity in shown]
-        rest = view.here(all=table) if found[len(shown) :] else None
-        starts += [(table, len(found), links, rest)] if found else []
+        outermost = [entity for entity in view.model.collection(table) if not entity.owner]
+        first_few = outermost if view.argument("all") == table else outermost[:_TOP]
+        links = [Cell(entity.name, view.href_of(table, entity.id)) for entity in first_few]
+        rest = view.here(all=table) if outermost[len(first_few) :] else None
+        starts += [(table, len(outermost), links, rest)] if outermost else []
     return WebPage(
         view.site_label,
         "site",
@@ -101,18 +101,20 @@ def _map(view: View) -> list[Figure]:
         has_counts=True,
         direction="TB",
     )
-    shown = sorted(top.in_order(), key=lambda node: -len(files[node]))[:NODE_BUDGET]
+    largest = sorted(top.in_order(), key=lambda node: -len(files[node]))[:NODE_BUDGET]
     matrix = view.href("matrix", view.site.id)
-    for node in shown:
+    for node in largest:
         label = f"{top.label(node)}\n{count(len(files[node]), 'file')}"
         href = view.href("directory", node.id) if node.id else matrix
         figure.node(node.id or 0, label, "own", href, top.label(node))
-    if len(files) > len(shown):
-        figure.node("rest", f"+{len(files) - len(shown):,} more", "fold", matrix, "Open the matrix")
+    if len(files) > len(largest):
+        figure.node(
+            "rest", f"+{len(files) - len(largest):,} more", "fold", matrix, "Open the matrix"
+        )
     weights = {
         (a.id or 0, b.id or 0): number
         for (a, b), number in counts.most_common()
-        if a in shown and b in shown
+        if a in largest and b in largest
     }
     for pair in some_edges(view, figure, list(weights), matrix):
         width = round(0.7 + 2.3 * weights[pair] / max(weights.values()), 1)

@@ -1,4 +1,4 @@
-"""Search, by any part of a name or by the words of the documentation."""
+"""Builds the page of a search, by any part of a name or by the words of the documentation."""
 
 import json
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ def build(view: View, site_id: int) -> WebPage:
     if not text:
         return WebPage("Search", brief="Type any part of a name, or say what you want to do.")
     try:
-        found, total = search([view.model], text, _MOST)
+        best, total = search([view.model], text, _MOST)
     except Error as error:
         return WebPage("Search", brief=str(error))
     notes = [f"Only the best {_MOST:,} of {total:,} are listed."] if total > _MOST else []
@@ -32,8 +32,8 @@ def build(view: View, site_id: int) -> WebPage:
         inherited, remarks = find(view.model, text) if "::" in text or "." in text else ([], [])
         if remarks:
             notes += remarks
-            found[:0] = (Result(e, 0, None, e.deprecated is not None) for e in inherited)
-    if " " not in text and not (found and _has_name(found[0], text)):
+            best[:0] = (Result(e, 0, None, e.deprecated is not None) for e in inherited)
+    if " " not in text and not (best and _has_name(best[0], text)):
         notes += _elsewhere(view, text)
     rows = [
         {
@@ -44,7 +44,7 @@ def build(view: View, site_id: int) -> WebPage:
             "_href": view.href_of(result.entity.table, result.entity.id),
             "_anchor": f"#{result.section.anchor}" if result.section else "",
         }
-        for result, (kind, name, about) in ((r, row_for_people(r)) for r in found)
+        for result, (kind, name, about) in ((r, row_for_people(r)) for r in best)
     ]
     results = view.tabulate(
         "Results", rows, 100, lambda row: row["_href"] and row["_href"] + row["_anchor"]
@@ -70,6 +70,6 @@ def suggest(view: View, site_id: int) -> WebPage:
     view.enter_site(site_id)
     text, names = _typed(view), []
     with suppress(Error):
-        found = search([view.model], text, _SUGGESTED).first if len(text) > 2 else []
-        names = [result.entity.name for result in found]
+        best = search([view.model], text, _SUGGESTED).first if len(text) > 2 else []
+        names = [result.entity.name for result in best]
     return WebPage(text, download=("names.json", json.dumps(list(dict.fromkeys(names)))))

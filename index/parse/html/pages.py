@@ -157,7 +157,7 @@ def _include(paragraphs: list[HtmlNode]) -> str | None:
 def _inline_class_members(
     details: Details, links: Links, passed_over: set[str]
 ) -> list[tuple[str, ParsedMember]]:
-    """The members of the classes that INLINE_GROUPED_CLASSES shows inside this page."""
+    """Reads the members of the classes that INLINE_GROUPED_CLASSES shows inside this page."""
     found = []
     for anchor, block in details.inline_classes:
         tables = read_tables(block, links, details.by_anchor, is_old=False, is_class=True)
@@ -170,7 +170,7 @@ def _inline_class_members(
 
 
 def _member_list(dom: Dom, links: Links) -> str | None:
-    """The page that lists all members. The summary line links to it; from 1.14, a script does."""
+    """Finds the page of all members. The summary line links to it; from 1.14, a script does."""
     for script in dom.css("script:not([src])"):
         if scripted := _MEMBER_LIST_IN_SCRIPT.search(script.text()):
             found = FROM_ROOT.locate(f"{scripted[1]}.html")
@@ -185,7 +185,7 @@ def _generated_from(dom: Dom, links: Links) -> tuple[Link, ...]:
 
 
 def _definition(dom: Dom, links: Links) -> Link | None:
-    """The file of "Definition at line…": in any language, the link with no line anchor."""
+    """Finds the file of "Definition at line…": in any language, the link with no line anchor."""
     link = dom.css_first('p.definition > a[href]:not([href*="#"])')
     return _listed_file(link, links) if link else None
 
@@ -193,7 +193,7 @@ def _definition(dom: Dom, links: Links) -> Link | None:
 def _declaring_file(
     listed: tuple[Link, ...], definition: Link | None, paragraphs: list[HtmlNode], links: Links
 ) -> Link | None:
-    """The class's header. Of several, any may hold a mere forward declaration."""
+    """Chooses the class's header. Of several, any may hold a mere forward declaration."""
     by_target = {file.target: file for file in listed}
     if definition:
         return by_target.get(definition.target, definition)
@@ -215,7 +215,7 @@ def _listed_file(item: HtmlNode, links: Links) -> Link:
 
 
 def read_member_list(dom: Dom, links: Links) -> MemberList:
-    """The class's own rows. An undocumented member has no link, so only its name finds it."""
+    """Reads the class's own rows. An undocumented member has no link, so only its name finds it."""
     owner = dom.css_first("div.contents > p > a[href]")
     own = links.of(owner).target if owner else None
     if not own:

@@ -91,7 +91,7 @@ def without_statements(listing: bytes) -> bytes:
 
 
 def without_tooltips(listing: bytes) -> bytes:
-    """They follow the last line of code, and we never read them."""
+    """Drops the tooltips, which follow the last line of code, and which we never read."""
     start = listing.find(_TOOLTIP, max(listing.rfind(b'<div class="line"'), 0))
     end = listing.rfind(b"</div><!-- fragment -->")
     is_whole = listing.count(b"<div", start, end) == listing.count(b"</div>", start, end)

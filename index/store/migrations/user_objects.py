@@ -20,7 +20,7 @@ def keeping_user_objects(
         if not is_copy:
             raise Error(
                 "this release needs a name that you have used in the database, so nothing was "
-                f"changed; rename yours, for example with: {statement}"
+                f"changed; rename or remove yours, for example with: {statement}"
             )
         db.execute(statement)
     if not is_copy:
