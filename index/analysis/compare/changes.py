@@ -10,6 +10,7 @@ from ..model import Class, File, Member
 from .snapshot import IncludeLine, NamedBase
 
 Compared = TypeVar("Compared")
+ChangedFields = dict[str, tuple[object, object]]  # by name: the old value and the new one
 
 
 class Difference(Struct, Generic[Compared], frozen=True, kw_only=True):
@@ -19,7 +20,7 @@ class Difference(Struct, Generic[Compared], frozen=True, kw_only=True):
     old: Compared | None = None
     new: Compared | None = None
     # What differs, for a thing on both sides: fields of it, or none if it is another altogether.
-    fields: tuple[str, ...] = ()
+    fields: ChangedFields = {}
 
     @property
     def action(self) -> str:
@@ -50,7 +51,6 @@ class Diff(Structure, frozen=True, kw_only=True):
     unseen: list[str] = []  # what may hide a difference
 
 
-def differing_fields(before: object, after: object, *fields: str) -> tuple[str, ...]:
-    """The fields that both sides know, and know to differ."""
-    pairs = {field: {getattr(before, field), getattr(after, field)} for field in fields}
-    return tuple(field for field, values in pairs.items() if len(values - {None}) == 2)
+def differing_fields(**fields: tuple[object, object]) -> ChangedFields:
+    """Keeps the fields that both sides know, and know to differ."""
+    return {name: pair for name, pair in fields.items() if len(set(pair) - {None}) == 2}

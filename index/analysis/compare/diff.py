@@ -102,7 +102,7 @@ def _changes(
 def _changed_classes(old: Snapshot, new: Snapshot) -> Iterator[Difference[Class]]:
     for name in sorted(old.classes.keys() & new.classes.keys()):
         was, now = old.classes[name], new.classes[name]
-        if fields := differing_fields(was, now, "kind"):
+        if fields := differing_fields(kind=(was.kind, now.kind)):
             yield Difference(name=now.name, old=was, new=now, fields=fields)
 
 
@@ -143,7 +143,10 @@ def _changed_bases(old: Snapshot, new: Snapshot) -> Iterator[Difference[NamedBas
     for name in sorted(old.classes.keys() & new.classes.keys()):
         for key, now in new.bases.get(name, {}).items():
             was = old.bases.get(name, {}).get(key, now)
-            if fields := differing_fields(was.edge, now.edge, "protection", "is_virtual"):
+            if fields := differing_fields(
+                protection=(was.edge.protection, now.edge.protection),
+                is_virtual=(was.edge.is_virtual, now.edge.is_virtual),
+            ):
                 yield Difference(name=new.classes[name].name, old=was, new=now, fields=fields)
             # Each version of Doxygen, and each kind of document, spells arguments its own way.
             is_comparable = was.shown_in == now.shown_in

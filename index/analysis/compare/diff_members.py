@@ -6,7 +6,7 @@ from ...domain.coverage import Fact
 from ...domain.names import squeeze
 from ...domain.values import value_of
 from ..model import Member
-from .changes import Difference, Differences, differing_fields
+from .changes import ChangedFields, Difference, Differences, differing_fields
 from .overloads import Overload
 from .pairing import Namesakes, Pairing, counterpart
 
@@ -23,7 +23,7 @@ def member_changes(pairing: Pairing) -> Differences[Member]:
             if pairing.visibility.rests_on_a_lost_page(was, now):
                 changes.unsure.append(Difference(name=(was or now or group).name, old=was, new=now))
             elif was and now:
-                fields = _changed_fields(was, now) if is_alike else ()
+                fields = _changed_fields(was, now) if is_alike else {}
                 if fields or not is_alike:
                     changes.sure.append(Difference(name=now.name, old=was, new=now, fields=fields))
             elif member := was or now:
@@ -70,9 +70,14 @@ def _is_declared_alike(pairing: Pairing, was: Member, now: Member) -> bool:
     return was.category == now.category and pairing.have_one_type(was, now)
 
 
-def _changed_fields(was: Member, now: Member) -> tuple[str, ...]:
-    fields = differing_fields(was.declared, now.declared, "protection", "virtualness", "is_static")
+def _changed_fields(was: Member, now: Member) -> ChangedFields:
+    old, new = was.declared, now.declared
+    fields = differing_fields(
+        protection=(old.protection, new.protection),
+        virtualness=(old.virtualness, new.virtualness),
+        is_static=(old.is_static, new.is_static),
+    )
     # Only for plain numbers: versions of Doxygen spell other values in their own ways.
     values = {value_of(member.value or "?", lambda _: None) for member in (was, now)}
     is_renumbered = len(values) == 2 and not any(isinstance(value, str) for value in values)
-    return (*fields, "value") if is_renumbered else fields
+    return fields | {"value": (old.value, new.value)} if is_renumbered else fields

@@ -7,7 +7,7 @@ from ...domain.model import CycleRow
 from ...store.read import StoredSite
 from ...text.document import ReportSection
 from ..model import Class, Member
-from .changes import Compared, Diff, Difference, Differences
+from .changes import ChangedFields, Compared, Diff, Difference, Differences
 from .snapshot import IncludeLine, NamedBase
 
 _EXAMPLES = 3
@@ -71,12 +71,11 @@ def _notes(changes: Differences[Compared], old: StoredSite, new: StoredSite) -> 
     return notes + [f"{s.name} shows {fact} only in part, so there may be more." for s in partial]
 
 
-def _fields(before: object, after: object, fields: tuple[str, ...]) -> str:
-    def value(thing: object, field: str) -> object:
-        found = getattr(thing, field)
-        return int(found) if isinstance(found, bool) else found
+def _fields(fields: ChangedFields) -> str:
+    def as_stored(value: object) -> object:
+        return int(value) if isinstance(value, bool) else value
 
-    return "; ".join(f"{name}: {value(before, name)} -> {value(after, name)}" for name in fields)
+    return "; ".join(f"{name}: {as_stored(a)} -> {as_stored(b)}" for name, (a, b) in fields.items())
 
 
 def _sides(change: Difference[Compared]) -> list[Compared]:
@@ -88,7 +87,7 @@ def _old_to_new(change: Difference[Compared]) -> str:
 
 
 def _class(change: Difference[Class]) -> str | None:
-    return _fields(change.old, change.new, change.fields) or _sides(change)[0].kind
+    return _fields(change.fields) or _sides(change)[0].kind
 
 
 def _member(change: Difference[Member]) -> str:
@@ -96,13 +95,13 @@ def _member(change: Difference[Member]) -> str:
     written = (
         " ".join(filter(None, (m.declared.type, m.short_name, m.declared.args))) for m in sides
     )
-    return _fields(sides[0].declared, sides[-1].declared, change.fields) or " -> ".join(written)
+    return _fields(change.fields) or " -> ".join(written)
 
 
 def _base(change: Difference[NamedBase]) -> str:
     sides = _sides(change)
     if change.fields:
-        return f"{sides[1].name} {_fields(sides[0].edge, sides[1].edge, change.fields)}"
+        return f"{sides[1].name} {_fields(change.fields)}"
     return " -> ".join(base.written for base in sides) if sides[1:] else sides[0].name
 
 

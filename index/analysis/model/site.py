@@ -41,8 +41,18 @@ class Site:
 
     def collection(self, table: str) -> Collection[Entity]:
         """For an entity that came as a table's name and an id, as it does from SQL."""
-        found: Collection[Entity] = getattr(self, table)
-        return found
+        collections: dict[str, Collection[Any]] = {
+            "classes": self.classes,
+            "concepts": self.concepts,
+            "namespaces": self.namespaces,
+            "modules": self.modules,
+            "files": self.files,
+            "groups": self.groups,
+            "guides": self.guides,
+            "directories": self.directories,
+            "members": self.members,
+        }
+        return collections[table]
 
     def compounds(self) -> Iterator[Entity]:
         """Every entity that is not a member."""

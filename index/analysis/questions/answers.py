@@ -101,7 +101,13 @@ def ask(
     if not meaning.is_computed:
         return answer
     graph = DirectoryGraph(site.stored, above_depth(site.stored, depth), meaning.scope)
-    columns, rows = getattr(DirectoryTables(site.stored, graph, matcher(exclude)), question.name)()
+    tables = DirectoryTables(site.stored, graph, matcher(exclude))
+    columns, rows = {
+        "cycles": tables.cycles,
+        "cuts": tables.cuts,
+        "coupling": tables.coupling,
+        "dependencies": tables.dependencies,
+    }[question.name]()
     of_files = [row for row in answer.rows if question.name == "cycles" and row[0] == "file"]
     rows = [] if answer.unpublished else of_files + rows
     return answer._replace(columns=columns, rows=rows, query=None)

@@ -7,7 +7,7 @@ from ....domain.names import plain
 from ....domain.signatures.splitting import bare_name, split_arguments
 from ....domain.verdicts import Rule
 from ...model.inheritance import ACCESS
-from ..changes import Structure
+from ..changes import Difference, Structure
 from ..library import Library
 from ..snapshot import NamedBase
 from .classes import is_reordered
@@ -22,7 +22,7 @@ def judge_bases(judge: Judge, diff: Structure) -> None:
     for change in diff.bases.sure:
         key = plain(change.name)
         if key in judge.old.classes and key in judge.new.classes:
-            rule, uncertain = _base_change(judge, key, change.old, change.new, change.fields)
+            rule, uncertain = _base_change(judge, key, change)
             detail = tuple(base and _written(base) for base in (change.old, change.new))
             was, now = judge.old.classes[key], judge.new.classes[key]
             judge.record_change(
@@ -47,10 +47,9 @@ def _written(base: NamedBase) -> str:
     return " ".join(filter(None, words))
 
 
-def _base_change(
-    judge: Judge, key: str, old: NamedBase | None, new: NamedBase | None, fields: tuple[str, ...]
-) -> tuple[Rule, bool]:
-    """The rule, and whether it is uncertain."""
+def _base_change(judge: Judge, key: str, change: Difference[NamedBase]) -> tuple[Rule, bool]:
+    """Returns the rule for a changed base, and whether it is uncertain."""
+    old, new, fields = change.old, change.new, change.fields
     if old and new:
         if "protection" in fields and ACCESS[new.edge.protection] > ACCESS[old.edge.protection]:
             return Rule.RELAXED if is_only_a_helper(judge.old, old) else Rule.ACCESS_NARROWED, False
