@@ -22,9 +22,7 @@ def prove_protection(corpus: Corpus, model: Model) -> None:
     if all(edge.protection for edge in model.inheritance.values()):
         return
     pages, by_title = corpus.pages(Kind.CLASS), _titles(corpus)
-    edges: dict[str, dict[str, str]] = defaultdict(
-        dict
-    )  # by class, the template of each edge's base
+    edges: dict[str, dict[str, str]] = defaultdict(dict)  # by class: each edge's base, as template
     for key, edge in model.inheritance.items():
         edges[edge.derived_id][key] = model.classes[edge.base_id].template_id or edge.base_id
     graph = Digraph(

@@ -87,10 +87,8 @@ class ClassFinder:
         is_alias = bare_name(link.label) != bare_name(template.name)
         if own == {""} or not (arguments or (is_alias and own)):
             return link.key
-        if not is_alias and squeeze(arguments) in {
-            *own,
-            squeeze(split_arguments(template.name)[1]),
-        }:
+        in_own_name = squeeze(split_arguments(template.name)[1])
+        if not is_alias and squeeze(arguments) in {*own, in_own_name}:
             return link.key
         name = link.label if is_alias else split_arguments(template.name)[0] + arguments
         key = f"{link.key} {squeeze(name if is_alias else arguments)}"

@@ -32,25 +32,21 @@ def _published(corpus: Corpus, model: Model) -> Iterator[tuple[int, DirectoryEdg
     for drawn in corpus.graphs(Kind.DIRECTORY_GRAPH):
         refids = [node.page or "" for node in drawn.graph.nodes]
         for edge in drawn.graph.edges:
-            yield (
-                2 * drawn.rank,
-                DirectoryEdgeRow(
-                    source_id=refids[edge.source],
-                    target_id=refids[edge.target],
-                    count=int(edge.detail[0][:18]),
-                    artifact_id=drawn.path,
-                ),
+            row = DirectoryEdgeRow(
+                source_id=refids[edge.source],
+                target_id=refids[edge.target],
+                count=int(edge.detail[0][:18]),
+                artifact_id=drawn.path,
             )
+            yield 2 * drawn.rank, row
     for relation in corpus.relations:
         (source, target), evidence = relation_ends(relation, model), corpus.path_of[relation.refid]
         if source and target:
             count = len(relation.pairs)
-            yield (
-                1,
-                DirectoryEdgeRow(
-                    source_id=source, target_id=target, count=count, artifact_id=evidence
-                ),
+            row = DirectoryEdgeRow(
+                source_id=source, target_id=target, count=count, artifact_id=evidence
             )
+            yield 1, row
         elif not corpus.is_loose:
             model.report(evidence, Problem.NOT_UNDERSTOOD, UNPLACED_RELATION)
 

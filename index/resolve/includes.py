@@ -140,11 +140,11 @@ def _target(
 
 def _shown_pairs(corpus: Corpus, model: Model, finder: FileFinder) -> Shown:
     """Pairs from graphs and relation pages. An external file's key is not yet a row."""
-    shown: Shown = defaultdict(dict)
+    from_relations: Shown = defaultdict(dict)
     for relation in corpus.relations:
         for file, included in _relation_pairs(relation, model, finder):
-            shown[file].setdefault(included, corpus.path_of[relation.refid])
-    from_relations, shown = shown, defaultdict(dict)
+            from_relations[file].setdefault(included, corpus.path_of[relation.refid])
+    shown: Shown = defaultdict(dict)
     keys: dict[tuple[Link, Kind], str | None] = {}
     for drawn in sorted(corpus.graphs(*FILE_GRAPHS), key=lambda drawn: drawn.rank):
         for node in drawn.graph.nodes:

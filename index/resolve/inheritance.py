@@ -102,10 +102,8 @@ class BaseResolver:
             keys = [self._classes.key(entry.link) for entry in index.entries]
             for key, entry in zip(keys, index.entries, strict=True):
                 if entry.parent is not None:
-                    self._claim(
-                        key,
-                        Claim(_HIERARCHY, self._corpus.path_of["hierarchy"], keys[entry.parent]),
-                    )
+                    path = self._corpus.path_of["hierarchy"]
+                    self._claim(key, Claim(_HIERARCHY, path, keys[entry.parent]))
 
     def _read_sentences(self, page: ParsedPage, is_english: bool) -> None:
         path, brief = self._corpus.evidence(page), self._model.classes[page.refid].description.brief
@@ -228,8 +226,5 @@ class BaseResolver:
                 f"{name}{arguments} is shown deriving from {model.classes[row.base_id].name}, "
                 "which this Doxygen copies from the primary template whether it is so or not; "
             )
-            model.report(
-                row.artifact_id,
-                Problem.DOUBTFUL,
-                message + ("left out" if has_real_one else "kept"),
-            )
+            message += "left out" if has_real_one else "kept"
+            model.report(row.artifact_id, Problem.DOUBTFUL, message)

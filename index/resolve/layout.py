@@ -109,14 +109,8 @@ def _from_index(entries: Sequence[IndexEntry]) -> Iterator[Sighting]:
         paths.append(name if entry.parent is None else f"{paths[entry.parent]}/{last_part(name)}")
         parent = None if entry.parent is None else entries[entry.parent].link.page
         if entry.link.page:
-            yield Sighting(
-                entry.link.page,
-                name,
-                parent,
-                paths[-1],
-                describe_brief(entry.brief),
-                entry.has_page,
-            )
+            brief = describe_brief(entry.brief)
+            yield Sighting(entry.link.page, name, parent, paths[-1], brief, entry.has_page)
 
 
 def _from_crumbs(page: ParsedPage) -> Iterator[Sighting]:

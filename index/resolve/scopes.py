@@ -179,9 +179,7 @@ def _separator(naming: Naming, page: ParsedPage | None) -> str | None:
 def _keyword_in_title(page: ParsedPage | None) -> str | None:
     english = _ENGLISH_TITLE.fullmatch(page.title) if page else None
     word = (english[2] or "").lower().replace("type", "struct") if english else None
-    return (
-        word if word in CLASS_KEYWORDS or word == "module" else None
-    )  # Fortran's, in old versions
+    return word if word in (*CLASS_KEYWORDS, "module") else None  # old versions' word for Fortran's
 
 
 def _declaring_file(

@@ -113,7 +113,8 @@ class Checker:
             *named(f"{blind} files whose includes are not all known", unread),
             *named(f"{blind} includes that match several files", ambiguous),
         ):
-            self.unseen += [] if line in self.unseen else [line]
+            if line not in self.unseen:
+                self.unseen.append(line)
 
     def _matching(self, rule: Rule, globs: Globs) -> set[int]:
         found: set[int] = set()

@@ -124,18 +124,14 @@ def _bases(having: Library, lacking: Library) -> OneSided[NamedBase]:
                 continue
             if key not in have.classes and key in {bare_name(b.name) for b in theirs.values()}:
                 continue  # the same base, which has a page on one site only
-            may_be_dropped = lack.has(
-                quirks.DROPS_REPEATED_BASES
-            ) and key in lack.hierarchy.reached_from(name)
+            drops_repeats = lack.has(quirks.DROPS_REPEATED_BASES)
+            may_be_dropped = drops_repeats and key in lack.hierarchy.reached_from(name)
             was_read = {"hierarchy", lack.classes[name].refid} <= lack.pages_read
             was_read &= not base.edge.from_listing  # which the other's pages would hide too
             if name in lack.listed.classes:
                 was_read, may_be_dropped = base.shown_in == "listing", False
-            yield (
-                have.classes[name].name,
-                base,
-                was_read and not (base.edge.doubtful or may_be_dropped),
-            )
+            is_sure = was_read and not (base.edge.doubtful or may_be_dropped)
+            yield have.classes[name].name, base, is_sure
 
 
 def _changed_bases(old: Snapshot, new: Snapshot) -> Iterator[Difference[NamedBase]]:

@@ -34,9 +34,10 @@ def member_changes(pairing: Pairing) -> Differences[Member]:
 
 
 def _functions(pairing: Pairing, group: Namesakes) -> Iterator[_Pair]:
-    _, _, same, gone, added = pairing.overloads(*group.functions())
+    overloads = pairing.overloads(*group.functions())
+    _, _, same, gone, added = overloads
     yield from ((was.member, now.member, _is_alike(was, now)) for was, now in same)
-    if len(gone) == len(added) == 1:
+    if overloads.is_one_for_one:
         yield gone[0].member, added[0].member, False
         return
     yield from ((was.member, None, False) for was in gone)

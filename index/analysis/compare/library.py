@@ -110,14 +110,8 @@ class Library:
     @cached_property
     def _includes(self) -> Digraph[str | None]:
         file = self.snapshot.file
-        return Digraph(
-            (),
-            (
-                (file(r.file_id), file(r.included_id))
-                for r in self.site.includes.values()
-                if r.included_id
-            ),
-        )
+        rows = (row for row in self.site.includes.values() if row.included_id)
+        return Digraph((), ((file(row.file_id), file(row.included_id)) for row in rows))
 
     def deprecation_of(self, entity: Entity) -> str | None:
         """Its authors' advice, which may be empty. None if it is not deprecated."""

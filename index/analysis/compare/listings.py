@@ -30,11 +30,8 @@ def read_listings(old: Snapshot, new: Snapshot, folder: Path) -> None:
         return
     compiler = find_compiler()
     for side, name in ((old, "old"), (new, "new")):
-        side.listed.is_used, side.listed.compiler, side.listed.folder = (
-            True,
-            compiler,
-            folder / name,
-        )
+        side.listed.is_used, side.listed.compiler = True, compiler
+        side.listed.folder = folder / name
     paths, differing = old.sources.keys() | new.sources.keys(), _shown_otherwise(old, new)
     changed = {path for path in paths if old.sources.get(path) != new.sources.get(path)}
     changed |= paths if None in differing else paths & differing
@@ -73,18 +70,16 @@ def tree_of(side: Snapshot) -> HeaderTree:
 
 def _affected(old: Snapshot, new: Snapshot, changed: set[str | None]) -> list[set[str]]:
     """Finds, in each tree, the changed headers and those that include one in either release."""
-    for side in (old, new):
-        includers = tree_of(side).includes.reversed()
-        own = [path for path, shown in side.listed.paths.items() if shown in changed]
-        changed = changed | {side.listed.paths[path] for path in includers.reached_from_any(own)}
-    for side in (old, new):  # both must read the same headers
-        own = [path for path, shown in side.listed.paths.items() if shown in changed]
-        changed = changed | {
-            side.listed.paths[p] for p in tree_of(side).includes.reached_from_any(own)
-        }
-    return [
-        {p for p, shown in side.listed.paths.items() if shown in changed} for side in (old, new)
-    ]
+
+    def changed_in(side: Snapshot) -> set[str]:
+        return {path for path, site_path in side.listed.paths.items() if site_path in changed}
+
+    includers = [(side, tree_of(side).includes.reversed()) for side in (old, new)]
+    included = [(side, tree_of(side).includes) for side in (old, new)]  # both must read the same
+    for side, graph in (*includers, *included):
+        reached = graph.reached_from_any(changed_in(side))
+        changed = changed | {side.listed.paths[path] for path in reached}
+    return [changed_in(old), changed_in(new)]
 
 
 def _preprocess(tree: HeaderTree, wanted: Collection[str]) -> CompilerOutput:

@@ -86,11 +86,11 @@ class Meanings:
                 m.kind if m.kind == "using" else m.category: m for m in library.named(holder, last)
             }
             if whole in library.snapshot.classes or "enum" in found:
-                return self._in_successor("", whole)
+                return self._in_successor(whole)
             if "typedef" in found:
                 is_plain = found["typedef"].declared.template_parameters is None
                 meant = self.type_of(found["typedef"]) if is_plain else Type(whole)
-                return self._in_successor("", whole) if meant == Type(last) else meant
+                return self._in_successor(whole) if meant == Type(last) else meant
             if "enumvalue" in found and plain(found["enumvalue"].name) == whole:
                 return Type(whole)  # as a template's argument
             if "using" in found and found["using"].declared.type:
@@ -106,8 +106,8 @@ class Meanings:
             return self._member(holder_type.name, last)
         return known or (self.successor.of(scope, name) if self.successor else None)
 
-    def _in_successor(self, scope: str, name: str) -> Type:
-        return (self.successor and self.successor.of(scope, name)) or Type(name)
+    def _in_successor(self, name: str) -> Type:
+        return (self.successor and self.successor.of("", name)) or Type(name)
 
     def _member(self, holder: str, name: str) -> Type | None:
         template, arguments = _parts(holder)
@@ -136,7 +136,7 @@ class Meanings:
         defaults = self._defaults(template_of(class_), template)
         while arguments and defaults[len(arguments) - 1 : len(arguments)] == arguments[-1:]:
             arguments.pop()
-        return self._in_successor("", f"{template}<{','.join(arguments)}>")
+        return self._in_successor(f"{template}<{','.join(arguments)}>")
 
     def _defaults(self, parameters: str | None, scope: str) -> list[str | None]:
         listed = split_declared(parameters or "")

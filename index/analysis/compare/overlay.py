@@ -151,11 +151,10 @@ class Overlay:
         first = listed[0]
         holder = class_.id if class_ and first.declaration.kind != "friend" else None
         scopes = words_in(f"{first.scope} {first.symbol_scope}")
+        namesakes = self._on_pages.get((holder, squeeze(first.name)), []) if first.name else []
         shown = [
             member
-            for member in (
-                self._on_pages.get((holder, squeeze(first.name)), ()) if first.name else ()
-            )
+            for member in namesakes
             if (member.scope == MACROS) == (first.declaration.kind == "define")
             and (not (enum and member.enum) or member.enum.short_name in (enum.short_name, ""))
             and (
@@ -176,9 +175,8 @@ class Overlay:
         for member in (m for m in by_key.values() if m not in twins and m not in self._replaced):
             left[len(member.parsed.parameters), member.parsed.qualifiers].append(member)
         for number, signature in enumerate(signatures):
-            if not twins[number] and (
-                alike := left[len(signature.parameters), signature.qualifiers]
-            ):
+            alike = left[len(signature.parameters), signature.qualifiers]
+            if alike and not twins[number]:
                 twins[number] = alike.pop(0)
         keys = {twin.parsed.key for twin in twins if twin}
         self._replaced.update(member for member in shown if member.parsed.key in keys)

@@ -11,11 +11,6 @@ from ..model import Member
 from .library import Library
 
 _CONVERSION = re.compile(r"operator\s+(?!(?:new|delete|co_await)\b)[\w:]")
-_CONSTRAINT = re.compile(r"enable_if|enableif|void_t|decltype|requires", re.I)
-
-
-def is_conversion(member: Member) -> bool:
-    return bool(_CONVERSION.match(member.short_name))
 
 
 class Overload:
@@ -26,7 +21,7 @@ class Overload:
         self.qualifiers, self.marks = self._signature.qualifiers, self._signature.marks
         self.is_constructor = member.in_class and member.short_name == bare_name(member.scope)
         self.is_destructor = member.short_name.startswith("~")
-        self.is_conversion = is_conversion(member)
+        self.is_conversion = bool(_CONVERSION.match(member.short_name))
         self.is_operator = bool(re.match(r"operator\s*[^\w\s]", member.short_name))
         self.is_template = bool(member.template_parameters)
         self.has_object = member.in_class and not (self.declared.is_static or self.is_constructor)
@@ -103,9 +98,8 @@ def _virtuals(
 ) -> dict[tuple[bool, OverloadKey], list[Overload]]:
     """By their keys, both as written and with typedefs followed."""
     found: dict[tuple[bool, OverloadKey], list[Overload]] = {}
-    for overload in (
-        Overload(library, m) for m in library.named(scope, name) if m.is_declared_virtual
-    ):
+    virtuals = (member for member in library.named(scope, name) if member.is_declared_virtual)
+    for overload in (Overload(library, member) for member in virtuals):
         for resolves in (False, True):
             found.setdefault((resolves, overload.key(resolves)), []).append(overload)
     return found

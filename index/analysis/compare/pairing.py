@@ -59,6 +59,11 @@ class Overloads(NamedTuple):
     gone: list[Overload]
     added: list[Overload]
 
+    @property
+    def is_one_for_one(self) -> bool:
+        """Tells whether just one overload is gone and one is new, so that it took the place."""
+        return len(self.gone) == len(self.added) == 1
+
 
 class Pairing:
     def __init__(self, old: Site, new: Site, public_only: bool, folder: Path | None = None) -> None:

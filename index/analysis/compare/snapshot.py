@@ -12,10 +12,10 @@ from ...domain.directories import TOP
 from ...domain.graph import Digraph
 from ...domain.known_includes import files_with_known_includes
 from ...domain.model import CycleRow, DirectoryEdgeRow, DirectoryIncludeRow, InheritanceRow
-from ...domain.names import last_part, plain, stem_of
+from ...domain.names import last_part, stem_of
 from ...domain.paths import differing_prefixes, prefixes_of
 from ...domain.quirks import Quirk
-from ...domain.signatures.splitting import bare_name, split_scope
+from ...domain.signatures.splitting import bare_name
 from ...parse.source.interface import HeaderClass, Interface
 from ..compiler.command import Compiler
 from ..compiler.header_tree import HeaderTree
@@ -166,9 +166,6 @@ class Snapshot:
         for row in self.site.cycle_members.values():
             members[row.cycle_id].add(self.file(row.file_id) or self.directory(row.directory_id))
         return [(row, members[id_]) for id_, row in self.site.cycles.items()]
-
-    def is_nested(self, name: str) -> bool:
-        return plain(split_scope(name)[0]) in self.classes
 
 
 def align(old: Snapshot, new: Snapshot) -> None:

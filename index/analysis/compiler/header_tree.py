@@ -81,11 +81,8 @@ class HeaderTree:
 
         def checked(directive: re.Match[str]) -> str:
             literal = re.match(r'[<"]([^>"]*)', directive[2])
-            name = (
-                posixpath.normpath(posixpath.join(posixpath.dirname(path), literal[1]))
-                if literal
-                else ""
-            )
+            beside = posixpath.join(posixpath.dirname(path), literal[1]) if literal else None
+            name = "" if beside is None else posixpath.normpath(beside)
             is_outside = name.startswith(("/", "../../../")) or directive[1] == "embed"
             if is_outside or not (
                 allows_computed or (literal and (name in self.texts or ".." not in literal[1]))
@@ -248,14 +245,9 @@ class HeaderTree:
                 file.write(f"struct dts_end{n}; typedef ::dts_end{n} dts_ended{n};\n")
             file.write(f'#line 1 "{CODE}"\n{code}\n')
             file.flush()
-            flags = [
-                f"-std={self.standard}",
-                *self.flags,
-                *self.compiler.flags,
-                "-w",
-                "-Wno-narrowing",
-            ]
-            return self.compiler.run([*flags, *arguments, file.name], self.folder, self.seconds)
+            flags = [f"-std={self.standard}", *self.flags, *self.compiler.flags]
+            flags += ["-w", "-Wno-narrowing", *arguments]
+            return self.compiler.run([*flags, file.name], self.folder, self.seconds)
 
 
 def write_file(file: Path, text: str) -> None:

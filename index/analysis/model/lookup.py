@@ -94,10 +94,8 @@ def find_all(site: Site, typed: str, wanted: Wanted) -> Found:
 def namesakes(site: Site, entity: Entity) -> list[Entity]:
     """Finds what a release has under the same whole name, whatever kind of thing that is there."""
     if entity.table == "files":
-        path, files = (
-            f"/{entity.name}",
-            site.files.where(name=last_part(entity.name), origin="site"),
-        )
+        path = f"/{entity.name}"
+        files = site.files.where(name=last_part(entity.name), origin="site")
         return [f for f in files if path.endswith(f"/{f.name}") or f"/{f.name}".endswith(path)]
     last = entity.short_name if isinstance(entity, Member) else split_scope(entity.name)[1]
     members = in_source_order(site.members.where(name=last))
@@ -188,11 +186,8 @@ def _rank(entity: Entity, is_exact: bool) -> Rank:
 def _inherited(site: Site, text: str, fold_case: bool) -> Found | None:
     """For `Derived::method`, where only a base declares the method."""
     scope, name = split_scope(text)
-    ranked = (
-        list(_matches(site, scope, Wanted("", {"classes": _HAS_PAGE["classes"]}), fold_case))
-        if scope
-        else []
-    )
+    with_page = Wanted("", {"classes": _HAS_PAGE["classes"]})
+    ranked = list(_matches(site, scope, with_page, fold_case)) if scope else []
     best = [entity for rank, entity in ranked if rank == min(rank for rank, _ in ranked)]
     owner = _of_one_name(best, scope)[0] if best else None
     if not isinstance(owner, Class):

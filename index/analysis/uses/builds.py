@@ -45,6 +45,9 @@ class Project:
     def file_at(self, path: str) -> ProjectFile | None:
         return self._by_path.get(path) or self._by_path.get(os.path.realpath(path))
 
+    def files_opened_by(self, run: Compilation) -> set[ProjectFile]:
+        return {file for _, path in run.opened if (file := self.file_at(path))}
+
     def prepare(self, side: Snapshot, removed: Iterable[str] = ()) -> HeaderTree:
         """Lets the user's includes find a tree's headers, however much of the path they spell."""
         tree, project = tree_of(side), (side.site.about.project or "").casefold()
@@ -69,21 +72,14 @@ class Project:
             is_c = file.path.endswith(".c") or (file.path.endswith(".h") and self._is_all_c)
             if not (compiler := find_compiler("c" if is_c else "c++")):
                 return Compilation(
-                    "", [Diagnostic(True, "there is no compiler for C", [])], [], False
+                    "", [Diagnostic(True, "there is no compiler for C; set CC", [])], [], False
                 )
             own = self._flags.get(file.real_path, [])
             usual = _C_ERRORS if is_c else [f"-std={tree.standard}"]
             folders = [f"-idirafter{folder}" for folder in self._folders]
-            arguments = [
-                *usual,
-                *folders,
-                *tree.flags,
-                *compiler.flags,
-                *own,
-                *flags,
-                "-fsyntax-only",
-            ]
-            done = compiler.run([*arguments, str(file.real_path)], tree.folder, _SECONDS)
+            arguments = [*usual, *folders, *tree.flags, *compiler.flags, *own, *flags]
+            arguments += ["-fsyntax-only", str(file.real_path)]
+            done = compiler.run(arguments, tree.folder, _SECONDS)
             given = (re.sub(r"^-(?:I|isystem|iquote|idirafter|include)", "", flag) for flag in own)
             allowed = [
                 *self._folders,
@@ -109,7 +105,7 @@ class Project:
     def compile_all(self, tree: HeaderTree) -> dict[ProjectFile, Compilation]:
         """Compiles each source file, and then each header that none of them includes."""
         runs = self.compile(tree, [f for f in self.files if is_c_source(f.path.lower())])
-        reached = {self.file_at(path) for run in runs.values() for _, path in run.opened}
+        reached = {file for run in runs.values() for file in self.files_opened_by(run)}
         return runs | self.compile(
             tree, [f for f in self.files if f not in runs and f not in reached]
         )
@@ -137,16 +133,12 @@ class Project:
             if run.has_hit_limit or any(tree.path_of(error.places[0][0]) for error in run.errors):
                 return {}
             for warning in run.diagnostics:
-                if (
-                    not (file := self.file_at(warning.places[0][0]))
-                    or "deprecated" not in warning.message
-                ):
+                file = self.file_at(warning.places[0][0])
+                if not file or "deprecated" not in warning.message:
                     continue
                 # The library's own attribute can take the place of ours.
-                mark, words = (
-                    _MARK.search(warning.message),
-                    words_in(warning.message.partition(" is ")[0]),
-                )
+                mark = _MARK.search(warning.message)
+                words = words_in(warning.message.partition(" is ")[0])
                 meant = (
                     [marked.get(int(mark[1]))] if mark else (e for w in words for e in by_word[w])
                 )
@@ -157,25 +149,16 @@ class Project:
 
 def _mark(lines: list[str], entity: Entity, number: int) -> bool:
     """Puts an attribute beside the name in a declaration, and tells whether it could."""
-    is_member = isinstance(entity, Member)
-    if isinstance(entity, Member) and (
-        entity.category == "define" or "operator" in entity.short_name
-    ):
+    category = entity.category if isinstance(entity, Member) else None
+    if category == "define" or (isinstance(entity, Member) and "operator" in entity.short_name):
         return False
-    word, mark = (
-        re.escape(word_for(entity.name)),
-        f'__attribute__((deprecated("dts_mark{number}")))',
-    )
-    if isinstance(entity, Class) or (isinstance(entity, Member) and entity.category == "enum"):
-        pattern, replacement = (
-            rf"\b(class|struct|union|enum)(?=\s+(?:[A-Z_]+\s+)?{word}\b)",
-            rf"\1 {mark}",
-        )
-    elif is_member:
-        pattern, replacement = (
-            rf"\b{word}\b(?!\s*(?:::|\[\[))",
-            rf'\g<0> [[deprecated("dts_mark{number}")]]',
-        )
+    word = re.escape(word_for(entity.name))
+    if isinstance(entity, Class) or category == "enum":
+        pattern = rf"\b(class|struct|union|enum)(?=\s+(?:[A-Z_]+\s+)?{word}\b)"
+        replacement = rf'\1 __attribute__((deprecated("dts_mark{number}")))'
+    elif isinstance(entity, Member):
+        pattern = rf"\b{word}\b(?!\s*(?:::|\[\[))"
+        replacement = rf'\g<0> [[deprecated("dts_mark{number}")]]'
     else:
         return False
     for place in range((entity.line or 1) - 1, min((entity.line or 0) + 2, len(lines))):

@@ -19,7 +19,7 @@ _MOST_NOTES = 10
 _CONSTRUCTOR = re.compile(r"\b(\w+)::\1$")
 _OF_MAKING = re.compile(r"construct|initiali|conver|deleted|no matching|\b(\w+)(?:<.*>)?::\1\(")
 _UNKNOWN_NAME = re.compile(r"'(\w+)' (?:was not |un)declared|use of undeclared identifier '(\w+)'")
-_SURE = {"checked": True, "uncertain": False}
+_OF_WHOLE_CLASS = (Rule.LAYOUT_CHANGED, Rule.VIRTUAL_TABLE_CHANGED)
 
 
 class UsedChanges:
@@ -47,13 +47,14 @@ class UsedChanges:
             kept = (use for use in uses if not (use.doubtful and (use.file, use.line) in sure))
             return tuple(sorted(kept, key=lambda use: (use.file, use.line)))
 
-        return {
-            replace(c, uses=in_order(uses), **_SURE if c in self._rejected else {}): self._findings[
-                c
-            ]
-            for c, uses in self._uses.items()
-            if uses
-        }
+        findings = {}
+        for change, uses in self._uses.items():
+            if uses:
+                used = replace(change, uses=in_order(uses))
+                if change in self._rejected:
+                    used = replace(used, checked=True, uncertain=False)
+                findings[used] = self._findings[change]
+        return findings
 
     def _compile(self) -> list[ProjectFile]:
         """Records the errors that only the new headers give. Returns the files that it checked."""
@@ -79,15 +80,12 @@ class UsedChanges:
                 e for e in errors if tree_of(new).path_of(e.places[0][0]) in tree_of(new).errors
             ]
             if not self._is_refused(file, run._replace(diagnostics=faults), "new"):
-                self.unchecked -= {
-                    file,
-                    *(project.file_at(path) for _, path in before[file].opened),
-                }
+                self.unchecked -= {file, *project.files_opened_by(before[file])}
                 for error in errors:
                     self._record(file, error)
         if self.notes[_MOST_NOTES:]:
             self.notes[_MOST_NOTES:] = [
-                f"So it is for {len(self.notes) - _MOST_NOTES:,} more files."
+                f"{len(self.notes) - _MOST_NOTES:,} more files do not compile either."
             ]
         return [file for file in units if file not in self.unchecked]
 
@@ -180,10 +178,7 @@ class UsedChanges:
     def _subject(self, finding: Finding) -> Entity | None:
         """Returns the old thing whose users a change affects."""
         entity = finding.was or finding.now
-        is_of_class = not finding.was or finding.rule in (
-            Rule.LAYOUT_CHANGED,
-            Rule.VIRTUAL_TABLE_CHANGED,
-        )
+        is_of_class = not finding.was or finding.rule in _OF_WHOLE_CLASS
         if isinstance(entity, Member) and entity.in_class and is_of_class:
             return self._judge.old.classes.get(entity.scope)
         return entity

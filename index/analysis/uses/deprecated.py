@@ -30,9 +30,7 @@ def used_deprecations(site: StoredSite, paths: Sequence[Path]) -> list[tuple[obj
             else {}
         )
         units = [file for file, run in runs.items() if not (run.errors or run.has_hit_limit)]
-        checked = {project.file_at(path) for unit in units for _, path in runs[unit].opened} | {
-            *units
-        }
+        checked = {file for unit in units for file in (unit, *project.files_opened_by(runs[unit]))}
         certain = project.uses_of(snapshot, named, units) if units else {}
     rows: list[tuple[object, ...]] = []
     for entity in sorted(named, key=lambda entity: entity.name):
@@ -44,7 +42,6 @@ def used_deprecations(site: StoredSite, paths: Sequence[Path]) -> list[tuple[obj
         arguments = entity.declared.args if isinstance(entity, Member) else None
         header = entity.file.name if entity.file else entity.name
         in_order = sorted(uses, key=lambda use: (use.file, use.line))
-        rows += [(entity.kind, entity.name, arguments, header, marked[entity], in_order)] * bool(
-            uses
-        )
+        if uses:
+            rows.append((entity.kind, entity.name, arguments, header, marked[entity], in_order))
     return rows

@@ -27,12 +27,9 @@ class ProjectFile:
         self.includes, self.lines = SourceFile(text).includes(), code_lines(text)
         self.lines_by_word: dict[str, list[int]] = defaultdict(list)
         for number, line in enumerate(self.lines, 1):
-            for word in (
-                set(re.findall(r"\w+", line))
-                if "include" not in line[:20] or "#" not in line
-                else ()
-            ):
-                self.lines_by_word[word].append(number)
+            if "include" not in line[:20] or "#" not in line:
+                for word in set(re.findall(r"\w+", line)):
+                    self.lines_by_word[word].append(number)
 
     def mentions(self, entity: Entity, name: str, is_doubtful: bool = True) -> list[Use]:
         """Lists the lines that have a thing's name as a word, or that include it."""

@@ -104,16 +104,14 @@ class FreeMembers:
                 and not is_c_source(self._model.files[declarer].name)
             )
             if is_definition:
-                self._members.aliases[Target(file, member.anchor)] = Target(
-                    declarer or "", member.anchor
-                ).key
+                declaration = Target(declarer or "", member.anchor)
+                self._members.aliases[Target(file, member.anchor)] = declaration.key
             elif (
                 not (same := self._members.find(Target(member.home or "", member.anchor)))
                 or member.declaration.is_static
             ):
-                self._members.declared_in(
-                    self._members.add(member, file, file=file), member, [file]
-                )
+                key = self._members.add(member, file, file=file)
+                self._members.declared_in(key, member, [file])
             else:
                 self._members.declared_in(same, member, [file])
 

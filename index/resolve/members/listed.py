@@ -62,10 +62,8 @@ class ListedMembers:
         if member.declaration.kind == "anonymous enum":
             names = (("enumvalue", value.name) for value in member.enumerators)
             return any(name in self._documented for name in names)
-        short, is_macro = (
-            _short(member.name, member.declaration),
-            member.declaration.kind == "define",
-        )
+        short = _short(member.name, member.declaration)
+        is_macro = member.declaration.kind == "define"
         namesakes = {
             key: row
             for key, row in self._documented.get(short, {}).items()

@@ -43,13 +43,9 @@ def resolve_references(model: Model, members: MemberRegistry) -> int:
 
 
 def _english(wording: str) -> bool | None:
-    return (
-        True
-        if wording.startswith("References")
-        else False
-        if wording.startswith("Referenced by")
-        else None
-    )
+    if wording.startswith("References"):
+        return True
+    return False if wording.startswith("Referenced by") else None
 
 
 def _directions(
@@ -76,7 +72,8 @@ def _directions(
     # An unlinked name at either end of a sentence runs into its wording.
     for wording in sorted({wording for _, wording, _ in found} - known.keys()):
         likely = {is_out for usual, is_out in known.items() if _shares_words(usual, wording)}
-        known |= {wording: likely.pop()} if len(likely) == 1 and _english(wording) is None else {}
+        if len(likely) == 1 and _english(wording) is None:
+            known[wording] = likely.pop()
     return known
 
 
@@ -100,9 +97,8 @@ class _Finder:
             return self._members.find(link.target)
         file, rows = file_refid(link.page), self._model.members
         scope, name = split_scope(link.label)
-        named = self._by_name.get(squeeze(name).removesuffix("()")) or self._by_name.get(
-            squeeze(name), []
-        )
+        name = squeeze(name)
+        named = self._by_name.get(name.removesuffix("()")) or self._by_name.get(name, [])
         found = [
             k for k in named if (rows[k].definition_file_id, rows[k].line) == (file, int(line[1]))
         ]

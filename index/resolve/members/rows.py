@@ -152,13 +152,8 @@ class MemberRegistry:
                 value, declaration=declaration, home=value.home if value.anchor else member.home
             )
             if own_key not in self._model.members:
-                self._store(
-                    own_key,
-                    value,
-                    place,
-                    short,
-                    separator.join(filter(None, (scope, name if is_scoped else "", short))),
-                )
+                whole = separator.join(filter(None, (scope, name if is_scoped else "", short)))
+                self._store(own_key, value, place, short, whole)
                 row = self._model.members[own_key]
                 self._model.members[own_key] = replace(
                     row,
@@ -181,9 +176,8 @@ class MemberRegistry:
     def _scope_and_name(self, member: ParsedMember, place: Place) -> tuple[str, str]:
         scope, name = scope_of(member), split_scope(member.name)[1]
         if not place.class_id:
-            return self._model.namespaces[
-                place.namespace_id
-            ].name if place.namespace_id else scope, name
+            namespace = place.namespace_id
+            return (self._model.namespaces[namespace].name if namespace else scope), name
         owner = _ANONYMOUS.sub("", self._model.classes[place.class_id].name)
         # On its own page, a class qualifies a name with itself only by mistake. C# qualifies one
         # with the interface that it implements, and a friend can be of any scope.
@@ -222,11 +216,12 @@ class MemberRegistry:
             self._model.report(self._corpus.path_of.get(home, home), Problem.DOUBTFUL, message)
         signature = _signature(name, declaration, language, bool(place.class_id))
         is_method = place.class_id and declaration.is_callable and language == Language.CPP
-        if declaration.type and is_method and is_constructor(qualified_name):
+        if declaration.type and is_method and is_constructor_or_destructor(qualified_name):
             # What stands before its name is a macro or a specifier, and the signature keeps it.
             declaration = replace(declaration, type=None)
         if declaration.value and declaration.value.startswith("="):  # a macro's body can
             declaration = replace(declaration, value=declaration.value[1:].strip() or None)
+        defined_in = member.defined_in if member.defined_in in self._model.files else None
         self._model.members[key] = MemberRow(
             class_id=place.class_id,
             namespace_id=place.namespace_id,
@@ -240,21 +235,15 @@ class MemberRegistry:
             url=self._corpus.url(home, member.anchor),
             signature=signature,
             line=member.line,
-            definition_file_id=member.defined_in
-            if member.defined_in in self._model.files
-            else None,
+            definition_file_id=defined_in,
         )
 
     def _separator_in(self, file: str | None) -> str:
         """What joins scopes in a file's language, since a site can mix languages."""
         language = self._languages.get(file)
-        return (
-            "."
-            if language in _DOTTED
-            else "::"
-            if language == Language.CPP
-            else self._usual_separator
-        )
+        if language in _DOTTED:
+            return "."
+        return "::" if language == Language.CPP else self._usual_separator
 
 
 @lru_cache(maxsize=16384)  # overrides repeat one another, and so share one text
@@ -271,10 +260,8 @@ def _with_names_of_text(declared: Declaration) -> Declaration:
     for (start, end, _), parameter in reversed(list(zip(items, declared.parameters, strict=False))):
         old = parameter_from(args[start:end], None).name
         if old and parameter.name and len(items) == len(declared.parameters):
-            place = (
-                start
-                + list(re.finditer(rf"(?<!\w){re.escape(old)}(?!\w)", args[start:end]))[-1].start()
-            )
+            *_, last = re.finditer(rf"(?<!\w){re.escape(old)}(?!\w)", args[start:end])
+            place = start + last.start()
             args = args[:place] + parameter.name + args[place + len(old) :]
     return replace(declared, args=args)
 
@@ -308,7 +295,6 @@ def home_of(member: ParsedMember, page: ParsedPage) -> str | None:
     return member.home.removesuffix(f"_{member.anchor}") or page.refid
 
 
-def is_constructor(qualified_name: str) -> bool:
-    """Or a destructor."""
+def is_constructor_or_destructor(qualified_name: str) -> bool:
     scope, name = split_scope(qualified_name)
     return name.lstrip("~") == bare_name(scope)

@@ -7,7 +7,7 @@ from ...domain.model import MemberRow, ParameterRow, TypeUseRow
 from ...domain.registry import Model
 from ...domain.target import Target
 from ...text.describe import PARAMETER
-from .rows import MemberRegistry, is_constructor
+from .rows import MemberRegistry, is_constructor_or_destructor
 
 
 def resolve_parameters(model: Model, rows: dict[str, MemberRow[str]]) -> None:
@@ -44,7 +44,7 @@ def resolve_type_uses(model: Model, members: MemberRegistry) -> None:
         for role, link in member.type_links:
             if role == "value" or not link.target:
                 continue
-            if role == "returns" and _is_constructor(model.members[key]):
+            if role == "returns" and _has_no_result(model.members[key]):
                 continue  # what stands before its name is a macro
             class_, type_ = type_at(link.target)
             if class_ or type_ not in (None, key):
@@ -52,5 +52,6 @@ def resolve_type_uses(model: Model, members: MemberRegistry) -> None:
     model.type_uses += uses
 
 
-def _is_constructor(row: MemberRow[str]) -> bool:
-    return bool(row.class_id) and not row.declaration.type and is_constructor(row.qualified_name)
+def _has_no_result(row: MemberRow[str]) -> bool:
+    is_untyped_method = bool(row.class_id) and not row.declaration.type
+    return is_untyped_method and is_constructor_or_destructor(row.qualified_name)

@@ -32,14 +32,16 @@ def judge_addition(judge: Judge, now: Overload, old: list[Overload], new: list[O
         suspect = Rule.CONSTRUCTION_CHANGED
     elif is_cpp and any(_are_rivals(was, now) for was in old):
         suspect = Rule.MADE_AMBIGUOUS
-    elif {o.key(True) for o in hidden} - {
-        o.key(True) for o in new
-    } and now.declared.kind != "using":
+    elif now.declared.kind != "using" and _keys(hidden) - _keys(new):
         suspect = harmless if any(o.declared.kind == "using" for o in new) else Rule.NAME_HIDDEN
     else:
         suspect = harmless
     is_unsure = suspect != harmless and is_cpp
     judge.record_change(suspect, None, member, uncertain=is_unsure, otherwise=harmless)
+
+
+def _keys(overloads: list[Overload]) -> set[object]:
+    return {overload.key(resolves=True) for overload in overloads}
 
 
 def _takes_old_calls(now: Overload, old: list[Overload], hidden: list[Overload]) -> bool:

@@ -31,6 +31,7 @@ _SPECIFIC = {
     *(Rule.BASE_REMOVED, Rule.MADE_SCOPED, Rule.NO_LONGER_CONSTANT, Rule.TYPE_CHANGED),
     *(Rule.MADE_ABSTRACT, Rule.TAG_REMOVED, Rule.HEADER_CHANGED),
 }
+_ENDS_A_CLASS = (Rule.REMOVED, Rule.TEMPLATE_CHANGED, Rule.NOW_A_NAMESPACE)
 _RULE_BY_MESSAGE = {
     r"ambiguous": Rule.MADE_AMBIGUOUS,
     r"abstract": Rule.MADE_ABSTRACT,
@@ -80,13 +81,9 @@ def check_with_compiler(judge: Judge) -> None:
         if finding.rule != Rule.HEADER_CHANGED:
             _settle(judge, change, finding, trials, plain(change.name) in by_name)
         elif not moves.get(change):
-            judge.changes[
-                replace(
-                    change,
-                    checked=change in moves,
-                    uncertain=change.uncertain and change not in moves,
-                )
-            ] = finding
+            is_tried = change in moves
+            is_unsure = change.uncertain and not is_tried
+            judge.changes[replace(change, checked=is_tried, uncertain=is_unsure)] = finding
     _record_failures(judge, by_name)
 
 
@@ -129,10 +126,9 @@ def _probes(judge: Judge) -> Iterator[Probe]:
     for class_ in filter(is_wanted, old.classes.values()):
         yield from writer.of_class(class_)
         for _, members in class_.inherited.by_ancestor() if class_.bases else ():
-            for member in (
-                m for m in members if m.short_name in changed_names and _compiles(old, m)
-            ):
-                yield from writer.of_member(member, class_)
+            for member in members:
+                if member.short_name in changed_names and _compiles(old, member):
+                    yield from writer.of_member(member, class_)
 
 
 def _try(probes: list[Probe], old: HeaderTree, new: HeaderTree) -> list[tuple[str, Trial | None]]:
@@ -185,10 +181,8 @@ def _rejections(
         for error in run.errors:
             lines = [line for file, line in error.places if file == CODE and line > 1]
             if lines and (place := (lines[0] - 2) // 2) < len(left):
-                is_in_setting, is_in_header = (
-                    lines[0] % 2 == 0 or not with_uses,
-                    error.places[0][0] != CODE,
-                )
+                is_in_setting = lines[0] % 2 == 0 or not with_uses
+                is_in_header = error.places[0][0] != CODE
                 errors.setdefault(
                     left[place], _Rejection(error.message, is_in_setting, is_in_header)
                 )
@@ -213,11 +207,8 @@ def _still_brought_in(
 
     def tried(header: str | None) -> dict[Change, bool]:
         probes = [probe for _, probe in by_header[header]]
-        errors = (
-            _errors(tree_of(judge.new.snapshot), probes, [paths[header]])
-            if header in paths
-            else None
-        )
+        tree = tree_of(judge.new.snapshot)
+        errors = _errors(tree, probes, [paths[header]]) if header in paths else None
         return {} if errors is None else {c: p not in errors for c, p in by_header[header]}
 
     with ThreadPoolExecutor(2) as pool:
@@ -248,9 +239,8 @@ def _settle(
         judge.changes[replace(change, checked=True, uncertain=False)] = finding
     elif not (takes_nothing or _is_refuted(judge, finding, relevant)):
         is_checked = is_broken or (not change.uncertain and all(_is_read(judge, finding)))
-        judge.changes[
-            replace(change, checked=is_checked, uncertain=change.uncertain and not is_broken)
-        ] = finding
+        is_unsure = change.uncertain and not is_broken
+        judge.changes[replace(change, checked=is_checked, uncertain=is_unsure)] = finding
     elif not is_broken or not was:
         is_function = isinstance(was, Member) and was.category == "function"
         rule = otherwise or (Rule.SIGNATURE_CHANGED if is_function else Rule.NOW_AN_ALIAS)
@@ -323,9 +313,6 @@ def _record_failures(judge: Judge, by_name: dict[str, list[Trial]]) -> None:
     for trials in by_name.values():  # the compiler has settled these
         if trials and not any(trial.error for trial in trials):
             judge.maybe_removed.discard(trials[0].probe.name)
-
-
-_ENDS_A_CLASS = (Rule.REMOVED, Rule.TEMPLATE_CHANGED, Rule.NOW_A_NAMESPACE)
 
 
 def _is_inherited_break(

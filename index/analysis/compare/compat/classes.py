@@ -17,9 +17,8 @@ from .headers import judge_header
 from .judge import Judge
 from .templates import template_change
 
-_PINS = re.compile(
-    r"\b(?:unique_ptr|\w*mutex|thread|atomic)\b|&\s*$"
-)  # such a field forbids copies
+_FORBIDS_COPIES = re.compile(r"\b(?:unique_ptr|\w*mutex|thread|atomic)\b|&\s*$")  # a field's type
+Runs = dict[object, list[Member]]  # members whose order among themselves is known
 
 
 def judge_head(judge: Judge, was: Class, now: Class) -> None:
@@ -69,13 +68,13 @@ def judge_layout(judge: Judge, key: str) -> None:
     for name in old.keys() & new.keys():
         was, now = old[name], new[name]
         widths = [[mark for mark in m.declared.marks if mark[0] == ":"] for m in (was, now)]
-        is_retyped = was.declared.protection == "private" and not judge.pairing.have_one_type(
-            was, now
-        )
+        is_private = was.declared.protection == "private"
+        is_retyped = is_private and not judge.pairing.have_one_type(was, now)
         if is_retyped or (judge.visibility.both_know(Fact.SPECIFIERS) and widths[0] != widths[1]):
             judge.record_change(Rule.LAYOUT_CHANGED, was, now)
     pinned = [
-        [m for m in side.values() if _PINS.search(m.declared.type or "")] for side in (old, new)
+        [m for m in side.values() if _FORBIDS_COPIES.search(m.declared.type or "")]
+        for side in (old, new)
     ]
     if pinned[1] and not pinned[0] and not judge.old.snapshot.listed.compiling:
         judge.record_change(Rule.CONSTRUCTION_CHANGED, None, pinned[1][0], uncertain=True)
@@ -90,9 +89,6 @@ def judge_virtual_table(judge: Judge, key: str) -> None:
 
     runs = (_runs(side, slots(side)) for side in (judge.old, judge.new))
     _judge_order(judge, key, Rule.VIRTUAL_TABLE_CHANGED, *runs)
-
-
-Runs = dict[object, list[Member]]
 
 
 def _runs(library: Library, members: Iterable[Member]) -> Runs:

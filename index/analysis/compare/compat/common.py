@@ -9,7 +9,6 @@ from ....domain.verdicts import Rule
 from ...model import Class, Member
 from ...model.inheritance import ACCESS
 from ...model.members import MACROS
-from ..library import Library
 from ..overloads import Overload
 from .fitting import takes_the_calls
 from .headers import judge_header
@@ -43,7 +42,8 @@ def judge_gone(
     judge: Judge, was: Member, cause: str | None = None, uncertain: bool = False
 ) -> None:
     """Judges a member whose name nothing of its sort has any more, though a macro may."""
-    macro = _macro_for(judge.new, was) if was.scope != MACROS and not was.in_class else None
+    is_free = was.scope != MACROS and not was.in_class
+    macro = next(iter(judge.new.named(MACROS, was.short_name)), None) if is_free else None
     if not macro:
         replacement = judge.successors.of_member(was)
         judge.record_change(
@@ -76,7 +76,3 @@ def judge_gone(
         uncertain=not fits,
         otherwise=Rule.NOW_AN_ALIAS,
     )
-
-
-def _macro_for(library: Library, member: Member) -> Member | None:
-    return next(iter(library.named(MACROS, member.short_name)), None)

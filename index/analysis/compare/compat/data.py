@@ -170,10 +170,8 @@ def _judge_variable(judge: Judge, was: Member, now: Member) -> None:
         )
     lost = {"get", "set"} & {*was.declared.marks} - {*now.declared.marks}
     old, new = _is_constant(judge.old, was), _is_constant(judge.new, now)
-    has_labels = None not in (
-        was.declared.specifiers,
-        now.declared.specifiers,
-    ) or judge.are_read_alike(was, now)
+    specifiers = was.declared.specifiers, now.declared.specifiers
+    has_labels = None not in specifiers or judge.are_read_alike(was, now)
     if has_labels and (lost or (new and not old)):
         judge.record_change(Rule.TYPE_CHANGED, was, now)
     elif has_labels and old and not new:

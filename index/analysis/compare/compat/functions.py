@@ -23,10 +23,11 @@ _VOID = Type("void")
 
 def judge_functions(judge: Judge, before: list[Member], after: list[Member], scope: str) -> None:
     """Judges old overloads against new ones, which are in `scope`."""
-    old, new, same, gone, added = judge.pairing.overloads(before, after)
+    overloads = judge.pairing.overloads(before, after)
+    old, new, same, gone, added = overloads
     for was, now in same:
         _judge_pair(judge, was, now, is_twin=True)
-    if not len(gone) == len(added) == 1:
+    if not overloads.is_one_for_one:
         gone = [was for was in gone if judge.is_absent(was.member, judge.new)]
     successors = set()
     for number, was in enumerate(gone):
@@ -75,12 +76,10 @@ def _judge_lost(
     elif left := [
         o.member for o in own if o.member.protection != "private" and "= delete" not in o.marks
     ]:
-        advice, is_unsure = (
-            judge.successors.advised_by(member),
-            bool(rivals) or len(new) == _MOST_TRIED,
-        )
+        advice = judge.successors.advised_by(member)
+        is_unsure = bool(rivals) or len(new) == _MOST_TRIED
         judge.record_change(
-            Rule.REMOVED, member, None, uncertain=is_unsure, replacement=advice, left=left
+            Rule.REMOVED, member, None, uncertain=is_unsure, replacement=advice, overloads_left=left
         )
     else:
         judge_gone(judge, member, uncertain=bool(rivals) or was.is_operator or was.is_conversion)

@@ -61,7 +61,7 @@ class Judge:
         umbrella: str | None = None,
         otherwise: Rule | None = None,
         checked: bool = False,
-        left: Sequence[Member] = (),
+        overloads_left: Sequence[Member] = (),
     ) -> None:
         """Records a change. `detail` replaces two declarations that do not show what changed."""
         entity, side = (was, self.old) if was else (now, self.new)
@@ -89,7 +89,7 @@ class Judge:
             group=_group_of(entity, side) or (side.snapshot.file(file.id) if file else None),
             cause=cause,
             umbrella=umbrella,
-            overloads_left=tuple(tidy(member.signature) for member in left[:_MOST_LEFT]),
+            overloads_left=tuple(tidy(m.signature) for m in overloads_left[:_MOST_LEFT]),
             old_url=was.url if was else None,
             new_url=now.url if now else None,
             old_row=_row_of(was, self.old),

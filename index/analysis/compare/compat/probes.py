@@ -120,13 +120,8 @@ class ProbeWriter:
             arguments = scope.choose_arguments(member.template_parameters)
             explicit = f"<{', '.join(arguments)}>" if member.template_parameters else ""
             name = f"{heir.name}::{member.short_name}" if heir else member.name
-            is_function = member.category == "function"
-            uses = (
-                self._of_function(scope, member, explicit)
-                if is_function
-                else self._of_data(scope, member, explicit)
-            )
-            for rule, use, types, derives in uses:
+            uses_of = self._of_function if member.category == "function" else self._of_data
+            for rule, use, types, derives in uses_of(scope, member, explicit):
                 if not (heir and rule):
                     yield self._probe(scope, heir or member, rule, use, types, name, derives)
 
@@ -183,12 +178,8 @@ class ProbeWriter:
             and function.required < 2
             and "explicit" not in function.marks
         ):
-            yield (
-                Rule.MADE_EXPLICIT,
-                f"void dts_use(dts_0 from) {{ {SELF} made = from; }}",
-                types,
-                False,
-            )
+            use = f"void dts_use(dts_0 from) {{ {SELF} made = from; }}"
+            yield Rule.MADE_EXPLICIT, use, types, False
         elif function.is_conversion and "explicit" not in function.marks:
             use = f"void dts_use({_object(function, SELF)}) {{ {kept} kept = dts_object; }}"
             yield Rule.MADE_EXPLICIT, use, types, False
@@ -220,9 +211,8 @@ class ProbeWriter:
             assigned = ", ".join(filter(None, [object_, "dts_0 value"]))
             uses.append((Rule.TYPE_CHANGED, object_, f"dts_0 value = {name};"))
             uses.append((Rule.TYPE_CHANGED, assigned, f"{name} = value;"))
-            uses += [(Rule.NO_LONGER_CONSTANT, "", f"constexpr auto value = {name};")] * (
-                not is_field
-            )
+            if not is_field:
+                uses.append((Rule.NO_LONGER_CONSTANT, "", f"constexpr auto value = {name};"))
         for rule, parameter, body in uses:
             types = [type_] if "dts_0" in parameter + body else []
             yield rule, f"static void dts_use({parameter}) {{ {body} }}", types, derives
