@@ -135,7 +135,8 @@ class Checker:
             matched[number] -= taken
             if not matched[number]:
                 raise WrongUsage(
-                    f"in the rule '{rule.name}', {parts[number]!r} has no file of its own"
+                    f"in the rule '{rule.name}', {parts[number]!r} has no file of its own; "
+                    "remove it, or narrow the other patterns"
                 )
             taken |= matched[number]
         return matched
@@ -151,7 +152,10 @@ class Checker:
             return
         graph = DirectoryGraph(site, above_depth(site, rule.depth), within=within)
         if not graph.files:
-            raise Error(f"the rule '{rule.name}' is on directories, which the site does not show")
+            raise Error(
+                f"the rule '{rule.name}' is on directories, which the site does not show; "
+                'use level = "file"'
+            )
         for ends, steps in graph.graph.edges_on_loops():
             for pair in graph.includes[ends]:
                 yield self._violation(rule, list(pair), [step.label for step in steps])

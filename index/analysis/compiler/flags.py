@@ -26,7 +26,8 @@ def flags_in_environment(language: str) -> list[str]:
     try:
         words = [word for name in names for word in shlex.split(os.environ.get(name, ""))]
     except ValueError as error:
-        raise WrongUsage(f"{' or '.join(names)} cannot be split into flags: {error}") from None
+        message = f"{' or '.join(names)} cannot be split into flags: {error}; check its quotes"
+        raise WrongUsage(message) from None
     return list(_with_absolute_paths(words, Path.cwd()))
 
 
@@ -41,7 +42,8 @@ def flags_by_file(paths: Sequence[Path]) -> dict[Path, list[str]]:
                 kept = filter(_HARMLESS.match, words)
                 flags.setdefault((folder / entry.file).resolve(), list(kept))
         except ValueError as error:
-            raise WrongUsage(f"{database} is not a compilation database: {error}") from None
+            message = f"{database} is not a compilation database: {error}; generate it again"
+            raise WrongUsage(message) from None
     return flags
 
 

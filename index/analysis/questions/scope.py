@@ -17,7 +17,7 @@ class DirectoryScope(NamedTuple):
     @staticmethod
     def of(question: str, scope: str | None, depth: int | None) -> "DirectoryScope":
         if scope not in (None, OWN, SUBTREE) or (depth is not None and depth < 1):
-            raise WrongUsage(f"the scope is {OWN} or {SUBTREE}, and the depth is 1 or more")
+            raise WrongUsage(f"give a scope of {OWN} or {SUBTREE}, and a depth of 1 or more")
         if question not in GRAPHED and (depth or (scope and question != "why")):
             raise WrongUsage(f"--depth goes with {', '.join(GRAPHED)}; --scope, also with why")
         if question not in (*GRAPHED, "why"):

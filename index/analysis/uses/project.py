@@ -22,7 +22,7 @@ class ProjectFile:
             raise WrongUsage(f"{path} is over {LARGEST_MB} MB; leave it out of --used-by")
         text = path.read_text(encoding="utf-8-sig", errors="replace")
         if "\0" in text:
-            raise WrongUsage(f"{path} is not text in UTF-8; it may be in UTF-16")
+            raise WrongUsage(f"{path} is not text in UTF-8; if it is in UTF-16, convert it")
         self.path, self.real_path = path.as_posix(), path.resolve()
         self.includes, self.lines = SourceFile(text).includes(), code_lines(text)
         self.lines_by_word: dict[str, list[int]] = defaultdict(list)
@@ -79,4 +79,4 @@ def _files_in(path: Path) -> Iterator[Path]:
                 is_empty = False
                 yield file
     if is_empty:
-        raise WrongUsage(f"there is no C or C++ file in {path}")
+        raise WrongUsage(f"there is no C or C++ file in {path}; give --used-by your source folder")
