@@ -103,6 +103,7 @@ def _html(text: str) -> str:
 
 
 def gaps_in_table(db: sqlite3.Connection, table: str) -> list[str]:
+    """Says of each site that does not show all of a table's rows why that is so."""
     return gaps(db, _FACT_OF[table]) if table in _FACT_OF else []
 
 
@@ -116,11 +117,12 @@ def gaps(db: sqlite3.Connection, fact: Fact) -> list[str]:
 
 
 def query_name(question: Question) -> str:
-    """Adds a prefix, since a table of the same name would hide the query."""
+    """Returns a question's name with a prefix, since a table of that name would hide the query."""
     return f"ask-{question.name}"
 
 
 def canned_queries() -> dict[str, dict[str, Any]]:
+    """Returns each question as a canned query, in the form of Datasette's metadata."""
     return {
         query_name(question): {
             "sql": question.sql,

@@ -32,6 +32,7 @@ _EXAMPLES = 6
 def history(
     db: sqlite3.Connection, typed: str | None, project_name: str | None, compare: Compare = compat
 ) -> History:
+    """Returns the history of a typed name, or with none, a summary of each release."""
     candidates = projects(db) if typed is not None and project_name is None else []
     having = [project for project in candidates if candidates[1:] and _has(project, typed or "")]
     project = having[0] if len(having) == 1 else choose_project(db, project_name)
@@ -70,6 +71,7 @@ def _releases(sites: Project, compare: Compare) -> Iterator[Release]:
 
 
 def _has(project: Project, typed: str) -> bool:
+    """Tells whether any release of a project knows a typed name."""
     try:
         return bool(_meant(project, typed))
     except Error as error:
@@ -118,6 +120,7 @@ def _between(
     before: list[Entity],
     after: list[Entity],
 ) -> Iterator[Event]:
+    """Yields the events that the changes from one release to the next mean for a name."""
     key, old, new = plain(wanted.name), _written(before), _written(after)
     rows = {(entity.table, entity.id) for entity in (*before, *after)}
     own = [c for c in changes if plain(c.name) == key or rows & {c.old_row, c.new_row}]

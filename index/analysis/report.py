@@ -1,4 +1,4 @@
-"""One page on a code base, for someone new to it."""
+"""Builds the report: one page on a code base, for someone new to it."""
 
 import re
 from collections import Counter, defaultdict
@@ -124,7 +124,7 @@ def _header_stem(path: str) -> str:
 
 
 def _top(key: str, title: str, answer: Answer) -> ReportSection:
-    """The first rows of a ranking. If there are none, it repeats what is shown only in part."""
+    """Makes a section of a ranking's first rows. With none, it says what is shown only in part."""
     more = [f"The first {_TOP} of {len(answer.rows):,}."] if len(answer.rows) > _TOP else []
     is_known = bool(answer.rows) or not answer.unpublished
     return ReportSection(
@@ -141,13 +141,13 @@ def _top(key: str, title: str, answer: Answer) -> ReportSection:
 def _cheapest_cuts(key: str, title: str, cuts: Answer, depth: int | None) -> ReportSection:
     """Lists only whole cuts, since part of one breaks nothing."""
     counts = Counter(cycle for cycle, *_ in cuts.rows)
-    shown = [
+    cheap_cycles = [
         cycle
         for cycle, total in zip(counts, accumulate(counts.values()), strict=True)
         if total <= _TOP
     ]
-    section = _top(key, title, _only(cuts, lambda row: row[0] in shown))
-    dearer = [size for cycle, size in counts.items() if cycle not in shown]
+    section = _top(key, title, _only(cuts, lambda row: row[0] in cheap_cycles))
+    dearer = [size for cycle, size in counts.items() if cycle not in cheap_cycles]
     if not dearer:
         return section if section.rows else replace(section, notes=[*section.notes, CUTS])
     note = (
@@ -158,7 +158,7 @@ def _cheapest_cuts(key: str, title: str, cuts: Answer, depth: int | None) -> Rep
 
 
 def sizes(site: StoredSite, exclude: Sequence[str] = ()) -> list[tuple[str, int | None]]:
-    """How many there are of each main kind of thing; None if that is not known."""
+    """Counts each main kind of thing. A count is None if it is not known."""
     values = {"site": site.name, "exclude": exclusions(exclude)}
     counts = dict(site.db.execute(expand(_SIZE), values).fetchall())
     facts = map(Fact, ("directories", "files", "namespaces", "classes", "members", "includes"))
@@ -179,6 +179,7 @@ def _completeness(site: StoredSite) -> ReportSection:
 
 
 def _layers(key: str, title: str, coupling: Answer, meaning: str) -> ReportSection:
+    """Makes a section that lists the directories of each layer, the top one first."""
     layers = defaultdict(list)
     for row in coupling.records():
         layers[row["layer"]].append(row["directory"])
@@ -207,7 +208,7 @@ def _layers(key: str, title: str, coupling: Answer, meaning: str) -> ReportSecti
 def _children(
     site: StoredSite, hierarchies: ReportSection, exclude: Sequence[str]
 ) -> list[tuple[str, str, str]]:
-    """The first level of the three largest."""
+    """Returns an arrow to each direct child of the three largest hierarchies' roots."""
     sql = expand(
         """WITH $site, $excluded
         SELECT DISTINCT b.class FROM class_bases b JOIN class_list c USING (site, class)

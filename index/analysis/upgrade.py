@@ -1,4 +1,4 @@
-"""What an upgrade breaks, in order, with the limits of what the two sites can tell."""
+"""Runs `compat`: says what an upgrade breaks, in order, and what the two sites cannot tell."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -86,6 +86,7 @@ def kept_compat(old: StoredSite, new: StoredSite, exclude: Sequence[str] = ()) -
 
 
 def is_kept(old: StoredSite, new: StoredSite) -> bool:
+    """Tells whether `kept_compat` already has the answer for two releases."""
     return _key(old, new, ()) in _kept
 
 
@@ -115,6 +116,7 @@ def _unseen(judge: Judge, used_words: set[str] | None) -> list[str]:
 
 
 def _notes(judge: Judge) -> list[str]:
+    """Says who checked the verdicts, and what limits them."""
     language = judge.old.site.language
     rules = _RULES.get(language, "For {}, only names, parameters and types are judged.")
     sides, compiler = (judge.old, judge.new), judge.old.snapshot.listed.compiler
@@ -128,24 +130,26 @@ def _notes(judge: Judge) -> list[str]:
 
 
 def _limits(judge: Judge, library: Library) -> list[str]:
+    """Lists what one release's site, or its compiler, could not show."""
     site, listed = library.site, library.snapshot.listed
     has_classes = not site.is_c
     if listed.compiler and library.snapshot.has_all(Fact.SOURCES):
         needs: tuple[Fact, ...] = (Fact.SOURCES,)
     else:
         needs = _ON_PAGES + (_OF_CLASSES if has_classes else ())
-    found = [note for group in caveats(site, needs) for note in group]
+    notes = [note for group in caveats(site, needs) for note in group]
     hides_private = not (listed.compiler or judge.visibility.shows_private(library))
     if site.language in NATIVE and has_classes and hides_private:
-        found.append("It shows no private members, so a class's layout may have changed unseen.")
+        notes.append("It shows no private members, so a class's layout may have changed unseen.")
     for path, why in sorted(listed.tree.refused.items())[:_EXAMPLES] if listed.tree else ():
-        found.append(f"The header {path} {why}, so it was not read.")
+        notes.append(f"The header {path} {why}, so it was not read.")
     if listed.tree and (errors := listed.tree.errors):
         path = next(iter(errors))
         headers = count(len(errors), "header")
-        found.append(f"{headers} cannot be compiled here, such as {path}: {errors[path]}")
-    return found
+        notes.append(f"{headers} cannot be compiled here, such as {path}: {errors[path]}")
+    return notes
 
 
 def is_as_bad_as(comparison: Comparison, verdict: str) -> bool:
+    """Tells whether any change has this verdict or a worse one."""
     return any(change.verdict.rank <= Verdict(verdict).rank for change in comparison.changes)

@@ -54,8 +54,8 @@ def _titles(corpus: Corpus) -> dict[str, str]:
                 meanings[table.title].add(_BY_PLACE.get(table.place[:4]))
     return {
         title: only
-        for title, found in meanings.items()
-        if len(found) == 1 and (only := found.pop())
+        for title, protections in meanings.items()
+        if len(protections) == 1 and (only := protections.pop())
     }
 
 

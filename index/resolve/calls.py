@@ -1,4 +1,4 @@
-"""Joins call and caller graphs."""
+"""Joins call and caller graphs into one row for each call."""
 
 from ..domain import quirks
 from ..domain.facts import CALL_GRAPHS
@@ -31,7 +31,7 @@ def resolve_calls(corpus: Corpus, model: Model, members: MemberRegistry) -> None
 
 
 def _bodiless(corpus: Corpus, members: MemberRegistry) -> set[str | None]:
-    """The members that are only declared, on a site that says where each body is.
+    """Finds the members that are only declared, on a site that says where each body is.
 
     Doxygen credits such a member with calls to whatever else is named on its line.
     """

@@ -24,6 +24,8 @@ _SCOPED_PAGE = re.compile(r"(?:^|/)(?:class|struct)((?:[^\W_]|_[_a-z]|_1_1)+)\.x
 
 
 class ClassFinder:
+    """Gives each linked or unlinked class name a key. That of an external class starts with `~`."""
+
     def __init__(self, corpus: Corpus, model: Model) -> None:
         self._model = model
         self._is_cpp = usual_language(row.name for row in model.files.values()) == Language.CPP
@@ -43,12 +45,13 @@ class ClassFinder:
                     self._own_arguments[target].add(squeeze(split_arguments(label)[1]))
 
     def key(self, link: Link) -> str:
+        """Returns the key of the class that a link means, and adds a row for a new instance."""
         if link not in self._keys:
             self._keys[link] = self._identify(link)
         return self._keys[link]
 
     def family(self, key: str) -> str:
-        """What stays the same however a document spells the class."""
+        """Returns the key that stays the same however a document spells the class."""
         return self._families.get(key, key)
 
     def keep(self, key: str) -> str:
@@ -65,10 +68,10 @@ class ClassFinder:
 
     def _scope_in_address(self, link: Link) -> str:
         """Recovers what HIDE_SCOPE_NAMES took from a label, from a link into another site."""
-        found = _SCOPED_PAGE.search(link.outside or "")
-        if not found or split_scope(link.label)[0] or not self._is_cpp:
+        page_name = _SCOPED_PAGE.search(link.outside or "")
+        if not page_name or split_scope(link.label)[0] or not self._is_cpp:
             return ""
-        name = _ESCAPE.sub(lambda escape: escape[1].upper() if escape[1] else "::", found[1])
+        name = _ESCAPE.sub(lambda escape: escape[1].upper() if escape[1] else "::", page_name[1])
         *scopes, name = name.split("::")
         return "".join(f"{scope}::" for scope in scopes) if name == bare_name(link.label) else ""
 

@@ -10,7 +10,9 @@ from .corpus import Corpus
 
 
 def resolve_collaborations(corpus: Corpus, model: Model, classes: ClassFinder) -> None:
-    found: dict[str, list[tuple[bool, int, str, str, tuple[str, ...]]]] = defaultdict(list)
+    claims_by_owner: dict[str, list[tuple[bool, int, str, str, tuple[str, ...]]]] = defaultdict(
+        list
+    )
     has_whole_graph = set()
     for drawn in corpus.graphs(Kind.COLLABORATION_GRAPH):
         graph = drawn.graph
@@ -21,8 +23,8 @@ def resolve_collaborations(corpus: Corpus, model: Model, classes: ClassFinder) -
             if edge.relation == "has":
                 is_hearsay = edge.source != graph.subject
                 claim = is_hearsay, drawn.rank, drawn.path, keys[edge.target], edge.detail
-                found[keys[edge.source]].append(claim)
-    for owner, claims in sorted(found.items()):
+                claims_by_owner[keys[edge.source]].append(claim)
+    for owner, claims in sorted(claims_by_owner.items()):
         # Graphs spell one type in different ways, so the best graph speaks for each member.
         speaker: dict[tuple[str, str], str] = {}
         for is_hearsay, _, path, target, members in sorted(claims):

@@ -1,4 +1,4 @@
-"""Everything that was read from one site, in an order that does not depend on arrival."""
+"""Holds everything that was read from one site, in an order that does not depend on arrival."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,7 @@ from ..domain.target import Link, Target
 
 
 class Failure(NamedTuple):
-    """A document that was asked for and did not come, or came only from the cache."""
+    """Records a document that was asked for and did not come, or came only from the cache."""
 
     path: str
     kind: Kind
@@ -36,7 +36,7 @@ class Failure(NamedTuple):
 
 
 class Drawn(NamedTuple):
-    """A graph, with its subject linked to the page that it belongs to."""
+    """Holds a graph, with its subject linked to the page that it belongs to."""
 
     path: str
     kind: Kind
@@ -44,7 +44,7 @@ class Drawn(NamedTuple):
 
     @property
     def rank(self) -> int:
-        """0 for DOT and 1 for SVG, which is worse evidence: Graphviz can drop an edge."""
+        """Returns 0 for DOT and 1 for SVG, which is worse evidence: Graphviz can drop an edge."""
         return int(self.path.endswith(".svg"))
 
 
@@ -52,6 +52,8 @@ UNNAMED = "?"  # starts the target of a loose graph's subject when its page is n
 
 
 class Corpus:
+    """Indexes the facts of all of a site's documents by kind and by refid."""
+
     def __init__(
         self,
         artifacts: Iterable[Artifact],
@@ -60,7 +62,7 @@ class Corpus:
         extension: str | None = None,
         with_calls: bool = True,
     ) -> None:
-        """Loose files have no `extension`."""
+        """Sorts and indexes the documents. Loose files have no `extension`."""
         self.artifacts = sorted(artifacts, key=lambda artifact: artifact.path)
         self.failures = sorted(failures, key=lambda failure: failure.path)
         self.root_url, self.extension, self.with_calls = root_url, extension, with_calls
@@ -124,9 +126,11 @@ class Corpus:
             yield from pages.values()
 
     def evidence(self, page: ParsedPage) -> str:
+        """Returns the path of the document that a page was read from."""
         return (self._listing_paths if page.kind == Kind.LISTING else self.path_of)[page.refid]
 
     def is_gone(self, stem: str) -> bool:
+        """Tells whether a page was asked for and is missing, or is only an empty stub."""
         return stem in self._missing
 
     def url(self, page: str, anchor: str = "") -> str | None:
@@ -136,7 +140,7 @@ class Corpus:
 
     @cached_property
     def doxygen_version(self) -> str | None:
-        """The version of the indexes, since other pages may be left over from an earlier run."""
+        """Returns the version of the indexes, as other pages may be left from an earlier run."""
         banners = [facts.banner for facts in self.indexes.values() or self.all_pages()]
         return most_common(banner.doxygen_version for banner in banners)
 
@@ -145,7 +149,7 @@ class Corpus:
 
     @cached_property
     def embeds(self) -> list[tuple[str, Embed]]:
-        """Each graph that a page shows, with that page."""
+        """Lists each graph that a page shows, with that page's refid."""
         shown = [(page.refid, embed) for page in self.all_pages() for embed in page.graphs]
         inherits = self.indexes.get("inherits")
         return shown + [("inherits", embed) for embed in (inherits.graphs if inherits else ())]
@@ -177,7 +181,7 @@ class Corpus:
 
     @cached_property
     def outdated_dots(self) -> set[str]:
-        """The DOT files whose SVG shows other nodes. The SVG is what the site shows."""
+        """Finds the DOT files whose SVG has other nodes. The SVG is what the site shows."""
         graphs = {a.path: a.facts for a in self.artifacts if isinstance(a.facts, Graph)}
         return {
             path

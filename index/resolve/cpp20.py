@@ -57,7 +57,7 @@ def resolve_modules(corpus: Corpus, model: Model, members: MemberRegistry) -> No
 def _named(
     corpus: Corpus, kind: Kind, index: str, separator: str
 ) -> Iterator[tuple[str, str, str | None, ParsedPage | None]]:
-    """Each one's refid, its name, the brief in its index, and its page."""
+    """Yields each concept's or module's refid, its name, the brief in its index, and its page."""
     pages, names = dict(corpus.pages(kind)), list[str]()
     for entry in corpus.indexes[index].entries if index in corpus.indexes else ():
         names.append(

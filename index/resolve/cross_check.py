@@ -25,7 +25,7 @@ Finding = tuple[tuple[Fact, ...], str]
 
 
 def cross_check(corpus: Corpus, model: Model, merged: set[str]) -> dict[Fact, list[str]]:
-    """For each kind of fact, the ways in which it falls short. Each page is reported, too.
+    """Returns the ways in which each kind of fact falls short, and reports each page at fault.
 
     `merged` holds the anchors that turned out to be other members'.
     """
@@ -44,6 +44,7 @@ def cross_check(corpus: Corpus, model: Model, merged: set[str]) -> dict[Fact, li
 
 
 def _index_rows(corpus: Corpus, model: Model) -> Iterator[Finding]:
+    """Finds the indexes that have links which we could not place."""
     for name, facts in _INDEXED.items():
         index, path = corpus.indexes.get(name), corpus.path_of.get(name, "")
         if index and index.missed:
@@ -59,11 +60,12 @@ def _index_rows(corpus: Corpus, model: Model) -> Iterator[Finding]:
 
 
 def _member_anchors(corpus: Corpus, model: Model, merged: set[str]) -> Iterator[Finding]:
+    """Finds the members that a page has an anchor for, and that got no row."""
     loaded = {row.anchor for row in model.members.values()} | merged
-    listed: set[str] = set()
+    on_pages: set[str] = set()
     example = None
     for page in corpus.all_pages():
-        listed.update(page.anchors)
+        on_pages.update(page.anchors)
         # A class's member is listed again, qualified, where it is defined outside the class.
         loaded |= {m.anchor for m in page.members if page.kind != Kind.CLASS and ">::" in m.name}
         if missed := set(page.anchors) - loaded:
@@ -72,7 +74,7 @@ def _member_anchors(corpus: Corpus, model: Model, merged: set[str]) -> Iterator[
             message = f"{count(len(missed), 'member')} could not be read, such as {place}"
             model.report(corpus.evidence(page), Problem.NOT_UNDERSTOOD, message)
     if example:
-        lost = f"{len(listed - loaded):,} of the {len(listed):,} that pages list"
+        lost = f"{len(on_pages - loaded):,} of the {len(on_pages):,} that pages list"
         yield (Fact.MEMBERS,), f"{lost} could not be read, such as {example}"
 
 

@@ -9,6 +9,7 @@ from ..domain.target import Link
 
 
 def direct_bases(page: ParsedPage, pages: dict[str, ParsedPage]) -> list[Link]:
+    """Returns the direct bases that a class's diagram proves."""
     return [
         box.link
         for box in _nearest_ancestors(page, pages)
@@ -17,6 +18,7 @@ def direct_bases(page: ParsedPage, pages: dict[str, ParsedPage]) -> list[Link]:
 
 
 def _nearest_ancestors(page: ParsedPage, pages: dict[str, ParsedPage]) -> list[Box]:
+    """Returns the diagram's first row, if it can be shown to lie above the class."""
     boxes = page.lineage.diagram
     if not boxes:
         return []
@@ -46,17 +48,19 @@ def _row_of(page: ParsedPage, within: ParsedPage) -> int | None:
 
 
 def _certain_ancestor_rows(page: ParsedPage) -> int:
-    """Rows up to this one are surely ancestors; -1 if none is."""
+    """Returns the last row that surely holds ancestors, or -1 if none does."""
     rows = _rows(page)
     return rows[0] if rows and (rows[0] == 0 or min(rows) < rows[0]) else -1
 
 
 def _is_above(page: ParsedPage, within: ParsedPage) -> bool:
+    """Tells whether a class is surely an ancestor in the diagram of `within`."""
     row = _row_of(page, within)
     return row is not None and row <= _certain_ancestor_rows(within)
 
 
 def _is_below(page: ParsedPage, within: ParsedPage) -> bool:
+    """Tells whether a class is surely a descendant in the diagram of `within`."""
     row = _row_of(page, within)
     return row is not None and 0 <= _certain_ancestor_rows(within) < row
 
@@ -67,7 +71,10 @@ def _has_gap_below(page: ParsedPage, first: ParsedPage) -> bool:
 
 
 def _has_class_between(page: ParsedPage, box: Box, base: ParsedPage | None) -> bool:
-    """In the base's own diagram, a direct child is one row down, or stacked under a sibling."""
+    """Tells whether the base's own diagram shows the class as an indirect child.
+
+    There a direct child is one row down, or is stacked under a sibling.
+    """
     if not base or box.link.label.endswith(">"):  # a template's diagram is not its instance's
         return False
     boxes = base.lineage.diagram or ()

@@ -1,4 +1,4 @@
-"""The counts between directories: as published, as computed, and one against the other."""
+"""Stores the published counts of includes between directories, and checks them against ours."""
 
 from collections.abc import Iterable, Iterator
 
@@ -28,7 +28,7 @@ def resolve_directory_edges(corpus: Corpus, model: Model) -> int:
 
 
 def _published(corpus: Corpus, model: Model) -> Iterator[tuple[int, DirectoryEdgeRow[str]]]:
-    """Each published count, with its rank: DOT, then relation page, then SVG."""
+    """Yields each published count, with its rank: DOT, then relation page, then SVG."""
     for drawn in corpus.graphs(Kind.DIRECTORY_GRAPH):
         refids = [node.page or "" for node in drawn.graph.nodes]
         for edge in drawn.graph.edges:

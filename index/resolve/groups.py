@@ -58,6 +58,6 @@ def resolve_groups(corpus: Corpus, model: Model, members: MemberRegistry) -> Non
             if entry.link.key in rows:
                 item = GroupItemRow(group_id=refid, **{column: entry.link.key})
                 model.group_items[key_of(refid, entry.link.key)] = item
-        for member in (part for shown in page.members for part in (shown, *shown.enumerators)):
+        for member in (part for parsed in page.members for part in (parsed, *parsed.enumerators)):
             if key := members.find(Target(member.home or refid, member.anchor)):
                 model.group_items[key_of(refid, key)] = GroupItemRow(group_id=refid, member_id=key)

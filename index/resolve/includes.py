@@ -19,12 +19,12 @@ Shown = dict[str, dict[str, str]]  # includer, included, evidence
 
 
 def resolve_includes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
-    shown = _shown_pairs(corpus, model, finder)
+    drawn_by_file = _shown_pairs(corpus, model, finder)
     # A page with no list may come from SHOW_INCLUDE_FILES=NO, so the graphs speak for it.
     pages = {refid: page for refid, page in corpus.pages(Kind.FILE).items() if page.includes}
     lists = corpus.pages(Kind.LISTING) | pages
-    for file in sorted({*lists, *shown, *(corpus.listings.keys() & model.files.keys())}):
-        page, drawn = lists.get(file), shown.get(file, {})
+    for file in sorted({*lists, *drawn_by_file, *(corpus.listings.keys() & model.files.keys())}):
+        page, drawn = lists.get(file), drawn_by_file.get(file, {})
         rows = []
         if page:
             evidence, is_listing = corpus.evidence(page), page.kind == Kind.LISTING
@@ -80,6 +80,7 @@ def _rows(
     model: Model,
     finder: FileFinder,
 ) -> list[IncludeRow[str]]:
+    """Makes a row of each include that a page or a listing has."""
     linked = {finder.linked(include.file) for include in includes}
     unclaimed = [key for key in drawn if key not in linked and not key.startswith("<")]
     rows = []
@@ -117,7 +118,7 @@ def _target(
     model: Model,
     finder: FileFinder,
 ) -> tuple[str | None, bool]:
-    """The included file, and whether we had to infer it."""
+    """Returns the included file, and whether we had to infer it."""
     if linked := finder.linked(include.file):
         return linked, False
     if include.file == FOREIGN:
@@ -139,12 +140,12 @@ def _target(
 
 
 def _shown_pairs(corpus: Corpus, model: Model, finder: FileFinder) -> Shown:
-    """Pairs from graphs and relation pages. An external file's key is not yet a row."""
+    """Collects the includes in graphs and relation pages. An external file is not yet a row."""
     from_relations: Shown = defaultdict(dict)
     for relation in corpus.relations:
         for file, included in _relation_pairs(relation, model, finder):
             from_relations[file].setdefault(included, corpus.path_of[relation.refid])
-    shown: Shown = defaultdict(dict)
+    pairs_by_file: Shown = defaultdict(dict)
     keys: dict[tuple[Link, Kind], str | None] = {}
     for drawn in sorted(corpus.graphs(*FILE_GRAPHS), key=lambda drawn: drawn.rank):
         for node in drawn.graph.nodes:
@@ -159,12 +160,12 @@ def _shown_pairs(corpus: Corpus, model: Model, finder: FileFinder) -> Shown:
         for edge in drawn.graph.edges:
             source, target = files[edge.source], files[edge.target]
             if source and target:
-                shown[source].setdefault(target, drawn.path)
+                pairs_by_file[source].setdefault(target, drawn.path)
     for file, pairs in from_relations.items():
         for included, evidence in pairs.items():
-            if not shown[file].get(included, "").endswith(".dot"):
-                shown[file][included] = evidence
-    return shown
+            if not pairs_by_file[file].get(included, "").endswith(".dot"):
+                pairs_by_file[file][included] = evidence
+    return pairs_by_file
 
 
 def _relation_pairs(
@@ -182,6 +183,7 @@ def _relation_pairs(
 def _relation_file(
     side: tuple[Link, ...], top: str | None, model: Model, finder: FileFinder
 ) -> str | None:
+    """Finds the file that one side of a relation page's row names, below the directory `top`."""
     if side[-1].page:
         return finder.linked(side[-1].page)
     parent, below = (side[-2].page, side[-1:]) if side[1:] and side[-2].page else (top, side)

@@ -23,6 +23,8 @@ _OWN_GRAPH, _OTHER_GRAPH, _HIERARCHY_GRAPH, _HIERARCHY, _OWN_TEXT, _OTHER_TEXT, 
 
 
 class Claim(NamedTuple):
+    """Holds one document's word that a class has a base. The lower its rank, the better."""
+
     rank: int
     path: str
     base: str
@@ -31,6 +33,8 @@ class Claim(NamedTuple):
 
 
 class BaseResolver:
+    """Collects every claim of a base, and stores those that are credible."""
+
     def __init__(self, corpus: Corpus, model: Model, classes: ClassFinder) -> None:
         self._corpus, self._model, self._classes = corpus, model, classes
         self._pages = corpus.pages(Kind.CLASS)
@@ -59,7 +63,7 @@ class BaseResolver:
         self._number_bases()
 
     def _number_bases(self) -> None:
-        """The line "Inherits A, and B" and the built-in diagram both keep the source's order."""
+        """Gives bases their positions, from the "Inherits" line or the built-in diagram."""
         edges: dict[str, dict[str, str]] = defaultdict(dict)
         for key, row in self._model.inheritance.items():
             edges[row.derived_id][row.base_id] = key
@@ -106,6 +110,7 @@ class BaseResolver:
                     self._claim(key, Claim(_HIERARCHY, path, keys[entry.parent]))
 
     def _read_sentences(self, page: ParsedPage, is_english: bool) -> None:
+        """Reads the claims in a page's "Inherits" and "Inherited by" lines."""
         path, brief = self._corpus.evidence(page), self._model.classes[page.refid].description.brief
         for sentence in page.lineage.sentences:
             is_brief = brief and sentence.text.rstrip(".") == brief.rstrip(".")
@@ -121,7 +126,7 @@ class BaseResolver:
                     self._claim(other, Claim(_OTHER_TEXT, path, page.refid, protection, is_virtual))
 
     def _lists_known_children(self, page: ParsedPage, sentence: Sentence) -> bool:
-        """Whether a translated line lists known children, whose protection it then gives."""
+        """Tells whether a translated line lists known children, whose protection it then gives."""
         return all(
             link.key in self._model.classes
             and page.refid in self._claims.get(self._classes.key(link), ())
@@ -129,7 +134,7 @@ class BaseResolver:
         )
 
     def _is_credible(self, derived: str, family: str, claims: list[Claim]) -> bool:
-        """Whether to keep a base; the class's own page decides. Reports any disagreement."""
+        """Tells whether to keep a base, by the class's own page. Reports any disagreement."""
         best, ranks = claims[0], {claim.rank for claim in claims}
         pair = f"{self._classes.name(derived)} deriving from {self._classes.name(best.base)}"
         has_hierarchy = "hierarchy" in self._corpus.indexes
@@ -166,7 +171,7 @@ class BaseResolver:
         return any(claim.rank < _OTHER_GRAPH for claims in externals for claim in claims)
 
     def _names_twin_instead(self, derived: str, family: str) -> str | None:
-        """The class's page, if it names a namesake as its base, as happens after `using`."""
+        """Returns the class's page, if that names a namesake as its base, as after `using`."""
         page, name = self._pages.get(derived), self._classes.short_name(family)
         if not page:
             return None

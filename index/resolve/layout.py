@@ -15,7 +15,7 @@ from .corpus import UNNAMED, Corpus
 
 
 class Sighting(NamedTuple):
-    """One document's word on a file or directory. Any part may be unknown."""
+    """Holds one document's word on a file or directory. Any part may be unknown."""
 
     refid: str
     name: str
@@ -33,28 +33,28 @@ def resolve_layout(corpus: Corpus, model: Model) -> None:
         known[sighting.refid] = _merge(known.get(sighting.refid), sighting)
     paths = {refid: _path(sighting, directories) for refid, sighting in directories.items()}
     by_path = {path: refid for refid, path in paths.items() if path}
-    for refid, found in sorted(directories.items()):
-        parent = found.parent if found.parent in directories and found.parent != refid else None
+    for refid, merged in sorted(directories.items()):
+        parent = merged.parent if merged.parent in directories and merged.parent != refid else None
         model.directories[refid] = DirectoryRow(
             refid=refid,
-            name=last_part(found.name),
+            name=last_part(merged.name),
             path=paths[refid],
             parent_id=parent,
-            description=found.description,
+            description=merged.description,
             url=corpus.url(refid),
         )
-    for refid, found in sorted(files.items()):
-        path = _path(found, directories)
-        parent = found.parent or by_path.get((path or "").rpartition("/")[0])
+    for refid, merged in sorted(files.items()):
+        path = _path(merged, directories)
+        parent = merged.parent or by_path.get((path or "").rpartition("/")[0])
         model.files[refid] = FileRow(
             refid=None if refid.startswith(UNNAMED) else refid,
-            name=last_part(found.name),
+            name=last_part(merged.name),
             path=path,
             directory_id=parent if parent in directories else None,
             origin="site",
-            has_page=found.has_page,
-            description=found.description,
-            url=corpus.url(f"{refid}_source" if found.has_page is False else refid),
+            has_page=merged.has_page,
+            description=merged.description,
+            url=corpus.url(f"{refid}_source" if merged.has_page is False else refid),
         )
 
 
@@ -74,7 +74,7 @@ def _merge(better: Sighting | None, worse: Sighting) -> Sighting:
 
 
 def _path(sighting: Sighting, directories: dict[str, Sighting]) -> str | None:
-    """The path as shown, or else as it follows from the nearest ancestor that has one."""
+    """Returns the path as shown, or else as it follows from the nearest ancestor that has one."""
     names: list[str] = []
     while not sighting.path:
         names.insert(0, sighting.name)
@@ -85,7 +85,7 @@ def _path(sighting: Sighting, directories: dict[str, Sighting]) -> str | None:
 
 
 def _sightings(corpus: Corpus) -> Iterator[Sighting]:
-    """Best source first."""
+    """Yields every sighting of a file or a directory, the best source first."""
     if index := corpus.indexes.get("files"):
         yield from _from_index(index.entries)
     for kind in (Kind.DIRECTORY, Kind.FILE, Kind.LISTING):
@@ -114,6 +114,7 @@ def _from_index(entries: Sequence[IndexEntry]) -> Iterator[Sighting]:
 
 
 def _from_crumbs(page: ParsedPage) -> Iterator[Sighting]:
+    """Yields the directories in a page's breadcrumbs, and then the page's own subject."""
     crumbs = list(page.crumbs)
     name = last_part(crumbs.pop().label if _ends_with_itself(page) else page.file_name)
     parent, path = None, ""
@@ -128,7 +129,7 @@ def _from_crumbs(page: ParsedPage) -> Iterator[Sighting]:
 
 
 def _ends_with_itself(page: ParsedPage) -> bool:
-    """Whether the last breadcrumb is the page itself, as it is with the tree view."""
+    """Tells whether the last breadcrumb is the page itself, as it is with the tree view."""
     if not page.crumbs:
         return False
     target, label = page.crumbs[-1].page, page.crumbs[-1].label
@@ -138,7 +139,7 @@ def _ends_with_itself(page: ParsedPage) -> bool:
 
 
 def _mentions(corpus: Corpus) -> Iterator[Sighting]:
-    """Links to pages that were not read: all that loose files know of their neighbours."""
+    """Yields what links say of their targets, which is all that loose files know of others."""
     for drawn in corpus.graphs(Kind.DIRECTORY_GRAPH):
         nodes, parents = drawn.graph.nodes, dict(drawn.graph.parents)
         for number, node in enumerate(nodes):

@@ -1,4 +1,4 @@
-"""Holds the bases that the pages show against the head of each class in its listing."""
+"""Checks the bases that the pages show against the head of each class in its listing."""
 
 import re
 from collections import Counter, defaultdict
@@ -29,6 +29,8 @@ class HeadsRead(NamedTuple):
 
 
 class ListedBases:
+    """Adds the bases, protections and positions that only a class's head shows."""
+
     def __init__(self, corpus: Corpus, model: Model, classes: ClassFinder) -> None:
         self._corpus, self._model, self._finder = corpus, model, classes
         self._own = {key: row for key, row in model.classes.items() if row.origin == "site"}
@@ -59,17 +61,17 @@ class ListedBases:
         self._namesakes = Counter(self._place(key) for key in self._own)
 
     def resolve(self) -> HeadsRead:
-        found = HeadsRead([], [])
+        unconfirmed = HeadsRead([], [])
         for key, row in self._own.items():
             if not (head := self._head_of(key)):
-                found.unlisted.append(row.name)
+                unconfirmed.unlisted.append(row.name)
             elif not self._take_bases(key, *head):
                 message = f"an #if or a macro decides the bases of {row.name}, so it may have more"
                 self._model.report(self._listings[head[0]][0], Problem.DOUBTFUL, message)
-                found.unsettled.append(row.name)
+                unconfirmed.unsettled.append(row.name)
         self._pass_on_to_instances()
         self._drop_unused_externals()
-        return found
+        return unconfirmed
 
     def _place(self, key: str) -> tuple[str, str, bool]:
         row = self._own[key]
@@ -78,17 +80,19 @@ class ListedBases:
     def _head_of(self, key: str) -> tuple[str, ListedHead] | None:
         """Finds a class's head by the line that links to it, or else by its name."""
         file, name, is_specialisation = place = self._place(key)
-        found = [
+        candidates = [
             (listed_in, head)
             for listed_in, line in self._lines.get(key, ())
             for head in self._heads.get((listed_in, name), ())
             if head.lines[0] <= line <= head.lines[1]
         ]
-        if not found and self._namesakes[place] == 1:
+        if not candidates and self._namesakes[place] == 1:
             heads = self._heads.get((file, name), ())
-            found = [(file, head) for head in heads if head.is_specialisation == is_specialisation]
-        is_one_class = len(found) == 1 or all(head.is_conditional for _, head in found)
-        return found[0] if found and is_one_class else None
+            candidates = [
+                (file, head) for head in heads if head.is_specialisation == is_specialisation
+            ]
+        is_one_class = len(candidates) == 1 or all(head.is_conditional for _, head in candidates)
+        return candidates[0] if candidates and is_one_class else None
 
     def _take_bases(self, key: str, file: str, head: ListedHead) -> bool:
         """Completes the bases of a class, and tells whether its head settles them."""
@@ -133,9 +137,9 @@ class ListedBases:
     def _match(self, edges: list[str], bases: list[BaseSpecifier]) -> dict[str, int]:
         """Gives each edge the place of its base in the head, where the names leave no doubt."""
         model, places = self._model, dict[str, int]()
-        shown = {key: model.classes[model.inheritance[key].base_id].name for key in edges}
+        base_names = {key: model.classes[model.inheritance[key].base_id].name for key in edges}
         for spell in (squeeze, lambda name: squeeze(split_scope(name)[1]), bare_name):
-            ours = {key: spell(name) for key, name in shown.items() if key not in places}
+            ours = {key: spell(name) for key, name in base_names.items() if key not in places}
             theirs = [
                 None if place in places.values() else spell(base.written)
                 for place, base in enumerate(bases)
@@ -157,10 +161,11 @@ class ListedBases:
         return words
 
     def _add(self, key: str, base: BaseSpecifier, parameters: set[str], path: str) -> str | None:
+        """Adds an edge for a base that only the listing shows, and returns its key."""
         label = tidy(re.sub(r"\s*([<,])\s*", r"\1 ", base.written).replace(">", " >"))
         label = label.removeprefix("::")
-        found = None if label in parameters else self._look_up(base.written, self._own[key].name)
-        row = self._own.get(found or "")
+        base_key = None if label in parameters else self._look_up(base.written, self._own[key].name)
+        row = self._own.get(base_key or "")
         target = Target(row.refid, row.anchor or "") if row and row.refid else None
         base_id = self._finder.key(Link(target, label))
         if base_id == key or (edge := key_of(key, base_id)) in self._model.inheritance:
@@ -178,11 +183,12 @@ class ListedBases:
         while scope:
             scope = "" if name.startswith("::") else split_scope(scope)[0]
             whole = f"{squeeze(scope)}::{name.removeprefix('::')}".removeprefix("::")
-            if found := self._by_name.get(whole) or self._by_name.get(split_arguments(whole)[0]):
-                return found
+            if key := self._by_name.get(whole) or self._by_name.get(split_arguments(whole)[0]):
+                return key
         return None
 
     def _fill(self, key: str, base: BaseSpecifier, position: int | None, evidence: str) -> None:
+        """Fills an edge's protection, virtualness and position from its base specifier."""
         model = self._model
         edge = model.inheritance.pop(key)
         if edge.protection not in (None, base.protection):

@@ -28,6 +28,8 @@ _GENERIC_MARK = re.compile(r"(-\d+)?-g$")  # C#, in page names and breadcrumbs f
 
 
 class Naming(NamedTuple):
+    """Holds the name that one document gives a class or a namespace."""
+
     kind: Kind
     target: Target | None
     parts: tuple[str, ...]  # outermost scope first; one part where the source gives a whole name
@@ -35,8 +37,10 @@ class Naming(NamedTuple):
 
 
 def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
-    shown = corpus.pages(Kind.CLASS) | corpus.pages(Kind.NAMESPACE)
-    pages: dict[Target | None, ParsedPage] = {Target(refid): page for refid, page in shown.items()}
+    by_refid = corpus.pages(Kind.CLASS) | corpus.pages(Kind.NAMESPACE)
+    pages: dict[Target | None, ParsedPage] = {
+        Target(refid): page for refid, page in by_refid.items()
+    }
     namings: dict[tuple[Target | None, tuple[str, ...]], Naming] = {}
     for naming in _namings(corpus):
         namings.setdefault((naming.target, () if naming.target else naming.parts), naming)
@@ -87,7 +91,7 @@ def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
 
 
 def _namings(corpus: Corpus) -> Iterator[Naming]:
-    """Best source first."""
+    """Yields every naming of a class or a namespace, the best source first."""
     for name in ("annotated", "namespaces"):
         if index := corpus.indexes.get(name):
             yield from _from_index(index.entries)
@@ -122,24 +126,25 @@ def _from_index(entries: Sequence[IndexEntry]) -> Iterator[Naming]:
 
 
 def _mentions(corpus: Corpus) -> set[tuple[int, Kind, Link]]:
-    found: set[tuple[int, Kind, Link]] = set()
+    """Collects the links to classes and namespaces, each with a rank for its label."""
+    mentions: set[tuple[int, Kind, Link]] = set()
     links: set[Link] = set()
     for drawn in corpus.graphs(*CLASS_GRAPHS):
         links.update(drawn.graph.nodes)
         if drawn.graph.subject is not None:
-            found.add((0, Kind.CLASS, drawn.graph.nodes[drawn.graph.subject]))
+            mentions.add((0, Kind.CLASS, drawn.graph.nodes[drawn.graph.subject]))
     if hierarchy := corpus.indexes.get("hierarchy"):
-        found.update((1, Kind.CLASS, entry.link) for entry in hierarchy.entries)
+        mentions.update((1, Kind.CLASS, entry.link) for entry in hierarchy.entries)
     for page in corpus.all_pages():
-        listed = (e for e in page.entries if e.kind in (Kind.CLASS, Kind.NAMESPACE))
+        entries = (e for e in page.entries if e.kind in (Kind.CLASS, Kind.NAMESPACE))
         is_qualified = page.kind in (Kind.FILE, Kind.GROUP)
-        found.update((1 if is_qualified else 3, entry.kind, entry.link) for entry in listed)
+        mentions.update((1 if is_qualified else 3, entry.kind, entry.link) for entry in entries)
         links.update(box.link for box in page.lineage.diagram or ())
         for sentence in page.lineage.sentences:
             if sentence.lists_bases is not None:
                 links.update(relative.link for relative in sentence.relatives)
-    found.update((2, Kind.CLASS, link) for link in links)
-    return {mention for mention in found if mention[2].target}
+    mentions.update((2, Kind.CLASS, link) for link in links)
+    return {mention for mention in mentions if mention[2].target}
 
 
 def _primary(label: str, target: Target) -> str:
@@ -149,7 +154,7 @@ def _primary(label: str, target: Target) -> str:
 
 
 def _whole_name(cut: str, page: ParsedPage) -> str:
-    """A specialisation's name from its title, for when the index has cut it short."""
+    """Reads a specialisation's name from its title, for when the index has cut it short."""
     start = page.title.find(cut.partition("<")[0] + "<")
     nested = re.match(r".*>(::\w+)*", page.title[start:]) if start >= 0 else None
     return nested[0] if nested else cut
@@ -169,7 +174,7 @@ def _shorten_generics(model: Model) -> None:
 
 
 def _separator(naming: Naming, page: ParsedPage | None) -> str | None:
-    """What joins the parts of a name, such as a dot in Java. Only the title shows it."""
+    """Returns what joins the parts of a name, such as a dot in Java. Only the title shows it."""
     if not page or len(naming.parts) < 2:
         return None
     title, last = squeeze(page.title), squeeze(naming.parts[-1]).partition("<")[0]
@@ -191,7 +196,7 @@ def _declaring_file(
 
 
 def _nest(model: Model) -> None:
-    """Links each to its namespace. An unknown scope in between might be the namespace."""
+    """Links each class and namespace to its namespace, unless an unknown scope lies between."""
     namespaces = {row.name: key for key, row in model.namespaces.items()}
     classes = {row.name for row in model.classes.values()}
 

@@ -12,6 +12,8 @@ Table = tuple[list[str], list[tuple[Any, ...]]]
 
 
 class DirectoryTables:
+    """Turns a graph of directories into the columns and rows that answer each question."""
+
     def __init__(
         self,
         site: StoredSite,

@@ -1,4 +1,4 @@
-"""The lightest set of edges whose removal leaves a graph with no cycle.
+"""Finds the lightest set of edges whose removal leaves a graph with no cycle.
 
 That is the set that points backwards in the best order of the nodes. networkx has no such search.
 """
@@ -12,7 +12,7 @@ Weights = Mapping[tuple[int, int], int]
 
 
 def lightest_cut(weights: Weights) -> tuple[list[tuple[int, int]], bool]:
-    """The edges, and whether no lighter set exists."""
+    """Returns the edges to remove, and whether it is proven that no lighter set exists."""
     nodes = sorted({node for edge in weights for node in edge})
     matrix = [[weights.get((source, target), 0) for target in nodes] for source in nodes]
     is_exact = len(nodes) <= EXACT_UP_TO
@@ -67,6 +67,7 @@ def _good_order(matrix: list[list[int]]) -> list[int]:
 
 
 def _without_spares(cut: list[tuple[int, int]], weights: Weights) -> list[tuple[int, int]]:
+    """Drops from a cut each edge that can stay without closing a loop, heaviest first."""
     kept = sorted(weights.keys() - cut)
     needed: list[tuple[int, int]] = []
     for source, target in sorted(cut, key=lambda edge: -weights[edge]):

@@ -36,6 +36,8 @@ def write_baseline(path: Path, violations: Sequence[Violation]) -> None:
 
 
 class Outcome:
+    """Holds the violations that a baseline does not accept, and writes them in each format."""
+
     def __init__(
         self,
         violations: Sequence[Violation],
@@ -61,8 +63,8 @@ class Outcome:
         """Returns commands for GitHub Actions, and the whole list, since it shows only ten."""
         errors = (_annotation(v, repository_paths.get(v.file, v.file)) for v in self.new)
         warnings = (annotation("warning", note) for note in (*self._notes, *self._unseen))
-        listed = map(without_ci_commands, _text(self.new))
-        return "\n".join([*errors, *listed, self._summary(), *warnings])
+        lines = map(without_ci_commands, _text(self.new))
+        return "\n".join([*errors, *lines, self._summary(), *warnings])
 
     def _summary(self) -> str:
         parts = [count(len(self.new), "violation") if self.new else "No violation"]
@@ -76,6 +78,7 @@ class Outcome:
 
 
 def _story(violation: Violation) -> str:
+    """Writes the chain of includes behind a violation."""
     loop = f", in the loop {' -> '.join(violation.loop)}" if violation.loop else ""
     return " -> ".join(violation.chain) + loop + ("" if violation.is_certain else " (not certain)")
 

@@ -8,20 +8,20 @@ from ...domain.paths import differing_prefixes
 
 
 def repository_paths(site_paths: Sequence[str]) -> dict[str, str]:
-    """Each site path that was found, as a path from the top of the repository."""
+    """Maps each site path that the repository has to its path from the repository's top."""
     top = Path(os.environ.get("GITHUB_WORKSPACE", "."))
-    found = set()
+    checked_out = set()
     for folder, subfolders, names in os.walk(top):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        found |= {Path(folder, name).relative_to(top).as_posix() for name in names}
+        checked_out |= {Path(folder, name).relative_to(top).as_posix() for name in names}
     paths: dict[str, str] = {}
     # STRIP_FROM_PATH can list several directories, so each round settles one of them.
-    while left := [path for path in site_paths if path not in paths]:
-        votes = differing_prefixes(left, found)
+    while unplaced := [path for path in site_paths if path not in paths]:
+        votes = differing_prefixes(unplaced, checked_out)
         whole = [pair for pair in votes if not all(pair)]  # one path must be the end of the other
         if not whole:
             break
         ours, theirs = max(whole, key=lambda pair: (votes[pair], -len("".join(pair)), pair))
-        moved = {path: theirs + path[len(ours) :] for path in left if path.startswith(ours)}
-        paths |= {path: there for path, there in moved.items() if there in found}
+        moved = {path: theirs + path[len(ours) :] for path in unplaced if path.startswith(ours)}
+        paths |= {path: there for path, there in moved.items() if there in checked_out}
     return paths

@@ -1,4 +1,4 @@
-"""Reads a rules file."""
+"""Reads the TOML file of architecture rules that `check` takes."""
 
 import tomllib
 from pathlib import Path
@@ -20,22 +20,30 @@ class _Rule(
 
 
 class Forbidden(_Rule, frozen=True, kw_only=True):
+    """Forbids the files in `source` to include those in `to`."""
+
     source: Globs = field(name="from")
     to: Globs
     indirect: bool = False
 
 
 class Layers(_Rule, frozen=True, kw_only=True):
+    """Forbids a layer to include one that is listed before it."""
+
     layers: Parts
     indirect: bool = False
 
 
 class Independent(_Rule, frozen=True, kw_only=True):
+    """Forbids the parts to include one another."""
+
     parts: Parts
     indirect: bool = False
 
 
 class Acyclic(_Rule, frozen=True, kw_only=True):
+    """Forbids cycles of includes between files, or between directories."""
+
     level: Literal["file", "directory"] = "file"
     within: Globs = "*"
     depth: Annotated[int, Meta(ge=1)] | None = None

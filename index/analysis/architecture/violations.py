@@ -22,6 +22,8 @@ from .rules import Acyclic, Forbidden, Globs, Layers, Rule
 
 
 class Violation(Struct, frozen=True, kw_only=True):
+    """Holds one include, or one chain of them, that breaks a rule."""
+
     rule: str
     file: str
     line: int | None  # of the first include, if the file's listing shows it
@@ -117,18 +119,21 @@ class Checker:
                 self.unseen.append(line)
 
     def _matching(self, rule: Rule, globs: Globs) -> set[int]:
-        found: set[int] = set()
+        file_ids: set[int] = set()
         for glob in [globs] if isinstance(globs, str) else globs:
             matches = matcher([glob])
             if not (ids := {row_id for row_id, path in self._labels.items() if matches(path)}):
                 own = (f.label for f in self._site.files.values() if f.origin == "site")
                 hint = f"the site's paths look like {min(own, default='nothing')}"
                 raise WrongUsage(f"in the rule '{rule.name}', '{glob}' matches no file; {hint}")
-            found |= ids
-        return found
+            file_ids |= ids
+        return file_ids
 
     def _parts(self, rule: Rule, parts: Sequence[Globs]) -> list[set[int]]:
-        """A file that several match belongs to the smallest, so one part can lie inside another."""
+        """Returns the files of each part.
+
+        One that several match goes to the smallest, so parts can nest.
+        """
         matched = [self._matching(rule, globs) for globs in parts]
         taken: set[int] = set()
         for number in sorted(range(len(parts)), key=lambda number: len(matched[number])):

@@ -1,4 +1,4 @@
-"""The records that a comparison gives."""
+"""Defines the records that `diff` gives."""
 
 from typing import Generic, TypeVar
 
@@ -14,7 +14,7 @@ ChangedFields = dict[str, tuple[object, object]]  # by name: the old value and t
 
 
 class Difference(Struct, Generic[Compared], frozen=True, kw_only=True):
-    """With no `old` it was added, and with no `new`, removed."""
+    """Holds one thing that differs. With no `old` it was added, and with no `new`, removed."""
 
     name: str
     old: Compared | None = None
@@ -28,7 +28,7 @@ class Difference(Struct, Generic[Compared], frozen=True, kw_only=True):
 
 
 class Differences(Struct, Generic[Compared], frozen=True, kw_only=True):
-    """Those of one kind of thing."""
+    """Holds the differences in one kind of thing, such as classes."""
 
     fact: Fact
     sure: list[Difference[Compared]] = []
@@ -37,12 +37,16 @@ class Differences(Struct, Generic[Compared], frozen=True, kw_only=True):
 
 
 class Structure(Struct, frozen=True, kw_only=True):
+    """Holds the differences that both `diff` and `compat` use."""
+
     classes: Differences[Class]
     files: Differences[File]
     bases: Differences[NamedBase]
 
 
 class Diff(Structure, frozen=True, kw_only=True):
+    """Holds all that `diff` reports."""
+
     moved_classes: Differences[str]  # the header's path
     members: Differences[Member]
     includes: Differences[IncludeLine]

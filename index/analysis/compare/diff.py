@@ -1,4 +1,4 @@
-"""What changed between two sites. A thing is gone only if the other site would have shown it."""
+"""Finds what changed between two sites. A thing is gone only if the other would have shown it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -23,6 +23,7 @@ OneSided = Iterator[tuple[str, Compared, bool]]
 
 
 def compare(old_site: Site, new_site: Site) -> Diff:
+    """Finds every difference between two sites, in private members too."""
     pairing = Pairing(old_site, new_site, public_only=False)
     old, new = pairing.old.snapshot, pairing.new.snapshot
     includes = _changes(Fact.INCLUDES, pairing, _includes)
@@ -59,6 +60,7 @@ def _unseen(diff: Diff, pairing: Pairing) -> Iterator[str]:
 
 
 def compare_structure(pairing: Pairing) -> Structure:
+    """Finds the classes, files and bases that were added, removed or changed."""
     old, new = pairing.old.snapshot, pairing.new.snapshot
 
     def classes(have: Library, lack: Library) -> OneSided[Class]:
@@ -88,15 +90,20 @@ def _changes(
     one_way: Callable[[Library, Library], OneSided[Compared]],
     changed: Iterable[Difference[Compared]] = (),
 ) -> Differences[Compared]:
+    """Collects what only one side has, by running `one_way` in both directions."""
     old, new = pairing.old, pairing.new
     if not _both_show(fact, old.snapshot, new.snapshot):
         return Differences(fact=fact, is_compared=False)
-    found = Differences(fact=fact, sure=list(changed))
+    differences = Differences(fact=fact, sure=list(changed))
     for name, thing, is_sure in one_way(new, old):
-        (found.sure if is_sure else found.unsure).append(Difference(name=name, new=thing))
+        (differences.sure if is_sure else differences.unsure).append(
+            Difference(name=name, new=thing)
+        )
     for name, thing, is_sure in one_way(old, new):
-        (found.sure if is_sure else found.unsure).append(Difference(name=name, old=thing))
-    return found
+        (differences.sure if is_sure else differences.unsure).append(
+            Difference(name=name, old=thing)
+        )
+    return differences
 
 
 def _changed_classes(old: Snapshot, new: Snapshot) -> Iterator[Difference[Class]]:
@@ -115,6 +122,7 @@ def _moved_classes(old: Snapshot, new: Snapshot) -> Iterator[Difference[str]]:
 
 
 def _bases(having: Library, lacking: Library) -> OneSided[NamedBase]:
+    """Yields the bases that one site shows and the other does not, of classes that both have."""
     have, lack = having.snapshot, lacking.snapshot
     for name in have.classes.keys() & lack.classes.keys():
         theirs = lack.bases.get(name, {})
@@ -152,6 +160,7 @@ def _changed_bases(old: Snapshot, new: Snapshot) -> Iterator[Difference[NamedBas
 
 
 def _includes(having: Library, lacking: Library) -> OneSided[IncludeLine]:
+    """Yields the includes that one site shows and the other does not, of files that both have."""
     have, lack = having.snapshot, lacking.snapshot
     for path in have.includes.keys() & lack.includes.keys():
         theirs = {name for include in lack.includes[path] for name in include[:2] if name}
@@ -162,7 +171,7 @@ def _includes(having: Library, lacking: Library) -> OneSided[IncludeLine]:
 
 
 def _directory_counts(old: Snapshot, new: Snapshot) -> Differences[int]:
-    """Computed counts where both sites show every include; else the published ones."""
+    """Compares computed counts if both sites show every include, and else the published ones."""
     if old.has_all(Fact.INCLUDES) and new.has_all(Fact.INCLUDES) and old.prefix is not None:
         fact = Fact.INCLUDES
         before, after = (s.counts(s.site.directory_includes.values()) for s in (old, new))
@@ -172,20 +181,24 @@ def _directory_counts(old: Snapshot, new: Snapshot) -> Differences[int]:
         pairs = before.keys() & after.keys()
     else:
         return Differences(fact=fact, is_compared=False)
-    found = (Difference(name=" -> ".join(p), old=before.get(p), new=after.get(p)) for p in pairs)
-    return Differences(fact=fact, sure=[change for change in found if change.old != change.new])
+    differences = (
+        Difference(name=" -> ".join(p), old=before.get(p), new=after.get(p)) for p in pairs
+    )
+    return Differences(
+        fact=fact, sure=[change for change in differences if change.old != change.new]
+    )
 
 
 def _new_cycles(
     old: Snapshot, new: Snapshot, includes: Differences[IncludeLine]
 ) -> Differences[CycleRow]:
-    """The cycles that only the new site has, if it has a new file or include to explain them."""
+    """Finds the cycles that only the new site has, if a new file or include explains them."""
     has_new_files = old.has_all(Fact.FILES) and new.files.keys() - old.files.keys()
-    has_news = has_new_files or any(change.old is None for change in includes.sure)
-    found = [
+    has_a_cause = has_new_files or any(change.old is None for change in includes.sure)
+    differences = [
         Difference(name=cycle.loop, new=cycle)
-        for cycle, members in (new.cycles if has_news and includes.is_compared else ())
+        for cycle, members in (new.cycles if has_a_cause and includes.is_compared else ())
         if (cycle.kind == "file" or old.prefix is not None)
         and not any(cycle.kind == was.kind and members <= had for was, had in old.cycles)
     ]
-    return Differences(fact=Fact.INCLUDES, sure=found, is_compared=includes.is_compared)
+    return Differences(fact=Fact.INCLUDES, sure=differences, is_compared=includes.is_compared)

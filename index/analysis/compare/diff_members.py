@@ -1,4 +1,4 @@
-"""The members that were added, removed or changed."""
+"""Finds the members that were added, removed or changed, for `diff`."""
 
 from collections.abc import Iterator
 
@@ -34,6 +34,7 @@ def member_changes(pairing: Pairing) -> Differences[Member]:
 
 
 def _functions(pairing: Pairing, group: Namesakes) -> Iterator[_Pair]:
+    """Pairs the overloads of one name."""
     overloads = pairing.overloads(*group.functions())
     _, _, same, gone, added = overloads
     yield from ((was.member, now.member, _is_alike(was, now)) for was, now in same)
@@ -45,7 +46,7 @@ def _functions(pairing: Pairing, group: Namesakes) -> Iterator[_Pair]:
 
 
 def _is_alike(was: Overload, now: Overload) -> bool:
-    """In what an overload's key leaves out."""
+    """Tells whether two overloads agree in defaults, result, `noexcept` and `= delete`."""
     old, new = (
         (
             [squeeze(parameter.default_value or "") for parameter in side.parameters],
@@ -57,6 +58,7 @@ def _is_alike(was: Overload, now: Overload) -> bool:
 
 
 def _data(pairing: Pairing, group: Namesakes) -> Iterator[_Pair]:
+    """Pairs the members of one name that are not functions."""
     before, after = group.data()
     pairs = [(was, counterpart(was, after)) for was in before]
     for was, now in pairs:

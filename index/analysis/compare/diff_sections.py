@@ -1,4 +1,4 @@
-"""Puts a diff into words."""
+"""Puts a diff into words, as the sections of a report."""
 
 from collections.abc import Callable
 
@@ -50,6 +50,7 @@ def diff_sections(diff: Diff, old: StoredSite, new: StoredSite) -> list[ReportSe
 
 
 def _notes(changes: Differences[Compared], old: StoredSite, new: StoredSite) -> list[str]:
+    """Says why a kind of thing was not compared, or why there may be more differences."""
     fact, notes = changes.fact, []
     if not changes.is_compared:
         return [

@@ -1,4 +1,7 @@
-"""One site's API by scope and name, as code that uses it sees it."""
+"""Indexes one site's API by scope and name, as the code that uses it sees it.
+
+A scope is a `plain` name, such as `sf.Texture`, and is also a class's key.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,12 +23,15 @@ Names = dict[str, list[Member]]
 
 
 def outer(scope: str) -> str:
+    """Returns the scope that holds a scope."""
     return split_scope(scope)[0]
 
 
 class Library:
+    """Looks up one release's members, headers, deprecations and constants."""
+
     def __init__(self, snapshot: Snapshot, public_only: bool) -> None:
-        """`public_only` leaves out what no user can name, such as what a `.cpp` file declares."""
+        """Indexes a site. `public_only` leaves out what no user can name, as in a `.cpp` file."""
         self.snapshot, self.site, self.model = snapshot, snapshot.site, snapshot.model
         self._sources = {f.id for f in self.model.files if public_only and is_c_source(f.row.name)}
         self.classes = {
@@ -63,49 +69,53 @@ class Library:
         return not (is_concept or is_friend_class or is_from_elsewhere or is_hidden)
 
     def named(self, scope: str, name: str) -> list[Member]:
+        """Returns the members of one name that a scope itself declares."""
         return self.scopes.get(scope, {}).get(squeeze(name), [])
 
     def names_in(self, scope: str) -> Names:
-        """An enumerator is filed beside its enum, but can be named through it too."""
+        """Returns a scope's members by name. An enum counts as the scope of its enumerators."""
         if scope not in self.scopes and (enum := self.enum_named(scope)):
             return {value.short_name: [value] for value in self.enumerators[enum.id]}
         return self.scopes.get(scope, {})
 
     def anywhere(self, name: str) -> list[Member]:
+        """Returns the members of one name in all scopes."""
         return self._by_name.get(name, [])
 
     @cached_property
     def _by_name(self) -> Names:
-        found: Names = defaultdict(list)
+        by_name: Names = defaultdict(list)
         for names in self.scopes.values():
             for name, members in names.items():
-                found[name] += members
-        return found
+                by_name[name] += members
+        return by_name
 
     def members_of(self, scope: str) -> Iterator[Member]:
-        return (member for found in self.scopes.get(scope, {}).values() for member in found)
+        return (member for members in self.scopes.get(scope, {}).values() for member in members)
 
     def headers_of(self, entity: Entity) -> set[str]:
         ids = {file.id for file in entity.files} - self._sources
         return {self.snapshot.file(file_id) or "" for file_id in ids}
 
     def brings_in(self, header: str, wanted: set[str]) -> bool:
-        """Whether it is one of these, or includes one, however indirectly."""
+        """Tells whether a header is one of `wanted`, or includes one, however indirectly."""
         return header in wanted or not wanted.isdisjoint(self.pulled_in(header))
 
     @cached_property
     def umbrellas(self) -> list[str]:
-        """The headers that only gather others and that none includes, the widest first."""
+        """Lists the headers that include several others and that none includes, widest first."""
         included = {self.snapshot.file(row.included_id) for row in self.site.includes.values()}
         sizes = {path: len(self._includes.successors(path)) for path in self.snapshot.files}
-        found = [p for p, size in sizes.items() if size > 1 and is_header(p) and p not in included]
-        return sorted(found, key=lambda path: (-sizes[path], path))
+        umbrellas = [
+            p for p, size in sizes.items() if size > 1 and is_header(p) and p not in included
+        ]
+        return sorted(umbrellas, key=lambda path: (-sizes[path], path))
 
     @cached_property
     def namespaces(self) -> set[str]:
         scopes = {*self.scopes, *map(outer, self.classes)}
-        shown = {plain(namespace.name) for namespace in self.model.namespaces}
-        return (scopes | shown) - self.snapshot.classes.keys()
+        documented = {plain(namespace.name) for namespace in self.model.namespaces}
+        return (scopes | documented) - self.snapshot.classes.keys()
 
     @cached_property
     def _includes(self) -> Digraph[str | None]:
@@ -114,7 +124,7 @@ class Library:
         return Digraph((), ((file(row.file_id), file(row.included_id)) for row in rows))
 
     def deprecation_of(self, entity: Entity) -> str | None:
-        """Its authors' advice, which may be empty. None if it is not deprecated."""
+        """Returns its authors' advice, which may be empty, or None if it is not deprecated."""
         if entity.deprecated is not None:
             return entity.deprecated
         if isinstance(entity, Member):
@@ -140,17 +150,17 @@ class Library:
         }
 
     def base_order(self, scope: str) -> list[str]:
-        """The direct bases whose places the site shows."""
+        """Lists in order the direct bases whose places the site shows."""
         placed = [(b.edge.position, name) for name, b in self.snapshot.bases.get(scope, {}).items()]
         return [name for _, name in sorted((n, name) for n, name in placed if n)]
 
     def inherited(self, scope: str, name: str) -> list[Member]:
-        """What the class would inherit under the name, if it did not declare that itself."""
+        """Returns what a class would inherit under a name, if it did not declare that itself."""
         class_ = self.snapshot.classes.get(scope)
         return class_.inherited.named(name, with_own_hiding=False) if class_ else []
 
     def visible(self, scope: str, name: str) -> Iterator[tuple[str, str]]:
-        """Where a name that is written in a scope may be declared, nearest first."""
+        """Yields each scope and name that a name written in `scope` may mean, nearest first."""
         qualifier, last = split_scope(plain(name))
         while True:
             for holder in (scope, *self.ancestors(scope)):
@@ -160,24 +170,27 @@ class Library:
             scope = outer(scope)
 
     def fields(self, scope: str) -> dict[str, Member]:
-        found = (m for m in self.members_of(scope) if m.declared.kind == "variable")
-        return {member.short_name: member for member in found if not member.declared.is_static}
+        """Returns the data members of a class that are not static, by name."""
+        variables = (m for m in self.members_of(scope) if m.declared.kind == "variable")
+        return {member.short_name: member for member in variables if not member.declared.is_static}
 
     def enum_named(self, name: str) -> Member | None:
         return next((m for m in self.named(*split_scope(name)) if m.category == "enum"), None)
 
     def evaluate(self, scope: str, text: str) -> Value:
+        """Works out a constant expression that is written in a scope, as far as it can."""
+
         def lookup(name: str) -> Value | None:
             homes = [(MACROS, name), *self.visible(scope, name)]
-            found = [member for home in homes for member in self.named(*home)]
+            constants = [member for home in homes for member in self.named(*home)]
             # An enumerator is filed beside its enum.
-            found = found or [m for h, last in homes for m in self.named(outer(h), last)]
-            return self.value_of(found[0]) if found else None
+            constants = constants or [m for h, last in homes for m in self.named(outer(h), last)]
+            return self.value_of(constants[0]) if constants else None
 
         return value_of(text, lookup)
 
     def value_of(self, member: Member) -> Value | None:
-        """None if the site does not show it."""
+        """Returns the value of a constant, or None if the site does not show it."""
         if self._depth > LONGEST_CHAIN:
             return None
         if member.id not in self._values:
@@ -192,6 +205,7 @@ class Library:
         return self._values[member.id]
 
     def _count_on(self, enumerators: list[Member]) -> None:
+        """Gives each enumerator with no initialiser the value after the one before it."""
         start: Value | None = 0
         steps = 0
         for member in sorted(enumerators, key=lambda m: m.row.position or 0):
@@ -204,6 +218,9 @@ class Library:
 
     @cached_property
     def _shows_enumerators(self) -> bool:
-        """With ENUM_VALUES_PER_LINE=0, neither their values nor the undocumented ones are."""
-        found = [member.row for members in self.enumerators.values() for member in members]
-        return any(row.declaration.value or not row.anchor for row in found) or len(found) < _FEW
+        """Tells whether the site shows all enumerators.
+
+        ENUM_VALUES_PER_LINE=0 hides their values, and those that are undocumented.
+        """
+        rows = [member.row for members in self.enumerators.values() for member in members]
+        return any(row.declaration.value or not row.anchor for row in rows) or len(rows) < _FEW

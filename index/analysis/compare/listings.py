@@ -26,6 +26,7 @@ def has_headers(side: Snapshot) -> bool:
 
 
 def read_listings(old: Snapshot, new: Snapshot, folder: Path) -> None:
+    """Replaces, in both snapshots, what the pages show of each changed header."""
     if not (has_headers(old) and has_headers(new)):
         return
     compiler = find_compiler()
@@ -63,7 +64,7 @@ def tree_of(side: Snapshot) -> HeaderTree:
     if not listed.tree:
         assert listed.compiler and listed.folder
         listed.paths = {p: side.file(f.id) or "" for f, p in header_paths(side.model).items()}
-        texts = {path: side.sources[shown] for path, shown in listed.paths.items()}
+        texts = {path: side.sources[site_path] for path, site_path in listed.paths.items()}
         listed.tree = HeaderTree(listed.compiler, texts, listed.folder.resolve())
     return listed.tree
 
@@ -87,6 +88,7 @@ def _preprocess(tree: HeaderTree, wanted: Collection[str]) -> CompilerOutput:
 
 
 def _lay_over(side: Snapshot, output: CompilerOutput, unread: set[str]) -> None:
+    """Reads the declarations in the preprocessor's output, and puts them into the snapshot."""
     listed, tree = side.listed, tree_of(side)
     for path, interface in read_interfaces(output, tree.texts).items():
         if listed.paths[path] not in unread:
@@ -99,11 +101,13 @@ def _lay_over(side: Snapshot, output: CompilerOutput, unread: set[str]) -> None:
 
 def _shown_otherwise(old: Snapshot, new: Snapshot) -> set[str | None]:
     """Finds the files of what one site's pages show and the other's do not."""
-    shown = []
+    sides = []
     for side in (old, new):
         by_file = defaultdict(set)
         for entity in (*side.members, *side.classes.values()):
             by_file[entity.file_id].add((entity.name, entity.signature, entity.protection))
-        shown.append({side.file(file_id): found for file_id, found in by_file.items()})
-    before, after = shown
+        sides.append(
+            {side.file(file_id): declarations for file_id, declarations in by_file.items()}
+        )
+    before, after = sides
     return {path for path in before.keys() | after.keys() if before.get(path) != after.get(path)}

@@ -1,4 +1,8 @@
-"""What the names of types stand for: through typedefs, alias templates and macros."""
+"""Resolves the names of types through typedefs, alias templates and macros.
+
+Two declarations can then be paired although they spell one type differently. `diff` needs this too,
+and it runs no compiler.
+"""
 
 import re
 from typing import TYPE_CHECKING
@@ -19,12 +23,14 @@ _LONGEST_TYPE = 2000  # characters. Each typedef in a chain can double a type's 
 
 
 def template_of(class_: Class | None) -> str | None:
-    """Its parameters. Where the page gives only their names, each has `…` for its sort."""
+    """Returns a class's template parameters. If a page gives only names, each starts with `…`."""
     named = re.match(r"template <(….*?)>", class_.signature or "") if class_ else None
     return named[1] if named else class_.template_parameters if class_ else None
 
 
 class Meanings:
+    """Resolves the type names of one library, and remembers the answers."""
+
     def __init__(self, library: "Library") -> None:
         self._library = library
         # The next release's. Where it makes a class's name an alias, we mean the new class by it.
@@ -33,7 +39,11 @@ class Meanings:
         self._depth = 0
 
     def lookup(self, member: Member, resolves: bool) -> Lookup:
-        """Template parameters go by their places. With `resolves`, typedefs are followed too."""
+        """Returns the function that resolves names in a member's declaration.
+
+        Template parameters become their places, such as `$0`. With `resolves`, typedefs are
+        followed.
+        """
         owner = member.class_
         places = {
             name: f"{sign}{place}"
@@ -55,46 +65,49 @@ class Meanings:
         return lookup
 
     def type_of(self, member: Member, resolves: bool = True) -> Type:
-        """Of a variable, or what a typedef stands for."""
+        """Returns the type of a variable, or what a typedef stands for."""
         # Some versions keep the brackets of `void (Name)(int)`.
         type_, args = member.declared.type or "", member.declared.args
         text = type_.removesuffix("()") + args if args else type_
         return read_type(text, self.lookup(member, resolves))
 
     def read(self, scope: str, text: str) -> Type:
+        """Parses a type that is written in a scope, with its names resolved."""
         return read_type(text, lambda name: self.of(scope, name))
 
     def of(self, scope: str, name: str) -> Type | None:
+        """Returns the type that a name stands for in a scope, or None if that is not known."""
         if self._depth > LONGEST_CHAIN:
             return None
         if (scope, name) not in self._known:
             self._known[scope, name] = None  # ends a typedef that names itself
             self._depth += 1
-            found = self._instance(name) if "<" in name else self._named(scope, name)
+            meant = self._instance(name) if "<" in name else self._named(scope, name)
             self._depth -= 1
-            if len(str(found)) <= _LONGEST_TYPE:
-                self._known[scope, name] = found
+            if len(str(meant)) <= _LONGEST_TYPE:
+                self._known[scope, name] = meant
         return self._known[scope, name]
 
     def _named(self, scope: str, name: str) -> Type | None:
+        """Resolves a name that has no template arguments."""
         library = self._library
         if (known := standard.standard_name(name)) and known.is_number:
             return known  # a library may define these too, for other compilers
         for holder, last in library.visible(scope, name):
             whole = f"{holder}.{last}".removeprefix(".")
-            found = {
+            by_kind = {
                 m.kind if m.kind == "using" else m.category: m for m in library.named(holder, last)
             }
-            if whole in library.snapshot.classes or "enum" in found:
+            if whole in library.snapshot.classes or "enum" in by_kind:
                 return self._in_successor(whole)
-            if "typedef" in found:
-                is_plain = found["typedef"].declared.template_parameters is None
-                meant = self.type_of(found["typedef"]) if is_plain else Type(whole)
+            if "typedef" in by_kind:
+                is_plain = by_kind["typedef"].declared.template_parameters is None
+                meant = self.type_of(by_kind["typedef"]) if is_plain else Type(whole)
                 return self._in_successor(whole) if meant == Type(last) else meant
-            if "enumvalue" in found and plain(found["enumvalue"].name) == whole:
+            if "enumvalue" in by_kind and plain(by_kind["enumvalue"].name) == whole:
                 return Type(whole)  # as a template's argument
-            if "using" in found and found["using"].declared.type:
-                return self.read(holder, f"{found['using'].declared.type}::{last}")
+            if "using" in by_kind and by_kind["using"].declared.type:
+                return self.read(holder, f"{by_kind['using'].declared.type}::{last}")
         for macro in library.named(MACROS, name):
             if not macro.declared.args and macro.value:
                 return self.read(scope, macro.value)
@@ -107,17 +120,19 @@ class Meanings:
         return known or (self.successor.of(scope, name) if self.successor else None)
 
     def _in_successor(self, name: str) -> Type:
+        """Returns what the next release means by a class's name, or else the name itself."""
         return (self.successor and self.successor.of("", name)) or Type(name)
 
     def _member(self, holder: str, name: str) -> Type | None:
+        """Resolves a member type, such as `Box<int>::value_type`."""
         template, arguments = _parts(holder)
         if template not in self._library.snapshot.classes:
             return standard.standard_member(holder, name) or Type(f"{holder}::{name}")
-        found = self.of("", f"{template}.{name}")
-        return found and _substituted(found, "class", arguments)
+        member_type = self.of("", f"{template}.{name}")
+        return member_type and _substituted(member_type, "class", arguments)
 
     def _instance(self, name: str) -> Type | None:
-        """Its template and its arguments have been looked up already."""
+        """Resolves a template's instance, whose template and arguments are already resolved."""
         holder, last = split_scope(name)
         if "<" in holder:
             holder = (self.of("", holder) or Type(holder)).name
@@ -139,8 +154,8 @@ class Meanings:
         return self._in_successor(f"{template}<{','.join(arguments)}>")
 
     def _defaults(self, parameters: str | None, scope: str) -> list[str | None]:
-        listed = split_declared(parameters or "")
-        return [default and str(self.read(scope, default)) for _, default in listed]
+        declared = split_declared(parameters or "")
+        return [default and str(self.read(scope, default)) for _, default in declared]
 
 
 def _parts(name: str) -> tuple[str, list[str]]:
@@ -148,8 +163,10 @@ def _parts(name: str) -> tuple[str, list[str]]:
 
 
 def _substituted(type_: Type, sign: str, arguments: list[str]) -> Type:
-    def argument(found: re.Match[str]) -> str:
-        return arguments[int(found[1])] if int(found[1]) < len(arguments) else found[0]
+    """Puts template arguments in the place of `$0` and so on, or of `$class0` with that `sign`."""
+
+    def argument(place: re.Match[str]) -> str:
+        return arguments[int(place[1])] if int(place[1]) < len(arguments) else place[0]
 
     named = Type.from_text(re.sub(rf"\${sign}(\d+)", argument, type_.name))
     return Type(named.name, named.is_const or type_.is_const, named.suffix + type_.suffix)

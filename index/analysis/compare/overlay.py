@@ -1,7 +1,7 @@
-"""Puts what listings declare in the place of what the pages show of it.
+"""Puts what a compiler read in the headers in the place of what the pages show of it.
 
-The pages still give each thing its address and its text. They also keep what a listing has only in
-a branch that is not taken, or in a statement that we are unsure of.
+The pages still give each thing its address and its text. They also keep what a header has only in a
+branch that is not taken, or in a statement that we are unsure of.
 """
 
 from collections import defaultdict
@@ -22,6 +22,8 @@ from .snapshot import NamedBase, Snapshot
 
 
 class Overlay:
+    """Modifies one snapshot and its model, by the headers in `snapshot.listed`."""
+
     def __init__(self, snapshot: Snapshot, macros: set[str]) -> None:
         self._snapshot, self._model, self._listed = snapshot, snapshot.model, snapshot.listed
         self._macros = macros
@@ -38,10 +40,10 @@ class Overlay:
         self._add_classes()
         for path, interface in headers.items():
             self._add_members(interface.members, None, snapshot.files[path])
-        for key, listed in self._listed.classes.items():
+        for key, header_class in self._listed.classes.items():
             class_ = snapshot.classes[key]
-            self._add_members(listed.members, class_, self._model.files[class_.file_id or 0])
-            self._set_bases(class_, listed)
+            self._add_members(header_class.members, class_, self._model.files[class_.file_id or 0])
+            self._set_bases(class_, header_class)
         snapshot.members = [*filter(self._is_kept, snapshot.members), *self._members]
         for key in self._listed.classes:
             snapshot.classes[key].members_by_name = {}
@@ -51,29 +53,36 @@ class Overlay:
                 by_name.setdefault(plain(member.short_name), []).append(member)
 
     def _add_classes(self) -> None:
+        """Finds or makes the model's class for each that the headers define."""
         classes, by_name = self._snapshot.classes, defaultdict(list)
         for class_ in classes.values():
             by_name[class_.file_id, split_scope(class_.key)[1]].append(class_)
-        found = [
-            (plain(listed.name), listed, self._snapshot.files[path])
+        header_classes = [
+            (plain(header_class.name), header_class, self._snapshot.files[path])
             for path, interface in self._listed.headers.items()
-            for listed in interface.classes
+            for header_class in interface.classes
         ]
-        keys = {key for key, _, _ in found}
-        for key, listed, file in found:
+        keys = {key for key, _, _ in header_classes}
+        for key, header_class, file in header_classes:
             if key in self._listed.classes:
                 continue
             # A page can have an inline namespace, lack one that a macro opens, or use a typedef.
-            names = split_scope(key)[1], listed.head.typedef or ""
-            scopes = words_in(f"{listed.name} {listed.statement.context.scope} {names[1]}")
-            near = (other for name in names for other in by_name[file.id, name])
-            near = (o for o in near if o.key not in keys and words_in(o.key) <= scopes)
-            class_ = classes.get(key) or next(near, None) or self._new_class(listed.name, "site")
+            names = split_scope(key)[1], header_class.head.typedef or ""
+            scopes = words_in(
+                f"{header_class.name} {header_class.statement.context.scope} {names[1]}"
+            )
+            candidates = (other for name in names for other in by_name[file.id, name])
+            candidates = (o for o in candidates if o.key not in keys and words_in(o.key) <= scopes)
+            class_ = (
+                classes.get(key)
+                or next(candidates, None)
+                or self._new_class(header_class.name, "site")
+            )
             if class_.key != key:
                 del classes[class_.key]
-                class_.key, class_.name = key, listed.name
-            classes[key], self._listed.classes[key] = class_, listed
-            self._set_head(class_, listed, file)
+                class_.key, class_.name = key, header_class.name
+            classes[key], self._listed.classes[key] = class_, header_class
+            self._set_head(class_, header_class, file)
         members = (member for header in self._listed.headers.values() for member in header.members)
         used = {plain(f"{m.scope}::{m.name}") for m in members if m.declaration.kind == "using"}
         # Doxygen can take an export macro for a class's name, and it copies what `using` names.
@@ -85,22 +94,26 @@ class Overlay:
         row = ClassRow[int](name=name, origin=origin)
         return self._model.classes.add(next(self._ids), row)
 
-    def _set_head(self, class_: Class, listed: HeaderClass, file: File) -> None:
-        head = listed.head
-        class_.kind, class_.file_id, class_.protection = head.kind, file.id, listed.statement.access
-        class_.template_parameters, class_.line = head.template_parameters, listed.line
+    def _set_head(self, class_: Class, header_class: HeaderClass, file: File) -> None:
+        head = header_class.head
+        class_.kind, class_.file_id, class_.protection = (
+            head.kind,
+            file.id,
+            header_class.statement.access,
+        )
+        class_.template_parameters, class_.line = head.template_parameters, header_class.line
         class_.marks = {"final"} if head.is_final else set()
-        if not class_.deprecated and listed.deprecation is not None:
-            class_.deprecated = listed.deprecation
+        if not class_.deprecated and header_class.deprecation is not None:
+            class_.deprecated = header_class.deprecation
         class_.signature = write_class(
             head.kind, head.name, head.template_parameters, None, class_.marks, (), Language.CPP
         )
 
-    def _set_bases(self, class_: Class, listed: HeaderClass) -> None:
-        if listed.head.bases is None:
+    def _set_bases(self, class_: Class, header_class: HeaderClass) -> None:
+        if header_class.head.bases is None:
             return
         class_.bases, named = [], dict[str, NamedBase]()
-        for position, specifier in enumerate(listed.head.bases, 1):
+        for position, specifier in enumerate(header_class.head.bases, 1):
             base = self._base_named(specifier.written, class_.key)
             edge = InheritanceRow[int](
                 derived_id=class_.id,
@@ -117,6 +130,7 @@ class Overlay:
         self._snapshot.bases[class_.key] = named
 
     def _base_named(self, written: str, derived: str) -> Class:
+        """Finds the class that a base specifier means, or makes an external one."""
         name, scope = plain(split_arguments(written)[0]).lstrip("."), derived
         while scope:
             scope = split_scope(scope)[0]
@@ -130,29 +144,31 @@ class Overlay:
 
     def _add_members(self, members: list[HeaderMember], class_: Class | None, file: File) -> None:
         by_name = defaultdict(list)
-        for position, listed in enumerate(members, 1):
-            by_name[listed.scope, listed.name, listed.declaration.kind].append((position, listed))
+        for position, declared in enumerate(members, 1):
+            by_name[declared.scope, declared.name, declared.declaration.kind].append(
+                (position, declared)
+            )
         for namesakes in by_name.values():
-            twins = self._twins([listed for _, listed in namesakes], class_, file)
-            for (position, listed), twin in zip(namesakes, twins, strict=True):
-                member = self._add(listed, twin, class_, file, position)
-                for number, value in enumerate(listed.enumerators, 1):
+            twins = self._twins([declared for _, declared in namesakes], class_, file)
+            for (position, declared), twin in zip(namesakes, twins, strict=True):
+                member = self._add(declared, twin, class_, file, position)
+                for number, value in enumerate(declared.enumerators, 1):
                     [twin] = self._twins([value], class_, file, member)
                     self._add(value, twin, class_, file, number, member)
 
     def _twins(
         self,
-        listed: list[HeaderMember],
+        header_members: list[HeaderMember],
         class_: Class | None,
         file: File,
         enum: Member | None = None,
     ) -> list[Member | None]:
-        """What the pages show of each of one name's declarations."""
-        first = listed[0]
+        """Returns, for each declaration of one name, the member that the pages show of it."""
+        first = header_members[0]
         holder = class_.id if class_ and first.declaration.kind != "friend" else None
         scopes = words_in(f"{first.scope} {first.symbol_scope}")
         namesakes = self._on_pages.get((holder, squeeze(first.name)), []) if first.name else []
-        shown = [
+        page_members = [
             member
             for member in namesakes
             if (member.scope == MACROS) == (first.declaration.kind == "define")
@@ -165,71 +181,79 @@ class Overlay:
             )
         ]
         if first.declaration.kind not in ("function", "friend"):
-            shown.sort(key=lambda m: (m.kind != first.declaration.kind, m.file_id != file.id))
-            self._replaced.update(shown)
-            return [next(iter(shown), None)] * len(listed)
-        by_key = {member.parsed.key: member for member in shown if member.category == "function"}
-        signatures = [signature_of(member.declaration) for member in listed]
+            page_members.sort(
+                key=lambda m: (m.kind != first.declaration.kind, m.file_id != file.id)
+            )
+            self._replaced.update(page_members)
+            return [next(iter(page_members), None)] * len(header_members)
+        by_key = {
+            member.parsed.key: member for member in page_members if member.category == "function"
+        }
+        signatures = [signature_of(member.declaration) for member in header_members]
         twins = [by_key.get(signature.key) for signature in signatures]
-        left = defaultdict(list)  # a macro made them differ, so they go by their order
+        unmatched = defaultdict(list)  # a macro made them differ, so they go by their order
         for member in (m for m in by_key.values() if m not in twins and m not in self._replaced):
-            left[len(member.parsed.parameters), member.parsed.qualifiers].append(member)
+            unmatched[len(member.parsed.parameters), member.parsed.qualifiers].append(member)
         for number, signature in enumerate(signatures):
-            alike = left[len(signature.parameters), signature.qualifiers]
+            alike = unmatched[len(signature.parameters), signature.qualifiers]
             if alike and not twins[number]:
                 twins[number] = alike.pop(0)
         keys = {twin.parsed.key for twin in twins if twin}
-        self._replaced.update(member for member in shown if member.parsed.key in keys)
+        self._replaced.update(member for member in page_members if member.parsed.key in keys)
         return twins
 
     def _add(
         self,
-        listed: HeaderMember,
+        header_member: HeaderMember,
         twin: Member | None,
         class_: Class | None,
         file: File,
         position: int,
         enum: Member | None = None,
     ) -> Member:
-        declared, scope = listed.declaration, listed.scope
+        """Adds a header's member to the model, with the address and the text of its `twin`."""
+        declared, scope = header_member.declaration, header_member.scope
         if class_ and declared.kind == "friend":
             scope = self._listed.classes[class_.key].statement.context.visible_scope
         prefix = enum.name if enum and "scoped" in enum.declared.marks else scope
-        written = write_member(listed.name, declared, Language.CPP, bool(class_))
+        written = write_member(header_member.name, declared, Language.CPP, bool(class_))
         row = MemberRow[int](
             class_id=class_.id if class_ else None,
             file_id=file.id,
             page=twin.row.page if twin else "",
             anchor=twin.row.anchor if twin else "",
-            name=listed.name,
-            qualified_name=f"{prefix}::{listed.name or '(anonymous enum)'}".removeprefix("::"),
+            name=header_member.name,
+            qualified_name=f"{prefix}::{header_member.name or '(anonymous enum)'}".removeprefix(
+                "::"
+            ),
             declaration=declared,
             description=twin.row.description if twin else UNDESCRIBED,
             url=twin.url if twin else (class_ or file).url,
             signature=written,
-            line=listed.line,
+            line=header_member.line,
             position=position,
             enum_id=enum.id if enum else None,
         )
         member = self._model.members.add(next(self._ids), row)
         member.scope = MACROS if declared.kind == "define" else plain(scope)
-        if not member.deprecated and listed.deprecation is not None:
-            member.deprecated = listed.deprecation
+        if not member.deprecated and header_member.deprecation is not None:
+            member.deprecated = header_member.deprecation
         self._members.append(member)
-        self._listed.members[member] = twin, listed.symbol_scope
+        self._listed.members[member] = twin, header_member.symbol_scope
         return member
 
     def _is_kept(self, member: Member) -> bool:
+        """Tells whether a member of the pages stays, as the compiler has not refuted it."""
         class_ = member.class_ if member.in_class else None
-        listed = self._listed.classes.get(class_.key) if class_ else None
+        header_class = self._listed.classes.get(class_.key) if class_ else None
         header = self._listed.headers.get(self._snapshot.file((class_ or member).file_id) or "")
         if member in self._replaced or (class_ and class_.key not in self._snapshot.classes):
             return False
-        if not header or (class_ and not listed):
+        if not header or (class_ and not header_class):
             return True
         words = words_in(member.short_name)
-        doubts = header.unread, header.skipped, listed.unread if listed else set()
+        doubts = header.unread, header.skipped, header_class.unread if header_class else set()
         # Doxygen takes the call of a macro that it does not expand for a declaration.
         is_macro_call = member.short_name in self._macros
-        is_doubted = any(words <= found for found in doubts)
+        is_doubted = any(words <= doubted_words for doubted_words in doubts)
         return is_doubted and not (is_macro_call or member.row.from_listing)

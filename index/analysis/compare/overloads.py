@@ -1,4 +1,4 @@
-"""A function, with what its library says of its types and of the methods that it overrides."""
+"""Describes a function by what its library says of its types and of what it overrides."""
 
 import re
 from functools import cached_property, lru_cache
@@ -14,6 +14,8 @@ _CONVERSION = re.compile(r"operator\s+(?!(?:new|delete|co_await)\b)[\w:]")
 
 
 class Overload:
+    """Holds one function of one release, with its parsed signature."""
+
     def __init__(self, library: Library, member: Member) -> None:
         self.library, self.member, self.declared = library, member, member.declared
         self.language, self._signature = member.language, member.parsed
@@ -28,7 +30,7 @@ class Overload:
         self._keys: dict[bool, OverloadKey] = {}
 
     def key(self, resolves: bool) -> OverloadKey:
-        """With `resolves`, typedefs are followed."""
+        """Returns what tells it from other overloads. With `resolves`, typedefs are followed."""
         if resolves not in self._keys:
             lookup = self.library.types.lookup(self.member, resolves)
             self._keys[resolves] = self._signature.key_with(lookup)
@@ -54,7 +56,7 @@ class Overload:
 
     @property
     def copies(self) -> str | None:
-        """`&` if it copies an object of its class, and `&&` if it moves one."""
+        """Returns `&` if it copies an object of its class, `&&` if it moves one, and else None."""
         is_special = self.is_constructor or self.member.short_name == "operator="
         if not is_special or self.required != 1 or self.is_template:
             return None
@@ -65,15 +67,15 @@ class Overload:
 
     @cached_property
     def overridden(self) -> list["Overload"]:
-        """The virtual methods of the bases that it overrides."""
-        found = []
+        """Lists the virtual methods of the bases that it overrides."""
+        overridden = []
         for base in self.library.ancestors(self.member.scope):
             name = f"~{bare_name(base)}" if self.is_destructor else self.member.short_name
             virtuals = _virtuals(self.library, base, name)
-            found += virtuals.get((False, self.key(False))) or virtuals.get(
+            overridden += virtuals.get((False, self.key(False))) or virtuals.get(
                 (True, self.key(True)), []
             )
-        return found
+        return overridden
 
     @property
     def is_virtual(self) -> bool:
@@ -81,6 +83,7 @@ class Overload:
 
     @property
     def takes_a_slot(self) -> bool:
+        """Tells whether it adds an entry to its class's virtual table."""
         return self.is_virtual and not self.overridden and "override" not in self.marks
 
     @property
@@ -96,10 +99,10 @@ class Overload:
 def _virtuals(
     library: Library, scope: str, name: str
 ) -> dict[tuple[bool, OverloadKey], list[Overload]]:
-    """By their keys, both as written and with typedefs followed."""
-    found: dict[tuple[bool, OverloadKey], list[Overload]] = {}
+    """Indexes a class's virtual methods of one name by their keys, as written and as resolved."""
+    by_key: dict[tuple[bool, OverloadKey], list[Overload]] = {}
     virtuals = (member for member in library.named(scope, name) if member.is_declared_virtual)
     for overload in (Overload(library, member) for member in virtuals):
         for resolves in (False, True):
-            found.setdefault((resolves, overload.key(resolves)), []).append(overload)
-    return found
+            by_key.setdefault((resolves, overload.key(resolves)), []).append(overload)
+    return by_key

@@ -33,7 +33,7 @@ _PLACEHOLDER = re.compile(
 
 
 class Namesakes(NamedTuple):
-    """The members of one name in one scope."""
+    """Holds the old and the new members of one name in one scope."""
 
     name: str
     before: list[Member]
@@ -53,6 +53,8 @@ class Namesakes(NamedTuple):
 
 
 class Overloads(NamedTuple):
+    """Holds the old and the new overloads of one name, and how they pair up."""
+
     old: list[Overload]
     new: list[Overload]
     same: list[tuple[Overload, Overload]]  # the pairs that have the same parameters
@@ -66,6 +68,8 @@ class Overloads(NamedTuple):
 
 
 class Pairing:
+    """Holds two releases, and matches their scopes, names and overloads."""
+
     def __init__(self, old: Site, new: Site, public_only: bool, folder: Path | None = None) -> None:
         """Pairs the two. With a `folder` to work in, a compiler reads their headers."""
         before, after = Snapshot(old), Snapshot(new)
@@ -77,7 +81,7 @@ class Pairing:
         self.visibility = Visibility(self.old, self.new)
 
     def shared_scopes(self) -> Iterator[str]:
-        """Namespaces, and the classes that both sites have."""
+        """Yields the namespaces of either site, and the classes that both have."""
         sides = self.old, self.new
         for scope in sorted(self.old.scopes.keys() | self.new.scopes.keys()):
             is_class = any(scope in side.snapshot.classes for side in sides)
@@ -85,6 +89,7 @@ class Pairing:
                 yield scope
 
     def namesakes(self, old_scope: str, new_scope: str) -> Iterator[Namesakes]:
+        """Yields each name in either scope. The two differ if a class was renamed."""
         old, new = self.old.names_in(old_scope), self.new.names_in(new_scope)
         if old_scope != new_scope:  # constructors take the class's name
             was, now = split_scope(old_scope)[1], split_scope(new_scope)[1]
@@ -94,6 +99,7 @@ class Pairing:
             yield Namesakes(name, old.get(name, []), new.get(name, []))
 
     def overloads(self, before: list[Member], after: list[Member]) -> Overloads:
+        """Pairs the overloads that have the same parameters, and lists the rest."""
         old, new = _distinct(self.old, before), _distinct(self.new, after)
         same, gone, added = [], dict.fromkeys(old), dict.fromkeys(new)
         for key_of in _KEYS:
@@ -115,7 +121,7 @@ class Pairing:
         return Overloads(old, new, same, list(gone), list(added))
 
     def have_one_type(self, was: Member, now: Member) -> bool:
-        """For variables and typedefs. True also if a page does not name the real type."""
+        """Tells whether two variables or typedefs have one type, or a page hides the real one."""
         old, new = was.declared.type, now.declared.type
         if (
             not (old and new)
@@ -138,7 +144,10 @@ class Pairing:
 
 
 def counterpart(was: Member, after: list[Member]) -> Member | None:
-    """For what is not a function. Several files can define one name, and several enums too."""
+    """Picks the new member that is most like an old one that is not a function.
+
+    There can be a choice, as several files can define one name, and several enums too.
+    """
 
     def distance(now: Member) -> tuple[bool, ...]:
         return (
@@ -158,10 +167,12 @@ def counterpart(was: Member, after: list[Member]) -> Member | None:
 
 
 def _distinct(library: Library, members: list[Member]) -> list[Overload]:
-    """A function that is declared twice, or is also a friend, counts once."""
-    found = [Overload(library, member) for member in members]
-    own = {o.key(True) for o in found if o.member.kind == "function"} if found[1:] else set()
-    kept = (o for o in found if o.member.kind == "function" or o.key(True) not in own)
+    """Returns each function once, even if it is declared twice or is also a friend."""
+    overloads = [Overload(library, member) for member in members]
+    own = (
+        {o.key(True) for o in overloads if o.member.kind == "function"} if overloads[1:] else set()
+    )
+    kept = (o for o in overloads if o.member.kind == "function" or o.key(True) not in own)
     return list(
         {(o.declared.type, o.declared.template_parameters, o.key(False)): o for o in kept}.values()
     )

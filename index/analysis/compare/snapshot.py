@@ -1,4 +1,4 @@
-"""One site's facts by name and path, so that another site's can be laid over them."""
+"""Indexes one site's facts by name and path, so that they can be compared with another's."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -23,12 +23,16 @@ from ..model import Class, Entity, File, Member, Site
 
 
 class IncludeLine(NamedTuple):
+    """Holds one `#include`: as it is spelled, and the path of the file that it means."""
+
     spelling: str | None
     target: str | None
     from_listing: bool
 
 
 class NamedBase(NamedTuple):
+    """Holds one direct base of a class."""
+
     name: str  # of the template, for an instance
     instances: tuple[str, ...]  # as written; a class can derive from several of one template
     edge: InheritanceRow[int]
@@ -41,7 +45,7 @@ class NamedBase(NamedTuple):
 
 @dataclass
 class Listed:
-    """What was read from listings, and stands in the place of the pages."""
+    """Holds what a compiler read in a site's listings, which takes the place of the pages."""
 
     is_used: bool = False  # both sites have listings
     headers: dict[str, Interface] = field(default_factory=dict)
@@ -60,16 +64,19 @@ class Listed:
         return {self.paths[path] for path in self.tree.compiling} if self.tree else set()
 
     def has(self, entity: Entity) -> bool:
+        """Tells whether the entity's declaration comes from the compiler."""
         return entity.key in self.classes if isinstance(entity, Class) else entity in self.members
 
     def on_pages(self, entity: Entity) -> Entity | None:
-        """The stored entity that it stands for."""
+        """Returns the stored entity that it stands for, or None if only a header has it."""
         if isinstance(entity, Member) and entity in self.members:
             return self.members[entity][0]
         return entity if entity.id > 0 else None
 
 
 class Snapshot:
+    """Holds one site's files, classes, bases and includes, by keys that another site shares."""
+
     def __init__(self, model: Site) -> None:
         self.model, self.site, self.name = model, model.stored, model.name
         site = model.stored
@@ -82,9 +89,11 @@ class Snapshot:
         self.listed = Listed()
 
     def has_all(self, fact: Fact) -> bool:
+        """Tells whether the site shows all of a fact."""
         return self.site.coverage_of(fact).status == Status.COMPLETE
 
     def has(self, quirk: Quirk) -> bool:
+        """Tells whether the site's version of Doxygen has a fault."""
         return quirk.affects(self.site.about.doxygen_version)
 
     def _aligned(self, path: str) -> str:
@@ -95,6 +104,7 @@ class Snapshot:
         return "../" * self.prefix.count("/") + path
 
     def file(self, file_id: int | None) -> str | None:
+        """Returns a file's path, without the prefix that `align` dropped."""
         if file_id is None:
             return None
         row = self.site.files[file_id]
@@ -118,21 +128,24 @@ class Snapshot:
 
     @cached_property
     def bases(self) -> dict[str, dict[str, NamedBase]]:
-        """By class and base. One with no page goes by its bare name, as spellings of it vary."""
-        found: dict[str, dict[str, NamedBase]] = defaultdict(dict)
+        """Maps each class to its bases.
+
+        One with no page goes by its bare name, as spellings vary.
+        """
+        by_class: dict[str, dict[str, NamedBase]] = defaultdict(dict)
         classes = {class_.id: class_ for class_ in self.model.classes}
         for edge in self.site.inheritance.values():
             written = classes[edge.base_id]
             base = classes[written.row.template_id or edge.base_id]
             key = base.key if base.origin == "site" else bare_name(base.name)
-            bases = found[classes[edge.derived_id].key]
+            bases = by_class[classes[edge.derived_id].key]
             bases[key] = NamedBase(
                 name=base.name,
                 instances=(written.name, *(bases[key].instances if key in bases else ())),
                 edge=edge,
                 shown_in=self.site.artifacts[edge.artifact_id].kind,
             )
-        return found
+        return by_class
 
     @cached_property
     def hierarchy(self) -> Digraph[str]:
@@ -140,20 +153,21 @@ class Snapshot:
 
     @cached_property
     def includes(self) -> dict[str, list[IncludeLine]]:
-        """By file. Every file whose includes are known is a key, even with none."""
+        """Maps each file whose includes are known to them, even if it has none."""
         rows = self.site.includes.values()
         known = files_with_known_includes(self.site)
-        found: dict[str, list[IncludeLine]] = {
+        by_file: dict[str, list[IncludeLine]] = {
             path: [] for path, file in self.files.items() if file.id in known
         }
         for row in rows:
             include = IncludeLine(row.spelling, self.file(row.included_id), row.from_listing)
-            found.get(self.file(row.file_id) or "", []).append(include)
-        return found
+            by_file.get(self.file(row.file_id) or "", []).append(include)
+        return by_file
 
     def counts(
         self, rows: Iterable[DirectoryEdgeRow[int] | DirectoryIncludeRow[int]]
     ) -> dict[tuple[str, str], int]:
+        """Maps each pair of directories to the number of includes from one to the other."""
         return {
             (self.directory(row.source_id), self.directory(row.target_id)): row.count
             for row in rows
@@ -162,6 +176,7 @@ class Snapshot:
 
     @cached_property
     def cycles(self) -> list[tuple[CycleRow, set[str]]]:
+        """Lists each cycle with the paths of its members."""
         members: dict[int, set[str]] = defaultdict(set)
         for row in self.site.cycle_members.values():
             members[row.cycle_id].add(self.file(row.file_id) or self.directory(row.directory_id))

@@ -1,4 +1,4 @@
-"""Whether a site would have shown a thing. Its version of Doxygen and its options decide that.
+"""Tells whether a site would have shown a thing, given its version of Doxygen and its options.
 
 What one site has and the other lacks is a change only if the other would have shown it. Below,
 `lacking` is the site that does not have the thing.
@@ -31,13 +31,16 @@ def _option_for(member: Member) -> str:
 
 
 def _varies_by_doxygen_version(member: Member) -> bool:
-    """As a `using` declaration does, and a default constructor or destructor with no brief."""
+    """Tells whether only some versions of Doxygen show such a member.
+
+    That is so of a `using` declaration, and of a default constructor or destructor with no brief.
+    """
     is_special = member.in_class and member.short_name.lstrip("~") == bare_name(member.scope)
     return member.kind == "using" or (is_special and not (member.brief or member.parsed.parameters))
 
 
 class _Shown:
-    """What one site is seen to show."""
+    """Sums up what one site is seen to show."""
 
     def __init__(self, library: Library) -> None:
         snapshot, model = library.snapshot, library.model
@@ -56,6 +59,8 @@ class _Shown:
 
 
 class Visibility:
+    """Tells a thing that is gone from one that a site merely does not show."""
+
     def __init__(self, old: Library, new: Library) -> None:
         self._other = {old: new, new: old}
         self._shown = {side: _Shown(side) for side in (old, new)}
@@ -88,14 +93,18 @@ class Visibility:
         return bool(self._shown[library].options["private"])
 
     def _by_listings(self, lacking: Library, entity: Class | Member) -> bool | None:
-        """None if it is for the pages to tell."""
+        """Tells whether the compiler would have seen the thing, or None if the pages must tell."""
         listed, own = lacking.snapshot.listed, self._other[lacking].snapshot
         is_member = isinstance(entity, Member)
         holder = entity.class_ if isinstance(entity, Member) and entity.in_class else None
         if holder and (class_ := lacking.snapshot.classes.get(holder.key)):
             header = listed.headers.get(lacking.snapshot.file(class_.file_id) or "")
-            found = listed.classes.get(holder.key)
-            doubts = [found.unread, header.unread, header.skipped] if found and header else None
+            header_class = listed.classes.get(holder.key)
+            doubts = (
+                [header_class.unread, header.unread, header.skipped]
+                if header_class and header
+                else None
+            )
         else:
             path = own.file(entity.file_id)
             is_gone = path not in lacking.snapshot.files and lacking.snapshot.has_all(Fact.SOURCES)
@@ -103,10 +112,10 @@ class Visibility:
             is_read = path in own.listed.headers and (is_gone or path in listed.headers)
             doubts = [listed.doubts] if is_read else None
         words = words_in(entity.short_name if isinstance(entity, Member) else bare_name(entity.key))
-        if doubts and not any(words <= found for found in doubts):
+        if doubts and not any(words <= header_class for header_class in doubts):
             return True
-        shown = own.listed.on_pages(entity)
-        is_unshown = not shown or (isinstance(shown, Member) and shown.row.from_listing)
+        on_pages = own.listed.on_pages(entity)
+        is_unshown = not on_pages or (isinstance(on_pages, Member) and on_pages.row.from_listing)
         # What neither compiler would see may be shown for its PREDEFINED alone.
         return (
             False if is_unshown or (doubts and is_member and not own.listed.has(entity)) else None
@@ -173,19 +182,19 @@ class Visibility:
         return is_left_out or has_no_page or _varies_by_doxygen_version(entity)
 
     def _would_read(self, lacking: Library, entity: Class | Member) -> bool:
-        """Versions differ in the files that they read, and options hide what has no text."""
+        """Tells whether Doxygen would have read the thing's file, and kept it if it has no text."""
         if not self.is_one_version and self._versions_may_disagree(lacking, entity):
             return False
-        shown, file = self._shown[lacking], entity.file
-        is_read = not file or splitext(file.name)[1] in shown.extensions or self._seem_built_alike
+        seen, file = self._shown[lacking], entity.file
+        is_read = not file or splitext(file.name)[1] in seen.extensions or self._seem_built_alike
         is_described = bool(entity.row.description.text or entity.brief)
         hides_more = (
-            self._shown[self._other[lacking]].has_undocumented and not shown.has_undocumented
+            self._shown[self._other[lacking]].has_undocumented and not seen.has_undocumented
         )
         return is_read and (is_described or not hides_more)
 
     def _versions_may_disagree(self, lacking: Library, entity: Class | Member) -> bool:
-        """Whether versions disagree on its owner, on modules, or on what `using` copies."""
+        """Tells whether versions may differ on its owner, on modules or on what `using` copies."""
         if entity.row.module_id and not lacking.site.modules:
             return True
         if isinstance(entity, Member):

@@ -40,6 +40,8 @@ Place = tuple[str, int]  # a file and a line
 
 
 class Diagnostic(NamedTuple):
+    """Holds one error or warning of the compiler."""
+
     is_error: bool
     message: str
     places: list[Place]  # its own, and then the instantiations and includes that led there
@@ -60,6 +62,8 @@ class Compilation(NamedTuple):
 
 @dataclass(frozen=True)
 class Compiler:
+    """Holds a compiler that was found to work, with the user's flags."""
+
     command: tuple[str, ...]
     language: str  # as `-x` takes it
     name: str  # with its version
@@ -81,7 +85,7 @@ class Compiler:
 
 
 def find_compiler(language: str = "c++") -> Compiler | None:
-    """Finds `$CXX` or else `c++`; for C, `$CC` or else `cc`. None if that does not work."""
+    """Finds `$CXX` or else `c++`; for C, `$CC` or else `cc`. Returns None if that does not work."""
     variable, usual = ("CXX", "c++") if language == "c++" else ("CC", "cc")
     command = tuple(shlex.split(os.environ.get(variable) or usual))
     flags = tuple(flags_in_environment(language))
@@ -94,6 +98,7 @@ def find_compiler(language: str = "c++") -> Compiler | None:
 def _examine(
     command: tuple[str, ...], language: str, flags: tuple[str, ...], _path: str | None
 ) -> Compiler | None:
+    """Asks a compiler for its version and its include folders. `_path` only keys the cache."""
     arguments = [*command, "-x", language, *flags, "-E", "-v", os.devnull, "-o", os.devnull]
     status, _, text = _run(arguments, Path.cwd(), 30)
     if status or not (version := re.search(r"\b(gcc|clang) version (\S+)", text)):
@@ -104,6 +109,7 @@ def _examine(
 
 
 def _run(command: list[str], folder: Path, seconds: float) -> tuple[int, str, str]:
+    """Runs a command within the limits, and returns its status, its output and its errors."""
     with TemporaryFile() as output, TemporaryFile() as errors:
         process = subprocess.Popen(
             [sys.executable, "-I", "-S", "-c", _LIMITED, *command],
@@ -138,16 +144,16 @@ def _diagnostics(text: str) -> Iterator[Diagnostic]:
     for line in text.split("\n"):
         if included := _INCLUDED_FROM.fullmatch(line):
             includers.append((included[1], int(included[2])))
-        elif found := _MESSAGE.fullmatch(line):
-            place = found[1], int(found[2])
-            if not found[3]:
+        elif message := _MESSAGE.fullmatch(line):
+            place = message[1], int(message[2])
+            if not message[3]:
                 before.append(place)
-            elif found[3] != "note":
-                last = Diagnostic(found[3] == "error", found[4], [place, *before, *includers])
+            elif message[3] != "note":
+                last = Diagnostic(message[3] == "error", message[4], [place, *before, *includers])
                 before, includers, notes_at = [], [], 1 + len(before)
                 yield last
             else:
-                if last and _LEADS_TO_ERROR.search(found[4]):
+                if last and _LEADS_TO_ERROR.search(message[4]):
                     last.places.insert(notes_at, place)
                     notes_at += 1
                 includers = []

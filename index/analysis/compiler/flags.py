@@ -15,6 +15,8 @@ _HARMLESS = re.compile(r"-(?:I|isystem|iquote|idirafter|include|D|U|std=)[^-]")
 
 
 class _Entry(msgspec.Struct):
+    """Holds one entry of `compile_commands.json`."""
+
     directory: str
     file: str
     command: str = ""

@@ -47,10 +47,10 @@ class HeaderTree:
         for path in sorted(texts, key=len):
             self._by_name.setdefault(last_part(path), []).append(path)
         edges = [
-            (path, found)
+            (path, included)
             for path, text in texts.items()
             for include in SourceFile(text).includes()
-            if (found := self.find(include.spelling, "" if include.style == "<" else path))
+            if (included := self.find(include.spelling, "" if include.style == "<" else path))
         ]
         self.includes = Digraph(sorted(texts), edges)
         (folder / _STUBS).mkdir(parents=True)
@@ -136,13 +136,13 @@ class HeaderTree:
                 if not os.path.lexists(self.folder / name):
                     self._stand_in_for(name.replace("\\ ", " "))
             reached = {self.path_of(file) for _, file in listing.opened}
-            left = {*wanted} - reached - self.refused.keys() - {*self._unit}
-            if not left and not listing.has_hit_limit:
+            unreached = {*wanted} - reached - self.refused.keys() - {*self._unit}
+            if not unreached and not listing.has_hit_limit:
                 break
             # What only another platform includes comes last, and its own includes after it.
             self._unit += (
-                sorted(p for p in left if left.isdisjoint(includers.successors(p)))
-                or sorted(left)[:1]
+                sorted(p for p in unreached if unreached.isdisjoint(includers.successors(p)))
+                or sorted(unreached)[:1]
             )
         if any(path.is_file() for path in (self.folder / "stubs").rglob("*")):
             self._define_decorations(self._run_unit(["-E", "-dM"]).output)
@@ -171,6 +171,7 @@ class HeaderTree:
                 self._decorations.append(f"-D{name}{'(...)' * bool(bracket)}={value}")
 
     def _choose_standard(self) -> Compilation:
+        """Picks the C++ standard that gives the fewest errors, and returns the run with it."""
         runs = {}
         for self.standard in _STANDARDS:
             runs[self.standard] = self._run_unit(["-fsyntax-only"])

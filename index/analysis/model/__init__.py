@@ -1,7 +1,8 @@
-"""A stored site as objects, which read their rows when they are asked.
+"""Presents a stored site as objects, which read their rows when they are asked.
 
-The manual, the comparisons, the exports and the browser all go through these, so that they agree
-on who owns a member, what a class inherits and what a typed name means.
+The manual, the comparisons, the exports and the browser all go through these, so that they agree on
+who owns a member, what a class inherits and what a typed name means. It may import `store`, `text`
+and `domain`, and nothing else of `analysis`.
 """
 
 from .classes import Base, Class

@@ -1,4 +1,4 @@
-"""A class, struct, union or interface, and its direct relatives."""
+"""Models a class, struct, union or interface, and its direct relatives."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from .members import Member, in_source_order
 
 
 class Base(NamedTuple):
-    """One edge of the hierarchy."""
+    """Holds one edge of the class hierarchy."""
 
     derived: "Class"
     base: "Class"  # as the derived class names it, such as Box< int >
@@ -21,6 +21,8 @@ class Base(NamedTuple):
 
 
 class Class(Entity):
+    """Stands for a class with a page, an instance of a template, or an external class."""
+
     table, record = "classes", ClassRow[int]
     row: ClassRow[int]
 
@@ -39,7 +41,7 @@ class Class(Entity):
 
     @cached_property
     def owner(self) -> Entity | None:
-        """The class that it is nested in, else its namespace."""
+        """Returns the class that it is nested in, or else its namespace."""
         outer = self.site.classes.where(name=split_scope(self.name)[0], origin="site")
         return outer[0] if outer else self.site.namespaces.get(self.row.namespace_id)
 
@@ -49,7 +51,7 @@ class Class(Entity):
 
     @cached_property
     def _members(self) -> list[Member]:
-        """Kept, as its page and each derived class's ask for them again."""
+        """Keeps its members, as its page and each derived class's ask for them again."""
         return in_source_order(self.site.members.where(class_id=self.id))
 
     @property
@@ -61,19 +63,19 @@ class Class(Entity):
         return self.site.classes.get(self.row.original_id)
 
     def followed(self) -> "Class":
-        found = self.row.external_url and across(self.site.stored, self.table, self.id)
-        return self.site.other(found[0]).classes[found[1]] if found else self
+        elsewhere = self.row.external_url and across(self.site.stored, self.table, self.id)
+        return self.site.other(elsewhere[0]).classes[elsewhere[1]] if elsewhere else self
 
     @cached_property
     def documented(self) -> "Class":
-        """Where its members are: an instance's template, or an external class's own site."""
+        """Returns the class that has its members: its template, or the one in another site."""
         class_ = self.followed()
         template = class_.site.classes.get(class_.row.template_id)
         return template.followed() if template else class_
 
     @cached_property
     def bases(self) -> list[Base]:
-        """In order. An instance with no bases of its own has its template's."""
+        """Lists its direct bases in order. An instance with none of its own has its template's."""
         for holder in (self, self.documented):
             if edges := holder.site.stored.where(InheritanceRow[int], derived_id=holder.id):
                 ordered = sorted(edges.values(), key=lambda edge: edge.position or 0)
@@ -82,8 +84,8 @@ class Class(Entity):
 
     @property
     def derived(self) -> list[Base]:
-        """The edges from classes with a page to it or its instances, in any site."""
-        found = []
+        """Lists the edges from classes with a page to it or to its instances, in any site."""
+        edges = []
         for site_id, class_id in [(self.site.id, self.id), *linking_to(self.site.stored, self.id)]:
             site = self.site.other(site_id)
             ids = [
@@ -91,8 +93,8 @@ class Class(Entity):
                 *(instance.id for instance in site.classes.where(template_id=class_id)),
             ]
             for edge in site.stored.where(InheritanceRow[int], base_id=ids).values():
-                found.append(Base(site.classes[edge.derived_id], site.classes[edge.base_id], edge))
-        return [base for base in found if base.derived.origin == "site"]
+                edges.append(Base(site.classes[edge.derived_id], site.classes[edge.base_id], edge))
+        return [base for base in edges if base.derived.origin == "site"]
 
     @cached_property
     def inherited(self) -> Inheritance:
@@ -100,9 +102,9 @@ class Class(Entity):
 
     @cached_property
     def members_by_name(self) -> dict[str, list[Member]]:
-        """Without friends."""
-        found: dict[str, list[Member]] = {}
+        """Groups its own members by name, without its friends."""
+        by_name: dict[str, list[Member]] = {}
         for member in self.members:
             if member.in_class:
-                found.setdefault(plain(member.short_name), []).append(member)
-        return found
+                by_name.setdefault(plain(member.short_name), []).append(member)
+        return by_name

@@ -1,4 +1,4 @@
-"""The entities that are neither a class nor a member."""
+"""Models the entities that are neither a class nor a member, such as files and namespaces."""
 
 from collections.abc import Iterable
 
@@ -63,12 +63,12 @@ class File(Entity):
 
     @property
     def members(self) -> list[Member]:
-        """All that it declares outside classes, in any namespace."""
-        listed = self.site.stored.where(model.MemberFileRow[int], file_id=self.id).values()
+        """Lists all that it declares outside classes, in any namespace."""
+        also_declared = self.site.stored.where(model.MemberFileRow[int], file_id=self.id).values()
         own = self.site.stored.where(
             Member.record, file_id=self.id, class_id=None, from_listing=False
         )
-        return _with_enumerators(self, {*own, *(row.member_id for row in listed)})
+        return _with_enumerators(self, {*own, *(row.member_id for row in also_declared)})
 
     @property
     def listed_members(self) -> list[Member]:
@@ -81,7 +81,7 @@ class File(Entity):
 
     @property
     def source(self) -> str | None:
-        """Its text, if it is a header and the site has a listing of it."""
+        """Returns its text, if it is a header and the site has a listing of it."""
         rows = self.site.stored.where(model.SourceRow[int], file_id=self.id).values()
         return next((row.text for row in rows), None)
 
@@ -94,8 +94,8 @@ class File(Entity):
         return list(self.site.stored.where(model.IncludeRow[int], included_id=self.id).values())
 
     def followed(self) -> "File":
-        found = self.row.external_url and across(self.site.stored, self.table, self.id)
-        return self.site.other(found[0]).files[found[1]] if found else self
+        elsewhere = self.row.external_url and across(self.site.stored, self.table, self.id)
+        return self.site.other(elsewhere[0]).files[elsewhere[1]] if elsewhere else self
 
 
 class Directory(Entity):
@@ -116,6 +116,8 @@ class Directory(Entity):
 
 
 class Group(Entity):
+    r"""Stands for a `\defgroup`, which Doxygen's pages call a module or a topic."""
+
     table, record, kind = "groups", model.GroupRow[int], "group"
     row: model.GroupRow[int]
 
@@ -148,6 +150,8 @@ class Group(Entity):
 
 
 class Guide(Entity):
+    r"""Stands for a page of prose, such as the main page, a `\page` or an example."""
+
     table, record = "guides", model.GuideRow[int]
     row: model.GuideRow[int]
 
@@ -179,6 +183,8 @@ class Concept(Entity):
 
 
 class Module(Entity):
+    """Stands for a module of C++20."""
+
     table, record, kind = "modules", model.ModuleRow, "module"
     row: model.ModuleRow
 

@@ -18,27 +18,27 @@ _TEXTS = "select words from _texts where site_id = ? and words like '%#%include%
 def header_paths(site: Site) -> dict[File, str]:
     """Gives the paths on the site, less the directories that a compiler would be given with -I."""
     texts = {file: text for file in site.files if (text := file.source) is not None}
-    shown = {file: _site_path(file) for file in texts}
+    site_paths = {file: _site_path(file) for file in texts}
     roots, longer = Counter[str](), Counter[str]()
     for file, spelling in _spellings(site, texts):
-        if f"/{shown[file]}".endswith(f"/{spelling}"):
-            roots[shown[file].removesuffix(spelling)] += 1
-        elif spelling.endswith(f"/{shown[file]}") and not spelling.startswith((".", "/")):
-            longer[spelling.removesuffix(shown[file])] += 1  # the site cut too much off
+        if f"/{site_paths[file]}".endswith(f"/{spelling}"):
+            roots[site_paths[file].removesuffix(spelling)] += 1
+        elif spelling.endswith(f"/{site_paths[file]}") and not spelling.startswith((".", "/")):
+            longer[spelling.removesuffix(site_paths[file])] += 1  # the site cut too much off
     if longer.total() > roots.total():
         prefix = longer.most_common(1)[0][0]
-        return {file: prefix + path for file, path in shown.items()}
-    if shown and not roots:
-        common = posixpath.commonpath([posixpath.dirname(path) for path in shown.values()])
+        return {file: prefix + path for file, path in site_paths.items()}
+    if site_paths and not roots:
+        common = posixpath.commonpath([posixpath.dirname(path) for path in site_paths.values()])
         before, include, _ = f"/{common}/".rpartition("/include/")
         roots[(before + include if include else f"/{common}/").lstrip("/")] = 1
     ranked = sorted(roots, key=lambda root: (-roots[root], root))
     paths = {
         file: path.removeprefix(next(filter(path.startswith, ranked), ""))
-        for file, path in shown.items()
+        for file, path in site_paths.items()
     }
     times = Counter(paths.values())
-    return {file: path if times[path] == 1 else shown[file] for file, path in paths.items()}
+    return {file: path if times[path] == 1 else site_paths[file] for file, path in paths.items()}
 
 
 def _site_path(file: File) -> str:

@@ -1,4 +1,4 @@
-"""What a class inherits, by its language's rules for hiding and overriding.
+"""Works out what a class inherits, by its language's rules for hiding and overriding.
 
 A member is hidden by one in any class that derives from its own. Following each path down would
 double the cost with every diamond. So each class gets one bit, and each ancestor has the bits of
@@ -25,11 +25,14 @@ _ITSELF = 1  # the bit of the class that inherits
 
 
 def narrower(first: str | None, second: str | None) -> str:
+    """Returns the more closed of two protections."""
     return max(first or "public", second or "public", key=ACCESS.__getitem__)
 
 
 @dataclass
 class Ancestor:
+    """Holds one direct or indirect base, with the access by which it is reached."""
+
     written: "Class"  # as a derived class names it, such as Box< int >
     access: str  # if there are several paths to it, the most open one's
     bit: int
@@ -37,6 +40,8 @@ class Ancestor:
 
 
 class Inheritance:
+    """Holds the ancestors of one class, and finds the members that it gets from them."""
+
     def __init__(self, class_: "Class") -> None:
         self._class = class_
         self._ancestors: dict[Class, Ancestor] = {}  # by the class that has its members
@@ -61,12 +66,12 @@ class Inheritance:
 
     @property
     def ancestors(self) -> list[Ancestor]:
-        """Nearest first."""
+        """Lists the ancestors, nearest first."""
         return list(self._ancestors.values())
 
     def by_ancestor(self) -> list[tuple[Ancestor, list[Member]]]:
-        """All that can be reached through the class, apart from its own members."""
-        found: dict[int, list[Member]] = {a.bit: [] for a in self.ancestors}
+        """Lists each ancestor that is not private, with the members that the class gets from it."""
+        by_bit: dict[int, list[Member]] = {a.bit: [] for a in self.ancestors}
         declared: dict[str, list[tuple[Ancestor, list[Member]]]] = {}
         for class_, ancestor in self._ancestors.items():
             for name, members in class_.members_by_name.items():
@@ -75,12 +80,16 @@ class Inheritance:
             for ancestor, member in self._unhidden(
                 above, self._class.members_by_name.get(name, [])
             ):
-                found[ancestor.bit].append(member)
+                by_bit[ancestor.bit].append(member)
         visible = (ancestor for ancestor in self.ancestors if ancestor.access != "private")
-        return [(ancestor, in_source_order(found[ancestor.bit])) for ancestor in visible]
+        return [(ancestor, in_source_order(by_bit[ancestor.bit])) for ancestor in visible]
 
     def named(self, name: str, with_own_hiding: bool = True) -> list[Member]:
-        """Without `with_own_hiding`, what it would inherit if it did not declare the name."""
+        """Returns the inherited members of one name.
+
+        Without `with_own_hiding`, they are those that it would inherit if it did not declare the
+        name.
+        """
         name = plain(name)
         above = [(a, class_.members_by_name.get(name, [])) for class_, a in self._ancestors.items()]
         own = self._class.members_by_name.get(name, []) if with_own_hiding else []
@@ -89,7 +98,7 @@ class Inheritance:
     def _unhidden(
         self, above: list[tuple[Ancestor, list[Member]]], own: list[Member]
     ) -> Iterator[tuple[Ancestor, Member]]:
-        """Among the members of one name."""
+        """Yields those of the ancestors' members of one name that no derived class hides."""
         hides_by_name = self._class.language in _HIDE_BY_NAME
         hiding_all = 0
         hiding: dict[object, int] = {}  # by signature
@@ -107,7 +116,10 @@ class Inheritance:
                     yield ancestor, member
 
     def _is_passed_on(self, member: Member) -> bool:
-        """Constructors, destructors, assignments and private members are not."""
+        """Tells whether a member is inherited.
+
+        Private ones, constructors, destructors and assignments are not.
+        """
         name = plain(member.short_name)
         is_assignment = name == "operator=" and self._class.language == Language.CPP
         is_special = is_assignment or name.lstrip("~") == bare_name(member.scope)

@@ -1,4 +1,4 @@
-"""The one way from a name that somebody typed to the entities that it means.
+"""Finds the entities that a typed name means.
 
 `Texture` also matches `sf::Texture`, and `util.h` also matches `net/util.h`. An exact match is
 preferred, and then anything that is not a member. Letter case counts only if it tells two apart.
@@ -43,6 +43,8 @@ _BEST = (0, 0, 0, 0, 0)
 
 
 class Wanted(NamedTuple):
+    """Says which kinds of entity a name may mean."""
+
     noun: str
     tables: dict[str, str]  # each with a condition in SQL
 
@@ -61,32 +63,34 @@ METHOD = Wanted(
 
 
 class Found(NamedTuple):
+    """Holds the entities that a name means."""
+
     entities: list[Entity]
     notes: list[str]  # on a match that is not quite what was typed
 
 
 def find(site: Site, typed: str, wanted: Wanted = ANYTHING) -> Found:
-    """The entities that share the one name that was meant, such as a function's overloads."""
+    """Finds the entities that share the one name that was meant, such as a function's overloads."""
     ranked, notes = _search(site, typed, wanted)
     best = min(rank for rank, _ in ranked)
-    found = [entity for rank, entity in ranked if rank == best]
+    matches = [entity for rank, entity in ranked if rank == best]
     if wanted is METHOD:  # a bare name means the method that the others override
-        members = {entity for entity in found if isinstance(entity, Member)}
+        members = {entity for entity in matches if isinstance(entity, Member)}
         roots = {member.name for member in members if members.isdisjoint(member.overrides)}
-        found = [entity for entity in found if entity.name in roots] or found
-    return Found(_of_one_name(found, typed), notes)
+        matches = [entity for entity in matches if entity.name in roots] or matches
+    return Found(_of_one_name(matches, typed), notes)
 
 
 def find_one(site: Site, typed: str, wanted: Wanted) -> Found:
-    """For a class or a file, of which two can have the same name."""
-    found = find(site, typed, wanted)
-    if len(found.entities) > 1:
-        raise _ambiguous(typed, [entity.refid or entity.name for entity in found.entities])
-    return found
+    """Finds exactly one entity, for a class or a file, of which two can have the same name."""
+    match = find(site, typed, wanted)
+    if len(match.entities) > 1:
+        raise _ambiguous(typed, [entity.refid or entity.name for entity in match.entities])
+    return match
 
 
 def find_all(site: Site, typed: str, wanted: Wanted) -> Found:
-    """Every match, however many names there are."""
+    """Finds every match, however many names they have."""
     ranked, notes = _search(site, typed, wanted)
     return Found([entity for _, entity in ranked], notes)
 
@@ -104,6 +108,7 @@ def namesakes(site: Site, entity: Entity) -> list[Entity]:
 
 
 def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, Entity]], list[str]]:
+    """Tries ever looser readings of a name, and returns the ranked matches of the first to fit."""
     text = tidy(typed).strip('"').replace("\\", "/").removeprefix("./")
     if not text or not text.isprintable() or len(text) > _LONGEST_NAME:
         raise WrongUsage(
@@ -122,14 +127,14 @@ def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, En
                 is_instance = wording == template and "<" in text and wanted in (CLASS, TYPE)
                 note = f"This site shows no {text}, so this is for {template}."
                 return ranked, [note] if is_instance else []
-            if "members" in wanted.tables and (found := _inherited(site, wording, fold_case)):
-                return [(_BEST, member) for member in found.entities], found.notes
+            if "members" in wanted.tables and (inherited := _inherited(site, wording, fold_case)):
+                return [(_BEST, member) for member in inherited.entities], inherited.notes
     noun = wanted.noun.replace("class", "struct") if site.stored.is_c else wanted.noun
     raise UnknownName(f"{site.name} shows no {noun} named '{text}'; {_hint(site, text, wanted)}")
 
 
 def _without_call(text: str) -> str:
-    """`f(int) const` and `f(` are `f`, but `operator()` stays."""
+    """Turns `f(int) const` and `f(` into `f`, but leaves `operator()`."""
     tokens = tokenize(text)
     calls = (
         n for n, token in tokens.outermost() if token == "(" and tokens.texts[n - 1] != "operator"
@@ -138,13 +143,13 @@ def _without_call(text: str) -> str:
 
 
 def _without_arguments(name: str) -> str:
-    """`Box<char>::get<0>` is `Box::get`."""
+    """Turns `Box<char>::get<0>` into `Box::get`."""
     scope, last = split_scope(name)
     return (f"{_without_arguments(scope)}::" if scope else "") + split_arguments(last)[0]
 
 
 def _path(name: str, table: str, fold_case: bool) -> str:
-    """The name with a slash before each of its parts."""
+    """Returns the name with a slash before each of its parts."""
     text = squeeze(name.lower() if fold_case else name)
     if table in _PATHS:
         return "/" + text.strip("<>").strip("/")
@@ -154,7 +159,7 @@ def _path(name: str, table: str, fold_case: bool) -> str:
 def _matches(
     site: Site, text: str, wanted: Wanted, fold_case: bool
 ) -> Iterator[tuple[Rank, Entity]]:
-    """Each match, with its rank."""
+    """Yields each entity whose name ends in the text, with its rank."""
     values = {"site": site.id, "short": split_scope(text)[1].rpartition("#")[2]}
     for table, condition in wanted.tables.items():
         if table == "members" and (fold_case or "operator" in text):
@@ -184,7 +189,7 @@ def _rank(entity: Entity, is_exact: bool) -> Rank:
 
 
 def _inherited(site: Site, text: str, fold_case: bool) -> Found | None:
-    """For `Derived::method`, where only a base declares the method."""
+    """Finds `Derived::method`, where only a base declares the method."""
     scope, name = split_scope(text)
     with_page = Wanted("", {"classes": _HAS_PAGE["classes"]})
     ranked = list(_matches(site, scope, with_page, fold_case)) if scope else []
@@ -194,26 +199,31 @@ def _inherited(site: Site, text: str, fold_case: bool) -> Found | None:
         return None
     members = (member for _, members in owner.inherited.by_ancestor() for member in members)
     typed = _path(name, "members", fold_case)
-    found: list[Entity] = [m for m in members if _path(m.short_name, "members", fold_case) == typed]
-    return Found(found, [f"{owner.name} inherits this."]) if found else None
+    matches: list[Entity] = [
+        m for m in members if _path(m.short_name, "members", fold_case) == typed
+    ]
+    return Found(matches, [f"{owner.name} inherits this."]) if matches else None
 
 
-def _of_one_name(found: list[Entity], typed: str) -> list[Entity]:
-    matches = set(found)
-    found = [entity for entity in found if entity.original not in matches]
-    if len(names := {entity.name for entity in found}) > 1:
+def _of_one_name(entities: list[Entity], typed: str) -> list[Entity]:
+    """Drops the copies that `using` made, and raises if the rest have several names."""
+    matches = set(entities)
+    entities = [entity for entity in entities if entity.original not in matches]
+    if len(names := {entity.name for entity in entities}) > 1:
         raise _ambiguous(typed, list(names))
-    members = in_source_order(entity for entity in found if isinstance(entity, Member))
-    return [*(entity for entity in found if not isinstance(entity, Member)), *members]
+    members = in_source_order(entity for entity in entities if isinstance(entity, Member))
+    return [*(entity for entity in entities if not isinstance(entity, Member)), *members]
 
 
 def _ambiguous(typed: str, names: list[str]) -> WrongUsage:
-    shown = sorted(sorted(names, key=lambda name: (len(name), name))[:_MOST_CANDIDATES])
-    more = f", and {len(names) - len(shown)} more" if len(names) > len(shown) else ""
-    return WrongUsage(f"'{typed.strip()}' is ambiguous; give one of: {', '.join(shown)}{more}")
+    examples = sorted(sorted(names, key=lambda name: (len(name), name))[:_MOST_CANDIDATES])
+    more = f", and {len(names) - len(examples)} more" if len(names) > len(examples) else ""
+    return WrongUsage(f"'{typed.strip()}' is ambiguous; give one of: {', '.join(examples)}{more}")
 
 
 def _hint(site: Site, text: str, wanted: Wanted) -> str:
+    """Suggests similar names, for the message that a name is unknown."""
+
     def likeness(name: str) -> float:
         return difflib.SequenceMatcher(None, text.lower(), name.lower()).ratio()
 
@@ -229,9 +239,9 @@ def _hint(site: Site, text: str, wanted: Wanted) -> str:
         if "files" in wanted.tables and "::" not in text
         else split_scope(text)[1]
     ).lower()
-    near = difflib.get_close_matches(last, by_last_part, 4, 0.7)
-    near += sorted((name for name in by_last_part if last and last in name), key=len)[:3]
-    if not near:
+    similar = difflib.get_close_matches(last, by_last_part, 4, 0.7)
+    similar += sorted((name for name in by_last_part if last and last in name), key=len)[:3]
+    if not similar:
         return "try the question `search`" if by_last_part else "the site publishes none"
-    best = (heapq.nlargest(2, by_last_part[name], likeness) for name in dict.fromkeys(near))
+    best = (heapq.nlargest(2, by_last_part[name], likeness) for name in dict.fromkeys(similar))
     return f"did you mean {', '.join(dict.fromkeys(chain.from_iterable(best)))}?"

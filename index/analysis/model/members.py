@@ -1,4 +1,4 @@
-"""A function, variable, typedef, enum, enumerator or macro."""
+"""Models a member: a function, variable, typedef, enum, enumerator or macro."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -44,7 +44,10 @@ class Member(Entity):
 
     @property
     def callable_name(self) -> str:
-        """`\\memberof` puts a C function on a struct's page, but C has no methods."""
+        r"""Returns the name that code calls it by.
+
+        `\memberof` puts a C function on a struct's page, but C has no methods.
+        """
         is_moved = self.row.class_id and self.category == "function" and self.site.stored.is_c
         return self.short_name if is_moved else self.name
 
@@ -54,11 +57,15 @@ class Member(Entity):
 
     @property
     def parsed(self) -> Signature:
+        """Returns its signature, split into parameters, qualifiers and result."""
         return signature_of(self.declared, self.language)
 
     @property
     def in_class(self) -> bool:
-        """False for a friend, although its class's page shows it."""
+        """Tells whether it belongs to a class.
+
+        A friend does not, though the class's page shows it.
+        """
         return bool(self.row.class_id) and self.kind not in OUTSIDER_KINDS
 
     @property
@@ -71,13 +78,13 @@ class Member(Entity):
 
     @property
     def owner(self) -> Entity | None:
-        """Its class, else its namespace, else the first file that declares it."""
+        """Returns its class, else its namespace, else the first file that declares it."""
         scope = self.class_ or self.site.namespaces.get(self.row.namespace_id)
         return scope or self.file or next(iter(self.files), None)
 
     @cached_property
     def scope(self) -> str:
-        """Where the language looks its name up, as a `plain` name. A friend's is a namespace."""
+        """Returns where the language looks it up, as a `plain` name. A friend's is a namespace."""
         if self.category == "define":
             return MACROS
         class_ = self.class_
@@ -90,8 +97,8 @@ class Member(Entity):
     def files(self) -> "list[File]":
         if self.row.class_id:
             return super().files
-        listed = self.site.stored.where(model.MemberFileRow[int], member_id=self.id).values()
-        ids = {self.file_id, *(row.file_id for row in listed)}
+        declarers = self.site.stored.where(model.MemberFileRow[int], member_id=self.id).values()
+        ids = {self.file_id, *(row.file_id for row in declarers)}
         return [self.site.files[file_id] for file_id in sorted(filter(None, ids))]
 
     @property
@@ -100,7 +107,7 @@ class Member(Entity):
 
     @property
     def enum(self) -> "Member | None":
-        """For an enumerator."""
+        """Returns the enum that holds it, if it is an enumerator."""
         return self.site.members.get(self.row.enum_id)
 
     @property
@@ -114,7 +121,7 @@ class Member(Entity):
 
     @property
     def overloads(self) -> "list[Member]":
-        """The others that have its name."""
+        """Lists the other members that have its qualified name."""
         alike = self.site.members.where(name=self.short_name) if self.short_name else []
         return in_source_order(m for m in alike if m.name == self.name and m != self)
 
@@ -125,9 +132,9 @@ class Member(Entity):
 
     @property
     def heading(self) -> model.HeadingRow[int] | None:
-        """What its author grouped it under."""
-        found = self.site.stored.where(model.HeadingRow[int], member_id=self.id)
-        return next(iter(found.values()), None)
+        """Returns the heading that its author grouped it under."""
+        headings = self.site.stored.where(model.HeadingRow[int], member_id=self.id)
+        return next(iter(headings.values()), None)
 
     @property
     def overrides(self) -> "list[Member]":

@@ -1,4 +1,4 @@
-"""One site of a database: where all its entities come from."""
+"""Models one site of a database, from which all its entities come."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -24,6 +24,8 @@ _ABOUT_A_MEMBER: tuple[tuple[Any, str], ...] = (
 
 
 class Site:
+    """Holds a collection of each kind of entity in a stored site."""
+
     def __init__(self, stored: StoredSite, others: "dict[int, Site] | None" = None) -> None:
         self.stored, self.id, self.name, self.about = stored, stored.id, stored.name, stored.about
         self._others = {} if others is None else others
@@ -40,7 +42,7 @@ class Site:
         self.members = Collection(self, Member, keeps=False)  # there can be a million
 
     def collection(self, table: str) -> Collection[Entity]:
-        """For an entity that came as a table's name and an id, as it does from SQL."""
+        """Returns the entities of a table, for one that came from SQL as a table and an id."""
         collections: dict[str, Collection[Any]] = {
             "classes": self.classes,
             "concepts": self.concepts,
@@ -55,12 +57,12 @@ class Site:
         return collections[table]
 
     def compounds(self) -> Iterator[Entity]:
-        """Every entity that is not a member."""
+        """Yields every entity that is not a member."""
         for type_ in (Class, Concept, Namespace, Module, File, Group, Guide, Directory):
             yield from self.collection(type_.table)
 
     def other(self, site_id: int) -> "Site":
-        """A site of the same database."""
+        """Returns another site of the same database."""
         return self._others.get(site_id) or Site(StoredSite(self.stored.db, site_id), self._others)
 
     def read_ahead(self, members: Iterable[Member]) -> None:
@@ -68,8 +70,10 @@ class Site:
         ids = [member.id for member in members]
         for record, column in _ABOUT_A_MEMBER:
             self.stored.read_ahead(record, column, ids)
-        found = (self.stored.where(model.SubjectRow[int], member_id=row_id) for row_id in ids)
-        subjects = {row_id: row for rows in found for row_id, row in rows.items()}
+        subject_rows = (
+            self.stored.where(model.SubjectRow[int], member_id=row_id) for row_id in ids
+        )
+        subjects = {row_id: row for rows in subject_rows for row_id, row in rows.items()}
         self.stored.read_ahead(model.LinkRow, "subject_id", subjects)
         texts = {row.text_id for row in subjects.values() if row.text_id}
         self.stored.read_ahead(model.TextRow, "id", texts)

@@ -1,1 +1,4 @@
-"""The ready-made questions: their SQL, and running them."""
+"""Holds the ready-made questions and their SQL, and runs them.
+
+It may import the rest of `analysis`, and `store`, `text` and `domain`.
+"""

@@ -1,4 +1,4 @@
-"""The rows that answer a question, with what is to be said beside them."""
+"""Defines the answer to a question: its rows, and the notes that go beside them."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -42,9 +42,9 @@ class Answer(NamedTuple):
 
 
 def for_people(columns: list[str], rows: list[Any]) -> Table:
-    """With each text on one line, Markdown rendered, and yes or no for 1 or 0."""
+    """Rewrites a table with each text on one line, Markdown rendered, and yes or no for 1 or 0."""
 
-    def shown(column: str, value: Any) -> Any:
+    def cell(column: str, value: Any) -> Any:
         if column in _YES_OR_NO:
             return "yes" if value else "no"
         if column == "gives":
@@ -54,4 +54,4 @@ def for_people(columns: list[str], rows: list[Any]) -> Table:
         return value
 
     headings = [_YES_OR_NO.get(column, column) for column in columns]
-    return headings, [list(map(shown, columns, row)) for row in rows]
+    return headings, [list(map(cell, columns, row)) for row in rows]

@@ -40,14 +40,14 @@ _LOOKING_OUTWARD = ("includes", "why", "ancestors", "uses")
 def question_named(name: str) -> Question:
     wanted = name.strip().lower().replace("_", "-")
     if wanted not in all_questions():
-        near = difflib.get_close_matches(wanted, all_questions(), 1)
-        hint = f"did you mean {near[0]}?" if near else "`query DB` lists them"
+        similar = difflib.get_close_matches(wanted, all_questions(), 1)
+        hint = f"did you mean {similar[0]}?" if similar else "`query DB` lists them"
         raise WrongUsage(f"there is no question '{name}'; {hint}")
     return all_questions()[wanted]
 
 
 def ask_about_uses(site: StoredSite, name: str, paths: Sequence[Path]) -> Answer:
-    """Only the deprecated things that the source files at `paths` use, each with its `uses`."""
+    """Lists the deprecated things that the source files at `paths` use, each with its `uses`."""
     from ..uses.deprecated import COLUMNS, used_deprecations
 
     if (question := question_named(name)).name != "deprecated":
@@ -65,6 +65,7 @@ def ask(
     scope: str | None = None,
     depth: int | None = None,
 ) -> Answer:
+    """Answers a question about a site. Each argument is a typed name, or an entity."""
     question = question_named(name)
     if len(arguments) != len(question.arguments):
         raise WrongUsage(f"write it as: {question.usage}")
@@ -114,15 +115,15 @@ def ask(
 
 
 def _usages_by_word(site: Site, question: Question, given: str | Entity) -> Answer | None:
-    """No signature links to a type that has no page, such as a bare `struct handle;`."""
+    """Answers `usages` by matching a word, for a type with no page, to which nothing links."""
     if isinstance(given, Entity) or not (typed := _TYPE_NAME.fullmatch(given.strip())):
         return None
     word, is_known = typed[1], False
     with suppress(UnknownName):
-        found = lookup.find(site, given, lookup.TYPE).entities
-        if not all(isinstance(entity, Member) and entity.row.from_listing for entity in found):
+        types = lookup.find(site, given, lookup.TYPE).entities
+        if not all(isinstance(entity, Member) and entity.row.from_listing for entity in types):
             return None
-        word, is_known = split_scope(found[0].name)[1], True
+        word, is_known = split_scope(types[0].name)[1], True
     unpublished, partial = caveats(site.stored, [Fact.PARAMETERS])
     partial.append(
         f"{word} has no page, so these are the signatures that have that word in a type."
@@ -133,6 +134,7 @@ def _usages_by_word(site: Site, question: Question, given: str | Entity) -> Answ
 
 
 def _run(site: Site, sql: str, values: dict[str, str], answer: Answer) -> Answer:
+    """Fills an answer with a query's rows, less the columns that would say nothing."""
     cursor = site.stored.db.execute(sql, values)
     columns, rows = [column[0] for column in cursor.description], cursor.fetchall()
     if columns[-1] == "_member":
@@ -146,6 +148,7 @@ def _run(site: Site, sql: str, values: dict[str, str], answer: Answer) -> Answer
 
 
 def _add_notes(site: Site, question: Question, asked: list[Entity], answer: Answer) -> None:
+    """Adds to an answer the caveats that only some questions have."""
     if question.name == "deprecated" and site.stored.coverage_of(Fact.SOURCES).is_shown:
         sql = "select 1 from sources where site_id = ? and text like '%deprecated%' limit 1"
         if site.stored.db.execute(sql, [site.id]).fetchall():
@@ -178,4 +181,5 @@ def _untaken_includes(site: StoredSite, file: File) -> list[str]:
 
 
 def exclusions(globs: Sequence[str]) -> str:
+    """Writes globs as the value of the SQL parameter `:exclude`."""
     return json.dumps(list(map(clean_glob, globs))) if globs else ""

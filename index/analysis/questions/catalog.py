@@ -37,6 +37,8 @@ _OWN_FILES = {"below": "below AS (SELECT role, id FROM asked WHERE kind = 'direc
 
 @dataclass(frozen=True)
 class Question:
+    """Holds one question, with its SQL as a template."""
+
     name: str
     summary: str
     needs: tuple[Fact, ...]
@@ -44,11 +46,14 @@ class Question:
 
     @property
     def sql(self) -> str:
-        """As the cookbook and Datasette have it."""
+        """Returns the SQL as the cookbook and Datasette have it, which matches names itself."""
         return expand(_MEMBER_ID.sub("", self.template))
 
     def sql_by_id(self, own_files: bool = False) -> str:
-        """With `own_files`, a directory does not stand for those below it."""
+        """Returns the SQL that is given ids.
+
+        With `own_files`, a directory excludes those below it.
+        """
         template = _MEMBER_ID.sub(r", \1 AS _member", self.template)
         return expand(template, **_BY_ID, **(_OWN_FILES if own_files else {}))
 
@@ -72,23 +77,25 @@ def _parts() -> dict[str, str]:
 
 
 def expand(sql: str, **replaced_parts: str) -> str:
+    """Replaces each `$name` in SQL by the file of that name in `parts`."""
     return Template(sql).substitute(_parts(), **replaced_parts)
 
 
 @cache
 def questions() -> dict[str, Question]:
-    found = {}
+    """Reads the questions that SQL answers, by name."""
+    by_name = {}
     for name in _NAMES:
         sql = (_FOLDER / f"{name}.sql").read_text("utf-8").strip()
         [needs] = re.findall(r"^-- Needs: ?(.*)", sql, re.M)
         summary = sql.splitlines()[0].removeprefix("-- ")
-        found[name] = Question(
+        by_name[name] = Question(
             name, summary, tuple(map(Fact, filter(None, needs.split(", ")))), sql
         )
-    return found
+    return by_name
 
 
 def all_questions() -> dict[str, Question]:
-    """With the one that SQL cannot answer."""
+    """Returns the questions, with `cuts`, which SQL cannot answer."""
     summary = "For each cycle of directories, the fewest includes whose removal breaks it."
     return questions() | {"cuts": Question("cuts", summary, (Fact.INCLUDES,), template="")}

@@ -1,4 +1,4 @@
-"""What a directory stands for in a question: its own files, or its whole subtree."""
+"""Decides what a directory stands for in a question: its own files, or its whole subtree."""
 
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ class DirectoryScope(NamedTuple):
 
     @staticmethod
     def of(question: str, scope: str | None, depth: int | None) -> "DirectoryScope":
+        """Checks --scope and --depth against a question, and fills in their defaults."""
         if scope not in (None, OWN, SUBTREE) or (depth is not None and depth < 1):
             raise WrongUsage(f"give a scope of {OWN} or {SUBTREE}, and a depth of 1 or more")
         if question not in GRAPHED and (depth or (scope and question != "why")):

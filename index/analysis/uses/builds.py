@@ -68,6 +68,8 @@ class Project:
     def compile(
         self, tree: HeaderTree, files: Sequence[ProjectFile], *flags: str
     ) -> dict[ProjectFile, Compilation]:
+        """Checks the syntax of each file against a tree's headers, a few files at a time."""
+
         def run(file: ProjectFile) -> Compilation:
             is_c = file.path.endswith(".c") or (file.path.endswith(".h") and self._is_all_c)
             if not (compiler := find_compiler("c" if is_c else "c++")):
@@ -114,7 +116,10 @@ class Project:
         self, side: Snapshot, entities: Sequence[Entity], units: Sequence[ProjectFile]
     ) -> Mapping[Entity, set[Use]]:
         """Marks declarations as deprecated, and gives the warnings of each that it could mark."""
-        tree, paths = tree_of(side), {shown: path for path, shown in side.listed.paths.items()}
+        tree, paths = (
+            tree_of(side),
+            {site_path: path for path, site_path in side.listed.paths.items()},
+        )
         texts: dict[str, list[str]] = {}
         marked: dict[int, Entity] = {}
         for number, entity in enumerate(entities):

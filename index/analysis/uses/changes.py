@@ -23,7 +23,10 @@ _OF_WHOLE_CLASS = (Rule.LAYOUT_CHANGED, Rule.VIRTUAL_TABLE_CHANGED)
 
 
 class UsedChanges:
-    """Asks the compiler where it can, and matches words in the files that do not compile."""
+    """Finds the changes that a project meets.
+
+    It asks the compiler where it can, and matches words in the files that do not compile.
+    """
 
     def __init__(self, judge: Judge, project: Project) -> None:
         self._judge, self._project = judge, project
@@ -42,6 +45,8 @@ class UsedChanges:
         self._find_mentions(units)
 
     def changes(self) -> dict[Change, Finding]:
+        """Returns the changes that the project meets, each with the lines that use it."""
+
         def in_order(uses: set[Use]) -> tuple[Use, ...]:
             sure = {(use.file, use.line) for use in uses if not use.doubtful}
             kept = (use for use in uses if not (use.doubtful and (use.file, use.line) in sure))
@@ -64,7 +69,7 @@ class UsedChanges:
             return []
         before = project.compile_all(project.prepare(old))
         spelled = {include.spelling for file in project.files for include in file.includes}
-        gone = {path for path, shown in old.listed.paths.items() if shown not in new.files}
+        gone = {path for path, site_path in old.listed.paths.items() if site_path not in new.files}
         gone |= {
             s
             for s in spelled
@@ -90,6 +95,7 @@ class UsedChanges:
         return [file for file in units if file not in self.unchecked]
 
     def _is_refused(self, file: ProjectFile, run: Compilation, which: str) -> bool:
+        """Tells whether a file failed to compile with the old or the new headers, and notes why."""
         errors = [error for error in run.errors if "[-Werror" not in error.message]
         if run.has_hit_limit:
             self.unseen.append(f"{file.path} takes the compiler past its limit on time or memory")

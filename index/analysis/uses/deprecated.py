@@ -16,6 +16,7 @@ COLUMNS = ["kind", "name", "args", "file", "deprecated", "uses"]
 
 
 def used_deprecations(site: StoredSite, paths: Sequence[Path]) -> list[tuple[object, ...]]:
+    """Returns a row of `COLUMNS` for each deprecated thing that the files at `paths` use."""
     project, snapshot = Project(read_project(paths), paths), Snapshot(Site(site))
     with TemporaryDirectory() as folder:
         read_deprecations(snapshot, Path(folder, "site"))

@@ -17,6 +17,8 @@ LARGEST_MB = 16
 
 
 class ProjectFile:
+    """Holds one of the user's source files, with the lines on which each word stands."""
+
     def __init__(self, path: Path) -> None:
         if path.stat().st_size > LARGEST_MB << 20:
             raise WrongUsage(f"{path} is over {LARGEST_MB} MB; leave it out of --used-by")
@@ -55,6 +57,7 @@ def word_for(name: str) -> str:
 
 
 def read_project(paths: Sequence[Path]) -> list[ProjectFile]:
+    """Reads these files, and the C and C++ files in these folders."""
     try:
         files = {file.resolve(): file for path in paths for file in _files_in(path)}
         return [ProjectFile(file) for file in sorted(files.values())]

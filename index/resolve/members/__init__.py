@@ -1,4 +1,7 @@
-"""Gives each member one row and one owner, however many pages list it, and then its relations."""
+"""Gives each member one row and one owner, however many pages list it, and then its relations.
+
+It may import `resolve.corpus`, `text` and `domain`.
+"""
 
 from ...domain.registry import Model
 from ..corpus import Corpus
@@ -25,7 +28,7 @@ def resolve_members(corpus: Corpus, model: Model) -> MemberRegistry:
     members.unread_references = resolve_references(model, members)
     number_members(model)
     resolve_using(corpus, model, members, of_classes.bases)
-    listed = ListedMembers(corpus, model, members).resolve()
-    resolve_parameters(model, listed)
-    model.members |= listed
+    from_listings = ListedMembers(corpus, model, members).resolve()
+    resolve_parameters(model, from_listings)
+    model.members |= from_listings
     return members

@@ -13,10 +13,12 @@ from ..corpus import Corpus
 from .rows import MemberRegistry, home_of, scope_of
 
 # By scope and anchor: each file that lists the member, and how it shows it.
-Listings = dict[tuple[str, str], dict[str, ParsedMember]]
+FilesByMember = dict[tuple[str, str], dict[str, ParsedMember]]
 
 
 class FreeMembers:
+    """Adds the members that no class's page shows."""
+
     def __init__(self, corpus: Corpus, model: Model, members: MemberRegistry) -> None:
         self._corpus, self._model, self._members = corpus, model, members
         # An anchor hashes the full name. An inline namespace's parent lists its members too.
@@ -27,17 +29,17 @@ class FreeMembers:
         }
 
     def resolve(self) -> None:
-        listings = self._listings()
+        files_by_member = self._files_by_member()
         for page in self._corpus.pages(Kind.NAMESPACE).values():
-            self._read_namespace(page, listings)
-        for (scope, _), files in listings.items():
-            self._read_listed(scope, files)
+            self._read_namespace(page, files_by_member)
+        for (scope, _), files in files_by_member.items():
+            self._read_file_member(scope, files)
         for kind in (Kind.GROUP, Kind.MODULE):
             for page in self._corpus.pages(kind).values():
                 self._read_group(page)
 
-    def _listings(self) -> Listings:
-        listings: Listings = defaultdict(dict)
+    def _files_by_member(self) -> FilesByMember:
+        files_by_member: FilesByMember = defaultdict(dict)
         for page in self._corpus.pages(Kind.FILE).values():
             for member in page.members:
                 # With HIDE_SCOPE_NAMES, no name is qualified.
@@ -49,12 +51,12 @@ class FreeMembers:
                     and not scope
                 ):
                     if (proven := self._scope_of_enum(member, page)) is not None:
-                        listings[proven, member.anchor][page.refid] = member
+                        files_by_member[proven, member.anchor][page.refid] = member
                 elif member.home != FOREIGN:
-                    listings[scope, member.anchor][page.refid] = member
-        return listings
+                    files_by_member[scope, member.anchor][page.refid] = member
+        return files_by_member
 
-    def _read_namespace(self, page: ParsedPage, listings: Listings) -> None:
+    def _read_namespace(self, page: ParsedPage, files_by_member: FilesByMember) -> None:
         scope = self._model.namespaces[page.refid].name
         for member in page.members:
             home = home_of(member, page)
@@ -62,14 +64,14 @@ class FreeMembers:
             is_anothers |= self._innermost[member.anchor].startswith(f"{scope}::")
             # A qualified name here is a class's member, defined outside the class.
             if not is_anothers and not scope_of(member):
-                files = listings.pop((scope, member.anchor), {})
+                files = files_by_member.pop((scope, member.anchor), {})
                 key = self._members.add(
                     member, page.refid, namespace_id=page.refid, file=self._declarer(member, files)
                 )
                 self._members.declared_in(key, member, list(files))
 
     def _scope_of_enum(self, enum: ParsedMember, page: ParsedPage) -> str | None:
-        """The scope of an undocumented enum, which a file page omits. Its anchor proves it."""
+        """Finds the scope of an undocumented enum, which a file page omits, by its anchor."""
         if not enum.name:  # its anchor proves nothing, so the file must have no namespace
             return None if any(entry.kind == Kind.NAMESPACE for entry in page.entries) else ""
         for scope in ("", *self._members.namespaces):
@@ -77,8 +79,11 @@ class FreeMembers:
                 return scope
         return None
 
-    def _read_listed(self, scope: str, files: dict[str, ParsedMember]) -> None:
-        """Members that no namespace page has. A header and its source file list the same one."""
+    def _read_file_member(self, scope: str, files: dict[str, ParsedMember]) -> None:
+        """Adds a member that no namespace page has.
+
+        A header and its source file list the same one.
+        """
         member = next(iter(files.values()))
         declarer = self._declarer(member, files)
         if (
@@ -116,7 +121,7 @@ class FreeMembers:
                 self._members.declared_in(same, member, [file])
 
     def _read_group(self, page: ParsedPage) -> None:
-        """Members whose owner has no page."""
+        """Adds the members of a group or a module whose owner has no page."""
         for member in page.members:
             scope = scope_of(member)
             home = home_of(member, page) or page.refid
@@ -142,7 +147,7 @@ class FreeMembers:
 
     @cached_property
     def _unnamed_fields(self) -> dict[tuple[str, str], str]:
-        """The fields of unnamed structs, by the scope under which a group lists them again."""
+        """Indexes unnamed structs' fields by the scope under which a group lists them again."""
         classes = self._model.classes
         return {
             (classes[row.class_id].name.partition("[")[0].removesuffix("::"), row.name): key
@@ -151,6 +156,7 @@ class FreeMembers:
         }
 
     def _namespace(self, name: str) -> str:
+        """Returns a namespace's key, and adds a row if it has no page."""
         if name not in self._members.namespaces:
             scope = split_scope(name)[0]
             parent = self._namespace(scope) if scope else None
@@ -159,6 +165,7 @@ class FreeMembers:
         return self._members.namespaces[name]
 
     def _declarer(self, member: ParsedMember, files: dict[str, ParsedMember]) -> str | None:
+        """Picks the file that declares a member, among those whose pages list it."""
         known = self._model.files
         defined_in = self._members.at_home(member).defined_in
         headers = [file for file in files if not is_c_source(known[file].name)]

@@ -18,6 +18,8 @@ from .rows import MemberRegistry
 
 
 class ListedMembers:
+    """Makes rows for the declarations in headers that have a listing and no page."""
+
     def __init__(self, corpus: Corpus, model: Model, members: MemberRegistry) -> None:
         self._corpus, self._model, self._members = corpus, model, members
         self._documented: dict[tuple[str, str], dict[str, MemberRow[str]]] = defaultdict(dict)
@@ -26,6 +28,7 @@ class ListedMembers:
         self._rows: dict[str, MemberRow[str]] = {}
 
     def resolve(self) -> dict[str, MemberRow[str]]:
+        """Returns the new rows by key. It also gives a file to documented members that lack one."""
         files = self._model.files
         listings = [
             listing
@@ -59,6 +62,7 @@ class ListedMembers:
         return self._rows
 
     def _is_documented(self, member: ParsedMember, file: str) -> bool:
+        """Tells whether a page already shows a declaration, and notes the line of one that does."""
         if member.declaration.kind == "anonymous enum":
             names = (("enumvalue", value.name) for value in member.enumerators)
             return any(name in self._documented for name in names)
@@ -135,6 +139,7 @@ class ListedMembers:
 
 
 def _short(name: str, declared: Declaration) -> tuple[str, str]:
+    """Returns a member's kind and its name without scope."""
     return doxygen_kind(declared), squeeze(split_scope(name)[1])
 
 
@@ -143,7 +148,7 @@ def _scopes(name: str) -> list[str]:
 
 
 def _identity(declared: Declaration) -> object:
-    """What tells a function from its overloads."""
+    """Returns what tells a function from its overloads."""
     if doxygen_kind(declared) != "function":
         return None
     return tuple(map(str, signature_of(declared, Language.CPP).key.types))

@@ -21,6 +21,8 @@ from .rows import MemberRegistry, home_of
 
 
 class ClassMembers:
+    """Adds the members that each class itself declares."""
+
     def __init__(self, corpus: Corpus, model: Model, members: MemberRegistry) -> None:
         self._corpus, self._model, self._members = corpus, model, members
         pairs = (
@@ -61,9 +63,9 @@ class ClassMembers:
             self._members.add(member, page.refid, class_id=page.refid, file=file)
 
     def _settled(self, member: ParsedMember, owner: str) -> Declaration:
-        """The declaration, with what its class and the list of all members add."""
-        listed = self._corpus.member_lists.get(owner)
-        declaration = _with_labels(member, listed) if listed else member.declaration
+        """Returns the declaration, with what its class and the list of all members add."""
+        member_list = self._corpus.member_lists.get(owner)
+        declaration = _with_labels(member, member_list) if member_list else member.declaration
         is_root = owner not in self._derived and "hierarchy" in self._corpus.indexes
         if is_root and declaration.is_callable and not declaration.virtualness:
             declaration = replace(declaration, virtualness=NOT_VIRTUAL)
@@ -74,7 +76,7 @@ class ClassMembers:
         return declaration
 
     def _borrowed_anchors(self, key: str) -> dict[str, bool]:
-        """The anchors that an ancestor (True) or the primary template (False) lists."""
+        """Returns the anchors that an ancestor (True) or the primary template (False) lists."""
         name, arguments = split_arguments(self._model.classes[key].name)
         ancestors = set(self.bases.reached_from(key))
         bases_and_primary_template = set(ancestors)
@@ -86,14 +88,14 @@ class ClassMembers:
         return {m.anchor: page.refid in ancestors for page in pages for m in page.members}
 
 
-def _with_labels(member: ParsedMember, listed: MemberList) -> Declaration:
+def _with_labels(member: ParsedMember, member_list: MemberList) -> Declaration:
     """Fills in what labels say. Overloads that nothing tells apart count only if they agree."""
     declaration = member.declaration
     if member.declared_as is not None or declaration.kind in OUTSIDER_KINDS:
         return declaration
-    rows = [row for row in listed.rows if row.anchor == member.anchor]
+    rows = [row for row in member_list.rows if row.anchor == member.anchor]
     if not rows:
-        rows = [row for row in listed.rows if row.name == member.name and not row.anchor]
+        rows = [row for row in member_list.rows if row.name == member.name and not row.anchor]
         rows = [
             row for row in rows if row.args.startswith(squeeze(declaration.args or "?"))
         ] or rows

@@ -15,7 +15,7 @@ Run = list[tuple[str, MemberRow[str]]]
 
 
 def number_members(model: Model) -> None:
-    """A page lists each section in the source's order, unless SORT_BRIEF_DOCS has sorted it."""
+    """Sets each member's position, unless SORT_BRIEF_DOCS has sorted the pages' sections."""
     owners: dict[tuple[object, ...], Run] = defaultdict(list)
     for key, row in model.members.items():
         if not row.enum_id:
@@ -39,13 +39,14 @@ def _section(entry: tuple[str, MemberRow[str]]) -> tuple[object, ...]:
 
 
 def _is_sorted(runs: list[Run]) -> bool:
+    """Tells whether so many sections are alphabetical that Doxygen must have sorted them."""
     names = [list(dict.fromkeys(row.name.lower() for _, row in run)) for run in runs]
     telling = [run == sorted(run) for run in names if len(run) >= _TELLING_RUN]
     return len(telling) >= _TELLING_RUNS and sum(telling) > 0.8 * len(telling)
 
 
 def _with_lines(run: Run) -> list[tuple[int, str, MemberRow[str]]]:
-    """Gives each a line that keeps the run's order: its own if it can, else a neighbour's."""
+    """Gives each member a line that keeps the run's order: its own, or else a neighbour's."""
     own = [row.line if row.line and row.definition_file_id == row.file_id else 0 for _, row in run]
     lines, least = [], max(own)
     for line in reversed(own):  # a body that lies further down was declared before the next one

@@ -34,13 +34,13 @@ def resolve_overrides(
             heard[other].append(key)
         authors = []
         for paragraph in mentions.unsure:  # in any language, the hierarchy gives the direction
-            found = [members.find(e.target) for e in paragraph.walk() if e.tag == Tag.REFERENCE]
+            linked = [members.find(e.target) for e in paragraph.walk() if e.tag == Tag.REFERENCE]
             others = [
                 other
-                for other in found
+                for other in linked
                 if other and _are_namesakes(model.members[other].name, row.name)
             ]
-            if len(others) < len(found) or any(
+            if len(others) < len(linked) or any(
                 model.members[o].class_id == row.class_id for o in others
             ):
                 authors.append(paragraph)
@@ -60,8 +60,8 @@ def resolve_overrides(
             line = ancestors(model.members[key].class_id)
             owners = {model.members[other].class_id: other for other in candidates}
             stated[key].update([owners[owner] for owner in line if owner in owners][:1])
-    for key, others_found in stated.items():
-        for other in sorted(others_found - {key}):
+    for key, overridden in stated.items():
+        for other in sorted(overridden - {key}):
             model.overrides.append(OverrideRow(member_id=key, overridden_id=other))
 
 

@@ -14,7 +14,7 @@ _LINE = re.compile(r"l(\d+)")
 
 
 def resolve_references(model: Model, members: MemberRegistry) -> int:
-    """Returns how many links could not be placed."""
+    """Stores which members refer to which, and returns how many links could not be placed."""
     sentences = [
         (key, wording, links)
         for key, member in members.sources.items()
@@ -23,14 +23,14 @@ def resolve_references(model: Model, members: MemberRegistry) -> int:
     if not sentences:
         return 0
     finder = _Finder(model, members)
-    found = [
+    resolved = [
         (key, wording, [finder.find(link, key) for link in links if link.target])
         for key, wording, links in sentences
     ]
-    leads_out = _directions(model, members, found)
+    leads_out = _directions(model, members, resolved)
     rows: dict[ReferenceRow[str], None] = {}
     lost = 0
-    for key, wording, others in found:
+    for key, wording, others in resolved:
         is_outward = leads_out.get(wording, _english(wording))
         for other in others:
             if other is None or is_outward is None:
@@ -43,15 +43,16 @@ def resolve_references(model: Model, members: MemberRegistry) -> int:
 
 
 def _english(wording: str) -> bool | None:
+    """Tells whether an English wording means "References". Returns None for another language."""
     if wording.startswith("References"):
         return True
     return False if wording.startswith("Referenced by") else None
 
 
 def _directions(
-    model: Model, members: MemberRegistry, found: list[tuple[str, str, list[str | None]]]
+    model: Model, members: MemberRegistry, sentences: list[tuple[str, str, list[str | None]]]
 ) -> dict[str, bool]:
-    """For each wording in another language, whether it means "References".
+    """Tells of each wording in another language whether it means "References".
 
     Where a member has both sentences, that one comes first. Besides, functions refer to data.
     """
@@ -60,7 +61,7 @@ def _directions(
         if len(member.mentions.references) == 2:
             (first, _), (second, _) = member.mentions.references
             votes.update({first: 1000, second: -1000})
-    for key, wording, others in found:
+    for key, wording, others in sentences:
         is_code = model.members[key].declaration.is_callable
         for other in filter(None, others):
             votes[wording] += is_code - model.members[other].declaration.is_callable
@@ -70,7 +71,7 @@ def _directions(
         if count and _english(wording) is None
     }
     # An unlinked name at either end of a sentence runs into its wording.
-    for wording in sorted({wording for _, wording, _ in found} - known.keys()):
+    for wording in sorted({wording for _, wording, _ in sentences} - known.keys()):
         likely = {is_out for usual, is_out in known.items() if _shares_words(usual, wording)}
         if len(likely) == 1 and _english(wording) is None:
             known[wording] = likely.pop()
@@ -85,6 +86,8 @@ def _shares_words(usual: str, wording: str) -> bool:
 
 
 class _Finder:
+    """Finds the member that a link leads to, also by its name and its line in a listing."""
+
     def __init__(self, model: Model, members: MemberRegistry) -> None:
         self._model, self._members = model, members
         self._by_name: dict[str, list[str]] = defaultdict(list)
@@ -99,24 +102,27 @@ class _Finder:
         scope, name = split_scope(link.label)
         name = squeeze(name)
         named = self._by_name.get(name.removesuffix("()")) or self._by_name.get(name, [])
-        found = [
+        candidates = [
             k for k in named if (rows[k].definition_file_id, rows[k].line) == (file, int(line[1]))
         ]
-        if not found:  # an enumerator, or a member with no block, shows no line
-            found = [
+        if not candidates:  # an enumerator, or a member with no block, shows no line
+            candidates = [
                 k
                 for k in named
                 if rows[k].line is None
                 and rows[k].file_id == file
                 and not rows[k].declaration.is_callable
             ]
-            found = [k for k in found if self._is_in(k, scope, asker)]
-        elif found[1:]:
-            found = [k for k in found if self._is_in(k, scope, asker)]
-        return found[0] if len(found) == 1 else None
+            candidates = [k for k in candidates if self._is_in(k, scope, asker)]
+        elif candidates[1:]:
+            candidates = [k for k in candidates if self._is_in(k, scope, asker)]
+        return candidates[0] if len(candidates) == 1 else None
 
     def _is_in(self, key: str, scope: str, asker: str) -> bool:
-        """A name has no scope where it is the asker's own, and never has template arguments."""
+        """Tells whether a member is in the scope that a link's label gives.
+
+        A label has no scope where that is the asker's own, and it never has template arguments.
+        """
         row, model = self._model.members[key], self._model
         if not scope:
             return row.owner == model.members[asker].owner or not (row.class_id or row.namespace_id)

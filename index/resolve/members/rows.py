@@ -1,4 +1,4 @@
-"""The one row that each member gets, however many pages list it."""
+"""Makes the one row that each member gets, however many pages list it."""
 
 import re
 from collections import defaultdict
@@ -27,6 +27,8 @@ _ANONYMOUS = re.compile(r"(?:^|::)\[\w+\]\.__unnamed\d+__")
 
 
 class Place(Struct, frozen=True):
+    """Says where a member was found, and who owns it."""
+
     page: str  # that lists the member
     class_id: str | None
     namespace_id: str | None
@@ -38,6 +40,8 @@ class Place(Struct, frozen=True):
 
 
 class MemberRegistry:
+    """Adds members' rows to the model, and finds them again by any link that leads to them."""
+
     def __init__(self, corpus: Corpus, model: Model) -> None:
         self._corpus, self._model = corpus, model
         self.aliases: dict[Target, str] = {}  # other places that show a member
@@ -73,7 +77,7 @@ class MemberRegistry:
         return self._languages.get(file) or self._usual_language
 
     def find(self, target: Target | None) -> str | None:
-        """The key of the member that a link leads to."""
+        """Returns the key of the member that a link leads to."""
         if not target or not target.anchor:
             return None
         page = target.page.removesuffix(f"_{target.anchor}")  # SEPARATE_MEMBER_PAGES
@@ -86,20 +90,22 @@ class MemberRegistry:
         )
 
     def at_home(self, member: ParsedMember) -> ParsedMember:
-        """The member with what the page that documents it adds to this row."""
+        """Returns the member, merged with what the page that documents it shows."""
         home = self._only_group.get(member.anchor) or member.home
-        shown = self._at_home[home].get(member.anchor) if home else None
-        if not shown or shown is member:
+        documented = self._at_home[home].get(member.anchor) if home else None
+        if not documented or documented is member:
             return member
-        own, other = member.declaration, shown.declaration
+        own, other = member.declaration, documented.declaration
         enumerators = {split_scope(value.name)[1]: value for value in member.enumerators}
-        for value in shown.enumerators:
-            listed = enumerators.get(name := split_scope(value.name)[1], value)
+        for value in documented.enumerators:
+            in_table = enumerators.get(name := split_scope(value.name)[1], value)
             declaration = replace(
-                value.declaration, value=listed.declaration.value or value.declaration.value
+                value.declaration, value=in_table.declaration.value or value.declaration.value
             )
             enumerators[name] = replace(value, home=value.home or home, declaration=declaration)
-        has_block = shown.declared_as is not None and len(own.parameters) == len(other.parameters)
+        has_block = documented.declared_as is not None and len(own.parameters) == len(
+            other.parameters
+        )
         marks = sorted({*own.marks, *other.marks})
         return replace(
             member,
@@ -111,11 +117,11 @@ class MemberRegistry:
                 specifiers=", ".join(marks) if marks else other.specifiers,
                 parameters=other.parameters if has_block and other.kind else own.parameters,
             ),
-            description=member.description | shown.description,
-            defined_in=member.defined_in or shown.defined_in,
-            line=member.line or shown.line,
-            mentions=shown.mentions,
-            declared_as=member.declared_as or shown.declared_as,
+            description=member.description | documented.description,
+            defined_in=member.defined_in or documented.defined_in,
+            line=member.line or documented.line,
+            mentions=documented.mentions,
+            declared_as=member.declared_as or documented.declared_as,
             enumerators=tuple(enumerators.values()),
         )
 
@@ -239,7 +245,7 @@ class MemberRegistry:
         )
 
     def _separator_in(self, file: str | None) -> str:
-        """What joins scopes in a file's language, since a site can mix languages."""
+        """Returns what joins scopes in a file's language, since a site can mix languages."""
         language = self._languages.get(file)
         if language in _DOTTED:
             return "."
@@ -252,7 +258,7 @@ def _signature(name: str, declared: Declaration, language: Language, in_class: b
 
 
 def _with_names_of_text(declared: Declaration) -> Declaration:
-    """A definition can rename a declaration's parameters, and the text uses the definition's."""
+    """Renames the parameters in `args` as the definition does, since the text uses its names."""
     args = declared.args or ""
     if {p.name for p in declared.parameters if p.name} <= set(_WORD.findall(args)):
         return declared
@@ -267,7 +273,7 @@ def _with_names_of_text(declared: Declaration) -> Declaration:
 
 
 def _named(parameter: Parameter) -> Parameter:
-    """In Python and Fortran, a word by itself is a name, and not a type."""
+    """Takes a parameter of one word for a name and not a type, as in Python and Fortran."""
     if parameter.name or not (parameter.type or "").isidentifier():
         return parameter
     return replace(parameter, name=parameter.type, type=None)
@@ -284,12 +290,12 @@ def _with_whole_annotation(variable: Declaration) -> Declaration:
 
 
 def scope_of(member: ParsedMember) -> str:
-    """The scope in its name. An anonymous enum's shows in its enumerators' names."""
+    """Returns the scope in a member's name. An anonymous enum's is in its enumerators' names."""
     return split_scope(member.name or next((value.name for value in member.enumerators), ""))[0]
 
 
 def home_of(member: ParsedMember, page: ParsedPage) -> str | None:
-    """The page that a row links to; None if it has no link."""
+    """Returns the page that a member's row links to, or None if it has no link."""
     if member.home is None:
         return None
     return member.home.removesuffix(f"_{member.anchor}") or page.refid

@@ -32,7 +32,7 @@ def resolve_parameters(model: Model, rows: dict[str, MemberRow[str]]) -> None:
 def resolve_type_uses(model: Model, members: MemberRegistry) -> None:
     @cache
     def type_at(target: Target) -> tuple[str | None, str | None]:
-        """The key of the class, or else that of the typedef or the enum."""
+        """Returns the key of the class that a link leads to, or else of the typedef or the enum."""
         if target.key in model.classes:
             return target.key, None
         key = members.find(target)

@@ -18,7 +18,7 @@ from .rows import MemberRegistry
 def resolve_using(
     corpus: Corpus, model: Model, members: MemberRegistry, bases: Digraph[str]
 ) -> None:
-    """A copy keeps its original's anchor, which is a hash of the qualified name."""
+    """Marks the copies, which keep their original's anchor: a hash of the qualified name."""
     _find_copied_classes(corpus, model)
     sharing: dict[str, list[str]] = defaultdict(list)
     uses = Counter(row.anchor for row in model.members.values())
@@ -60,7 +60,7 @@ def resolve_using(
 
 
 def _find_copied_classes(corpus: Corpus, model: Model) -> None:
-    """Two pages show one class if they agree on its name, its file, its line and its members."""
+    """Links a class to its original, if two pages agree on name, file, line and members."""
     pages, twins = corpus.pages(Kind.CLASS), defaultdict(list)
     for refid, page in pages.items():
         row = model.classes[refid]

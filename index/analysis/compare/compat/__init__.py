@@ -1,4 +1,8 @@
-"""What an upgrade from one site's library to another's does to the code that uses it."""
+"""Judges what an upgrade from one release to another does to the code that uses the library.
+
+Rules compare the declarations, and record changes in a `Judge`. Then `checking` has a compiler try
+the uses that `probes` writes. It may import what `analysis.compare` may, and that package.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -64,6 +68,7 @@ def _show_namesakes(judge: Judge) -> None:
 
 
 def _judge_classes(judge: Judge) -> None:
+    """Judges each class that was kept, lost or added."""
     old, new = judge.old, judge.new
     successors: dict[str, str | None] = {}  # of the lost classes: where their members went
     removed: dict[str, str] = {}  # with the outermost class that was
@@ -105,6 +110,7 @@ def _judge_concepts(judge: Judge) -> None:
 
 
 def _judge_scope(judge: Judge, old_key: str, new_key: str) -> None:
+    """Judges the members of a class or a namespace, which may have another name now."""
     is_class, has_changed = old_key in judge.old.classes, False
     for group in judge.pairing.namesakes(old_key, new_key):
         name, before, after = group

@@ -45,7 +45,7 @@ def _keys(overloads: list[Overload]) -> set[object]:
 
 
 def _takes_old_calls(now: Overload, old: list[Overload], hidden: list[Overload]) -> bool:
-    """Tells whether rebuilt code calls it in the place of something else."""
+    """Tells whether rebuilt code calls the new function in the place of something else."""
     if now.copies == "&" or now.is_destructor or (now.is_constructor and not (old or now.required)):
         return "= default" not in now.marks  # the compiler wrote one before
     is_twin = any(was.types == now.types and was.qualifiers > now.qualifiers for was in old)

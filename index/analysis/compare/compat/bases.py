@@ -86,12 +86,13 @@ def _base_change(judge: Judge, key: str, change: Difference[NamedBase]) -> tuple
 
 
 def _is_empty(library: Library, key: str) -> bool:
+    """Tells whether a class is known to have no field and no virtual method."""
     virtual = (m.is_declared_virtual for m in library.members_of(key))
     return key in library.classes and not library.fields(key) and not any(virtual)
 
 
 def is_only_a_helper(library: Library, base: NamedBase) -> bool:
-    """It gives a class nothing that users can call, so they do not convert to it."""
+    """Tells whether a base gives a class nothing to call, so that users do not convert to it."""
     key = plain(base.name)
     names = {member.short_name.lstrip("~") for member in library.members_of(key)}
     is_special = "operator=" in names and names <= {bare_name(key), "operator="}
@@ -100,11 +101,12 @@ def is_only_a_helper(library: Library, base: NamedBase) -> bool:
 
 
 def _meanings(library: Library, key: str, base: NamedBase) -> set[str]:
+    """Returns the types that a base's spellings stand for, with typedefs followed."""
     return {library.types.read(key, written).name for written in base.instances}
 
 
 def _is_still_a_base(judge: Judge, key: str, old: NamedBase) -> bool:
-    """Under another name, or through another base."""
+    """Tells whether a lost base remains under another name, or through another base."""
     meant = {split_arguments(name)[0] for name in _meanings(judge.old, key, old)}
     now = set(judge.new.ancestors(key))
     for base in judge.new.snapshot.bases.get(key, {}).values():

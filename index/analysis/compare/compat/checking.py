@@ -52,12 +52,15 @@ class Trial(NamedTuple):
 
 
 class _Rejection(NamedTuple):
+    """Holds the compiler's error for one probe."""
+
     message: str
     is_in_setting: bool
     is_in_header: bool
 
 
 def check_with_compiler(judge: Judge) -> None:
+    """Tries the probes, settles each of the judge's changes, and adds those that no rule saw."""
     trees = tree_of(judge.old.snapshot), tree_of(judge.new.snapshot)
     probes = list(_probes(judge))
     by_name: dict[str, list[Trial]] = defaultdict(list)
@@ -132,7 +135,7 @@ def _probes(judge: Judge) -> Iterator[Probe]:
 
 
 def _try(probes: list[Probe], old: HeaderTree, new: HeaderTree) -> list[tuple[str, Trial | None]]:
-    """Gives each probe's name, and its trial unless the old release refuses it too."""
+    """Returns each probe's name, with its trial unless the old release refuses it too."""
     refused = _errors(old, probes)
     accepted = [probe for probe in probes if refused is not None and probe not in refused]
     errors = _errors(new, accepted)
@@ -150,7 +153,7 @@ def _try(probes: list[Probe], old: HeaderTree, new: HeaderTree) -> list[tuple[st
 def _errors(
     tree: HeaderTree, probes: Sequence[Probe], headers: Sequence[str] | None = None
 ) -> dict[Probe, _Rejection] | None:
-    """Finds the error of each probe that has one. None if the compiler gave up."""
+    """Finds the error of each probe that has one. Returns None if the compiler gave up."""
     # Settings go first: one that fails leaves unknown names, and GCC is slow over each of those.
     holders = [probe.holder for probe in probes if probe.holder]
     settings = list({p.setting: p for p in (*holders, *(probes if probes[_FEW:] else ()))}.values())
@@ -171,8 +174,8 @@ def _rejections(
     """Compiles the probes. A fault of a template is reported once, so the rest are tried again."""
     errors: dict[Probe, _Rejection] = {}
     for _ in range(_ROUNDS if probes else 0):
-        left = [probe for probe in probes if probe not in errors]
-        code = (probe.code(number, with_uses) for number, probe in enumerate(left))
+        untried = [probe for probe in probes if probe not in errors]
+        code = (probe.code(number, with_uses) for number, probe in enumerate(untried))
         run = tree.compile("\n".join([PRELUDE, *code]), headers)
         if run.has_hit_limit or tree.is_tainted(run):
             tree.refused |= dict.fromkeys(headers or tree.compiling, TOO_COSTLY)
@@ -180,11 +183,11 @@ def _rejections(
         is_hiding = False
         for error in run.errors:
             lines = [line for file, line in error.places if file == CODE and line > 1]
-            if lines and (place := (lines[0] - 2) // 2) < len(left):
+            if lines and (place := (lines[0] - 2) // 2) < len(untried):
                 is_in_setting = lines[0] % 2 == 0 or not with_uses
                 is_in_header = error.places[0][0] != CODE
                 errors.setdefault(
-                    left[place], _Rejection(error.message, is_in_setting, is_in_header)
+                    untried[place], _Rejection(error.message, is_in_setting, is_in_header)
                 )
                 is_hiding |= is_in_header or "expected" in error.message
             elif headers:  # the header does not compile alone
@@ -203,7 +206,7 @@ def _still_brought_in(
         passed = (trial.probe for trial in by_name.get(plain(change.name), ()) if not trial.error)
         if probe := next(passed, None):
             by_header[change.old].append((change, probe))
-    paths = {shown: path for path, shown in judge.new.snapshot.listed.paths.items()}
+    paths = {site_path: path for path, site_path in judge.new.snapshot.listed.paths.items()}
 
     def tried(header: str | None) -> dict[Change, bool]:
         probes = [probe for _, probe in by_header[header]]
@@ -213,7 +216,9 @@ def _still_brought_in(
 
     with ThreadPoolExecutor(2) as pool:
         return {
-            change: is_in for found in pool.map(tried, by_header) for change, is_in in found.items()
+            change: is_in
+            for results in pool.map(tried, by_header)
+            for change, is_in in results.items()
         }
 
 
@@ -325,6 +330,7 @@ def _is_inherited_break(
 
 
 def _counterpart(library: Library, entity: Class | Member) -> Entity | None:
+    """Finds what the new release has under an old entity's name."""
     if isinstance(entity, Class):
         return library.classes.get(entity.key)
     namesakes = library.named(entity.scope, entity.short_name)

@@ -22,6 +22,7 @@ Runs = dict[object, list[Member]]  # members whose order among themselves is kno
 
 
 def judge_head(judge: Judge, was: Class, now: Class) -> None:
+    """Judges a class's keyword, access, `final`, template parameters, header and deprecation."""
     judge_deprecation(judge, was, now)
     if outer(was.key) not in judge.old.classes:
         judge_header(judge, [was], [now])
@@ -49,6 +50,7 @@ def judge_head(judge: Judge, was: Class, now: Class) -> None:
 
 
 def judge_layout(judge: Judge, key: str) -> None:
+    """Judges the fields that a class gained, lost, retyped or reordered."""
     old, new = judge.old.fields(key), judge.new.fields(key)
     gone = [m for name, m in old.items() if name not in new and judge.is_absent(m, judge.new)]
     added = [m for name, m in new.items() if name not in old and judge.is_absent(m, judge.old)]
@@ -83,6 +85,8 @@ def judge_layout(judge: Judge, key: str) -> None:
 
 
 def judge_virtual_table(judge: Judge, key: str) -> None:
+    """Judges the order of a class's virtual methods."""
+
     def slots(library: Library) -> Iterable[Member]:
         virtual = (m for m in library.members_of(key) if m.is_declared_virtual)
         return (member for member in virtual if Overload(library, member).takes_a_slot)
@@ -92,7 +96,10 @@ def judge_virtual_table(judge: Judge, key: str) -> None:
 
 
 def _runs(library: Library, members: Iterable[Member]) -> Runs:
-    """Pages keep the source's order only within one table and under one heading."""
+    """Groups members into runs that are in source order.
+
+    Pages keep that order only within one table and under one heading.
+    """
     runs: Runs = defaultdict(list)
     for member in sorted(members, key=lambda member: member.row.position or 0):
         if library.snapshot.listed.has(member):
@@ -118,6 +125,7 @@ def _judge_order(judge: Judge, key: str, rule: Rule, before: Runs, after: Runs) 
 
 
 def is_reordered(old: list[str], new: list[str]) -> bool:
+    """Tells whether the names that both lists have come in another order."""
     shared = {*old} & {*new}
     return [*dict.fromkeys(filter(shared.__contains__, old))] != [
         *dict.fromkeys(filter(shared.__contains__, new))

@@ -1,4 +1,4 @@
-"""What is judged alike for every sort of member: access, deprecation and removal."""
+"""Judges what is alike for every sort of member: access, deprecation and removal."""
 
 import re
 
@@ -27,6 +27,7 @@ def judge_deprecation(judge: Judge, was: Member | Class, now: Member | Class) ->
 
 
 def judge_common(judge: Judge, was: Member, now: Member) -> None:
+    """Judges a member's access and deprecation."""
     old, new = was.declared.protection, now.declared.protection
     if was.in_class and now.in_class and old and new and old != new and not was.row.enum_id:
         judge.record_change(

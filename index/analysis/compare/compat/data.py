@@ -23,8 +23,11 @@ _GUARD = re.compile(r"\w+_(H|HH|HPP|HXX|INL|INCLUDED?)(_[0-9A-F_]{8,}|_*)|_*INCL
 def judge_data(
     judge: Judge, before: list[Member], after: list[Member], others: list[Member], scope: str
 ) -> None:
-    """`others` are the new members of this name that are functions. `scope` is the new one."""
-    left = list(after)
+    """Judges the members of one name that are not functions.
+
+    `others` are the new functions of that name, and `scope` is the new scope.
+    """
+    unmatched = list(after)
     if before and before[0].scope == MACROS:  # versions show one of its definitions, or all
         bodies = [_macro_parts(now) for now in after]
         before = [was for was in before if _macro_parts(was) in bodies] or before
@@ -33,15 +36,15 @@ def judge_data(
         if was.declared.protection == "private" or _is_guard(was):
             continue
         if now:
-            left = [
+            unmatched = [
                 member
-                for member in left
+                for member in unmatched
                 if member.category != now.category or member.row.enum_id != now.row.enum_id
             ]
             _judge_pair(judge, was, now)
         elif judge.is_absent(was, judge.new):
             _judge_lost(judge, was, others, scope)
-    for now in left:
+    for now in unmatched:
         is_new = not _is_guard(now) and now.declared.protection != "private"
         is_new &= not any(was.category == now.category for was in before)
         if is_new and judge.is_absent(now, judge.old):
@@ -49,7 +52,10 @@ def judge_data(
 
 
 def _is_guard(member: Member) -> bool:
-    """`HAVE_ZLIB_H 1` looks like one, but does not have its own header's name."""
+    """Tells whether a macro is an include guard.
+
+    `HAVE_ZLIB_H 1` is not, as it lacks its own header's name.
+    """
     if member.scope != MACROS or not _GUARD.fullmatch(member.short_name):
         return False
     stem = squeeze(" ".join(split_words(member.file.row.name)[:-1])) if member.file else "?"
@@ -58,6 +64,7 @@ def _is_guard(member: Member) -> bool:
 
 
 def _judge_lost(judge: Judge, was: Member, others: list[Member], scope: str) -> None:
+    """Judges a member that has no counterpart, though a base or another sort may have its name."""
     name, new = was.short_name, judge.new
     whole = f"{scope}.{name}".removeprefix(".")
     heirs = [m for m in new.inherited(scope, name) if m.category == was.category]
@@ -82,7 +89,7 @@ def _judge_lost(judge: Judge, was: Member, others: list[Member], scope: str) -> 
 
 
 def _judge_former_macro(judge: Judge, was: Member, now: Member | None) -> None:
-    """With no `now`, a class has its name."""
+    """Judges a macro whose name a declaration has now. With no `now`, that is a class."""
     if not now or (now.category == "typedef" and not now.scope):
         judge.record_change(Rule.NOW_AN_ALIAS, was, now)
     elif (now.category == "function") != bool(was.declared.args) or now.scope:
@@ -133,7 +140,7 @@ def _is_constant(library: Library, member: Member) -> bool:
 
 
 def _is_built_in(library: Library, member: Member) -> bool:
-    """Whether its value ends up in the code that uses it."""
+    """Tells whether a variable's value is compiled into the code that uses it."""
     return _is_constant(library, member) or (member.in_class and not member.declared.is_static)
 
 
@@ -228,7 +235,7 @@ def _judge_enum(judge: Judge, was: Member, now: Member) -> None:
 
 
 def _macro_parts(member: Member) -> tuple[list[str] | None, str]:
-    """Its parameters, and its body with their places for their names."""
+    """Returns a macro's parameters, and its body with `$0` and so on in their place."""
     names = re.findall(r"\w+|\.\.\.", member.declared.args) if member.declared.args else None
     places = {name: f"${place}" for place, name in enumerate(names or ())}
     body = re.sub(r"\w+", lambda word: places.get(word[0], word[0]), member.declared.value or "")

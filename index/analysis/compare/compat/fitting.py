@@ -24,6 +24,7 @@ def fits(given: Type, wanted: Type, language: Language) -> bool:
 
 
 def takes_as_many(was: Overload, now: Overload) -> bool:
+    """Tells whether the new function accepts every number of arguments that the old one did."""
     is_open = any("..." in str(type_) for type_ in now.types)
     return now.required <= was.required and (is_open or len(was.types) <= len(now.types))
 

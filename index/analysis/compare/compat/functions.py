@@ -73,13 +73,18 @@ def _judge_lost(
         judge.record_change(rule, member, now.member, uncertain=bool(rivals))
         judge_deprecation(judge, member, now.member)
         return now
-    elif left := [
+    elif remaining := [
         o.member for o in own if o.member.protection != "private" and "= delete" not in o.marks
     ]:
         advice = judge.successors.advised_by(member)
         is_unsure = bool(rivals) or len(new) == _MOST_TRIED
         judge.record_change(
-            Rule.REMOVED, member, None, uncertain=is_unsure, replacement=advice, overloads_left=left
+            Rule.REMOVED,
+            member,
+            None,
+            uncertain=is_unsure,
+            replacement=advice,
+            overloads_left=remaining,
         )
     else:
         judge_gone(judge, member, uncertain=bool(rivals) or was.is_operator or was.is_conversion)
@@ -87,6 +92,7 @@ def _judge_lost(
 
 
 def _judge_redirected(judge: Judge, was: Overload, now: Overload, is_heir: bool) -> None:
+    """Judges a lost overload whose calls all fit another, which `is_heir` if it is inherited."""
     is_same_slot = is_heir and was.key(True) == now.key(True) and now.is_virtual
     if was.can_be_overridden and was.language != Language.PYTHON and not is_same_slot:
         judge.record_change(Rule.OVERRIDES_BROKEN, was.member, now.member)
@@ -126,6 +132,8 @@ def _is_one_symbol(was: Overload, now: Overload) -> bool:
 
 
 def _most_like(was: Overload, added: list[Overload], is_alone: bool) -> Overload | None:
+    """Picks the new overload whose parameters read most like a lost one's, if any is close."""
+
     def likeness(now: Overload) -> float:
         old, new = ([f"{p.type} {p.name}" for p in o.parameters[:20]] for o in (was, now))
         return SequenceMatcher(None, " ".join(old).split(), " ".join(new).split()).ratio()
@@ -164,6 +172,7 @@ def _judge_pair(judge: Judge, was: Overload, now: Overload, is_twin: bool) -> No
 
 
 def _of_defaults(was: Overload, now: Overload) -> Iterator[Rule]:
+    """Yields the rules for changed default arguments, and for Python's renamed parameters."""
     for old, new in zip(was.parameters, now.parameters, strict=False):
         if (
             was.language == Language.PYTHON
@@ -182,6 +191,7 @@ def _of_defaults(was: Overload, now: Overload) -> Iterator[Rule]:
 
 
 def _of_result(was: Overload, now: Overload) -> Iterator[Rule]:
+    """Yields the rule for a changed return type."""
     old, new = was.result(), now.result()
     if was.has_result_of(now) or was.language == Language.PYTHON:
         return
@@ -197,6 +207,7 @@ def _of_result(was: Overload, now: Overload) -> Iterator[Rule]:
 
 
 def _of_marks(judge: Judge, was: Overload, now: Overload) -> Iterator[Rule]:
+    """Yields the rules for changed specifiers, such as `explicit`, `noexcept` and `inline`."""
     gained, lost = now.marks - was.marks, was.marks - now.marks
     if None in (was.declared.specifiers, now.declared.specifiers):  # one shows no labels
         gained, lost = (marks - {"explicit", "inline", "constexpr"} for marks in (gained, lost))
@@ -232,6 +243,7 @@ def _of_marks(judge: Judge, was: Overload, now: Overload) -> Iterator[Rule]:
 
 
 def _of_dispatch(was: Overload, now: Overload) -> Iterator[Rule]:
+    """Yields the rules for a function that gained or lost `static`, `virtual` or `= 0`."""
     old, new = was.declared, now.declared
     if (
         was.member.in_class

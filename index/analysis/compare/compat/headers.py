@@ -13,6 +13,7 @@ from .judge import Judge
 
 
 def judge_files(judge: Judge, diff: Structure) -> None:
+    """Records each header that is gone."""
     added = {file.new.row.name: file.name for file in reversed(diff.files.sure) if file.new}
     for file in diff.files.sure:
         if file.old and is_header(last_part(file.name)):
@@ -40,7 +41,7 @@ def judge_dropped_includes(judge: Judge) -> None:
 
 
 def judge_header(judge: Judge, before: Sequence[Entity], after: Sequence[Entity]) -> None:
-    """For all the declarations of one name."""
+    """Records that a name's declarations moved to a header that the old one does not include."""
     old, new = (
         {path for entity in entities for path in side.headers_of(entity)}
         for side, entities in ((judge.old, before), (judge.new, after))
@@ -51,8 +52,8 @@ def judge_header(judge: Judge, before: Sequence[Entity], after: Sequence[Entity]
     if bare_name(before[0].name).startswith("_"):
         return  # a stand-in for something of the compiler's, or private
     was, now = min(kept), min(new)
-    listed = judge.new.snapshot.listed.headers.get(was)
-    if listed and bare_name(before[0].name) in listed.skipped | listed.unread:
+    old_header = judge.new.snapshot.listed.headers.get(was)
+    if old_header and bare_name(before[0].name) in old_header.skipped | old_header.unread:
         return  # it may still be declared there, as under `#ifndef` of its own name
     # The one that includes the most, among those that brought it in and still do.
     covering = (

@@ -32,6 +32,8 @@ class Finding(NamedTuple):
 
 
 class Judge:
+    """Holds the two releases, the changes found so far, and what cannot be told."""
+
     def __init__(self, pairing: Pairing, is_excluded: Callable[[str], bool]) -> None:
         self.pairing, self.old, self.new = pairing, pairing.old, pairing.new
         self.visibility = pairing.visibility
@@ -100,6 +102,7 @@ class Judge:
             self.removed.add(entity)
 
     def with_successor(self, change: Change, now: Entity) -> Change:
+        """Returns a change with `now` as its new side."""
         return replace(change, new=_written(now), new_url=now.url, new_row=_row_of(now, self.new))
 
     def is_left_out(self, entity: Entity, side: Library, rule: Rule) -> bool:
@@ -116,14 +119,14 @@ class Judge:
     def _declarations(
         self, was: Entity | None, now: Entity | None
     ) -> tuple[str | None, str | None]:
-        """As the pages have them, unless only the listings show the difference."""
+        """Returns both declarations as the pages have them, unless only the headers differ."""
         sides = (self.old.snapshot.listed, was), (self.new.snapshot.listed, now)
         old, new = (_written(entity and side.on_pages(entity)) for side, entity in sides)
         is_shown = old != new and (bool(old), bool(new)) == (bool(was), bool(now))
         return (old, new) if is_shown else (_written(was), _written(now))
 
     def _is_internal(self, entity: Entity, side: Library, rule: Rule) -> bool:
-        """In a private class, or so named and left off the pages, as `lib::detail` often is."""
+        """Tells whether a thing is in a private class, or is undocumented and named as internal."""
         key = entity.scope if isinstance(entity, Member) else plain(entity.name)
         if key in side.snapshot.classes and key not in side.classes and rule != Rule.ADDED:
             return True
@@ -131,13 +134,13 @@ class Judge:
             isinstance(entity, Member) and entity.row.from_listing
         ):
             return False
-        found = _INTERNAL.search(key)
-        is_hidden = found is not None and key[: found.end()] not in self._namespaces
+        internal_word = _INTERNAL.search(key)
+        is_hidden = internal_word is not None and key[: internal_word.end()] not in self._namespaces
         is_global = isinstance(entity, Member) and not entity.in_class
         return is_hidden or (is_global and split_scope(entity.name)[1].startswith("_"))
 
     def is_absent(self, member: Member, lacking: Library) -> bool:
-        """Whether a site that does not show the member would have, had it been there."""
+        """Tells whether a site that lacks a member would have shown it. If not, records a doubt."""
         is_sure = self.visibility.would_show(lacking, member)
         if not is_sure:
             self.record_doubt(member, lacking)
@@ -155,12 +158,12 @@ class Judge:
             self.maybe_removed.add(entity.name)
 
     def are_read_alike(self, was: Entity, now: Entity) -> bool:
-        """Both from listings, or both from the pages of one version of Doxygen."""
+        """Tells whether both come from the compiler, or from pages of one version of Doxygen."""
         listed = {self.old.snapshot.listed.has(was), self.new.snapshot.listed.has(now)}
         return listed == {True} or (listed == {False} and self.visibility.is_one_version)
 
     def has_moved(self, was: Member, now: Member) -> bool:
-        """Into or out of an inline namespace."""
+        """Tells whether a member moved into or out of an inline namespace."""
         old, new = self.old.snapshot.listed.members, self.new.snapshot.listed.members
         is_listed = was in old and now in new and was.scope == now.scope
         return is_listed and old[was][1] != new[now][1]
@@ -176,7 +179,7 @@ def _row_of(entity: Entity | None, side: Library) -> tuple[str, int] | None:
 
 
 def _group_of(entity: Entity, side: Library) -> str | None:
-    """The outermost class round it."""
+    """Returns the name of the outermost class round an entity."""
     class_ = entity.class_ if isinstance(entity, Member) and entity.in_class else entity
     if not isinstance(class_, Class):
         return None

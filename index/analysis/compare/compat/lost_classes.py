@@ -13,7 +13,10 @@ from .judge import Judge
 
 
 def judge_lost_class(judge: Judge, was: Class, scope: str) -> str | None:
-    """`scope` is the new one round it. Returns the scope that its members should now be in."""
+    """Judges a lost class, and returns the scope that its members should now be in.
+
+    `scope` is the scope round it in the new release.
+    """
     new, name = judge.new, split_scope(was.key)[1]
     key = f"{scope}.{name}".removeprefix(".")
     namesakes = [*new.named(scope, name), *new.inherited(scope, name), *new.named(MACROS, name)]
@@ -46,6 +49,7 @@ def judge_lost_class(judge: Judge, was: Class, scope: str) -> str | None:
 
 
 def _judge_alias(judge: Judge, was: Class, alias: Member, scope: str) -> str | None:
+    """Judges a class whose name is now an alias, and returns the key of the class that it means."""
     meant = judge.new.types.read(scope, split_scope(was.key)[1])
     successor = judge.new.snapshot.classes.get(split_arguments(meant.name)[0])
     if not successor or meant.suffix:  # such as a struct that is now opaque
@@ -63,10 +67,10 @@ def _judge_alias(judge: Judge, was: Class, alias: Member, scope: str) -> str | N
 
 
 def _is_named_by_tag(judge: Judge, was: Class) -> bool:
-    """As `struct name`, which is usual for a plain struct, and rare for a class."""
-    listed = judge.old.snapshot.listed.classes.get(was.key)
-    if listed and not re.search(
-        rf"\b{re.escape(listed.head.name)}\b.*\{{", listed.statement.text, re.S
+    """Tells whether users likely write `struct name`, as they do for a plain struct."""
+    header_class = judge.old.snapshot.listed.classes.get(was.key)
+    if header_class and not re.search(
+        rf"\b{re.escape(header_class.head.name)}\b.*\{{", header_class.statement.text, re.S
     ):
         return False  # only a typedef named it
     is_plain = all(member.category == "variable" for member in judge.old.members_of(was.key))
@@ -75,7 +79,7 @@ def _is_named_by_tag(judge: Judge, was: Class) -> bool:
 
 
 def _judge_specialisation(judge: Judge, was: Class) -> bool:
-    """Whether a wider specialisation, or else the template itself, now serves for it."""
+    """Records, and tells, whether a wider specialisation or the template now serves instead."""
 
     def outline(key: str) -> list[str]:
         return key.split("<")[:2]

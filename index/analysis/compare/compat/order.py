@@ -22,6 +22,7 @@ _EXAMPLE_WEIGHT = 5  # an example shows what users write; a link, only what belo
 
 
 def in_order(findings: dict[Change, Finding], old: Library) -> list[Change]:
+    """Sorts changes, and groups what went with a removed header under that header."""
     if not findings:
         return []
     gone = {
@@ -56,7 +57,7 @@ def _entry(change: Change) -> tuple[Verdict, bool, str, str]:
 
 
 class _Popularity:
-    """How often the old site's own pages link to a thing, or use it in an example."""
+    """Counts how often the old site's own pages link to a thing, or use it in an example."""
 
     def __init__(self, old: Library) -> None:
         db, site = old.site.db, [old.site.id]
@@ -66,8 +67,10 @@ class _Popularity:
         tables = "classes", "members", "guides", "groups", "namespaces", "files"
         texts = (text for table in tables for (text,) in db.execute(_EXAMPLES.format(table), site))
         blocks = (block for text in texts for block in _CODE_BLOCK.findall(text))
-        found = (_WORD.findall(block) for block in blocks)
-        self._words = Counter(pair for pairs in found for pair in {(bool(s), w) for s, w in pairs})
+        words_by_block = (_WORD.findall(block) for block in blocks)
+        self._words = Counter(
+            pair for pairs in words_by_block for pair in {(bool(s), w) for s, w in pairs}
+        )
         self._old = old
 
     def of(self, change: Change, finding: Finding) -> int:

@@ -38,6 +38,8 @@ class Probe(NamedTuple):
 
 
 class _Call(NamedTuple):
+    """Describes one way to call a function."""
+
     rule: Rule | None
     parameters: str  # of the function that makes the call
     arguments: list[str]
@@ -46,6 +48,8 @@ class _Call(NamedTuple):
 
 
 class ProbeWriter:
+    """Writes the probes of the old release's classes and members."""
+
     def __init__(self, old: Library, new: Library) -> None:
         self._old, self._new = old, new
 
@@ -75,6 +79,7 @@ class ProbeWriter:
         return Probe(entity, name or entity.name, rule, *lines, " };" * derives + end, holder)
 
     def of_class(self, class_: Class) -> Iterator[Probe]:
+        """Yields uses that name a class, derive from it, make, copy, destroy and convert it."""
         own = f"{class_.name}::{bare_name(class_.name)}"
         fields = list(self._old.fields(class_.key).values())
         for scope in scopes_of(self._old, self._new, class_):
@@ -128,6 +133,7 @@ class ProbeWriter:
     def _of_function(
         self, scope: Scope, member: Member, explicit: str
     ) -> Iterator[tuple[Rule | None, str, list[str], bool]]:
+        """Yields a function's uses: each one's rule, code and types, and whether it derives."""
         function = Overload(self._old, member)
         types = [p.type or "" for p in function.parameters if p.type != "..."]
         parameters, arguments = _parameters(len(types))
@@ -161,11 +167,16 @@ class ProbeWriter:
         for rule, declared, given, instance, keeps_result in calls:
             needed = types if keeps_result or function.is_conversion else types[:-1]
             if function.is_constructor:
-                listed, members = ", ".join(given), self._old.members_of(member.scope)
-                made = f"{SELF} made{f'({listed})' if given else ''};"
+                argument_list, members = ", ".join(given), self._old.members_of(member.scope)
+                made = f"{SELF} made{f'({argument_list})' if given else ''};"
                 yield rule, f"void dts_use({declared}) {{ {made} }}", needed, False
                 if is_protected or any(m.declared.virtualness == PURE for m in members):
-                    yield rule, f"dts_derived({declared}) : {SELF}({listed}) {{}}", needed, True
+                    yield (
+                        rule,
+                        f"dts_derived({declared}) : {SELF}({argument_list}) {{}}",
+                        needed,
+                        True,
+                    )
                 continue
             object_ = _object(function, "dts_derived" if is_protected else SELF)
             call = _call(scope, function, given, instance)
@@ -187,6 +198,7 @@ class ProbeWriter:
     def _of_data(
         self, scope: Scope, member: Member, explicit: str
     ) -> Iterator[tuple[Rule | None, str, list[str], bool]]:
+        """Yields the uses of a variable, a typedef, an enum or an enumerator, in the same form."""
         derives, type_ = member.protection == "protected", written_type(member)
         enum = member.enum if member.enum and "scoped" in member.enum.declared.marks else None
         name = (
@@ -234,6 +246,7 @@ def _parameters(count: int) -> tuple[str, list[str]]:
 
 
 def _object(function: Overload, class_: str) -> str:
+    """Writes the parameter that a method is called on, or nothing for another function."""
     return (
         f"{'const ' * ('const' in function.qualifiers)}{class_} &dts_object" * function.has_object
     )
@@ -245,7 +258,7 @@ def _one_line(code: str) -> str:
 
 def _call(scope: Scope, function: Overload, arguments: list[str], explicit: str) -> str:
     """Writes a call of a function. An operator goes by its sign, wherever it is declared."""
-    name, listed = function.member.short_name, ", ".join(arguments)
+    name, argument_list = function.member.short_name, ", ".join(arguments)
     object_ = (
         "static_cast<dts_self &&>(dts_object)" if "&&" in function.qualifiers else "dts_object"
     )
@@ -253,10 +266,10 @@ def _call(scope: Scope, function: Overload, arguments: list[str], explicit: str)
     if function.is_conversion:
         return f"static_cast<dts_0>({object_})"
     if function.is_operator and sign in ("()", "[]"):
-        return f"{object_}{sign[0]}{listed}{sign[1]}"
+        return f"{object_}{sign[0]}{argument_list}{sign[1]}"
     if function.is_operator and len(operands) == 1 and sign in _PREFIX_OPERATORS:
         return f"({sign}{operands[0]})"
     if function.is_operator and len(operands) == 2:
         return f"({operands[0]} {sign} {operands[1] * (sign not in ('++', '--'))})"
     prefix = "" if function.member.kind == "friend" else scope.prefix
-    return f"{f'{object_}.' if function.has_object else prefix}{name}{explicit}({listed})"
+    return f"{f'{object_}.' if function.has_object else prefix}{name}{explicit}({argument_list})"

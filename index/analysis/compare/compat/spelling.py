@@ -76,8 +76,9 @@ class Scope:
         return needed[::-1]
 
     def _enter(self, class_: Class, alias: str) -> None:
-        listed = self._old.snapshot.listed.classes.get(class_.key)
-        name = listed.head.name if listed else split_scope(class_.name)[1]
+        """Declares an alias for a class round the declaration, with its template's arguments."""
+        header_class = self._old.snapshot.listed.classes.get(class_.key)
+        name = header_class.head.name if header_class else split_scope(class_.name)[1]
         given = [] if self._choice else self._as_a_typedef_has_them(class_)
         arguments = self.choose_arguments(class_.template_parameters, given)
         if class_.template_parameters and not name.endswith(">"):
@@ -122,15 +123,15 @@ class Scope:
     def type(self, text: str | None, is_own_name: bool = False, depth: int = 0) -> str:
         """Rewrites a type that was written in this scope, so that it can stand outside."""
 
-        def qualified(found: re.Match[str]) -> str:
-            name = "".join(found[0].split())
-            if is_own_name and not found.start():
+        def qualified(match: re.Match[str]) -> str:
+            name = "".join(match[0].split())
+            if is_own_name and not match.start():
                 return name
             if depth < _DEEPEST and (gone := self._lost_typedef(name)):  # a caller need not name it
                 return f"dts_id<{self.type(written_type(gone), depth=depth + 1)}>"
             first = name.partition("::")[0]
             for holder, alias in self._holders:
-                if first == bare_name(holder.key) and not found[1]:
+                if first == bare_name(holder.key) and not match[1]:
                     return alias + name.removeprefix(first)
                 if any(
                     self._declares(key, first)
@@ -148,6 +149,7 @@ class Scope:
         return f"{key}.{name}" in self._old.snapshot.classes or any(members)
 
     def _lost_typedef(self, name: str) -> Member | None:
+        """Returns the typedef that a name means, if the new release no longer has it."""
         for home in self._old.visible(self.key, name.removeprefix("::")):
             for member in self._old.named(*home):
                 is_kept = self._new.named(*home) or plain(member.name) in self._new.snapshot.classes

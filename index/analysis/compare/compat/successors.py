@@ -24,16 +24,17 @@ _LOOKS_LIKE_CODE = re.compile(r"_|::|[a-z][A-Z]|\d")
 
 
 def advised(deprecation: str | None) -> str | None:
-    """The name that the authors point to."""
+    """Returns the name that a deprecation's text points to, as in "use `open` instead"."""
     text = _LINK.sub(r"`\1`", deprecation or "").replace("\\", "")
-    for found in _ADVICE.finditer(text):
-        if found[2] is not None or _LOOKS_LIKE_CODE.search(found[1]):
-            return found[1]
+    for advice in _ADVICE.finditer(text):
+        if advice[2] is not None or _LOOKS_LIKE_CODE.search(advice[1]):
+            return advice[1]
     linked = _LINK.search(deprecation or "")
     return linked[1].replace("\\", "").removesuffix("()") if linked else None
 
 
 def _shape(member: Member) -> object:
+    """Returns what a renamed member would keep: its sort, its types and a constant's value."""
     typed = member.parsed.key if member.declared.args else squeeze(member.declared.type or "")
     value = member.value if member.category in ("define", "enumvalue") else None
     return member.category, typed, value
@@ -45,6 +46,8 @@ def _share_a_word(was: Member, now: Member) -> bool:
 
 
 class Successors:
+    """Looks among what is fresh, which means new in this release, for a lost thing's successor."""
+
     def __init__(self, old: Library, new: Library) -> None:
         self._old, self._new = old, new
         self._fresh_in = cache(self._fresh_in_scope)
@@ -62,29 +65,29 @@ class Successors:
         return {shape: _Names(members) for shape, members in by_shape.items()}
 
     def _fresh_named(self, name: str) -> dict[object, list[Member]]:
-        found: dict[object, list[Member]] = defaultdict(list)
+        by_shape: dict[object, list[Member]] = defaultdict(list)
         for member in filter(self._is_fresh, self._new.anywhere(name)):
-            found[member.in_class, _shape(member)].append(member)
-        return found
+            by_shape[member.in_class, _shape(member)].append(member)
+        return by_shape
 
     def advised_by(self, entity: Member | Class) -> str | None:
-        """The name that its authors point to, if the new release has it."""
+        """Returns the name that a deprecation points to, if the new release has it."""
         if not (name := advised(entity.deprecated)):
             return None
         scope = entity.key if isinstance(entity, Class) else entity.scope
         for holder, last in ((MACROS, name), *self._new.visible(scope, name)):
             members = self._new.names_in(holder).get(last, [])
             class_ = self._new.classes.get(f"{holder}.{last}".removeprefix("."))
-            found = [*members[:1], *([class_] if class_ and entity.kind != "function" else ())]
-            if found and (found[0].name != entity.name or entity.site is self._new.model):
-                return found[0].name
+            targets = [*members[:1], *([class_] if class_ and entity.kind != "function" else ())]
+            if targets and (targets[0].name != entity.name or entity.site is self._new.model):
+                return targets[0].name
         elsewhere = {member.name for member in self._new.anywhere(name)} - {entity.name}
         if len(elsewhere) == 1:
             return elsewhere.pop()
         return name if name.startswith("std::") and entity.kind != "function" else None
 
     def _of_typedef(self, was: Member) -> str | None:
-        """`Uint8` gives `std::uint8_t`. Any other gives what it stood for, if that is left."""
+        """Suggests `std::uint8_t` for `Uint8`, or else the class or enum that it stood for."""
         meant = self._old.types.type_of(was)
         if sized := re.search(r"u?int(?:8|16|32|64)(?=_t$|$)", was.short_name.lower()):
             prefix = "" if self._new.site.is_c else "std::"
@@ -93,11 +96,11 @@ class Successors:
         return class_.name if class_ and not meant.suffix else None
 
     def _with_another_verb(self, was: Member) -> str | None:
-        """`loadFromFile` gives `openFromFile`: a new method that differs in its first word."""
+        """Finds a new method with another first word, as `openFromFile` for `loadFromFile`."""
         ending = split_words(was.short_name)[1:]
         if not (was.in_class and was.category == "function" and ending[1:]):
             return None
-        found = {
+        names = {
             member.name
             for member in self._new.members_of(was.scope)
             if not self._old.named(was.scope, member.short_name)
@@ -105,7 +108,7 @@ class Successors:
             and len(member.parsed.parameters) == len(was.parsed.parameters)
             and split_words(member.short_name)[1:] == ending
         }
-        return found.pop() if len(found) == 1 else None
+        return names.pop() if len(names) == 1 else None
 
     def of_member(self, was: Member) -> str | None:
         if name := self.advised_by(was) or self._with_another_verb(was):
@@ -114,15 +117,23 @@ class Successors:
             return name
         fresh = self._fresh_in(was.scope).get(_shape(was), _Names({}))
         is_telling = len(was.parsed.parameters) > 1  # its parameters are
-        if near := fresh.closest(was.short_name, 0.6 if is_telling else 0.85):
-            return near.name
-        found = self._moved(squeeze(was.short_name)).get((was.in_class, _shape(was)), [])
+        if closest := fresh.closest(was.short_name, 0.6 if is_telling else 0.85):
+            return closest.name
+        candidates = self._moved(squeeze(was.short_name)).get((was.in_class, _shape(was)), [])
         # A method of one name in an unrelated class is no successor.
-        found = [m for m in found if not m.in_class or self._are_related(was.scope, m.scope)]
-        if not found and (is_telling or was.in_class):
-            found = list(islice(fresh.members.values(), 2))
-            found = found if found[1:] or not found or _share_a_word(was, found[0]) else []
-        return found[0].name if len(found) == 1 and found[0].name != was.name else None
+        candidates = [
+            m for m in candidates if not m.in_class or self._are_related(was.scope, m.scope)
+        ]
+        if not candidates and (is_telling or was.in_class):
+            candidates = list(islice(fresh.members.values(), 2))
+            candidates = (
+                candidates
+                if candidates[1:] or not candidates or _share_a_word(was, candidates[0])
+                else []
+            )
+        return (
+            candidates[0].name if len(candidates) == 1 and candidates[0].name != was.name else None
+        )
 
     def _are_related(self, old: str, new: str) -> bool:
         is_nested = f"{old}.".startswith(f"{new}.") or new.startswith(f"{old}.")
@@ -132,34 +143,36 @@ class Successors:
         if name := self.advised_by(was):
             return name
         own = _member_names(self._old, was.key)
-        found = self._fresh_classes.get(bare_name(was.key), [])
-        if not found and len(own) > 1:
-            found = self._fresh_classes.get(own, [])
-        return found[0].name if len(found) == 1 else None
+        candidates = self._fresh_classes.get(bare_name(was.key), [])
+        if not candidates and len(own) > 1:
+            candidates = self._fresh_classes.get(own, [])
+        return candidates[0].name if len(candidates) == 1 else None
 
     @cached_property
     def _fresh_classes(self) -> dict[object, list[Class]]:
-        """By bare name, and also by the names of their members."""
-        found: dict[object, list[Class]] = defaultdict(list)
+        """Indexes the new classes by their bare names, and also by the names of their members."""
+        index: dict[object, list[Class]] = defaultdict(list)
         for key in self._new.classes.keys() - self._old.classes.keys():
             for sign in (bare_name(key), _member_names(self._new, key)):
-                found[sign].append(self._new.classes[key])
-        return found
+                index[sign].append(self._new.classes[key])
+        return index
 
 
 class _Names:
+    """Holds members by name, sorted so that a similar name is found quickly."""
+
     def __init__(self, members: dict[str, Member]) -> None:
         self.members = members
         self._sorted = {way: sorted(name[::way] for name in members) for way in (1, -1)}
 
     def closest(self, name: str, cutoff: float) -> Member | None:
-        """Among many, only those that start or end most like it are tried."""
-        near = set()
+        """Finds the most similar name. Only those that start or end most like it are tried."""
+        neighbours = set()
         for way, names in self._sorted.items():
             place = bisect(names, name[::way])
-            near |= {other[::way] for other in names[max(place - _NEAR, 0) : place + _NEAR]}
-        found = get_close_matches(name, near, 1, cutoff)
-        return self.members[found[0]] if found else None
+            neighbours |= {other[::way] for other in names[max(place - _NEAR, 0) : place + _NEAR]}
+        matches = get_close_matches(name, neighbours, 1, cutoff)
+        return self.members[matches[0]] if matches else None
 
 
 def _member_names(library: Library, key: str) -> frozenset[str]:

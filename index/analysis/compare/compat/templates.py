@@ -7,7 +7,7 @@ from ....domain.verdicts import Rule
 
 
 def _parameters(text: str | None) -> list[tuple[str, str | None]]:
-    """Each one's sort and its default, without their names."""
+    """Returns each template parameter's sort and default, without its name."""
     names = template_names(text)
 
     def lookup(name: str) -> Type | None:
@@ -23,6 +23,7 @@ def _parameters(text: str | None) -> list[tuple[str, str | None]]:
 
 
 def template_change(was: str | None, now: str | None) -> Rule | None:
+    """Returns the rule for a change of template parameters, or None if they are the same."""
     old, new = _parameters(was), _parameters(now)
     extra = new[len(old) :]
     if (
