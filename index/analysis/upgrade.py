@@ -59,7 +59,7 @@ def compat(
         judge = judged(Site(old), Site(new), exclude, Path(folder))
         used = UsedChanges(judge, project) if used_by else None
     words = {word for file in used.unchecked for word in file.lines_by_word} if used else None
-    compiler = judge.old.snapshot.listed.compiler
+    compiler = judge.old.snapshot.compiled.compiler
     return Comparison(
         old=old.name,
         new=new.name,
@@ -103,11 +103,11 @@ def _unseen(judge: Judge, used_words: set[str] | None) -> list[str]:
 
     unseen = incomplete_crawls(judge.old.site, judge.new.site)
     snapshots = judge.old.snapshot, judge.new.snapshot
-    are_listed = all(side.listed.compiler and side.has_all(Fact.SOURCES) for side in snapshots)
+    are_compiled = all(side.compiled.compiler and side.has_all(Fact.SOURCES) for side in snapshots)
     for side in snapshots:
-        kinds = LOSSES if are_listed else GAPS  # a compiler reads what a page's reader could not
+        kinds = LOSSES if are_compiled else GAPS  # a compiler reads what a page's reader could not
         unseen += gaps_in_api(side.site, lambda name: not judge.is_excluded(name), kinds)
-        refused = side.listed.tree.refused if side.listed.tree else {}
+        refused = side.compiled.tree.refused if side.compiled.tree else {}
         for why in sorted(set(refused.values())):
             paths = [p for p in refused if refused[p] == why and not judge.is_excluded(p)]
             unseen += named(f"in {side.name}, each of these headers {why}", paths)
@@ -119,7 +119,7 @@ def _notes(judge: Judge) -> list[str]:
     """Says who checked the verdicts, and what limits them."""
     language = judge.old.site.language
     rules = _RULES.get(language, "For {}, only names, parameters and types are judged.")
-    sides, compiler = (judge.old, judge.new), judge.old.snapshot.listed.compiler
+    sides, compiler = (judge.old, judge.new), judge.old.snapshot.compiled.compiler
     return [
         f"{compiler.name} checked these verdicts, but for those marked otherwise."
         if compiler
@@ -131,19 +131,19 @@ def _notes(judge: Judge) -> list[str]:
 
 def _limits(judge: Judge, library: Library) -> list[str]:
     """Lists what one release's site, or its compiler, could not show."""
-    site, listed = library.site, library.snapshot.listed
+    site, compiled = library.site, library.snapshot.compiled
     has_classes = not site.is_c
-    if listed.compiler and library.snapshot.has_all(Fact.SOURCES):
+    if compiled.compiler and library.snapshot.has_all(Fact.SOURCES):
         needs: tuple[Fact, ...] = (Fact.SOURCES,)
     else:
         needs = _ON_PAGES + (_OF_CLASSES if has_classes else ())
     notes = [note for group in caveats(site, needs) for note in group]
-    hides_private = not (listed.compiler or judge.visibility.shows_private(library))
+    hides_private = not (compiled.compiler or judge.visibility.shows_private(library))
     if site.language in NATIVE and has_classes and hides_private:
         notes.append("It shows no private members, so a class's layout may have changed unseen.")
-    for path, why in sorted(listed.tree.refused.items())[:_EXAMPLES] if listed.tree else ():
+    for path, why in sorted(compiled.tree.refused.items())[:_EXAMPLES] if compiled.tree else ():
         notes.append(f"The header {path} {why}, so it was not read.")
-    if listed.tree and (errors := listed.tree.errors):
+    if compiled.tree and (errors := compiled.tree.errors):
         path = next(iter(errors))
         headers = count(len(errors), "header")
         notes.append(f"{headers} cannot be compiled here, such as {path}: {errors[path]}")

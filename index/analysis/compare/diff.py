@@ -136,7 +136,7 @@ def _bases(having: Library, lacking: Library) -> OneSided[NamedBase]:
             may_be_dropped = drops_repeats and key in lack.hierarchy.reached_from(name)
             was_read = {"hierarchy", lack.classes[name].refid} <= lack.pages_read
             was_read &= not base.edge.from_listing  # which the other's pages would hide too
-            if name in lack.listed.classes:
+            if name in lack.compiled.classes:
                 was_read, may_be_dropped = base.shown_in == "listing", False
             is_sure = was_read and not (base.edge.doubtful or may_be_dropped)
             yield have.classes[name].name, base, is_sure

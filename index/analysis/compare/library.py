@@ -65,7 +65,7 @@ class Library:
         is_friend_class = member.kind == "friend" and not member.declared.args
         is_from_elsewhere = member.kind in OUTSIDER_KINDS and split_scope(member.short_name)[0]
         is_hidden = member.file_id in self._sources
-        is_hidden |= member.row.from_listing and not self.snapshot.listed.is_used
+        is_hidden |= member.row.from_listing and not self.snapshot.compiled.is_used
         return not (is_concept or is_friend_class or is_from_elsewhere or is_hidden)
 
     def named(self, scope: str, name: str) -> list[Member]:
@@ -138,7 +138,7 @@ class Library:
             file = None
         if file and (file.deprecated is not None or "deprecated" in file.row.name.lower()):
             return f"Its header, {file.row.name}, is deprecated."
-        return self._in_deprecated_groups.get(self.snapshot.listed.on_pages(entity))
+        return self._in_deprecated_groups.get(self.snapshot.compiled.on_pages(entity))
 
     @cached_property
     def _in_deprecated_groups(self) -> dict[Entity | None, str]:

@@ -31,8 +31,8 @@ def read_listings(old: Snapshot, new: Snapshot, folder: Path) -> None:
         return
     compiler = find_compiler()
     for side, name in ((old, "old"), (new, "new")):
-        side.listed.is_used, side.listed.compiler = True, compiler
-        side.listed.folder = folder / name
+        side.compiled.is_used, side.compiled.compiler = True, compiler
+        side.compiled.folder = folder / name
     paths, differing = old.sources.keys() | new.sources.keys(), _shown_otherwise(old, new)
     changed = {path for path in paths if old.sources.get(path) != new.sources.get(path)}
     changed |= paths if None in differing else paths & differing
@@ -44,42 +44,42 @@ def read_listings(old: Snapshot, new: Snapshot, folder: Path) -> None:
         )
     # What only one site has a listing of, or one compiler run could not read, goes by its pages.
     unread = {path for side in (old, new) for path in side.files.keys() - side.sources.keys()}
-    unread |= {side.listed.paths[path] for side in (old, new) for path in tree_of(side).refused}
+    unread |= {side.compiled.paths[path] for side in (old, new) for path in tree_of(side).refused}
     for side, output in zip((old, new), outputs, strict=True):
         _lay_over(side, output, unread)
 
 
 def read_deprecations(side: Snapshot, folder: Path) -> None:
     """Reads the headers of one site, which may mark by an attribute what its pages do not."""
-    side.listed.is_used, side.listed.folder = True, folder
-    side.listed.compiler = find_compiler() if has_headers(side) else None
-    if side.listed.compiler:
+    side.compiled.is_used, side.compiled.folder = True, folder
+    side.compiled.compiler = find_compiler() if has_headers(side) else None
+    if side.compiled.compiler:
         tree = tree_of(side)
         _lay_over(side, _preprocess(tree, tree.texts), set())
 
 
 def tree_of(side: Snapshot) -> HeaderTree:
     """Writes a site's headers out for its compiler, the first time that they are needed."""
-    listed = side.listed
-    if not listed.tree:
-        assert listed.compiler and listed.folder
-        listed.paths = {p: side.file(f.id) or "" for f, p in header_paths(side.model).items()}
-        texts = {path: side.sources[site_path] for path, site_path in listed.paths.items()}
-        listed.tree = HeaderTree(listed.compiler, texts, listed.folder.resolve())
-    return listed.tree
+    compiled = side.compiled
+    if not compiled.tree:
+        assert compiled.compiler and compiled.folder
+        compiled.paths = {p: side.file(f.id) or "" for f, p in header_paths(side.model).items()}
+        texts = {path: side.sources[site_path] for path, site_path in compiled.paths.items()}
+        compiled.tree = HeaderTree(compiled.compiler, texts, compiled.folder.resolve())
+    return compiled.tree
 
 
 def _affected(old: Snapshot, new: Snapshot, changed: set[str | None]) -> list[set[str]]:
     """Finds, in each tree, the changed headers and those that include one in either release."""
 
     def changed_in(side: Snapshot) -> set[str]:
-        return {path for path, site_path in side.listed.paths.items() if site_path in changed}
+        return {path for path, site_path in side.compiled.paths.items() if site_path in changed}
 
     includers = [(side, tree_of(side).includes.reversed()) for side in (old, new)]
     included = [(side, tree_of(side).includes) for side in (old, new)]  # both must read the same
     for side, graph in (*includers, *included):
         reached = graph.reached_from_any(changed_in(side))
-        changed = changed | {side.listed.paths[path] for path in reached}
+        changed = changed | {side.compiled.paths[path] for path in reached}
     return [changed_in(old), changed_in(new)]
 
 
@@ -89,13 +89,13 @@ def _preprocess(tree: HeaderTree, wanted: Collection[str]) -> CompilerOutput:
 
 def _lay_over(side: Snapshot, output: CompilerOutput, unread: set[str]) -> None:
     """Reads the declarations in the preprocessor's output, and puts them into the snapshot."""
-    listed, tree = side.listed, tree_of(side)
+    compiled, tree = side.compiled, tree_of(side)
     for path, interface in read_interfaces(output, tree.texts).items():
-        if listed.paths[path] not in unread:
-            listed.headers[listed.paths[path]] = interface
-            listed.doubts |= interface.unread | interface.skipped
+        if compiled.paths[path] not in unread:
+            compiled.headers[compiled.paths[path]] = interface
+            compiled.doubts |= interface.unread | interface.skipped
     for path in tree.refused:
-        listed.doubts |= words_in(tree.texts[path])
+        compiled.doubts |= words_in(tree.texts[path])
     Overlay(side, output.macro_names).apply()
 
 

@@ -22,10 +22,10 @@ from .snapshot import NamedBase, Snapshot
 
 
 class Overlay:
-    """Modifies one snapshot and its model, by the headers in `snapshot.listed`."""
+    """Modifies one snapshot and its model, by the headers in `snapshot.compiled`."""
 
     def __init__(self, snapshot: Snapshot, macros: set[str]) -> None:
-        self._snapshot, self._model, self._listed = snapshot, snapshot.model, snapshot.listed
+        self._snapshot, self._model, self._compiled = snapshot, snapshot.model, snapshot.compiled
         self._macros = macros
         self._ids = count(-1, -1)  # which no stored row has
         self._members: list[Member] = []
@@ -36,19 +36,19 @@ class Overlay:
             self._on_pages[holder, squeeze(member.short_name)].append(member)
 
     def apply(self) -> None:
-        snapshot, headers = self._snapshot, self._listed.headers
+        snapshot, headers = self._snapshot, self._compiled.headers
         self._add_classes()
         for path, interface in headers.items():
             self._add_members(interface.members, None, snapshot.files[path])
-        for key, header_class in self._listed.classes.items():
+        for key, header_class in self._compiled.classes.items():
             class_ = snapshot.classes[key]
             self._add_members(header_class.members, class_, self._model.files[class_.file_id or 0])
             self._set_bases(class_, header_class)
         snapshot.members = [*filter(self._is_kept, snapshot.members), *self._members]
-        for key in self._listed.classes:
+        for key in self._compiled.classes:
             snapshot.classes[key].members_by_name = {}
         for member in snapshot.members:
-            if member.in_class and member.scope in self._listed.classes:
+            if member.in_class and member.scope in self._compiled.classes:
                 by_name = snapshot.classes[member.scope].members_by_name
                 by_name.setdefault(plain(member.short_name), []).append(member)
 
@@ -59,12 +59,12 @@ class Overlay:
             by_name[class_.file_id, split_scope(class_.key)[1]].append(class_)
         header_classes = [
             (plain(header_class.name), header_class, self._snapshot.files[path])
-            for path, interface in self._listed.headers.items()
+            for path, interface in self._compiled.headers.items()
             for header_class in interface.classes
         ]
         keys = {key for key, _, _ in header_classes}
         for key, header_class, file in header_classes:
-            if key in self._listed.classes:
+            if key in self._compiled.classes:
                 continue
             # A page can have an inline namespace, lack one that a macro opens, or use a typedef.
             names = split_scope(key)[1], header_class.head.typedef or ""
@@ -81,9 +81,11 @@ class Overlay:
             if class_.key != key:
                 del classes[class_.key]
                 class_.key, class_.name = key, header_class.name
-            classes[key], self._listed.classes[key] = class_, header_class
+            classes[key], self._compiled.classes[key] = class_, header_class
             self._set_head(class_, header_class, file)
-        members = (member for header in self._listed.headers.values() for member in header.members)
+        members = (
+            member for header in self._compiled.headers.values() for member in header.members
+        )
         used = {plain(f"{m.scope}::{m.name}") for m in members if m.declaration.kind == "using"}
         # Doxygen can take an export macro for a class's name, and it copies what `using` names.
         for key in classes.keys() - keys:
@@ -214,7 +216,7 @@ class Overlay:
         """Adds a header's member to the model, with the address and the text of its `twin`."""
         declared, scope = header_member.declaration, header_member.scope
         if class_ and declared.kind == "friend":
-            scope = self._listed.classes[class_.key].statement.context.visible_scope
+            scope = self._compiled.classes[class_.key].statement.context.visible_scope
         prefix = enum.name if enum and "scoped" in enum.declared.marks else scope
         written = write_member(header_member.name, declared, Language.CPP, bool(class_))
         row = MemberRow[int](
@@ -239,14 +241,14 @@ class Overlay:
         if not member.deprecated and header_member.deprecation is not None:
             member.deprecated = header_member.deprecation
         self._members.append(member)
-        self._listed.members[member] = twin, header_member.symbol_scope
+        self._compiled.members[member] = twin, header_member.symbol_scope
         return member
 
     def _is_kept(self, member: Member) -> bool:
         """Tells whether a member of the pages stays, as the compiler has not refuted it."""
         class_ = member.class_ if member.in_class else None
-        header_class = self._listed.classes.get(class_.key) if class_ else None
-        header = self._listed.headers.get(self._snapshot.file((class_ or member).file_id) or "")
+        header_class = self._compiled.classes.get(class_.key) if class_ else None
+        header = self._compiled.headers.get(self._snapshot.file((class_ or member).file_id) or "")
         if member in self._replaced or (class_ and class_.key not in self._snapshot.classes):
             return False
         if not header or (class_ and not header_class):

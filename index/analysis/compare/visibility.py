@@ -94,12 +94,12 @@ class Visibility:
 
     def _by_listings(self, lacking: Library, entity: Class | Member) -> bool | None:
         """Tells whether the compiler would have seen the thing, or None if the pages must tell."""
-        listed, own = lacking.snapshot.listed, self._other[lacking].snapshot
+        compiled, own = lacking.snapshot.compiled, self._other[lacking].snapshot
         is_member = isinstance(entity, Member)
         holder = entity.class_ if isinstance(entity, Member) and entity.in_class else None
         if holder and (class_ := lacking.snapshot.classes.get(holder.key)):
-            header = listed.headers.get(lacking.snapshot.file(class_.file_id) or "")
-            header_class = listed.classes.get(holder.key)
+            header = compiled.headers.get(lacking.snapshot.file(class_.file_id) or "")
+            header_class = compiled.classes.get(holder.key)
             doubts = (
                 [header_class.unread, header.unread, header.skipped]
                 if header_class and header
@@ -109,16 +109,16 @@ class Visibility:
             path = own.file(entity.file_id)
             is_gone = path not in lacking.snapshot.files and lacking.snapshot.has_all(Fact.SOURCES)
             is_gone = is_gone and bool(entity.file and self.would_show_file(lacking, entity.file))
-            is_read = path in own.listed.headers and (is_gone or path in listed.headers)
-            doubts = [listed.doubts] if is_read else None
+            is_read = path in own.compiled.headers and (is_gone or path in compiled.headers)
+            doubts = [compiled.doubts] if is_read else None
         words = words_in(entity.short_name if isinstance(entity, Member) else bare_name(entity.key))
         if doubts and not any(words <= header_class for header_class in doubts):
             return True
-        on_pages = own.listed.on_pages(entity)
+        on_pages = own.compiled.on_pages(entity)
         is_unshown = not on_pages or (isinstance(on_pages, Member) and on_pages.row.from_listing)
         # What neither compiler would see may be shown for its PREDEFINED alone.
         return (
-            False if is_unshown or (doubts and is_member and not own.listed.has(entity)) else None
+            False if is_unshown or (doubts and is_member and not own.compiled.has(entity)) else None
         )
 
     def would_show_file(self, lacking: Library, file: File) -> bool:
@@ -142,7 +142,7 @@ class Visibility:
     def would_show(self, lacking: Library, member: Member) -> bool:
         if (is_sure := self._by_listings(lacking, member)) is not None:
             return is_sure
-        member = self._other[lacking].snapshot.listed.members.get(member, [None])[0] or member
+        member = self._other[lacking].snapshot.compiled.members.get(member, [None])[0] or member
         option = _option_for(member)
         is_rare = (
             self._seem_built_alike and self._shown[self._other[lacking]].options[option] < _RARE

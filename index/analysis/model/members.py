@@ -33,7 +33,7 @@ class Member(Entity):
 
     @cached_property
     def category(self) -> str:
-        """Its kind in the language: a slot, a friend and a related function are all functions."""
+        """Returns its kind in the language: slots, friends and related ones are functions."""
         kind = doxygen_kind(self.declared)
         return "function" if kind in ("friend", "slot", "signal") else kind
 

@@ -118,12 +118,12 @@ class Project:
         """Marks declarations as deprecated, and gives the warnings of each that it could mark."""
         tree, paths = (
             tree_of(side),
-            {site_path: path for path, site_path in side.listed.paths.items()},
+            {site_path: path for path, site_path in side.compiled.paths.items()},
         )
         texts: dict[str, list[str]] = {}
         marked: dict[int, Entity] = {}
         for number, entity in enumerate(entities):
-            if (path := paths.get(side.file(entity.file_id) or "")) and side.listed.has(entity):
+            if (path := paths.get(side.file(entity.file_id) or "")) and side.compiled.has(entity):
                 if path not in texts:
                     texts[path] = (tree.root / path).read_text("utf-8").split("\n")
                 marked |= {number: entity} if _mark(texts[path], entity, number) else {}

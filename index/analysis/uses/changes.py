@@ -41,7 +41,7 @@ class UsedChanges:
         for change, finding in self._findings.items():
             word = finding.was.row.name if isinstance(finding.was, File) else word_for(change.name)
             self._by_word[word].append(change)
-        units = self._compile() if judge.old.snapshot.listed.compiler else []
+        units = self._compile() if judge.old.snapshot.compiled.compiler else []
         self._find_mentions(units)
 
     def changes(self) -> dict[Change, Finding]:
@@ -64,12 +64,14 @@ class UsedChanges:
     def _compile(self) -> list[ProjectFile]:
         """Records the errors that only the new headers give. Returns the files that it checked."""
         old, new, project = self._judge.old.snapshot, self._judge.new.snapshot, self._project
-        if not old.listed.headers:  # no header differs
+        if not old.compiled.headers:  # no header differs
             self.unchecked = set()
             return []
         before = project.compile_all(project.prepare(old))
         spelled = {include.spelling for file in project.files for include in file.includes}
-        gone = {path for path, site_path in old.listed.paths.items() if site_path not in new.files}
+        gone = {
+            path for path, site_path in old.compiled.paths.items() if site_path not in new.files
+        }
         gone |= {
             s
             for s in spelled

@@ -27,7 +27,7 @@ def used_deprecations(site: StoredSite, paths: Sequence[Path]) -> list[tuple[obj
         named = [e for e in marked if any(f.mentions(e, e.name) for f in project.files)]
         runs = (
             project.compile_all(project.prepare(snapshot))
-            if snapshot.listed.compiler and named
+            if snapshot.compiled.compiler and named
             else {}
         )
         units = [file for file, run in runs.items() if not (run.errors or run.has_hit_limit)]

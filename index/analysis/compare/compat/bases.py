@@ -70,7 +70,7 @@ def _base_change(judge: Judge, key: str, change: Difference[NamedBase]) -> tuple
     fresh = [
         base for base in (plain(new.name), *judge.new.ancestors(plain(new.name))) if base not in had
     ]
-    if any("copy" in base.lower() for base in fresh) and not judge.old.snapshot.listed.compiling:
+    if any("copy" in base.lower() for base in fresh) and not judge.old.snapshot.compiled.compiling:
         return Rule.CONSTRUCTION_CHANGED, True  # such as boost::noncopyable
     if not all(base in judge.new.classes for base in fresh):
         return Rule.LAYOUT_CHANGED, True

@@ -96,14 +96,14 @@ def _owner(finding: Finding) -> Class | None:
 
 
 def _compiles(library: Library, entity: Entity) -> bool:
-    listed = library.snapshot.listed
-    return listed.has(entity) and library.snapshot.file(entity.file_id) in listed.compiling
+    compiled = library.snapshot.compiled
+    return compiled.has(entity) and library.snapshot.file(entity.file_id) in compiled.compiling
 
 
 def _probes(judge: Judge) -> Iterator[Probe]:
     """Yields the probes of all that compiles in the old release, and could in the new one."""
     old, new, writer = judge.old, judge.new, ProbeWriter(judge.old, judge.new)
-    broken = set(new.snapshot.listed.headers) - new.snapshot.listed.compiling
+    broken = set(new.snapshot.compiled.headers) - new.snapshot.compiled.compiling
     in_broken = {
         plain(e.name)
         for e in (*new.snapshot.members, *new.classes.values())
@@ -206,7 +206,7 @@ def _still_brought_in(
         passed = (trial.probe for trial in by_name.get(plain(change.name), ()) if not trial.error)
         if probe := next(passed, None):
             by_header[change.old].append((change, probe))
-    paths = {site_path: path for path, site_path in judge.new.snapshot.listed.paths.items()}
+    paths = {site_path: path for path, site_path in judge.new.snapshot.compiled.paths.items()}
 
     def tried(header: str | None) -> dict[Change, bool]:
         probes = [probe for _, probe in by_header[header]]
@@ -281,7 +281,7 @@ def _is_read(judge: Judge, finding: Finding) -> Iterator[bool]:
     """Tells of each side whether the compiler accepted the header that the rule went by."""
     for library, entity in ((judge.old, finding.was), (judge.new, finding.now)):
         if entity and entity.table == "files":
-            yield library.snapshot.file(entity.id) in library.snapshot.listed.compiling
+            yield library.snapshot.file(entity.id) in library.snapshot.compiled.compiling
         elif entity:
             yield _compiles(library, entity)
 

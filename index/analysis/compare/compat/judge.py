@@ -120,7 +120,7 @@ class Judge:
         self, was: Entity | None, now: Entity | None
     ) -> tuple[str | None, str | None]:
         """Returns both declarations as the pages have them, unless only the headers differ."""
-        sides = (self.old.snapshot.listed, was), (self.new.snapshot.listed, now)
+        sides = (self.old.snapshot.compiled, was), (self.new.snapshot.compiled, now)
         old, new = (_written(entity and side.on_pages(entity)) for side, entity in sides)
         is_shown = old != new and (bool(old), bool(new)) == (bool(was), bool(now))
         return (old, new) if is_shown else (_written(was), _written(now))
@@ -130,7 +130,7 @@ class Judge:
         key = entity.scope if isinstance(entity, Member) else plain(entity.name)
         if key in side.snapshot.classes and key not in side.classes and rule != Rule.ADDED:
             return True
-        if side.snapshot.listed.on_pages(entity) and not (
+        if side.snapshot.compiled.on_pages(entity) and not (
             isinstance(entity, Member) and entity.row.from_listing
         ):
             return False
@@ -159,14 +159,14 @@ class Judge:
 
     def are_read_alike(self, was: Entity, now: Entity) -> bool:
         """Tells whether both come from the compiler, or from pages of one version of Doxygen."""
-        listed = {self.old.snapshot.listed.has(was), self.new.snapshot.listed.has(now)}
-        return listed == {True} or (listed == {False} and self.visibility.is_one_version)
+        compiled = {self.old.snapshot.compiled.has(was), self.new.snapshot.compiled.has(now)}
+        return compiled == {True} or (compiled == {False} and self.visibility.is_one_version)
 
     def has_moved(self, was: Member, now: Member) -> bool:
         """Tells whether a member moved into or out of an inline namespace."""
-        old, new = self.old.snapshot.listed.members, self.new.snapshot.listed.members
-        is_listed = was in old and now in new and was.scope == now.scope
-        return is_listed and old[was][1] != new[now][1]
+        old, new = self.old.snapshot.compiled.members, self.new.snapshot.compiled.members
+        are_compiled = was in old and now in new and was.scope == now.scope
+        return are_compiled and old[was][1] != new[now][1]
 
 
 def _written(entity: Entity | None) -> str | None:
@@ -174,7 +174,7 @@ def _written(entity: Entity | None) -> str | None:
 
 
 def _row_of(entity: Entity | None, side: Library) -> tuple[str, int] | None:
-    stored = entity and side.snapshot.listed.on_pages(entity)
+    stored = entity and side.snapshot.compiled.on_pages(entity)
     return (stored.table, stored.id) if stored else None
 
 
