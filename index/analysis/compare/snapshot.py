@@ -44,7 +44,7 @@ class NamedBase(NamedTuple):
 
 
 @dataclass
-class Compiled:
+class CompiledHeaders:
     """Holds what a compiler read in a site's listings, which takes the place of the pages."""
 
     is_used: bool = False  # both sites have listings
@@ -86,7 +86,7 @@ class Snapshot:
         self.pages_lost = {stem_of(r.path) for r in site.problems.values() if r.kind in LOSSES}
         self.prefix: str | None = ""  # dropped from every path; None leaves only file names
         self.members = list(model.members)
-        self.compiled = Compiled()
+        self.compiled = CompiledHeaders()
 
     def has_all(self, fact: Fact) -> bool:
         """Tells whether the site shows all of a fact."""
