@@ -59,7 +59,7 @@ def compat(
         judge = judged(Site(old), Site(new), exclude, Path(folder))
         used = UsedChanges(judge, project) if used_by else None
     words = {word for file in used.unchecked for word in file.lines_by_word} if used else None
-    compiler = judge.old.snapshot.compiled.compiler
+    compiler = judge.old.compiled.compiler
     return Comparison(
         old=old.name,
         new=new.name,
@@ -119,7 +119,7 @@ def _notes(judge: Judge) -> list[str]:
     """Says who checked the verdicts, and what limits them."""
     language = judge.old.site.language
     rules = _RULES.get(language, "For {}, only names, parameters and types are judged.")
-    sides, compiler = (judge.old, judge.new), judge.old.snapshot.compiled.compiler
+    sides, compiler = (judge.old, judge.new), judge.old.compiled.compiler
     return [
         f"{compiler.name} checked these verdicts, but for those marked otherwise."
         if compiler
@@ -131,7 +131,7 @@ def _notes(judge: Judge) -> list[str]:
 
 def _limits(judge: Judge, library: Library) -> list[str]:
     """Lists what one release's site, or its compiler, could not show."""
-    site, compiled = library.site, library.snapshot.compiled
+    site, compiled = library.site, library.compiled
     has_classes = not site.is_c
     if compiled.compiler and library.snapshot.has_all(Fact.SOURCES):
         needs: tuple[Fact, ...] = (Fact.SOURCES,)

@@ -25,14 +25,8 @@ def prove_protection(corpus: Corpus, model: Model) -> None:
     edges: dict[str, dict[str, str]] = defaultdict(dict)  # by class: each edge's base, as template
     for key, edge in model.inheritance.items():
         edges[edge.derived_id][key] = model.classes[edge.base_id].template_id or edge.base_id
-    graph = Digraph(
-        (),
-        (
-            (model.classes[derived].template_id or derived, base)
-            for derived, bases in edges.items()
-            for base in bases.values()
-        ),
-    )
+    template_of = {key: model.classes[key].template_id or key for key in edges}
+    graph = Digraph((), ((template_of[key], base) for key in edges for base in edges[key].values()))
     for derived, bases in edges.items():
         if derived not in pages or all(model.inheritance[key].protection for key in bases):
             continue

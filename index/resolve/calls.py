@@ -18,16 +18,10 @@ def resolve_calls(corpus: Corpus, model: Model, members: MemberRegistry) -> None
             caller, callee = keys[edge.source], keys[edge.target]
             # A declaration and its definition are two nodes, but one member.
             is_loop = edge.source == edge.target
-            if (
-                caller
-                and callee
-                and caller not in bodiless
-                and (caller != callee or (is_loop and trust_loops))
-            ):
-                model.calls.setdefault(
-                    key_of(caller, callee),
-                    CallRow(caller_id=caller, callee_id=callee, artifact_id=drawn.path),
-                )
+            is_call = caller != callee or (is_loop and trust_loops)
+            if caller and callee and is_call and caller not in bodiless:
+                row = CallRow(caller_id=caller, callee_id=callee, artifact_id=drawn.path)
+                model.calls.setdefault(key_of(caller, callee), row)
 
 
 def _bodiless(corpus: Corpus, members: MemberRegistry) -> set[str | None]:

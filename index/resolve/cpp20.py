@@ -21,9 +21,8 @@ def resolve_concepts(corpus: Corpus, model: Model, finder: FileFinder) -> None:
     namespaces = {row.name: key for key, row in model.namespaces.items()}
     for refid, name, brief, page in _named(corpus, Kind.CONCEPT, "concepts", "::"):
         declared = page.declaration if page else None
-        template, value = (
-            (declared.template_parameters, declared.value) if declared else (None, None)
-        )
+        template = declared.template_parameters if declared else None
+        value = declared.value if declared else None
         scope, short = split_scope(name)
         model.concepts[refid] = ConceptRow(
             refid=refid,
@@ -60,11 +59,8 @@ def _named(
     """Yields each concept's or module's refid, its name, the brief in its index, and its page."""
     pages, names = dict(corpus.pages(kind)), list[str]()
     for entry in corpus.indexes[index].entries if index in corpus.indexes else ():
-        names.append(
-            entry.link.label
-            if entry.parent is None
-            else names[entry.parent] + separator + entry.link.label
-        )
+        prefix = "" if entry.parent is None else names[entry.parent] + separator
+        names.append(prefix + entry.link.label)
         if entry.kind == kind and entry.link.page:
             yield entry.link.page, names[-1], entry.brief, pages.pop(entry.link.page, None)
     for refid, page in pages.items():

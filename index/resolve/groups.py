@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+from ..domain.description import Description
 from ..domain.facts import Kind
 from ..domain.model import GroupItemRow, GroupRow, key_of
 from ..domain.registry import Model
@@ -12,6 +13,11 @@ from .members.rows import MemberRegistry
 
 
 def resolve_groups(corpus: Corpus, model: Model, members: MemberRegistry) -> None:
+    def add(refid: str, name: str, parent: str | None, description: Description) -> None:
+        url = corpus.url(refid)
+        row = GroupRow(refid=refid, name=name, parent_id=parent, description=description, url=url)
+        model.groups.setdefault(refid, row)
+
     pages = corpus.pages(Kind.GROUP)
     for name in ("topics", "modules"):
         entries = corpus.indexes[name].entries if name in corpus.indexes else ()
@@ -20,30 +26,15 @@ def resolve_groups(corpus: Corpus, model: Model, members: MemberRegistry) -> Non
                 refid = entry.link.target.page
                 parent = None if entry.parent is None else entries[entry.parent].link.key
                 description = describe_brief(entry.brief)
-                description = (
-                    pages[refid].description | description if refid in pages else description
-                )
+                if refid in pages:
+                    description = pages[refid].description | description
                 parent = parent if parent in model.groups else None
-                row = GroupRow(
-                    refid=refid,
-                    name=entry.link.label,
-                    parent_id=parent,
-                    description=description,
-                    url=corpus.url(refid),
-                )
-                model.groups.setdefault(refid, row)
+                add(refid, entry.link.label, parent, description)
     parents = {
         e.link.key: p.refid for p in pages.values() for e in p.entries if e.kind == Kind.GROUP
     }
     for refid, page in pages.items():
-        row = GroupRow(
-            refid=refid,
-            name=page.title,
-            parent_id=parents.get(refid),
-            description=page.description,
-            url=corpus.url(refid),
-        )
-        model.groups.setdefault(refid, row)
+        add(refid, page.title, parents.get(refid), page.description)
     columns: dict[Kind, tuple[str, Container[str | None]]] = {
         Kind.CLASS: ("class_id", model.classes),
         Kind.FILE: ("file_id", model.files),

@@ -87,11 +87,8 @@ def _rows(
     for include in includes:
         included, inferred = _target(file, include, drawn, unclaimed, model, finder)
         beside = finder.beside(file, include)
-        if (
-            included
-            and beside not in (None, included)
-            and include.spelling.startswith(("./", "../"))
-        ):
+        is_relative = include.spelling.startswith(("./", "../"))
+        if included and is_relative and beside not in (None, included):
             wrong, right = (model.files[key or ""].label for key in (included, beside))
             message = f'links "{include.spelling}" to {wrong}, but it names {right}, which was kept'
             model.report(evidence, Problem.DISAGREEMENT, message)

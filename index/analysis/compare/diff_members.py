@@ -47,14 +47,9 @@ def _functions(pairing: Pairing, group: Namesakes) -> Iterator[_Pair]:
 
 def _is_alike(was: Overload, now: Overload) -> bool:
     """Tells whether two overloads agree in defaults, result, `noexcept` and `= delete`."""
-    old, new = (
-        (
-            [squeeze(parameter.default_value or "") for parameter in side.parameters],
-            side.marks & {"noexcept", "= delete"},
-        )
-        for side in (was, now)
-    )
-    return old == new and was.has_result_of(now)
+    old, new = ([squeeze(p.default_value or "") for p in side.parameters] for side in (was, now))
+    have_one_marking = (was.marks ^ now.marks).isdisjoint(("noexcept", "= delete"))
+    return old == new and have_one_marking and was.has_result_of(now)
 
 
 def _data(pairing: Pairing, group: Namesakes) -> Iterator[_Pair]:

@@ -33,6 +33,7 @@ class Library:
     def __init__(self, snapshot: Snapshot, public_only: bool) -> None:
         """Indexes a site. `public_only` leaves out what no user can name, as in a `.cpp` file."""
         self.snapshot, self.site, self.model = snapshot, snapshot.site, snapshot.model
+        self.compiled = snapshot.compiled
         self._sources = {f.id for f in self.model.files if public_only and is_c_source(f.row.name)}
         self.classes = {
             key: class_
@@ -65,7 +66,7 @@ class Library:
         is_friend_class = member.kind == "friend" and not member.declared.args
         is_from_elsewhere = member.kind in OUTSIDER_KINDS and split_scope(member.short_name)[0]
         is_hidden = member.file_id in self._sources
-        is_hidden |= member.row.from_listing and not self.snapshot.compiled.is_used
+        is_hidden |= member.row.from_listing and not self.compiled.is_used
         return not (is_concept or is_friend_class or is_from_elsewhere or is_hidden)
 
     def named(self, scope: str, name: str) -> list[Member]:
@@ -138,7 +139,7 @@ class Library:
             file = None
         if file and (file.deprecated is not None or "deprecated" in file.row.name.lower()):
             return f"Its header, {file.row.name}, is deprecated."
-        return self._in_deprecated_groups.get(self.snapshot.compiled.on_pages(entity))
+        return self._in_deprecated_groups.get(self.compiled.on_pages(entity))
 
     @cached_property
     def _in_deprecated_groups(self) -> dict[Entity | None, str]:

@@ -73,11 +73,8 @@ class Overlay:
             )
             candidates = (other for name in names for other in by_name[file.id, name])
             candidates = (o for o in candidates if o.key not in keys and words_in(o.key) <= scopes)
-            class_ = (
-                classes.get(key)
-                or next(candidates, None)
-                or self._new_class(header_class.name, "site")
-            )
+            on_page = classes.get(key) or next(candidates, None)
+            class_ = on_page or self._new_class(header_class.name, "site")
             if class_.key != key:
                 del classes[class_.key]
                 class_.key, class_.name = key, header_class.name
@@ -98,11 +95,8 @@ class Overlay:
 
     def _set_head(self, class_: Class, header_class: HeaderClass, file: File) -> None:
         head = header_class.head
-        class_.kind, class_.file_id, class_.protection = (
-            head.kind,
-            file.id,
-            header_class.statement.access,
-        )
+        class_.kind, class_.file_id = head.kind, file.id
+        class_.protection = header_class.statement.access
         class_.template_parameters, class_.line = head.template_parameters, header_class.line
         class_.marks = {"final"} if head.is_final else set()
         if not class_.deprecated and header_class.deprecation is not None:

@@ -27,6 +27,7 @@ class Overload:
         self.is_operator = bool(re.match(r"operator\s*[^\w\s]", member.short_name))
         self.is_template = bool(member.template_parameters)
         self.has_object = member.in_class and not (self.declared.is_static or self.is_constructor)
+        self.is_deleted, self.is_using = "= delete" in self.marks, self.declared.kind == "using"
         self._keys: dict[bool, OverloadKey] = {}
 
     def key(self, resolves: bool) -> OverloadKey:

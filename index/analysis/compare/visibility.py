@@ -94,7 +94,7 @@ class Visibility:
 
     def _by_listings(self, lacking: Library, entity: Class | Member) -> bool | None:
         """Tells whether the compiler would have seen the thing, or None if the pages must tell."""
-        compiled, own = lacking.snapshot.compiled, self._other[lacking].snapshot
+        compiled, own = lacking.compiled, self._other[lacking].snapshot
         is_member = isinstance(entity, Member)
         holder = entity.class_ if isinstance(entity, Member) and entity.in_class else None
         if holder and (class_ := lacking.snapshot.classes.get(holder.key)):
@@ -142,7 +142,7 @@ class Visibility:
     def would_show(self, lacking: Library, member: Member) -> bool:
         if (is_sure := self._by_listings(lacking, member)) is not None:
             return is_sure
-        member = self._other[lacking].snapshot.compiled.members.get(member, [None])[0] or member
+        member = self._other[lacking].compiled.members.get(member, [None])[0] or member
         option = _option_for(member)
         is_rare = (
             self._seem_built_alike and self._shown[self._other[lacking]].options[option] < _RARE

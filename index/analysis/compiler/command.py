@@ -129,11 +129,8 @@ def _run(command: list[str], folder: Path, seconds: float) -> tuple[int, str, st
         status = process.wait()
         output.seek(0)
         errors.seek(0)
-        return (
-            status,
-            output.read().decode(errors="replace"),
-            errors.read().decode(errors="replace"),
-        )
+        text, messages = (file.read().decode(errors="replace") for file in (output, errors))
+        return status, text, messages
 
 
 def _diagnostics(text: str) -> Iterator[Diagnostic]:

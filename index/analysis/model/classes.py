@@ -88,10 +88,8 @@ class Class(Entity):
         edges = []
         for site_id, class_id in [(self.site.id, self.id), *linking_to(self.site.stored, self.id)]:
             site = self.site.other(site_id)
-            ids = [
-                class_id,
-                *(instance.id for instance in site.classes.where(template_id=class_id)),
-            ]
+            instances = site.classes.where(template_id=class_id)
+            ids = [class_id, *(instance.id for instance in instances)]
             for edge in site.stored.where(InheritanceRow[int], base_id=ids).values():
                 edges.append(Base(site.classes[edge.derived_id], site.classes[edge.base_id], edge))
         return [base for base in edges if base.derived.origin == "site"]

@@ -234,11 +234,8 @@ def _hint(site: Site, text: str, wanted: Wanted) -> str:
         for name, _ in site.stored.db.execute(sql, [site.id]):
             last = last_part(name) if table in _PATHS else split_scope(name)[1]
             by_last_part.setdefault(last.lower(), []).append(name)
-    last = (
-        last_part(text.rstrip("/"))
-        if "files" in wanted.tables and "::" not in text
-        else split_scope(text)[1]
-    ).lower()
+    is_path = "files" in wanted.tables and "::" not in text
+    last = (last_part(text.rstrip("/")) if is_path else split_scope(text)[1]).lower()
     similar = difflib.get_close_matches(last, by_last_part, 4, 0.7)
     similar += sorted((name for name in by_last_part if last and last in name), key=len)[:3]
     if not similar:

@@ -69,6 +69,10 @@ class Member(Entity):
         return bool(self.row.class_id) and self.kind not in OUTSIDER_KINDS
 
     @property
+    def is_field(self) -> bool:
+        return self.in_class and self.category == "variable" and not self.declared.is_static
+
+    @property
     def is_declared_virtual(self) -> bool:
         return self.declared.virtualness not in (None, NOT_VIRTUAL)
 

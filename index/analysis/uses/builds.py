@@ -116,10 +116,8 @@ class Project:
         self, side: Snapshot, entities: Sequence[Entity], units: Sequence[ProjectFile]
     ) -> Mapping[Entity, set[Use]]:
         """Marks declarations as deprecated, and gives the warnings of each that it could mark."""
-        tree, paths = (
-            tree_of(side),
-            {site_path: path for path, site_path in side.compiled.paths.items()},
-        )
+        tree = tree_of(side)
+        paths = {site_path: path for path, site_path in side.compiled.paths.items()}
         texts: dict[str, list[str]] = {}
         marked: dict[int, Entity] = {}
         for number, entity in enumerate(entities):

@@ -41,7 +41,7 @@ class UsedChanges:
         for change, finding in self._findings.items():
             word = finding.was.row.name if isinstance(finding.was, File) else word_for(change.name)
             self._by_word[word].append(change)
-        units = self._compile() if judge.old.snapshot.compiled.compiler else []
+        units = self._compile() if judge.old.compiled.compiler else []
         self._find_mentions(units)
 
     def changes(self) -> dict[Change, Finding]:

@@ -25,11 +25,8 @@ def used_deprecations(site: StoredSite, paths: Sequence[Path]) -> list[tuple[obj
         entities: list[Entity] = [*library.classes.values(), *members, *snapshot.files.values()]
         marked = {e: text for e in entities if (text := library.deprecation_of(e)) is not None}
         named = [e for e in marked if any(f.mentions(e, e.name) for f in project.files)]
-        runs = (
-            project.compile_all(project.prepare(snapshot))
-            if snapshot.compiled.compiler and named
-            else {}
-        )
+        can_compile = snapshot.compiled.compiler and named
+        runs = project.compile_all(project.prepare(snapshot)) if can_compile else {}
         units = [file for file, run in runs.items() if not (run.errors or run.has_hit_limit)]
         checked = {file for unit in units for file in (unit, *project.files_opened_by(runs[unit]))}
         certain = project.uses_of(snapshot, named, units) if units else {}

@@ -86,11 +86,8 @@ class FreeMembers:
         """
         member = next(iter(files.values()))
         declarer = self._declarer(member, files)
-        if (
-            scope in self._members.classes
-            or "<" in scope
-            or (member.home or "") in self._model.classes
-        ):
+        is_of_class = scope in self._members.classes or "<" in scope
+        if is_of_class or (member.home or "") in self._model.classes:
             return  # a class's friend or static member, defined here
         if scope:
             page = declarer if declarer in files else next(iter(files))

@@ -126,11 +126,8 @@ class _Finder:
         row, model = self._model.members[key], self._model
         if not scope:
             return row.owner == model.members[asker].owner or not (row.class_id or row.namespace_id)
-        owner = (
-            model.classes[row.class_id]
-            if row.class_id
-            else model.namespaces.get(row.namespace_id or "")
-        )
+        namespace = model.namespaces.get(row.namespace_id or "")
+        owner = model.classes[row.class_id] if row.class_id else namespace
         return owner is not None and _bare(owner.name) == _bare(scope)
 
 

@@ -199,11 +199,8 @@ class MemberRegistry:
         if not place.class_id:
             protection = None if declaration.protection == "public" else declaration.protection
             declaration = replace(declaration, protection=protection, virtualness=None)
-        if (
-            declaration.args
-            and declaration.kind == "variable"
-            and qualified_name.endswith(f".{name}")
-        ):
+        is_dotted = qualified_name.endswith(f".{name}")
+        if declaration.args and declaration.kind == "variable" and is_dotted:
             declaration = _with_whole_annotation(declaration)
         if language in _UNTYPED:
             declaration = replace(

@@ -64,11 +64,8 @@ def _find_copied_classes(corpus: Corpus, model: Model) -> None:
     pages, twins = corpus.pages(Kind.CLASS), defaultdict(list)
     for refid, page in pages.items():
         row = model.classes[refid]
-        if (
-            row.file_id
-            and not row.name.endswith(">")
-            and (sign := row.line or frozenset(m.anchor for m in page.members))
-        ):
+        sign = row.line or frozenset(member.anchor for member in page.members)
+        if row.file_id and sign and not row.name.endswith(">"):
             twins[bare_name(row.name), row.file_id, sign].append(refid)
 
     def anchors(refid: str) -> set[str]:

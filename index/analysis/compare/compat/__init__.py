@@ -42,7 +42,7 @@ def judged(old: Site, new: Site, exclude: Sequence[str], folder: Path) -> Judge:
     _judge_concepts(judge)
     for scope in pairing.shared_scopes():
         _judge_scope(judge, scope, scope)
-    if judge.old.snapshot.compiled.headers:
+    if judge.old.compiled.headers:
         check_with_compiler(judge)
         judge_dropped_includes(judge)
     _show_namesakes(judge)

@@ -16,7 +16,7 @@ def judge_addition(judge: Judge, now: Overload, old: list[Overload], new: list[O
         return
     inherited = judge.old.inherited(member.scope, member.short_name) if is_cpp and not old else []
     hidden = [Overload(judge.old, other) for other in inherited if other.category == "function"]
-    is_closed = member.protection not in (None, "public") or "= delete" in now.marks
+    is_closed = member.protection not in (None, "public") or now.is_deleted
     is_special = is_cpp and (now.copies or now.is_destructor)
     if is_cpp and now.takes_a_slot:
         harmless = Rule.VIRTUAL_TABLE_CHANGED
@@ -25,15 +25,15 @@ def judge_addition(judge: Judge, now: Overload, old: list[Overload], new: list[O
     else:
         harmless = Rule.ADDED
     if is_special and is_closed:
-        suspect = Rule.DELETED if "= delete" in now.marks else Rule.ACCESS_NARROWED
-    elif now.is_constructor and not old and all(o.required or "= delete" in o.marks for o in new):
+        suspect = Rule.DELETED if now.is_deleted else Rule.ACCESS_NARROWED
+    elif now.is_constructor and not old and all(o.required or o.is_deleted for o in new):
         suspect = Rule.CONSTRUCTION_CHANGED  # the default constructor was implicit
     elif is_cpp and now.copies == "&&" and not any(other.copies == "&" for other in new):
         suspect = Rule.CONSTRUCTION_CHANGED
     elif is_cpp and any(_are_rivals(was, now) for was in old):
         suspect = Rule.MADE_AMBIGUOUS
-    elif now.declared.kind != "using" and _keys(hidden) - _keys(new):
-        suspect = harmless if any(o.declared.kind == "using" for o in new) else Rule.NAME_HIDDEN
+    elif not now.is_using and _keys(hidden) - _keys(new):
+        suspect = harmless if any(o.is_using for o in new) else Rule.NAME_HIDDEN
     else:
         suspect = harmless
     is_unsure = suspect != harmless and is_cpp

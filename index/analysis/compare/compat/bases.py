@@ -38,13 +38,8 @@ def judge_bases(judge: Judge, diff: Structure) -> None:
 
 
 def _written(base: NamedBase) -> str:
-    words = (
-        "base",
-        base.edge.protection,
-        "virtual" if base.edge.is_virtual else None,
-        base.written,
-    )
-    return " ".join(filter(None, words))
+    virtual = "virtual" if base.edge.is_virtual else None
+    return " ".join(filter(None, ("base", base.edge.protection, virtual, base.written)))
 
 
 def _base_change(judge: Judge, key: str, change: Difference[NamedBase]) -> tuple[Rule, bool]:
@@ -70,7 +65,7 @@ def _base_change(judge: Judge, key: str, change: Difference[NamedBase]) -> tuple
     fresh = [
         base for base in (plain(new.name), *judge.new.ancestors(plain(new.name))) if base not in had
     ]
-    if any("copy" in base.lower() for base in fresh) and not judge.old.snapshot.compiled.compiling:
+    if any("copy" in base.lower() for base in fresh) and not judge.old.compiled.compiling:
         return Rule.CONSTRUCTION_CHANGED, True  # such as boost::noncopyable
     if not all(base in judge.new.classes for base in fresh):
         return Rule.LAYOUT_CHANGED, True

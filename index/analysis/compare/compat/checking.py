@@ -75,12 +75,7 @@ def check_with_compiler(judge: Judge) -> None:
         judge, [f for f in findings.items() if f[1].rule == Rule.HEADER_CHANGED], by_name
     )
     for change, finding in findings.items():
-        trials = by_name.get(plain(change.name), [])
-        trials = [
-            t
-            for t in trials
-            if finding.was in (None, t.probe.entity) or t.probe.entity is _owner(finding)
-        ]
+        trials = [t for t in by_name.get(plain(change.name), []) if _is_about(t.probe, finding)]
         if finding.rule != Rule.HEADER_CHANGED:
             _settle(judge, change, finding, trials, plain(change.name) in by_name)
         elif not moves.get(change):
@@ -90,20 +85,21 @@ def check_with_compiler(judge: Judge) -> None:
     _record_failures(judge, by_name)
 
 
-def _owner(finding: Finding) -> Class | None:
-    """Returns the class whose own probes speak for a constructor or an assignment too."""
-    return finding.was.class_ if isinstance(finding.was, Member) else None
+def _is_about(probe: Probe, finding: Finding) -> bool:
+    """Tells whether a probe uses the changed thing. A class's own speak for its constructors."""
+    owner = finding.was.class_ if isinstance(finding.was, Member) else None
+    return finding.was in (None, probe.entity) or probe.entity is owner
 
 
 def _compiles(library: Library, entity: Entity) -> bool:
-    compiled = library.snapshot.compiled
+    compiled = library.compiled
     return compiled.has(entity) and library.snapshot.file(entity.file_id) in compiled.compiling
 
 
 def _probes(judge: Judge) -> Iterator[Probe]:
     """Yields the probes of all that compiles in the old release, and could in the new one."""
     old, new, writer = judge.old, judge.new, ProbeWriter(judge.old, judge.new)
-    broken = set(new.snapshot.compiled.headers) - new.snapshot.compiled.compiling
+    broken = set(new.compiled.headers) - new.compiled.compiling
     in_broken = {
         plain(e.name)
         for e in (*new.snapshot.members, *new.classes.values())
@@ -206,7 +202,7 @@ def _still_brought_in(
         passed = (trial.probe for trial in by_name.get(plain(change.name), ()) if not trial.error)
         if probe := next(passed, None):
             by_header[change.old].append((change, probe))
-    paths = {site_path: path for path, site_path in judge.new.snapshot.compiled.paths.items()}
+    paths = {site_path: path for path, site_path in judge.new.compiled.paths.items()}
 
     def tried(header: str | None) -> dict[Change, bool]:
         probes = [probe for _, probe in by_header[header]]
@@ -281,7 +277,7 @@ def _is_read(judge: Judge, finding: Finding) -> Iterator[bool]:
     """Tells of each side whether the compiler accepted the header that the rule went by."""
     for library, entity in ((judge.old, finding.was), (judge.new, finding.now)):
         if entity and entity.table == "files":
-            yield library.snapshot.file(entity.id) in library.snapshot.compiled.compiling
+            yield library.snapshot.file(entity.id) in library.compiled.compiling
         elif entity:
             yield _compiles(library, entity)
 
@@ -300,11 +296,8 @@ def _record_failures(judge: Judge, by_name: dict[str, list[Trial]]) -> None:
             is_rare = probe.rule == Rule.TEMPLATE_CHANGED  # it only bears out what a rule suspects
             if not error or is_void or is_known or is_rare or outer(name) in lost:
                 continue
-            if (
-                not is_own
-                and probe.rule is None
-                and _is_inherited_break(judge, probe, foreseen, by_name)
-            ):
+            is_plain_use = not is_own and probe.rule is None
+            if is_plain_use and _is_inherited_break(judge, probe, foreseen, by_name):
                 continue
             by_message = (r for words, r in _RULE_BY_MESSAGE.items() if re.search(words, error))
             rule = probe.rule or next(by_message, Rule.RESULT_CHANGED)

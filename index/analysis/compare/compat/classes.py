@@ -78,7 +78,7 @@ def judge_layout(judge: Judge, key: str) -> None:
         [m for m in side.values() if _FORBIDS_COPIES.search(m.declared.type or "")]
         for side in (old, new)
     ]
-    if pinned[1] and not pinned[0] and not judge.old.snapshot.compiled.compiling:
+    if pinned[1] and not pinned[0] and not judge.old.compiled.compiling:
         judge.record_change(Rule.CONSTRUCTION_CHANGED, None, pinned[1][0], uncertain=True)
     if judge.old.classes[key].kind != "union":
         _judge_order(judge, key, Rule.LAYOUT_CHANGED, *runs)
@@ -102,7 +102,7 @@ def _runs(library: Library, members: Iterable[Member]) -> Runs:
     """
     runs: Runs = defaultdict(list)
     for member in sorted(members, key=lambda member: member.row.position or 0):
-        if library.snapshot.compiled.has(member):
+        if library.compiled.has(member):
             runs["listing"].append(member)
         elif library.site.coverage_of(Fact.ORDER).is_shown:
             heading = member.heading

@@ -18,7 +18,7 @@ from .judge import Judge
 def judge_deprecation(judge: Judge, was: Member | Class, now: Member | Class) -> None:
     is_known = judge.old.site.coverage_of(Fact.DEPRECATIONS).status != Status.UNKNOWN
     is_blind = [side.snapshot.has(IGNORES_DEPRECATED_ATTRIBUTE) for side in (judge.old, judge.new)]
-    is_known &= is_blind != [True, False] or judge.old.snapshot.compiled.has(was)
+    is_known &= is_blind != [True, False] or judge.old.compiled.has(was)
     if judge.new.deprecation_of(now) is not None and judge.old.deprecation_of(was) is None:
         replacement = judge.successors.advised_by(now)
         judge.record_change(

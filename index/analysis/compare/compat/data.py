@@ -146,8 +146,7 @@ def _is_built_in(library: Library, member: Member) -> bool:
 
 def _judge_value(judge: Judge, was: Member, now: Member) -> None:
     old, new = judge.old.value_of(was), judge.new.value_of(now)
-    is_field = was.in_class and was.category == "variable" and not was.declared.is_static
-    if is_field and (old is None) != (new is None) and judge.are_read_alike(was, now):
+    if was.is_field and (old is None) != (new is None) and judge.are_read_alike(was, now):
         judge.record_change(Rule.VALUE_CHANGED, was, now)
     if old is None or new is None or old == new:
         return
@@ -193,12 +192,8 @@ def _judge_type(judge: Judge, was: Member, now: Member) -> None:
         return
     old, new = judge.old.types.type_of(was), judge.new.types.type_of(now)
     is_opaque = was.category == "typedef" and (was.declared.type or "").startswith("struct ")
-    if (
-        is_opaque
-        and old.name not in judge.old.classes
-        and old.suffix == new.suffix
-        and not new.is_number
-    ):
+    is_opaque &= old.name not in judge.old.classes
+    if is_opaque and old.suffix == new.suffix and not new.is_number:
         judge.record_change(Rule.NOW_AN_ALIAS, was, now)  # a handle, known only by this name
         return
     is_array = old.name == new.name and old.suffix[:1] == new.suffix[:1] == ("[",)

@@ -32,7 +32,7 @@ def judge_functions(judge: Judge, before: list[Member], after: list[Member], sco
     successors = set()
     for number, was in enumerate(gone):
         is_hidden = was.declared.protection == "private" and not was.is_virtual
-        if "= delete" in was.marks or is_hidden or was.declared.kind == "using":
+        if was.is_deleted or is_hidden or was.is_using:
             continue
         # Among very many, only the new overloads at about the same place in the list are tried.
         start = max(number * len(added) // len(gone) - _MOST_TRIED // 2, 0)
@@ -53,7 +53,7 @@ def _judge_lost(
 ) -> Overload | None:
     """Judges an overload that has no twin, and returns the one that took its place."""
     member = was.member
-    own = [now for now in dict.fromkeys([*added, *new]) if now.declared.kind != "using"]
+    own = [now for now in dict.fromkeys([*added, *new]) if not now.is_using]
     above = judge.new.inherited(scope, member.short_name) if len(own) < len(new) or not own else []
     heirs = [Overload(judge.new, m) for m in above[:_MOST_TRIED] if m.category == "function"]
     rivals = [now for now in (*own, *heirs) if takes_as_many(was, now) and was.copies == now.copies]
@@ -74,7 +74,7 @@ def _judge_lost(
         judge_deprecation(judge, member, now.member)
         return now
     elif remaining := [
-        o.member for o in own if o.member.protection != "private" and "= delete" not in o.marks
+        o.member for o in own if o.member.protection != "private" and not o.is_deleted
     ]:
         advice = judge.successors.advised_by(member)
         is_unsure = bool(rivals) or len(new) == _MOST_TRIED
@@ -138,11 +138,7 @@ def _most_like(was: Overload, added: list[Overload], is_alone: bool) -> Overload
         old, new = ([f"{p.type} {p.name}" for p in o.parameters[:20]] for o in (was, now))
         return SequenceMatcher(None, " ".join(old).split(), " ".join(new).split()).ratio()
 
-    added = [
-        o
-        for o in added
-        if not o.copies and "= delete" not in o.marks and o.declared.kind != "using"
-    ]
+    added = [o for o in added if not o.copies and not o.is_deleted and not o.is_using]
     best = max(added, key=likeness, default=None)
     return best if best and ((is_alone and len(added) == 1) or likeness(best) >= 0.5) else None
 
@@ -150,7 +146,7 @@ def _most_like(was: Overload, added: list[Overload], is_alone: bool) -> Overload
 def _judge_pair(judge: Judge, was: Overload, now: Overload, is_twin: bool) -> None:
     """Judges a function beside the one that took its place. A twin has the same parameters."""
     is_hidden = was.declared.protection == "private" and not (was.is_virtual or now.is_virtual)
-    if is_hidden or "using" in (was.declared.kind, now.declared.kind) or "= delete" in was.marks:
+    if is_hidden or was.is_using or now.is_using or was.is_deleted:
         return
     judge_common(judge, was.member, now.member)
     rules = {*_of_marks(judge, was, now), *_of_result(was, now), *_of_dispatch(was, now)}
@@ -174,11 +170,8 @@ def _judge_pair(judge: Judge, was: Overload, now: Overload, is_twin: bool) -> No
 def _of_defaults(was: Overload, now: Overload) -> Iterator[Rule]:
     """Yields the rules for changed default arguments, and for Python's renamed parameters."""
     for old, new in zip(was.parameters, now.parameters, strict=False):
-        if (
-            was.language == Language.PYTHON
-            and old.name != new.name
-            and "any" == old.type == new.type
-        ):
+        is_untyped = was.language == Language.PYTHON and "any" == old.type == new.type
+        if is_untyped and old.name != new.name:
             yield Rule.PARAMETER_RENAMED
         if old.default_value == new.default_value:
             continue
@@ -222,11 +215,8 @@ def _of_marks(judge: Judge, was: Overload, now: Overload) -> Iterator[Rule]:
         if mark in gained | lost:
             yield rule if mark in gained else Rule.RELAXED
     if "noexcept" in gained:
-        yield (
-            Rule.OVERRIDES_BROKEN
-            if was.can_be_overridden and not was.is_destructor
-            else Rule.RELAXED
-        )
+        has_overrides = was.can_be_overridden and not was.is_destructor
+        yield Rule.OVERRIDES_BROKEN if has_overrides else Rule.RELAXED
     if "noexcept" in lost and not was.is_destructor:
         yield Rule.MAY_THROW
     if "constexpr" in gained | lost:
@@ -245,11 +235,8 @@ def _of_marks(judge: Judge, was: Overload, now: Overload) -> Iterator[Rule]:
 def _of_dispatch(was: Overload, now: Overload) -> Iterator[Rule]:
     """Yields the rules for a function that gained or lost `static`, `virtual` or `= 0`."""
     old, new = was.declared, now.declared
-    if (
-        was.member.in_class
-        and now.member.in_class
-        and {old.is_static, new.is_static} == {True, False}
-    ):
+    are_methods = was.member.in_class and now.member.in_class
+    if are_methods and {old.is_static, new.is_static} == {True, False}:
         yield Rule.NO_LONGER_STATIC if old.is_static else Rule.SIGNATURE_CHANGED
     if new.virtualness == PURE != old.virtualness:
         yield Rule.MADE_ABSTRACT

@@ -25,13 +25,13 @@ def judge_files(judge: Judge, diff: Structure) -> None:
 def judge_dropped_includes(judge: Judge) -> None:
     """Finds each header that no other includes, and that no longer brings in what it did."""
     old, new = judge.old, judge.new
-    compiling = old.snapshot.compiled.compiling & new.snapshot.compiled.compiling
+    compiling = old.compiled.compiling & new.compiled.compiling
     if not compiling:
         return
     included = {path for header in old.snapshot.files for path in old.pulled_in(header)}
     for top in sorted(compiling - included):
         for path in sorted(compiling.intersection(old.pulled_in(top) - new.pulled_in(top))):
-            header = new.snapshot.compiled.headers.get(path, Interface())
+            header = new.compiled.headers.get(path, Interface())
             if header.classes or any(m.declaration.kind != "define" for m in header.members):
                 was, now = old.snapshot.files[top], new.snapshot.files[top]
                 detail = f"#include <{path}>", None
@@ -52,7 +52,7 @@ def judge_header(judge: Judge, before: Sequence[Entity], after: Sequence[Entity]
     if bare_name(before[0].name).startswith("_"):
         return  # a stand-in for something of the compiler's, or private
     was, now = min(kept), min(new)
-    old_header = judge.new.snapshot.compiled.headers.get(was)
+    old_header = judge.new.compiled.headers.get(was)
     if old_header and bare_name(before[0].name) in old_header.skipped | old_header.unread:
         return  # it may still be declared there, as under `#ifndef` of its own name
     # The one that includes the most, among those that brought it in and still do.

@@ -120,7 +120,7 @@ class Judge:
         self, was: Entity | None, now: Entity | None
     ) -> tuple[str | None, str | None]:
         """Returns both declarations as the pages have them, unless only the headers differ."""
-        sides = (self.old.snapshot.compiled, was), (self.new.snapshot.compiled, now)
+        sides = (self.old.compiled, was), (self.new.compiled, now)
         old, new = (_written(entity and side.on_pages(entity)) for side, entity in sides)
         is_shown = old != new and (bool(old), bool(new)) == (bool(was), bool(now))
         return (old, new) if is_shown else (_written(was), _written(now))
@@ -130,7 +130,7 @@ class Judge:
         key = entity.scope if isinstance(entity, Member) else plain(entity.name)
         if key in side.snapshot.classes and key not in side.classes and rule != Rule.ADDED:
             return True
-        if side.snapshot.compiled.on_pages(entity) and not (
+        if side.compiled.on_pages(entity) and not (
             isinstance(entity, Member) and entity.row.from_listing
         ):
             return False
@@ -159,12 +159,12 @@ class Judge:
 
     def are_read_alike(self, was: Entity, now: Entity) -> bool:
         """Tells whether both come from the compiler, or from pages of one version of Doxygen."""
-        compiled = {self.old.snapshot.compiled.has(was), self.new.snapshot.compiled.has(now)}
+        compiled = {self.old.compiled.has(was), self.new.compiled.has(now)}
         return compiled == {True} or (compiled == {False} and self.visibility.is_one_version)
 
     def has_moved(self, was: Member, now: Member) -> bool:
         """Tells whether a member moved into or out of an inline namespace."""
-        old, new = self.old.snapshot.compiled.members, self.new.snapshot.compiled.members
+        old, new = self.old.compiled.members, self.new.compiled.members
         are_compiled = was in old and now in new and was.scope == now.scope
         return are_compiled and old[was][1] != new[now][1]
 
@@ -174,7 +174,7 @@ def _written(entity: Entity | None) -> str | None:
 
 
 def _row_of(entity: Entity | None, side: Library) -> tuple[str, int] | None:
-    stored = entity and side.snapshot.compiled.on_pages(entity)
+    stored = entity and side.compiled.on_pages(entity)
     return (stored.table, stored.id) if stored else None
 
 

@@ -54,7 +54,7 @@ def _judge_alias(judge: Judge, was: Class, alias: Member, scope: str) -> str | N
     successor = judge.new.snapshot.classes.get(split_arguments(meant.name)[0])
     if not successor or meant.suffix:  # such as a struct that is now opaque
         judge.record_change(
-            Rule.TYPE_CHANGED, was, alias, uncertain=not judge.new.snapshot.compiled.has(alias)
+            Rule.TYPE_CHANGED, was, alias, uncertain=not judge.new.compiled.has(alias)
         )
         return None
     if alias.category == "typedef" and _is_named_by_tag(judge, was):
@@ -68,7 +68,7 @@ def _judge_alias(judge: Judge, was: Class, alias: Member, scope: str) -> str | N
 
 def _is_named_by_tag(judge: Judge, was: Class) -> bool:
     """Tells whether users likely write `struct name`, as they do for a plain struct."""
-    header_class = judge.old.snapshot.compiled.classes.get(was.key)
+    header_class = judge.old.compiled.classes.get(was.key)
     if header_class and not re.search(
         rf"\b{re.escape(header_class.head.name)}\b.*\{{", header_class.statement.text, re.S
     ):

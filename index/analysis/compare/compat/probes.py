@@ -171,27 +171,19 @@ class ProbeWriter:
                 made = f"{SELF} made{f'({argument_list})' if given else ''};"
                 yield rule, f"void dts_use({declared}) {{ {made} }}", needed, False
                 if is_protected or any(m.declared.virtualness == PURE for m in members):
-                    yield (
-                        rule,
-                        f"dts_derived({declared}) : {SELF}({argument_list}) {{}}",
-                        needed,
-                        True,
-                    )
+                    use = f"dts_derived({declared}) : {SELF}({argument_list}) {{}}"
+                    yield rule, use, needed, True
                 continue
             object_ = _object(function, "dts_derived" if is_protected else SELF)
             call = _call(scope, function, given, instance)
             body = _KEEP.format(kept, call) if keeps_result else f"{call};"
             head = f"static void dts_use({', '.join(filter(None, [object_, declared]))})"
             yield rule, f"{head} {{ {body} }}", needed, is_protected
-        if (
-            function.is_constructor
-            and arguments
-            and function.required < 2
-            and "explicit" not in function.marks
-        ):
+        is_implicit = "explicit" not in function.marks
+        if is_implicit and function.is_constructor and arguments and function.required < 2:
             use = f"void dts_use(dts_0 from) {{ {SELF} made = from; }}"
             yield Rule.MADE_EXPLICIT, use, types, False
-        elif function.is_conversion and "explicit" not in function.marks:
+        elif is_implicit and function.is_conversion:
             use = f"void dts_use({_object(function, SELF)}) {{ {kept} kept = dts_object; }}"
             yield Rule.MADE_EXPLICIT, use, types, False
 
@@ -204,9 +196,7 @@ class ProbeWriter:
         name = (
             scope.prefix + (f"{enum.short_name}::" if enum else "") + member.short_name + explicit
         )
-        is_field = (
-            member.in_class and member.category == "variable" and not member.declared.is_static
-        )
+        is_field = member.is_field
         object_ = f"{'dts_derived' if derives else SELF} &dts_object" if is_field else ""
         name = f"dts_object.{member.short_name}" if is_field else name
         uses: list[tuple[Rule | None, str, str]] = []  # each with its parameter and its body

@@ -77,7 +77,7 @@ class Scope:
 
     def _enter(self, class_: Class, alias: str) -> None:
         """Declares an alias for a class round the declaration, with its template's arguments."""
-        header_class = self._old.snapshot.compiled.classes.get(class_.key)
+        header_class = self._old.compiled.classes.get(class_.key)
         name = header_class.head.name if header_class else split_scope(class_.name)[1]
         given = [] if self._choice else self._as_a_typedef_has_them(class_)
         arguments = self.choose_arguments(class_.template_parameters, given)

@@ -126,11 +126,8 @@ class Successors:
         ]
         if not candidates and (is_telling or was.in_class):
             candidates = list(islice(fresh.members.values(), 2))
-            candidates = (
-                candidates
-                if candidates[1:] or not candidates or _share_a_word(was, candidates[0])
-                else []
-            )
+            if len(candidates) == 1 and not _share_a_word(was, candidates[0]):
+                return None
         return (
             candidates[0].name if len(candidates) == 1 and candidates[0].name != was.name else None
         )
