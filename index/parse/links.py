@@ -1,4 +1,4 @@
-"""Turns an address into a place in the tree. No other module reads addresses.
+"""Turns an address into a place in the tree.
 
 Hosts and mirroring tools rewrite links: absolute, from the host's root, with `./`, or without the
 extension. A *root* is how such links start on one site: `//host/docs/` or `/docs/`.

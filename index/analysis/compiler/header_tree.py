@@ -47,10 +47,10 @@ class HeaderTree:
         for path in sorted(texts, key=len):
             self._by_name.setdefault(last_part(path), []).append(path)
         edges = [
-            (path, found)
+            (path, included)
             for path, text in texts.items()
             for include in SourceFile(text).includes()
-            if (found := self.find(include.spelling, "" if include.style == "<" else path))
+            if (included := self.find(include.spelling, "" if include.style == "<" else path))
         ]
         self.includes = Digraph(sorted(texts), edges)
         (folder / _STUBS).mkdir(parents=True)
@@ -81,11 +81,8 @@ class HeaderTree:
 
         def checked(directive: re.Match[str]) -> str:
             literal = re.match(r'[<"]([^>"]*)', directive[2])
-            name = (
-                posixpath.normpath(posixpath.join(posixpath.dirname(path), literal[1]))
-                if literal
-                else ""
-            )
+            beside = posixpath.join(posixpath.dirname(path), literal[1]) if literal else None
+            name = "" if beside is None else posixpath.normpath(beside)
             is_outside = name.startswith(("/", "../../../")) or directive[1] == "embed"
             if is_outside or not (
                 allows_computed or (literal and (name in self.texts or ".." not in literal[1]))
@@ -139,13 +136,13 @@ class HeaderTree:
                 if not os.path.lexists(self.folder / name):
                     self._stand_in_for(name.replace("\\ ", " "))
             reached = {self.path_of(file) for _, file in listing.opened}
-            left = {*wanted} - reached - self.refused.keys() - {*self._unit}
-            if not left and not listing.has_hit_limit:
+            unreached = {*wanted} - reached - self.refused.keys() - {*self._unit}
+            if not unreached and not listing.has_hit_limit:
                 break
             # What only another platform includes comes last, and its own includes after it.
             self._unit += (
-                sorted(p for p in left if left.isdisjoint(includers.successors(p)))
-                or sorted(left)[:1]
+                sorted(p for p in unreached if unreached.isdisjoint(includers.successors(p)))
+                or sorted(unreached)[:1]
             )
         if any(path.is_file() for path in (self.folder / "stubs").rglob("*")):
             self._define_decorations(self._run_unit(["-E", "-dM"]).output)
@@ -174,6 +171,7 @@ class HeaderTree:
                 self._decorations.append(f"-D{name}{'(...)' * bool(bracket)}={value}")
 
     def _choose_standard(self) -> Compilation:
+        """Picks the C++ standard that gives the fewest errors, and returns the run with it."""
         runs = {}
         for self.standard in _STANDARDS:
             runs[self.standard] = self._run_unit(["-fsyntax-only"])
@@ -248,14 +246,9 @@ class HeaderTree:
                 file.write(f"struct dts_end{n}; typedef ::dts_end{n} dts_ended{n};\n")
             file.write(f'#line 1 "{CODE}"\n{code}\n')
             file.flush()
-            flags = [
-                f"-std={self.standard}",
-                *self.flags,
-                *self.compiler.flags,
-                "-w",
-                "-Wno-narrowing",
-            ]
-            return self.compiler.run([*flags, *arguments, file.name], self.folder, self.seconds)
+            flags = [f"-std={self.standard}", *self.flags, *self.compiler.flags]
+            flags += ["-w", "-Wno-narrowing", *arguments]
+            return self.compiler.run([*flags, file.name], self.folder, self.seconds)
 
 
 def write_file(file: Path, text: str) -> None:

@@ -41,14 +41,14 @@ _LOOKING_OUTWARD = ("includes", "why", "ancestors", "uses")
 def question_named(name: str) -> Question:
     wanted = name.strip().lower().replace("_", "-")
     if wanted not in all_questions():
-        near = difflib.get_close_matches(wanted, all_questions(), 1)
-        hint = f"did you mean {near[0]}?" if near else "`query DB` lists them"
+        similar = difflib.get_close_matches(wanted, all_questions(), 1)
+        hint = f"did you mean {similar[0]}?" if similar else "`query DB` lists them"
         raise WrongUsage(f"there is no question '{name}'; {hint}")
     return all_questions()[wanted]
 
 
 def ask_about_uses(site: StoredSite, name: str, paths: Sequence[Path]) -> Answer:
-    """Only the deprecated things that the source files at `paths` use, each with its `uses`."""
+    """Lists the deprecated things that the source files at `paths` use, each with its `uses`."""
     from ..uses.deprecated import COLUMNS, used_deprecations
 
     if (question := question_named(name)).name != "deprecated":
@@ -66,6 +66,7 @@ def ask(
     scope: str | None = None,
     depth: int | None = None,
 ) -> Answer:
+    """Answers a question about a site. Each argument is a typed name, or an entity."""
     question = question_named(name)
     if len(arguments) != len(question.arguments):
         raise WrongUsage(f"write it as: {question.usage}")
@@ -103,10 +104,16 @@ def ask(
     if not meaning.is_computed:
         return answer
     graph = DirectoryGraph(site.stored, above_depth(site.stored, depth), meaning.scope)
-    columns, found = getattr(DirectoryTables(site.stored, graph, matcher(exclude)), question.name)()
+    tables = DirectoryTables(site.stored, graph, matcher(exclude))
+    columns, computed = {
+        "cycles": tables.cycles,
+        "cuts": tables.cuts,
+        "coupling": tables.coupling,
+        "dependencies": tables.dependencies,
+    }[question.name]()
     of_files = [row for row in answer.rows if question.name == "cycles" and row[0] == "file"]
     return answer._replace(
-        columns=columns, rows=[] if answer.unpublished else of_files + found, query=None
+        columns=columns, rows=[] if answer.unpublished else of_files + computed, query=None
     )
 
 
@@ -124,15 +131,15 @@ def _other_names(type_: Entity) -> list[Entity]:
 
 
 def _usages_by_word(site: Site, question: Question, given: str | Entity) -> Answer | None:
-    """No signature links to a type that has no page, such as a bare `struct handle;`."""
+    """Answers `usages` by matching a word, for a type with no page, to which nothing links."""
     if isinstance(given, Entity) or not (typed := _TYPE_NAME.fullmatch(given.strip())):
         return None
     word, is_known = typed[1], False
     with suppress(UnknownName):
-        found = lookup.find(site, given, lookup.TYPE).entities
-        if not all(isinstance(entity, Member) and entity.row.from_listing for entity in found):
+        types = lookup.find(site, given, lookup.TYPE).entities
+        if not all(isinstance(entity, Member) and entity.row.from_listing for entity in types):
             return None
-        word, is_known = split_scope(found[0].name)[1], True
+        word, is_known = split_scope(types[0].name)[1], True
     unpublished, partial = caveats(site.stored, [Fact.PARAMETERS])
     partial.append(
         f"{word} has no page, so these are the signatures that have that word in a type."
@@ -143,6 +150,7 @@ def _usages_by_word(site: Site, question: Question, given: str | Entity) -> Answ
 
 
 def _run(site: Site, sql: str, values: dict[str, str], answer: Answer) -> Answer:
+    """Fills an answer with a query's rows, less the columns that would say nothing."""
     cursor = site.stored.db.execute(sql, values)
     columns, rows = [column[0] for column in cursor.description], cursor.fetchall()
     if columns[-1] == "_member":
@@ -156,6 +164,7 @@ def _run(site: Site, sql: str, values: dict[str, str], answer: Answer) -> Answer
 
 
 def _add_notes(site: Site, question: Question, asked: list[Entity], answer: Answer) -> None:
+    """Adds to an answer the caveats that only some questions have."""
     if question.name == "deprecated" and site.stored.coverage_of(Fact.SOURCES).is_shown:
         sql = "select 1 from sources where site_id = ? and text like '%deprecated%' limit 1"
         if site.stored.db.execute(sql, [site.id]).fetchall():
@@ -188,4 +197,5 @@ def _untaken_includes(site: StoredSite, file: File) -> list[str]:
 
 
 def exclusions(globs: Sequence[str]) -> str:
+    """Writes globs as the value of the SQL parameter `:exclude`."""
     return json.dumps(list(map(clean_glob, globs))) if globs else ""

@@ -16,6 +16,7 @@ COLUMNS = ["kind", "name", "args", "file", "deprecated", "uses"]
 
 
 def used_deprecations(site: StoredSite, paths: Sequence[Path]) -> list[tuple[object, ...]]:
+    """Returns a row of `COLUMNS` for each deprecated thing that the files at `paths` use."""
     project, snapshot = Project(read_project(paths), paths), Snapshot(Site(site))
     with TemporaryDirectory() as folder:
         read_deprecations(snapshot, Path(folder, "site"))
@@ -24,15 +25,10 @@ def used_deprecations(site: StoredSite, paths: Sequence[Path]) -> list[tuple[obj
         entities: list[Entity] = [*library.classes.values(), *members, *snapshot.files.values()]
         marked = {e: text for e in entities if (text := library.deprecation_of(e)) is not None}
         named = [e for e in marked if any(f.mentions(e, e.name) for f in project.files)]
-        runs = (
-            project.compile_all(project.prepare(snapshot))
-            if snapshot.listed.compiler and named
-            else {}
-        )
+        can_compile = snapshot.compiled.compiler and named
+        runs = project.compile_all(project.prepare(snapshot)) if can_compile else {}
         units = [file for file, run in runs.items() if not (run.errors or run.has_hit_limit)]
-        checked = {project.file_at(path) for unit in units for _, path in runs[unit].opened} | {
-            *units
-        }
+        checked = {file for unit in units for file in (unit, *project.files_opened_by(runs[unit]))}
         certain = project.uses_of(snapshot, named, units) if units else {}
     rows: list[tuple[object, ...]] = []
     for entity in sorted(named, key=lambda entity: entity.name):
@@ -44,7 +40,6 @@ def used_deprecations(site: StoredSite, paths: Sequence[Path]) -> list[tuple[obj
         arguments = entity.declared.args if isinstance(entity, Member) else None
         header = entity.file.name if entity.file else entity.name
         in_order = sorted(uses, key=lambda use: (use.file, use.line))
-        rows += [(entity.kind, entity.name, arguments, header, marked[entity], in_order)] * bool(
-            uses
-        )
+        if uses:
+            rows.append((entity.kind, entity.name, arguments, header, marked[entity], in_order))
     return rows

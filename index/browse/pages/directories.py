@@ -73,8 +73,8 @@ def build(view: View, directory_id: int) -> WebPage:
     [known] = view.rows(_KNOWN, directory=directory_id)
     for title, own, other in (("Depends on", "source", "target"), ("Used by", "target", "source")):
 
-        def link(metric_rows: Row, step: int = 1 if own == "source" else -1) -> str:
-            return between_href(view, *[(directory_id, True), (metric_rows["_id"], False)][::step])
+        def link(dependency: Row, step: int = 1 if own == "source" else -1) -> str:
+            return between_href(view, *[(directory_id, True), (dependency["_id"], False)][::step])
 
         sql = _DEPENDENCIES.format(own=own, other=other)
         listings.append(

@@ -7,7 +7,7 @@ from ....domain.names import plain
 from ....domain.signatures.splitting import bare_name, split_arguments
 from ....domain.verdicts import Rule
 from ...model.inheritance import ACCESS
-from ..changes import Structure
+from ..changes import Difference, Structure
 from ..library import Library
 from ..snapshot import NamedBase
 from .classes import is_reordered
@@ -22,7 +22,7 @@ def judge_bases(judge: Judge, diff: Structure) -> None:
     for change in diff.bases.sure:
         key = plain(change.name)
         if key in judge.old.classes and key in judge.new.classes:
-            rule, uncertain = _base_change(judge, key, change.old, change.new, change.fields)
+            rule, uncertain = _base_change(judge, key, change)
             detail = tuple(base and _written(base) for base in (change.old, change.new))
             was, now = judge.old.classes[key], judge.new.classes[key]
             judge.record_change(
@@ -38,19 +38,13 @@ def judge_bases(judge: Judge, diff: Structure) -> None:
 
 
 def _written(base: NamedBase) -> str:
-    words = (
-        "base",
-        base.edge.protection,
-        "virtual" if base.edge.is_virtual else None,
-        base.written,
-    )
-    return " ".join(filter(None, words))
+    virtual = "virtual" if base.edge.is_virtual else None
+    return " ".join(filter(None, ("base", base.edge.protection, virtual, base.written)))
 
 
-def _base_change(
-    judge: Judge, key: str, old: NamedBase | None, new: NamedBase | None, fields: tuple[str, ...]
-) -> tuple[Rule, bool]:
-    """The rule, and whether it is uncertain."""
+def _base_change(judge: Judge, key: str, change: Difference[NamedBase]) -> tuple[Rule, bool]:
+    """Returns the rule for a changed base, and whether it is uncertain."""
+    old, new, fields = change.old, change.new, change.fields
     if old and new:
         if "protection" in fields and ACCESS[new.edge.protection] > ACCESS[old.edge.protection]:
             return Rule.RELAXED if is_only_a_helper(judge.old, old) else Rule.ACCESS_NARROWED, False
@@ -71,7 +65,7 @@ def _base_change(
     fresh = [
         base for base in (plain(new.name), *judge.new.ancestors(plain(new.name))) if base not in had
     ]
-    if any("copy" in base.lower() for base in fresh) and not judge.old.snapshot.listed.compiling:
+    if any("copy" in base.lower() for base in fresh) and not judge.old.compiled.compiling:
         return Rule.CONSTRUCTION_CHANGED, True  # such as boost::noncopyable
     if not all(base in judge.new.classes for base in fresh):
         return Rule.LAYOUT_CHANGED, True
@@ -87,12 +81,13 @@ def _base_change(
 
 
 def _is_empty(library: Library, key: str) -> bool:
+    """Tells whether a class is known to have no field and no virtual method."""
     virtual = (m.is_declared_virtual for m in library.members_of(key))
     return key in library.classes and not library.fields(key) and not any(virtual)
 
 
 def is_only_a_helper(library: Library, base: NamedBase) -> bool:
-    """It gives a class nothing that users can call, so they do not convert to it."""
+    """Tells whether a base gives a class nothing to call, so that users do not convert to it."""
     key = plain(base.name)
     names = {member.short_name.lstrip("~") for member in library.members_of(key)}
     is_special = "operator=" in names and names <= {bare_name(key), "operator="}
@@ -101,11 +96,12 @@ def is_only_a_helper(library: Library, base: NamedBase) -> bool:
 
 
 def _meanings(library: Library, key: str, base: NamedBase) -> set[str]:
+    """Returns the types that a base's spellings stand for, with typedefs followed."""
     return {library.types.read(key, written).name for written in base.instances}
 
 
 def _is_still_a_base(judge: Judge, key: str, old: NamedBase) -> bool:
-    """Under another name, or through another base."""
+    """Tells whether a lost base remains under another name, or through another base."""
     meant = {split_arguments(name)[0] for name in _meanings(judge.old, key, old)}
     now = set(judge.new.ancestors(key))
     for base in judge.new.snapshot.bases.get(key, {}).values():

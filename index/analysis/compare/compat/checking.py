@@ -31,6 +31,7 @@ _SPECIFIC = {
     *(Rule.BASE_REMOVED, Rule.MADE_SCOPED, Rule.NO_LONGER_CONSTANT, Rule.TYPE_CHANGED),
     *(Rule.MADE_ABSTRACT, Rule.TAG_REMOVED, Rule.HEADER_CHANGED),
 }
+_ENDS_A_CLASS = (Rule.REMOVED, Rule.TEMPLATE_CHANGED, Rule.NOW_A_NAMESPACE)
 _RULE_BY_MESSAGE = {
     r"ambiguous": Rule.MADE_AMBIGUOUS,
     r"abstract": Rule.MADE_ABSTRACT,
@@ -51,12 +52,15 @@ class Trial(NamedTuple):
 
 
 class _Rejection(NamedTuple):
+    """Holds the compiler's error for one probe."""
+
     message: str
     is_in_setting: bool
     is_in_header: bool
 
 
 def check_with_compiler(judge: Judge) -> None:
+    """Tries the probes, settles each of the judge's changes, and adds those that no rule saw."""
     trees = tree_of(judge.old.snapshot), tree_of(judge.new.snapshot)
     probes = list(_probes(judge))
     by_name: dict[str, list[Trial]] = defaultdict(list)
@@ -71,39 +75,31 @@ def check_with_compiler(judge: Judge) -> None:
         judge, [f for f in findings.items() if f[1].rule == Rule.HEADER_CHANGED], by_name
     )
     for change, finding in findings.items():
-        trials = by_name.get(plain(change.name), [])
-        trials = [
-            t
-            for t in trials
-            if finding.was in (None, t.probe.entity) or t.probe.entity is _owner(finding)
-        ]
+        trials = [t for t in by_name.get(plain(change.name), []) if _is_about(t.probe, finding)]
         if finding.rule != Rule.HEADER_CHANGED:
             _settle(judge, change, finding, trials, plain(change.name) in by_name)
         elif not moves.get(change):
-            judge.changes[
-                replace(
-                    change,
-                    checked=change in moves,
-                    uncertain=change.uncertain and change not in moves,
-                )
-            ] = finding
+            is_tried = change in moves
+            is_unsure = change.uncertain and not is_tried
+            judge.changes[replace(change, checked=is_tried, uncertain=is_unsure)] = finding
     _record_failures(judge, by_name)
 
 
-def _owner(finding: Finding) -> Class | None:
-    """Returns the class whose own probes speak for a constructor or an assignment too."""
-    return finding.was.class_ if isinstance(finding.was, Member) else None
+def _is_about(probe: Probe, finding: Finding) -> bool:
+    """Tells whether a probe uses the changed thing. A class's own speak for its constructors."""
+    owner = finding.was.class_ if isinstance(finding.was, Member) else None
+    return finding.was in (None, probe.entity) or probe.entity is owner
 
 
 def _compiles(library: Library, entity: Entity) -> bool:
-    listed = library.snapshot.listed
-    return listed.has(entity) and library.snapshot.file(entity.file_id) in listed.compiling
+    compiled = library.compiled
+    return compiled.has(entity) and library.snapshot.file(entity.file_id) in compiled.compiling
 
 
 def _probes(judge: Judge) -> Iterator[Probe]:
     """Yields the probes of all that compiles in the old release, and could in the new one."""
     old, new, writer = judge.old, judge.new, ProbeWriter(judge.old, judge.new)
-    broken = set(new.snapshot.listed.headers) - new.snapshot.listed.compiling
+    broken = set(new.compiled.headers) - new.compiled.compiling
     in_broken = {
         plain(e.name)
         for e in (*new.snapshot.members, *new.classes.values())
@@ -129,14 +125,13 @@ def _probes(judge: Judge) -> Iterator[Probe]:
     for class_ in filter(is_wanted, old.classes.values()):
         yield from writer.of_class(class_)
         for _, members in class_.inherited.by_ancestor() if class_.bases else ():
-            for member in (
-                m for m in members if m.short_name in changed_names and _compiles(old, m)
-            ):
-                yield from writer.of_member(member, class_)
+            for member in members:
+                if member.short_name in changed_names and _compiles(old, member):
+                    yield from writer.of_member(member, class_)
 
 
 def _try(probes: list[Probe], old: HeaderTree, new: HeaderTree) -> list[tuple[str, Trial | None]]:
-    """Gives each probe's name, and its trial unless the old release refuses it too."""
+    """Returns each probe's name, with its trial unless the old release refuses it too."""
     refused = _errors(old, probes)
     accepted = [probe for probe in probes if refused is not None and probe not in refused]
     errors = _errors(new, accepted)
@@ -154,7 +149,7 @@ def _try(probes: list[Probe], old: HeaderTree, new: HeaderTree) -> list[tuple[st
 def _errors(
     tree: HeaderTree, probes: Sequence[Probe], headers: Sequence[str] | None = None
 ) -> dict[Probe, _Rejection] | None:
-    """Finds the error of each probe that has one. None if the compiler gave up."""
+    """Finds the error of each probe that has one. Returns None if the compiler gave up."""
     # Settings go first: one that fails leaves unknown names, and GCC is slow over each of those.
     holders = [probe.holder for probe in probes if probe.holder]
     settings = list({p.setting: p for p in (*holders, *(probes if probes[_FEW:] else ()))}.values())
@@ -175,8 +170,8 @@ def _rejections(
     """Compiles the probes. A fault of a template is reported once, so the rest are tried again."""
     errors: dict[Probe, _Rejection] = {}
     for _ in range(_ROUNDS if probes else 0):
-        left = [probe for probe in probes if probe not in errors]
-        code = (probe.code(number, with_uses) for number, probe in enumerate(left))
+        untried = [probe for probe in probes if probe not in errors]
+        code = (probe.code(number, with_uses) for number, probe in enumerate(untried))
         run = tree.compile("\n".join([PRELUDE, *code]), headers)
         if run.has_hit_limit or tree.is_tainted(run):
             tree.refused |= dict.fromkeys(headers or tree.compiling, TOO_COSTLY)
@@ -184,13 +179,11 @@ def _rejections(
         is_hiding = False
         for error in run.errors:
             lines = [line for file, line in error.places if file == CODE and line > 1]
-            if lines and (place := (lines[0] - 2) // 2) < len(left):
-                is_in_setting, is_in_header = (
-                    lines[0] % 2 == 0 or not with_uses,
-                    error.places[0][0] != CODE,
-                )
+            if lines and (place := (lines[0] - 2) // 2) < len(untried):
+                is_in_setting = lines[0] % 2 == 0 or not with_uses
+                is_in_header = error.places[0][0] != CODE
                 errors.setdefault(
-                    left[place], _Rejection(error.message, is_in_setting, is_in_header)
+                    untried[place], _Rejection(error.message, is_in_setting, is_in_header)
                 )
                 is_hiding |= is_in_header or "expected" in error.message
             elif headers:  # the header does not compile alone
@@ -209,20 +202,19 @@ def _still_brought_in(
         passed = (trial.probe for trial in by_name.get(plain(change.name), ()) if not trial.error)
         if probe := next(passed, None):
             by_header[change.old].append((change, probe))
-    paths = {shown: path for path, shown in judge.new.snapshot.listed.paths.items()}
+    paths = {site_path: path for path, site_path in judge.new.compiled.paths.items()}
 
     def tried(header: str | None) -> dict[Change, bool]:
         probes = [probe for _, probe in by_header[header]]
-        errors = (
-            _errors(tree_of(judge.new.snapshot), probes, [paths[header]])
-            if header in paths
-            else None
-        )
+        tree = tree_of(judge.new.snapshot)
+        errors = _errors(tree, probes, [paths[header]]) if header in paths else None
         return {} if errors is None else {c: p not in errors for c, p in by_header[header]}
 
     with ThreadPoolExecutor(2) as pool:
         return {
-            change: is_in for found in pool.map(tried, by_header) for change, is_in in found.items()
+            change: is_in
+            for results in pool.map(tried, by_header)
+            for change, is_in in results.items()
         }
 
 
@@ -248,9 +240,8 @@ def _settle(
         judge.changes[replace(change, checked=True, uncertain=False)] = finding
     elif not (takes_nothing or _is_refuted(judge, finding, relevant)):
         is_checked = is_broken or (not change.uncertain and all(_is_read(judge, finding)))
-        judge.changes[
-            replace(change, checked=is_checked, uncertain=change.uncertain and not is_broken)
-        ] = finding
+        is_unsure = change.uncertain and not is_broken
+        judge.changes[replace(change, checked=is_checked, uncertain=is_unsure)] = finding
     elif not is_broken or not was:
         is_function = isinstance(was, Member) and was.category == "function"
         rule = otherwise or (Rule.SIGNATURE_CHANGED if is_function else Rule.NOW_AN_ALIAS)
@@ -286,7 +277,7 @@ def _is_read(judge: Judge, finding: Finding) -> Iterator[bool]:
     """Tells of each side whether the compiler accepted the header that the rule went by."""
     for library, entity in ((judge.old, finding.was), (judge.new, finding.now)):
         if entity and entity.table == "files":
-            yield library.snapshot.file(entity.id) in library.snapshot.listed.compiling
+            yield library.snapshot.file(entity.id) in library.compiled.compiling
         elif entity:
             yield _compiles(library, entity)
 
@@ -305,11 +296,8 @@ def _record_failures(judge: Judge, by_name: dict[str, list[Trial]]) -> None:
             is_rare = probe.rule == Rule.TEMPLATE_CHANGED  # it only bears out what a rule suspects
             if not error or is_void or is_known or is_rare or outer(name) in lost:
                 continue
-            if (
-                not is_own
-                and probe.rule is None
-                and _is_inherited_break(judge, probe, foreseen, by_name)
-            ):
+            is_plain_use = not is_own and probe.rule is None
+            if is_plain_use and _is_inherited_break(judge, probe, foreseen, by_name):
                 continue
             by_message = (r for words, r in _RULE_BY_MESSAGE.items() if re.search(words, error))
             rule = probe.rule or next(by_message, Rule.RESULT_CHANGED)
@@ -325,9 +313,6 @@ def _record_failures(judge: Judge, by_name: dict[str, list[Trial]]) -> None:
             judge.maybe_removed.discard(trials[0].probe.name)
 
 
-_ENDS_A_CLASS = (Rule.REMOVED, Rule.TEMPLATE_CHANGED, Rule.NOW_A_NAMESPACE)
-
-
 def _is_inherited_break(
     judge: Judge, probe: Probe, foreseen: set[str], by_name: dict[str, list[Trial]]
 ) -> bool:
@@ -338,6 +323,7 @@ def _is_inherited_break(
 
 
 def _counterpart(library: Library, entity: Class | Member) -> Entity | None:
+    """Finds what the new release has under an old entity's name."""
     if isinstance(entity, Class):
         return library.classes.get(entity.key)
     namesakes = library.named(entity.scope, entity.short_name)

@@ -17,12 +17,12 @@ from .headers import judge_header
 from .judge import Judge
 from .templates import template_change
 
-_PINS = re.compile(
-    r"\b(?:unique_ptr|\w*mutex|thread|atomic)\b|&\s*$"
-)  # such a field forbids copies
+_FORBIDS_COPIES = re.compile(r"\b(?:unique_ptr|\w*mutex|thread|atomic)\b|&\s*$")  # a field's type
+Runs = dict[object, list[Member]]  # members whose order among themselves is known
 
 
 def judge_head(judge: Judge, was: Class, now: Class) -> None:
+    """Judges a class's keyword, access, `final`, template parameters, header and deprecation."""
     judge_deprecation(judge, was, now)
     if outer(was.key) not in judge.old.classes:
         judge_header(judge, [was], [now])
@@ -50,6 +50,7 @@ def judge_head(judge: Judge, was: Class, now: Class) -> None:
 
 
 def judge_layout(judge: Judge, key: str) -> None:
+    """Judges the fields that a class gained, lost, retyped or reordered."""
     old, new = judge.old.fields(key), judge.new.fields(key)
     gone = [m for name, m in old.items() if name not in new and judge.is_absent(m, judge.new)]
     added = [m for name, m in new.items() if name not in old and judge.is_absent(m, judge.old)]
@@ -69,21 +70,23 @@ def judge_layout(judge: Judge, key: str) -> None:
     for name in old.keys() & new.keys():
         was, now = old[name], new[name]
         widths = [[mark for mark in m.declared.marks if mark[0] == ":"] for m in (was, now)]
-        is_retyped = was.declared.protection == "private" and not judge.pairing.have_one_type(
-            was, now
-        )
+        is_private = was.declared.protection == "private"
+        is_retyped = is_private and not judge.pairing.have_one_type(was, now)
         if is_retyped or (judge.visibility.both_know(Fact.SPECIFIERS) and widths[0] != widths[1]):
             judge.record_change(Rule.LAYOUT_CHANGED, was, now)
     pinned = [
-        [m for m in side.values() if _PINS.search(m.declared.type or "")] for side in (old, new)
+        [m for m in side.values() if _FORBIDS_COPIES.search(m.declared.type or "")]
+        for side in (old, new)
     ]
-    if pinned[1] and not pinned[0] and not judge.old.snapshot.listed.compiling:
+    if pinned[1] and not pinned[0] and not judge.old.compiled.compiling:
         judge.record_change(Rule.CONSTRUCTION_CHANGED, None, pinned[1][0], uncertain=True)
     if judge.old.classes[key].kind != "union":
         _judge_order(judge, key, Rule.LAYOUT_CHANGED, *runs)
 
 
 def judge_virtual_table(judge: Judge, key: str) -> None:
+    """Judges the order of a class's virtual methods."""
+
     def slots(library: Library) -> Iterable[Member]:
         virtual = (m for m in library.members_of(key) if m.is_declared_virtual)
         return (member for member in virtual if Overload(library, member).takes_a_slot)
@@ -92,14 +95,14 @@ def judge_virtual_table(judge: Judge, key: str) -> None:
     _judge_order(judge, key, Rule.VIRTUAL_TABLE_CHANGED, *runs)
 
 
-Runs = dict[object, list[Member]]
-
-
 def _runs(library: Library, members: Iterable[Member]) -> Runs:
-    """Pages keep the source's order only within one table and under one heading."""
+    """Groups members into runs that are in source order.
+
+    Pages keep that order only within one table and under one heading.
+    """
     runs: Runs = defaultdict(list)
     for member in sorted(members, key=lambda member: member.row.position or 0):
-        if library.snapshot.listed.has(member):
+        if library.compiled.has(member):
             runs["listing"].append(member)
         elif library.site.coverage_of(Fact.ORDER).is_shown:
             heading = member.heading
@@ -122,6 +125,7 @@ def _judge_order(judge: Judge, key: str, rule: Rule, before: Runs, after: Runs) 
 
 
 def is_reordered(old: list[str], new: list[str]) -> bool:
+    """Tells whether the names that both lists have come in another order."""
     shared = {*old} & {*new}
     return [*dict.fromkeys(filter(shared.__contains__, old))] != [
         *dict.fromkeys(filter(shared.__contains__, new))

@@ -32,6 +32,8 @@ class Finding(NamedTuple):
 
 
 class Judge:
+    """Holds the two releases, the changes found so far, and what cannot be told."""
+
     def __init__(self, pairing: Pairing, is_excluded: Callable[[str], bool]) -> None:
         self.pairing, self.old, self.new = pairing, pairing.old, pairing.new
         self.visibility = pairing.visibility
@@ -61,7 +63,7 @@ class Judge:
         umbrella: str | None = None,
         otherwise: Rule | None = None,
         checked: bool = False,
-        left: Sequence[Member] = (),
+        overloads_left: Sequence[Member] = (),
     ) -> None:
         """Records a change. `detail` replaces two declarations that do not show what changed."""
         entity, side = (was, self.old) if was else (now, self.new)
@@ -89,7 +91,7 @@ class Judge:
             group=_group_of(entity, side) or (side.snapshot.file(file.id) if file else None),
             cause=cause,
             umbrella=umbrella,
-            overloads_left=tuple(tidy(member.signature) for member in left[:_MOST_LEFT]),
+            overloads_left=tuple(tidy(m.signature) for m in overloads_left[:_MOST_LEFT]),
             old_url=was.url if was else None,
             new_url=now.url if now else None,
             old_row=_row_of(was, self.old),
@@ -100,6 +102,7 @@ class Judge:
             self.removed.add(entity)
 
     def with_successor(self, change: Change, now: Entity) -> Change:
+        """Returns a change with `now` as its new side."""
         return replace(change, new=_written(now), new_url=now.url, new_row=_row_of(now, self.new))
 
     def is_left_out(self, entity: Entity, side: Library, rule: Rule) -> bool:
@@ -116,28 +119,28 @@ class Judge:
     def _declarations(
         self, was: Entity | None, now: Entity | None
     ) -> tuple[str | None, str | None]:
-        """As the pages have them, unless only the listings show the difference."""
-        sides = (self.old.snapshot.listed, was), (self.new.snapshot.listed, now)
+        """Returns both declarations as the pages have them, unless only the headers differ."""
+        sides = (self.old.compiled, was), (self.new.compiled, now)
         old, new = (_written(entity and side.on_pages(entity)) for side, entity in sides)
         is_shown = old != new and (bool(old), bool(new)) == (bool(was), bool(now))
         return (old, new) if is_shown else (_written(was), _written(now))
 
     def _is_internal(self, entity: Entity, side: Library, rule: Rule) -> bool:
-        """In a private class, or so named and left off the pages, as `lib::detail` often is."""
+        """Tells whether a thing is in a private class, or is undocumented and named as internal."""
         key = entity.scope if isinstance(entity, Member) else plain(entity.name)
         if key in side.snapshot.classes and key not in side.classes and rule != Rule.ADDED:
             return True
-        if side.snapshot.listed.on_pages(entity) and not (
+        if side.compiled.on_pages(entity) and not (
             isinstance(entity, Member) and entity.row.from_listing
         ):
             return False
-        found = _INTERNAL.search(key)
-        is_hidden = found is not None and key[: found.end()] not in self._namespaces
+        internal_word = _INTERNAL.search(key)
+        is_hidden = internal_word is not None and key[: internal_word.end()] not in self._namespaces
         is_global = isinstance(entity, Member) and not entity.in_class
         return is_hidden or (is_global and split_scope(entity.name)[1].startswith("_"))
 
     def is_absent(self, member: Member, lacking: Library) -> bool:
-        """Whether a site that does not show the member would have, had it been there."""
+        """Tells whether a site that lacks a member would have shown it. If not, records a doubt."""
         is_sure = self.visibility.would_show(lacking, member)
         if not is_sure:
             self.record_doubt(member, lacking)
@@ -155,15 +158,15 @@ class Judge:
             self.maybe_removed.add(entity.name)
 
     def are_read_alike(self, was: Entity, now: Entity) -> bool:
-        """Both from listings, or both from the pages of one version of Doxygen."""
-        listed = {self.old.snapshot.listed.has(was), self.new.snapshot.listed.has(now)}
-        return listed == {True} or (listed == {False} and self.visibility.is_one_version)
+        """Tells whether both come from the compiler, or from pages of one version of Doxygen."""
+        compiled = {self.old.compiled.has(was), self.new.compiled.has(now)}
+        return compiled == {True} or (compiled == {False} and self.visibility.is_one_version)
 
     def has_moved(self, was: Member, now: Member) -> bool:
-        """Into or out of an inline namespace."""
-        old, new = self.old.snapshot.listed.members, self.new.snapshot.listed.members
-        is_listed = was in old and now in new and was.scope == now.scope
-        return is_listed and old[was][1] != new[now][1]
+        """Tells whether a member moved into or out of an inline namespace."""
+        old, new = self.old.compiled.members, self.new.compiled.members
+        are_compiled = was in old and now in new and was.scope == now.scope
+        return are_compiled and old[was][1] != new[now][1]
 
 
 def _written(entity: Entity | None) -> str | None:
@@ -171,12 +174,12 @@ def _written(entity: Entity | None) -> str | None:
 
 
 def _row_of(entity: Entity | None, side: Library) -> tuple[str, int] | None:
-    stored = entity and side.snapshot.listed.on_pages(entity)
+    stored = entity and side.compiled.on_pages(entity)
     return (stored.table, stored.id) if stored else None
 
 
 def _group_of(entity: Entity, side: Library) -> str | None:
-    """The outermost class round it."""
+    """Returns the name of the outermost class round an entity."""
     class_ = entity.class_ if isinstance(entity, Member) and entity.in_class else entity
     if not isinstance(class_, Class):
         return None
