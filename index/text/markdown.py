@@ -22,6 +22,7 @@ _BLOCK_SYNTAX = re.compile(r"[-+#>=|:]|!(?=!!)|\d+[.)](?= |$)")
 _ESCAPABLE_EVERYWHERE = "*[]_{-+#>!.)"
 _NOT_PLAIN_IN_HTML = re.compile(r"[^\w ,.;/=+()'-]|_(?<![^\W_]_(?=[^\W_]))")
 SENTENCE_END = re.compile(r"(?<=[^.]{3}[.!?])\s+(?=[A-Z])")
+_CELL_BREAK = re.compile(r"(?<!\\)<br>(?=.* \|$)", re.M)
 _NAMED_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # Either dialect would end a code span at one of these, or take it for something else.
 _BREAKS_A_CODE_SPAN = re.compile(r"[`|]|\\$|\] ?:|<[!?/]|&#")
@@ -110,7 +111,7 @@ def _parser() -> "MarkdownIt":
 
 def as_plain_text(markdown: str) -> str:
     """What a reader would see of it, with a space between its blocks."""
-    blocks = _parser().parse(markdown)
+    blocks = _parser().parse(_CELL_BREAK.sub(" ", markdown))
     tokens = (token for block in blocks for token in (*(block.children or [block]), None))
     return "".join(" " if t is None or t.type.endswith("break") else t.content for t in tokens)
 

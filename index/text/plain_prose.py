@@ -1,12 +1,16 @@
 """Writes a description's tree for the terminal."""
 
 import textwrap
+from itertools import chain, zip_longest
 
+from ..domain.names import tidy
 from .prose import Markdown
 from .terminal import safe, table
 
 
 class PlainText(Markdown):
+    cell_break = "\n"
+
     def __init__(self, width: int) -> None:
         super().__init__(lambda _: None)
         self._width = width
@@ -45,4 +49,6 @@ class PlainText(Markdown):
         return f"[image: {text or safe(address)}]"
 
     def table(self, header: list[str], rows: list[list[str]]) -> str:
-        return table(header if any(header) else (), rows)
+        lines = (zip_longest(*(cell.split("\n") for cell in row), fillvalue="") for row in rows)
+        titles = list(map(tidy, header)) if any(header) else []
+        return table(titles, chain.from_iterable(lines))

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from itertools import groupby
 
 from ..domain.description import Element, Tag
+from ..domain.names import tidy
 from ..domain.target import Target
 from . import markdown
 from .numerals import numbers_of, numeral
@@ -15,6 +16,7 @@ Inline = Sequence[Element | str]
 
 _MARKS = {Tag.EMPHASIS: "*", Tag.STRONG: "**", Tag.STRUCK: "~~"}
 _SIGNS = {Tag.SUPERSCRIPT: "^", Tag.SUBSCRIPT: "_"}
+_TASK_MARKS = {"☑ ": "[x] ", "☐ ": "[ ] "}
 _LISTS = (Tag.LIST, Tag.NUMBERED_LIST)
 _BULLETED = (*_LISTS, Tag.TERMS)
 _PARAGRAPHS = (Tag.PARAGRAPH, Tag.BRIEF)
@@ -26,6 +28,7 @@ class Markdown:
     """`locate` gives the address of a place in the site, or None to leave its text unlinked."""
 
     is_portable = False
+    cell_break = "<br>"  # between the lines of a table's cell
 
     def __init__(
         self,
@@ -95,7 +98,7 @@ class Markdown:
         bullet, dot = "*)" if alternate else "-."
         items = block.elements
         if block.tag == Tag.LIST:
-            return self._items((f"{bullet} ", self._item(item.elements)) for item in items)
+            return self._items((f"{bullet} ", self._bulleted_item(item)) for item in items)
         numbers = numbers_of(block)
         # Markdown counts on in digits from the first number, which Python-Markdown takes for 1.
         first = numbers[0] if numbers and not self.is_portable else 1
@@ -114,6 +117,11 @@ class Markdown:
             items = list(lazy_items)
         is_loose = any("\n\n" in text for _, text in items)
         return ("\n\n" if is_loose else "\n").join(self.hanging(*item) for item in items)
+
+    def _bulleted_item(self, item: Element) -> str:
+        """Writes an item, and its check box as in a task list, which Python-Markdown lacks."""
+        text = self._item(item.elements)
+        return text if self.is_portable else _TASK_MARKS.get(text[:2], text[:2]) + text[2:]
 
     def _item(self, blocks: list[Element]) -> str:
         if (
@@ -171,28 +179,31 @@ class Markdown:
         return self.table(rows.pop(0) if has_header else [""] * width, rows)
 
     def _cell(self, cell: Element) -> str:
-        """Its blocks on one line, which is all that a cell can hold."""
-        parts: list[Element | str] = []
-        written = []
-        for block in cell.walk():
-            if block.tag in (Tag.PARAGRAPH, Tag.BRIEF, Tag.HEADING, Tag.TITLE, Tag.NAME):
-                parts += [*block.children, " "]
-            elif (
-                block.tag in (Tag.CODE_BLOCK, Tag.VERBATIM)
-                and self.is_portable
-                and "\n" in block.text.strip()
-            ):
+        return self.cell_break.join(filter(None, self._cell_lines(cell)))
+
+    def _cell_lines(self, block: Element) -> list[str]:
+        """Writes a block as lines of inline text, since a cell cannot hold blocks."""
+        match block.tag:
+            case Tag.PARAGRAPH | Tag.BRIEF | Tag.HEADING | Tag.TITLE | Tag.NAME:
+                return [tidy(line) for line in self.inline(block.children).split("\n")]
+            case Tag.CODE_BLOCK | Tag.VERBATIM if self.is_portable and "\n" in block.text.strip():
                 with self._nested():  # where it is one line of HTML
-                    written += [self._line(parts), self._block(block, False)]
-                parts = []
-            elif block.tag == Tag.DISPLAYED_FORMULA and self.is_portable:
-                parts += [Element(Tag.FORMULA, (" ".join(block.text.split()),)), " "]
-            elif block.tag in (Tag.CODE_BLOCK, Tag.VERBATIM, Tag.DISPLAYED_FORMULA):
-                parts += [Element(Tag.CODE, (" ".join(block.text.split()),)), " "]
-        return " ".join(filter(None, [*written, self._line(parts)]))
+                    return [self._block(block, False)]
+            case Tag.CODE_BLOCK | Tag.VERBATIM:
+                return [_around(tidy(line), self.code) for line in block.text.split("\n")]
+            case Tag.DISPLAYED_FORMULA:
+                return [_around(tidy(block.text), self.formula if self.is_portable else self.code)]
+            case Tag.ROW:
+                return [self.escape(" | ").join(map(self._cell, block.elements))]
+            case Tag.LIST:
+                return [f"- {self._cell(item)}" for item in block.elements]
+            case Tag.NUMBERED_LIST:
+                items = zip(numbers_of(block), block.elements, strict=True)
+                return [f"{numeral(n, block.value)}. {self._cell(item)}" for n, item in items]
+        return [line for inner in block.elements for line in self._cell_lines(inner)]
 
     def _line(self, parts: Inline) -> str:
-        return " ".join(self.inline(parts).split())
+        return tidy(self.inline(parts))
 
     def inline(self, parts: Inline, before: str = "", after: str = "") -> str:
         if len(parts) == 1 and isinstance(parts[0], str):

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...domain.declaration import Declaration, Parameter
+from ...domain.description import Blocks, Tag
 from ...domain.facts import ParsedMember
 from ...domain.names import MEMBER_ANCHOR, tidy
 from ...domain.signatures.parameters import parameter_from
@@ -57,12 +58,20 @@ class Details:
     inline_members: list[tuple[str, ParsedMember]] = field(default_factory=list)
     # With INLINE_GROUPED_CLASSES, a class's anchor and its tables.
     inline_classes: list[tuple[str, HtmlNode]] = field(default_factory=list)
+    # The blocks inside each such class. With HIDE_SCOPE_NAMES, two classes can share an anchor.
+    by_inline_class: dict[str, dict[str, Detail]] = field(default_factory=dict)
 
 
 def take_details(dom: Dom, links: Links, is_english: bool) -> Details:
     """Reads the blocks, and takes them out of the page, so that the rest is the page's own."""
     details = Details()
     blocks = [(block, *_lead(block)) for block in dom.css("div.memitem")]
+    enclosing_class = {
+        inner.mem_id: anchor
+        for block, anchor, _ in blocks
+        if anchor and not MEMBER_ANCHOR.match(anchor)
+        for inner in block.css("div.memdoc div.memitem")
+    }
     for block, _, _ in blocks:  # first, as one can lie inside another
         block.decompose(recursive=False)
     for block, anchor, title in blocks:
@@ -71,6 +80,8 @@ def take_details(dom: Dom, links: Links, is_english: bool) -> Details:
             detail = _read_block(anchor, title, parts, links, is_english, details)
             first = details.by_anchor.get(anchor)
             details.by_anchor[anchor] = _joined(first, detail) if first else detail
+            if class_anchor := enclosing_class.get(block.mem_id):
+                details.by_inline_class.setdefault(class_anchor, {}).setdefault(anchor, detail)
     return details
 
 
@@ -233,6 +244,20 @@ def _enumerator(cell: HtmlNode, links: Links) -> ParsedMember | None:
     )
 
 
+def _opening_paragraph(blocks: Blocks) -> str | None:
+    """Returns the first paragraph as a brief, with its formulas as MathJax sites write them."""
+    parts = blocks[0].children if blocks and blocks[0].tag == Tag.PARAGRAPH else ()
+    texts = (
+        part
+        if isinstance(part, str)
+        else rf"\({part.text}\)"
+        if part.tag == Tag.FORMULA
+        else part.text
+        for part in parts
+    )
+    return tidy("".join(texts)) or None
+
+
 def _inline_field(type_cell: HtmlNode, links: Links) -> ParsedMember | None:
     """A field of a struct that INLINE_SIMPLE_STRUCTS shows as a table in its owner's page."""
     cells = children(type_cell.parent) if type_cell.parent else []
@@ -242,6 +267,7 @@ def _inline_field(type_cell: HtmlNode, links: Links) -> ParsedMember | None:
         return None
     declarator, _, width = text_of(cells[1]).partition(":")
     name, args = re.split(r"(?=[\[(]|$)", declarator, maxsplit=1)
+    blocks = ProseReader(links).inside(cells[2])
     return ParsedMember(
         anchor=anchor,
         name=tidy(name),
@@ -253,8 +279,6 @@ def _inline_field(type_cell: HtmlNode, links: Links) -> ParsedMember | None:
             args=args or None,
             specifiers=f": {width.strip()}" if width else None,
         ),
-        description=describe(
-            ProseReader(links).inside(cells[2]), text_of(cells[2]) or None, links.extension
-        ),
+        description=describe(blocks, _opening_paragraph(blocks), links.extension),
         type_links=tuple(("holds", links.of(link)) for link in type_cell.css("a[href]")),
     )

@@ -23,6 +23,8 @@ _VERSION = re.compile(
 _MORE = re.compile(r"#(details|_details|g?a?[0-9a-f]{32}|(class|struct|union)\w+)$")
 _CONTENTS_END = b"<!-- contents -->"
 _DECOY = ".nosp@m."  # hidden in each e-mail address, to mislead harvesters
+# Newer versions put a zero-width joiner into `\(`, `\[`, `/*` and `*/`, even in code and formulas.
+_JOINER = re.compile(rb"(?<=[\\/*])&zwj;")
 _MAX_DEPTH = 20_000
 _WINDOW = 32_768
 
@@ -50,6 +52,8 @@ def build_dom(body: bytes, max_tags: int) -> Dom:
     """The one place where a page is decoded."""
     if check_tag_count(body, max_tags) > _MAX_DEPTH:
         _check_depth(body)
+    if b"&zwj;" in body:
+        body = _JOINER.sub(b"", body)
     dom = LexborHTMLParser(body, encoding=True, options=LexborDocumentOptions.WO_EVENTS)
     if _DECOY.encode() in body:
         for span in dom.css("a > span"):

@@ -158,13 +158,18 @@ def _inline_class_members(
     """The members of the classes that INLINE_GROUPED_CLASSES shows inside this page."""
     found = []
     for anchor, block in details.inline_classes:
-        tables = read_tables(block, links, details.by_anchor, is_old=False, is_class=True)
+        blocks = details.by_anchor | details.by_inline_class.get(anchor, {})
+        tables = read_tables(block, links, blocks, is_old=False, is_class=True)
         members = tables.members
         passed_over |= tables.passed_over
         found += [(anchor, m) for m in members if not m.home and MEMBER_ANCHOR.match(m.anchor)]
-    # Where a row is copied into another class, nothing says which is the first.
+    # Where a row is copied into another class, only a block inside a class says whose it is.
     copies = Counter(member.anchor for _, member in found)
-    return [(anchor, member) for anchor, member in found if copies[member.anchor] == 1]
+    return [
+        (anchor, member)
+        for anchor, member in found
+        if copies[member.anchor] == 1 or member.anchor in details.by_inline_class.get(anchor, ())
+    ]
 
 
 def _member_list(dom: Dom, links: Links) -> str | None:

@@ -27,10 +27,10 @@ _STYLES = {
     "sup": Tag.SUPERSCRIPT,
     "sub": Tag.SUBSCRIPT,
 }
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = frozenset(
     (
-        *_HEADINGS,
+        *HEADINGS,
         *"p ul ol dl table pre blockquote hr div center details summary section figure".split(),
     )
 )
@@ -100,7 +100,7 @@ class ProseReader:
             code = code_of(node)
             kind = Tag.VERBATIM if tag == "pre" else Tag.CODE_BLOCK
             return (Element(kind, (code,)),) if code else ()
-        if tag in _HEADINGS:
+        if tag in HEADINGS:
             mark = node.css_first("a[id], a[name]")
             parts = tuple(p for p in self.line(node) if isinstance(p, str) or p.tag != Tag.ANCHOR)
             return (

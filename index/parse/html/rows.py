@@ -1,5 +1,6 @@
 """Takes a row of a summary table apart at its member's name."""
 
+import re
 import sys
 from collections.abc import Iterator
 
@@ -12,6 +13,7 @@ from ..links import Links, is_foreign
 from .markup import HtmlNode, anchor_of, next_element, text_of
 
 _INDENT = "\xa0" * 3
+_ENUMERATOR_ANCHOR = re.compile(r"g?(g?a[0-9a-f]{32})a[0-9a-f]{32}")
 _SIGNS = ("-", "+")
 _TYPE_WORDS = frozenset(("enum", "struct", "union", "class", "};"))
 
@@ -61,6 +63,8 @@ def split_row(cell: HtmlNode, brief: HtmlNode | None, template: str | None, link
                 left, named, name, right = before, node, text_of(node), after
                 break
     anchor, home = _place(cell, named, links)
+    if not anchor and right_cell and tidy(left) == "enum":
+        anchor = _unnamed_enum_anchor(right_cell, links)
     is_nested = left.lstrip(" \t\r\n").startswith(_INDENT)
     return Row(
         cell=cell,
@@ -75,6 +79,13 @@ def split_row(cell: HtmlNode, brief: HtmlNode | None, template: str | None, link
         sign=sign,
         is_nested=is_nested,
     )
+
+
+def _unnamed_enum_anchor(enumerators: HtmlNode, links: Links) -> str:
+    """Returns the anchor that its enumerators' anchors extend. Before 1.8, its row has none."""
+    targets = (links.of(link).target for link in enumerators.css("a.el"))
+    matches = (_ENUMERATOR_ANCHOR.fullmatch(target.anchor) for target in targets if target)
+    return next((match[1] for match in matches if match), "")
 
 
 def _tidy_keeping_indents(text: str) -> str:

@@ -6,7 +6,7 @@ from sys import intern
 from msgspec.structs import replace
 
 from ...domain.facts import Heading, IndexEntry, InheritedTable, Kind, ParsedMember
-from ...domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR
+from ...domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR, squeeze
 from ...domain.signatures.splitting import split_scope
 from ..links import Links
 from .declarations import SECTIONS, SummarySection, has_strangers
@@ -134,7 +134,7 @@ def _runs(
                 place = runs[-1][0]
         elif previous_element(node):
             rows[-1:] = [(cell, node, above) for cell, _, above in rows[-1:]]
-        elif css == "memTemplParams":
+        elif css == "memTemplParams" or _is_empty_template(node):
             template = node.text()
         else:
             rows.append((node, None, template))
@@ -142,6 +142,11 @@ def _runs(
                 tables.headings[row_anchor(node)] = authors
             template = None
     return runs
+
+
+def _is_empty_template(cell: HtmlNode) -> bool:
+    """Tells whether a cell is a specialisation's `template<>`, which no CSS class marks."""
+    return not next_element(cell) and squeeze(cell.text()) == "template<>"
 
 
 def _note_ancestor(header: HtmlNode, place: str, links: Links, tables: SummaryTables) -> None:

@@ -16,13 +16,15 @@ from .markup import (
     classes_of,
     is_more_link,
     next_element,
+    previous_element,
     text_of,
     without_more,
 )
-from .prose import ProseReader, code_of
+from .prose import HEADINGS, ProseReader, code_of
 from .sentences import Text, read_text, with_brief
 
 _READ = "read"
+_NOT_GROUP_TEXT = ("memberdecls", "dynheader", "dyncontent", "textblock")
 _ENDS_TEXT = frozenset(("groupheader", "memberdecls"))
 
 
@@ -85,12 +87,18 @@ def _headless_text(dom: Dom) -> list[HtmlNode]:
         if "groupheader" in classes or node.tag == "address":
             break
         is_brief = node.tag == "p" and any(map(is_more_link, node.iter()))
-        if not is_brief and classes.isdisjoint(
-            ("memberdecls", "dynheader", "dyncontent", "textblock")
-        ):
+        if "textblock" in classes and _follows_heading(node):  # a page in the group
+            node.attrs["class"] = _READ
+            nodes.append(node)
+        elif not is_brief and classes.isdisjoint(_NOT_GROUP_TEXT):
             nodes.append(node)
     paragraphs = [node for node in nodes if node.is_element_node and text_of(node)]
     return nodes if paragraphs[1:] else []  # one alone is its brief, which the index gives
+
+
+def _follows_heading(node: HtmlNode) -> bool:
+    before = previous_element(node)
+    return before is not None and before.tag in HEADINGS
 
 
 def _ends_text(node: HtmlNode) -> bool:

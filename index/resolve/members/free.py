@@ -3,12 +3,16 @@
 from collections import defaultdict
 from functools import cached_property
 
+from msgspec.structs import replace
+
+from ...domain.description import Element, Tag, unpack
 from ...domain.facts import FOREIGN, Kind, ParsedMember, ParsedPage
-from ...domain.model import NamespaceRow
-from ...domain.names import enum_anchor, is_c_source
+from ...domain.model import MemberRow, NamespaceRow
+from ...domain.names import enum_anchor, is_c_source, tidy
 from ...domain.registry import Model
 from ...domain.signatures.splitting import split_arguments, split_scope
 from ...domain.target import Target
+from ...text.describe import describe
 from ..corpus import Corpus
 from .rows import MemberRegistry, home_of, scope_of
 
@@ -67,6 +71,60 @@ class FreeMembers:
                     member, page.refid, namespace_id=page.refid, file=self._declarer(member, files)
                 )
                 self._members.declared_in(key, member, list(files))
+            elif not is_anothers:
+                class_name = f"{scope}::{scope_of(member)}"
+                files = listings.get((class_name, member.anchor), {})
+                self._read_specialisation(member, page.refid, class_name, files)
+
+    def _read_specialisation(
+        self, member: ParsedMember, page: str, class_name: str, files: dict[str, ParsedMember]
+    ) -> None:
+        """Adds `template<> void Class::f<int>()`, which only its namespace or its file lists.
+
+        Its access, and whether it is static, are those of its template, so that must be known.
+        """
+        owner = self._members.classes.get(class_name)
+        if not owner or member.declaration.template_parameters != "":
+            return
+        name = split_scope(member.name)[1]
+        siblings = self._member_templates.get((owner, split_arguments(name)[0]), [])
+        traits = {(row.declaration.protection, row.declaration.is_static) for row in siblings}
+        is_in_class = any(
+            row.name == name for row in siblings if not row.declaration.template_parameters
+        )
+        if len(traits) != 1 or is_in_class or self._members.find(Target(owner, member.anchor)):
+            return
+        protection, is_static = traits.pop()
+        declaration = replace(member.declaration, protection=protection, is_static=is_static)
+        file = self._declarer(member, files) or self._model.classes[owner].file_id
+        key = self._members.add(
+            replace(member, declaration=declaration), page, class_id=owner, file=file
+        )
+        self._members.aliases |= {Target(listing, member.anchor): key for listing in files}
+
+    @cached_property
+    def _member_templates(self) -> dict[tuple[str, str], list[MemberRow[str]]]:
+        """Holds the member templates and their specialisations, by class and bare name."""
+        templates = defaultdict(list)
+        for row in self._model.members.values():
+            if row.class_id and row.declaration.template_parameters is not None:
+                templates[row.class_id, split_arguments(row.name)[0]].append(row)
+        return templates
+
+    def _with_definitions_brief(
+        self, member: ParsedMember, definition: ParsedMember, file: str
+    ) -> ParsedMember:
+        """Adds the brief of a definition. Doxygen copies only its details to the declaration."""
+        own = member.description
+        brief, blocks = unpack(definition.description.tree)[:1], unpack(own.tree)
+        if not brief or brief[0].tag != Tag.BRIEF or not blocks:
+            return member
+        if tidy(brief[0].text) in tidy(" ".join(block.text for block in blocks)):
+            return member
+        blocks = (blocks[0], Element(Tag.PARAGRAPH, brief[0].children), *blocks[1:])
+        joined = describe(blocks, own.brief, self._corpus.path_of[file].removeprefix(file))
+        links = tuple(dict.fromkeys((*own.links, *joined.links)))
+        return replace(member, description=replace(joined, sections=own.sections, links=links))
 
     def _scope_of_enum(self, enum: ParsedMember, page: ParsedPage) -> str | None:
         """The scope of an undocumented enum, which a file page omits. Its anchor proves it."""
@@ -81,6 +139,8 @@ class FreeMembers:
         """Members that no namespace page has. A header and its source file list the same one."""
         member = next(iter(files.values()))
         declarer = self._declarer(member, files)
+        if not member.home and declarer in files:
+            self._read_specialisation(files[declarer], declarer, scope, files)
         if (
             scope in self._members.classes
             or "<" in scope
@@ -94,16 +154,23 @@ class FreeMembers:
             )
             self._members.declared_in(key, member, list(files))
             return
-        for file, member in files.items():
-            is_definition = (
-                declarer in files
-                and declarer != file
-                and not member.declaration.is_static
-                and member.declaration.kind in ("function", "variable")
-                and is_c_source(self._model.files[file].name)
-                and not is_c_source(self._model.files[declarer].name)
+        definitions = [
+            file
+            for file, member in files.items()
+            if declarer in files
+            and declarer != file
+            and not member.declaration.is_static
+            and member.declaration.kind in ("function", "variable")
+            and is_c_source(self._model.files[file].name)
+            and not is_c_source(self._model.files[declarer].name)
+        ]
+        # Several definitions may be those of different programs, whose briefs do not apply.
+        if declarer and len(definitions) == 1:
+            files[declarer] = self._with_definitions_brief(
+                files[declarer], files[definitions[0]], definitions[0]
             )
-            if is_definition:
+        for file, member in files.items():
+            if file in definitions:
                 self._members.aliases[Target(file, member.anchor)] = Target(
                     declarer or "", member.anchor
                 ).key
