@@ -1,4 +1,4 @@
-"""Pure functions from a document's bytes to its facts."""
+"""Turns a document's bytes into its facts, with no input or output of its own."""
 
 import hashlib
 from contextlib import suppress
@@ -43,7 +43,7 @@ def read_artifact(
 def parse(
     path: str, kind: Kind, body: bytes, max_tags: int = _DEFAULT_MAX_TAGS, roots: Roots = NO_ROOTS
 ) -> tuple[Kind, Facts | None]:
-    """A document's facts, and its kind, which the content may settle."""
+    """Returns a document's kind, which its content may settle, and its facts."""
     if not body or body.isspace():
         raise Unreadable("it is empty")
     if kind == Kind.IMAGE:
@@ -58,7 +58,7 @@ def parse(
         return interpret(draw_svg(body, Links(path, roots)), kind)
     if kind == Kind.PAGE_LIST:
         return kind, read_page_list(path, body, Links(path, roots), max_tags)
-    body = whole = check_page(body)
+    body = untrimmed = check_page(body)
     if kind == Kind.SOURCE:
         return kind, _listing(path, body, max_tags, roots)
     body = trim_listing(body) if kind == Kind.LISTING else trim_page(body)
@@ -82,7 +82,7 @@ def parse(
     if kind == Kind.LISTING:
         # Its includes stand even if its text is too long to read. Coverage counts such headers.
         with suppress(Unreadable):
-            listing = _listing(path, whole, max_tags, roots)
+            listing = _listing(path, untrimmed, max_tags, roots)
             if is_header(page.file_name):
                 members, unsure = read_header(listing.text)
                 listing = replace(listing, members=members, unsure=unsure)

@@ -38,18 +38,18 @@ def _without_scheme(address: str) -> str:
 
 
 def roots_of(url: str | None) -> Roots:
-    """The ways in which a link can start from the root at this address."""
+    """Returns the ways in which a link can start from the root at this address."""
     return frozenset((_without_scheme(url), unquote(urlsplit(url).path))) if url else NO_ROOTS
 
 
 def roots_shown(dom: LexborHTMLParser) -> Roots:
-    """The roots that a page's own links start from, wherever the page is now."""
+    """Returns the roots that a page's own links start from, wherever the page is now."""
     roots = set()
     for node in dom.css('[href^="/"], [href^="http"]'):  # few, and quicker to find than our own
         href = node.attributes.get("href") or ""
-        found = _ROOT.fullmatch(href.partition("#")[0]) if href.startswith(_FROM_A_ROOT) else None
-        if found and found[1] not in roots and node.css_matches(_SURELY_OWN):
-            roots.add(found[1])
+        match = _ROOT.fullmatch(href.partition("#")[0]) if href.startswith(_FROM_A_ROOT) else None
+        if match and match[1] not in roots and node.css_matches(_SURELY_OWN):
+            roots.add(match[1])
     return NO_ROOTS.union(*map(roots_of, roots))
 
 
@@ -61,21 +61,21 @@ def _locate(address: str, folder: str, roots: Roots) -> tuple[str, str] | None:
     except ValueError:
         return None
     if address.startswith(_FROM_A_ROOT):
-        starts = [root for root in roots if path.startswith(root)]
-        if not starts:
+        matching_roots = [root for root in roots if path.startswith(root)]
+        if not matching_roots:
             return None
-        folder, path = "", path.removeprefix(max(starts, key=len))
+        folder, path = "", path.removeprefix(max(matching_roots, key=len))
     elif urlsplit(address).scheme:
         return None
     path = posixpath.normpath(posixpath.join(folder, path))
-    found = _INSIDE.fullmatch("index" if path == "." else path)
-    return (found[1], found[2] or "") if found and path != ".." else None
+    match = _INSIDE.fullmatch("index" if path == "." else path)
+    return (match[1], match[2] or "") if match and path != ".." else None
 
 
 @lru_cache(maxsize=16384)  # which also keeps one copy of each page's name
 def _page_at(address: str, folder: str, roots: Roots) -> Target | None:
-    found = _locate(address.strip(), folder, roots)
-    return Target(found[0]) if found and found[1] in (*PAGE_EXTENSIONS, "") else None
+    document = _locate(address.strip(), folder, roots)
+    return Target(document[0]) if document and document[1] in (*PAGE_EXTENSIONS, "") else None
 
 
 def _target_at(href: str, folder: str, roots: Roots) -> Target | None:
@@ -99,7 +99,7 @@ class Links:
         self._folder = posixpath.dirname(path)
 
     def locate(self, address: str) -> tuple[str, str] | None:
-        """The stem of a document of this tree, and its extension if the address has one."""
+        """Returns the stem and any extension of a document, or None if it is outside the tree."""
         return _locate(address.strip(), self._folder, self.roots)
 
     def target(self, href: str | None) -> Target | None:
@@ -110,7 +110,7 @@ class Links:
         return _target_at(href, self._folder, self.roots)
 
     def of(self, node: LexborNode) -> Link:
-        """For an <a>, or for the <b> that stands where there is no page."""
+        """Reads the link of an <a>, or the label of the <b> that stands where there is no page."""
         attributes = node.attributes
         href = attributes.get("href")
         if href and is_foreign(attributes.get("class")):
@@ -120,11 +120,11 @@ class Links:
         return _link_to(href, node.text(), self._folder, self.roots)
 
     def from_root(self, address: str) -> str:
-        """Any address, as it would be written in a page at the root."""
+        """Rewrites an address as it would be written in a page at the root."""
         address = address.strip()
         if _HAS_SCHEME.match(address) or address.startswith("/"):
-            found = self.locate(address)
-            return "".join(found) if found else address
+            document = self.locate(address)
+            return "".join(document) if document else address
         return posixpath.normpath(posixpath.join(self._folder, address)) if address else ""
 
 
@@ -133,7 +133,7 @@ shared_link = lru_cache(maxsize=8192)(Link)
 
 
 def is_foreign(css_class: str | None) -> bool:
-    """Whether a link of this class leads to another project, through a tag file."""
+    """Tells whether a link of this CSS class leads to another project, through a tag file."""
     return (css_class or "").startswith(("elRef", "codeRef"))
 
 

@@ -4,7 +4,7 @@ from .terminal import safe
 
 
 def annotation(level: str, message: str, **properties: object) -> str:
-    """Writes one, such as `::error file=a.cpp,line=3::message`. Properties that are None go."""
+    """Writes a command such as `::error file=a.cpp,line=3::message`, leaving out each None."""
     given = (
         f"{name}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
         for name, value in properties.items()

@@ -22,22 +22,21 @@ def write_member(name: str, declared: Declaration, language: Language, in_class:
     if kind == "define" or "#define" in marks:
         return _words(f"#define {name}{declared.args or ''}", declared.value)
     if kind == "enumvalue":
-        return name + _value(declared.value)
+        return name + _initialiser(declared.value)
     if kind in ("enum", "anonymous enum"):
         is_scoped = "scoped" in marks and language == Language.CPP
-        return _words(
-            "enum", "class" if is_scoped else None, name, declared.type and f": {declared.type}"
-        )
+        keyword = "enum class" if is_scoped else "enum"
+        return _words(keyword, name, declared.type and f": {declared.type}")
     if language == Language.PYTHON:
         return _python(name, declared)
     if language == Language.FORTRAN and kind == "variable":
-        return f"{declared.type or ''} :: {name}{declared.args or ''}{_value(declared.value)}"
-    if declared.is_callable and declared.args is None and language != Language.FORTRAN:
-        return _objective_c(name, declared)
-    if language in (Language.JAVA, Language.CSHARP):
-        return _managed(name, declared, language, in_class)
+        return f"{declared.type or ''} :: {name}{declared.args or ''}{_initialiser(declared.value)}"
     if language == Language.FORTRAN:
         return _declarator(name, declared)
+    if declared.is_callable and declared.args is None:
+        return _objective_c(name, declared)
+    if language in (Language.JAVA, Language.CSHARP):
+        return _java_or_csharp(name, declared, language, in_class)
     return _cpp(name, declared)
 
 
@@ -50,7 +49,7 @@ def write_class(
     bases: Sequence[tuple[str, str | None, bool | None]],
     language: Language,
 ) -> str:
-    """Each base is its name, its protection and whether it is virtual, where those are known."""
+    """Writes a class's head. Each base is a name, a protection and whether it is virtual."""
     marks, names = set(marks), [base for base, _, _ in bases]
     if language == Language.PYTHON:
         return f"class {name}" + (f"({', '.join(names)})" if names else "")
@@ -77,7 +76,7 @@ def write_class(
 
 
 def wrapped_at_parameters(signature: str, name: str, width: int = 80) -> str:
-    """One that is too long for a line gets a line for each parameter, and for its `template`."""
+    """Breaks a signature that is too long after its `template`, and at each parameter."""
     if len(signature) <= width or signature.startswith("#") or "\n" in signature:
         return signature
     tokens, head = tokenize(signature), ""
@@ -100,7 +99,7 @@ def _words(*parts: object) -> str:
     return " ".join(map(str, filter(None, parts)))
 
 
-def _value(value: str | None) -> str:
+def _initialiser(value: str | None) -> str:
     return "" if value is None else f" = {value}"
 
 
@@ -109,11 +108,8 @@ def _declarator(name: str, declared: Declaration, without: Iterable[str] = ()) -
     for word in without:
         type_ = re.sub(rf"\b{word}\b ?", "", type_)
     # From 1.14 or so, a pointer's bracket closes before its name. `API(char *)` is a result.
-    if (
-        args[:1] == "("
-        and not declared.is_callable
-        and (pointer := _SPLIT_POINTER.fullmatch(type_))
-    ):
+    may_be_pointer = args[:1] == "(" and not declared.is_callable
+    if may_be_pointer and (pointer := _SPLIT_POINTER.fullmatch(type_)):
         type_, args = pointer[1], f"){args}"
     type_, args = type_.strip(), f" {args}" if args[:1].isidentifier() else args
     return f"{type_}{'' if type_[-1:] in '*&^' else ' '}{name}{args}"
@@ -140,10 +136,10 @@ def _cpp(name: str, declared: Declaration) -> str:
         _ENDING.sub(r" = \1", declarator) if "=" in declarator else declarator,
         *(mark for mark in marks if mark.startswith(":")),
     )
-    return words + _value(declared.value)
+    return words + _initialiser(declared.value)
 
 
-def _managed(name: str, declared: Declaration, language: Language, in_class: bool) -> str:
+def _java_or_csharp(name: str, declared: Declaration, language: Language, in_class: bool) -> str:
     marks = declared.marks
     access = declared.protection if in_class else None
     if access == "package":
@@ -165,7 +161,7 @@ def _managed(name: str, declared: Declaration, language: Language, in_class: boo
         "event" if declared.kind == "event" else None,
         _declarator(name, declared, modifiers),
         accessors and f"{{ {accessors} }}",
-    ) + _value(declared.value)
+    ) + _initialiser(declared.value)
 
 
 def _python(name: str, declared: Declaration) -> str:
@@ -180,7 +176,7 @@ def _python_name(parameter: Parameter) -> str:
     stars, annotation = re.split(r"(?!\*)", parameter.type or "", maxsplit=1)
     annotation = annotation.strip()
     text = f"{stars}{parameter.name or ''}" + (f": {annotation}" if annotation else "")
-    return text + _value(parameter.default_value)
+    return text + _initialiser(parameter.default_value)
 
 
 def _objective_c(name: str, declared: Declaration) -> str:

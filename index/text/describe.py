@@ -14,12 +14,12 @@ _WITH_FACTS = _WITH_WORDS | {Tag.SECTION, Tag.REFERENCE, Tag.LINK, Tag.IMAGE}
 
 
 def address_of(target: Target, extension: str) -> str:
-    """From the site's root."""
+    """Returns a target's address, from the site's root."""
     return f"{target.page}{extension}#{target.anchor}".removesuffix("#")
 
 
 def describe(blocks: Blocks, brief: str | None, extension: str, aside: Blocks = ()) -> Description:
-    """`aside` holds sections that Doxygen added, which are facts but no part of the text."""
+    """Describes the blocks. `aside` has sections that Doxygen added, which are not in the text."""
     if not (blocks or aside):
         return Description(brief=brief) if brief else UNDESCRIBED
     writer = Markdown(lambda target: address_of(target, extension))
@@ -55,7 +55,7 @@ def describe(blocks: Blocks, brief: str | None, extension: str, aside: Blocks = 
 
 
 def describe_brief(brief: str | None) -> Description:
-    """For a thing of which only an index speaks."""
+    """Describes a thing of which only an index speaks."""
     return describe((Element(Tag.BRIEF, (brief,)),) if brief else (), brief, "")
 
 

@@ -1,4 +1,4 @@
-"""A report or a diff as titled tables, written as text, Markdown or JSON."""
+"""Writes a report or a diff, which is a list of titled tables, as text, Markdown or JSON."""
 
 import re
 from collections.abc import Sequence
@@ -49,13 +49,8 @@ def _json(about: dict[str, Any], sections: Sequence[ReportSection]) -> str:
 
 def _shortened(section: ReportSection) -> tuple[Sequence[str], list[list[Any]]]:
     def cell(value: Any) -> Any:
-        if (
-            isinstance(value, str)
-            and len(value) > _WIDEST_CELL
-            and value.count(", ") > 2
-            and "(" not in value
-            and "<" not in value
-        ):
+        is_long = isinstance(value, str) and len(value) > _WIDEST_CELL
+        if is_long and value.count(", ") > 2 and "(" not in value and "<" not in value:
             kept = value[:_WIDEST_CELL].rpartition(", ")[0]
             return f"{kept}, … (the JSON has all)"
         return value
@@ -66,8 +61,9 @@ def _shortened(section: ReportSection) -> tuple[Sequence[str], list[list[Any]]]:
 
 def _text(section: ReportSection) -> str:
     lines = [section.title.upper(), *(wrapped(note, "  ") for note in section.notes)]
-    if _shortened(section)[1]:
-        lines.append(table(*_shortened(section), indent="  "))
+    columns, body = _shortened(section)
+    if body:
+        lines.append(table(columns, body, indent="  "))
     elif section.is_known and not section.has_more:
         lines.append("  None found." if section.notes else "  None.")
     return "\n".join(lines)
@@ -92,7 +88,7 @@ def _mermaid(arrows: Sequence[tuple[str, str, str]]) -> str:
     ids = {name: f"n{number}" for number, name in enumerate(names)}
 
     def quoted(text: str) -> str:
-        return '"' + re.sub(r"[^\w ./-]", lambda found: f"#{ord(found[0])};", text) + '"'
+        return '"' + re.sub(r"[^\w ./-]", lambda sign: f"#{ord(sign[0])};", text) + '"'
 
     nodes = [f"  {node}[{quoted(name)}]" for name, node in ids.items()]
     edges = [

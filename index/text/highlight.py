@@ -1,4 +1,4 @@
-"""Code and formulas as HTML that needs no script.
+"""Writes code and formulas as HTML that needs no script.
 
 Each is on one line, with every sign as an entity, so that it is also safe inside Markdown.
 """
@@ -64,7 +64,7 @@ def highlighted(code: str, language: str) -> str:
 
 
 def linked_declaration(pieces: Iterable[tuple[str, str | None]], language: str) -> str:
-    """Each piece is a text and its address. Pygments would take minutes for a large API."""
+    """Writes pieces of text with their addresses. Pygments would take minutes for a large API."""
     parts = (
         f'<a href="{destination(address).replace("&", "&amp;")}">{html_text(text)}</a>'
         if address
@@ -82,7 +82,7 @@ def _with_keywords(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def as_mathml(tex: str, is_displayed: bool) -> str | None:
-    """None if it cannot be converted, as with a macro of the site's own."""
+    """Converts TeX, or returns None if it cannot, as with a macro of the site's own."""
     from latex2mathml.converter import convert_to_element
 
     tex = re.sub(r"\\(begin|end)\{(?:eqnarray|align|gather)\*?\}", r"\\\1{matrix}", tex)
@@ -96,7 +96,7 @@ def as_mathml(tex: str, is_displayed: bool) -> str | None:
 
 
 def _styled(letter: str, variant: str) -> str:
-    """Returns the letter that Unicode has for a style, as Core knows no `mathvariant` but normal.
+    """Returns the Unicode letter for a style, as Core's only `mathvariant` is normal.
 
     Raises a KeyError if there is none.
     """

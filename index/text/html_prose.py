@@ -22,7 +22,7 @@ _PLAIN = {
 
 
 class HtmlWriter:
-    """`picture` gives the address of a stored picture. Any other is a link, and loads nothing."""
+    """Writes HTML. `picture` locates a stored picture; any other is a link, and loads nothing."""
 
     def __init__(
         self,

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
@@ -18,7 +19,6 @@ from .portable_prose import Portable
 from .terminal import json_text, safe
 
 _MOST_OUTLINED, _MOST_INHERITED = 120, 8  # names in one list
-_PLACES = ("files", "directories", "guides", "groups")
 
 
 def render_manual(manual: Manual, format_: str, width: int = 100) -> str:
@@ -32,7 +32,7 @@ def render_manual(manual: Manual, format_: str, width: int = 100) -> str:
 
 
 def outline(manual: Manual) -> list[str]:
-    """A few lines that name all that a long page lists."""
+    """Returns a few lines that name all that a long page lists."""
     lines = []
     for entry in manual.entries:
         lines += [
@@ -57,7 +57,7 @@ def as_record(manual: Manual) -> dict[str, Any]:
     return record
 
 
-def _noted(marks: list[str]) -> str:
+def _in_brackets(marks: list[str]) -> str:
     return f" ({', '.join(marks)})" if marks else ""
 
 
@@ -71,17 +71,12 @@ def _title(listing: ItemList, site: str) -> str:
 
 
 def _text(entry: ManualEntry, site: str, width: int) -> str:
-    def indented(text: str) -> str:
-        return textwrap.indent(text, "  ")
-
+    indented = partial(textwrap.indent, prefix="  ")
     prose = PlainText(width - 2)
-    blocks = [safe(entry.name + _noted([*filter(None, [entry.noun]), *entry.badges]))]
+    blocks = [safe(entry.name + _in_brackets([*filter(None, [entry.noun]), *entry.badges]))]
     if entry.signature:
-        blocks.append(
-            prose.code_block(
-                wrapped_at_parameters(entry.signature, split_scope(entry.name)[1], width - 4), ""
-            )
-        )
+        signature = wrapped_at_parameters(entry.signature, split_scope(entry.name)[1], width - 4)
+        blocks.append(prose.code_block(signature, ""))
     blocks.append(indented(prose.blocks(entry.blocks) or prose.paragraph(safe(entry.brief or ""))))
     facts = [f"{fact.label}: {fact.text}" for fact in entry.facts]
     if entry.url:
@@ -90,12 +85,11 @@ def _text(entry: ManualEntry, site: str, width: int) -> str:
     blocks.append(prose.code_block(entry.source, "") if entry.source else "")
     briefs = PlainText(width - 6)
     for listing in entry.lists:
-        lines = [
-            safe(_title(listing, site)),
-            *filter(None, [indented(prose.blocks(listing.blocks))]),
-        ]
+        lines = [safe(_title(listing, site))]
+        if introduction := prose.blocks(listing.blocks):
+            lines.append(indented(introduction))
         for item in listing.items:
-            lines.append("  " + safe(_label(item, listing) + _noted(item.badges)))
+            lines.append("  " + safe(_label(item, listing) + _in_brackets(item.badges)))
             if item.summary and listing.holds_own:
                 lines.append(textwrap.indent(briefs.paragraph(safe(item.summary)), " " * 6))
             if item.enumerators:
@@ -106,9 +100,9 @@ def _text(entry: ManualEntry, site: str, width: int) -> str:
 
 
 def web_address(root: str | None, address: str) -> str | None:
-    """None if it would lead nowhere, or run something."""
-    found = urljoin(root or "", address)
-    return found if urlsplit(found).scheme in ("http", "https", "mailto", "ftp", "file") else None
+    """Joins an address to its root, or returns None if it would lead nowhere or run something."""
+    url = urljoin(root or "", address)
+    return url if urlsplit(url).scheme in ("http", "https", "mailto", "ftp", "file") else None
 
 
 def _web_markdown(manual: Manual, entry: ManualEntry) -> str:
@@ -120,19 +114,19 @@ def _web_markdown(manual: Manual, entry: ManualEntry) -> str:
         language=manual.language,
     )
     page = MarkdownPage(manual.site, prose, lambda item: item.url)
-    return "\n\n".join([page.heading(entry, 1), *page.body(entry), *page.lists(entry, 2)])
+    lists = (block for listing in entry.lists for block in page.listing(listing))
+    return "\n\n".join([page.heading(entry), *page.body(entry), *lists])
 
 
 class MarkdownPage:
-    """The parts of an entry, as blocks. `locate` gives the address of an item's page."""
+    """Writes the parts of an entry as blocks. `locate` gives the address of an item's page."""
 
     def __init__(self, site: str, prose: Portable, locate: Callable[[Item], str | None]) -> None:
         self._site, self._prose, self._locate = site, prose, locate
 
-    def heading(self, entry: ManualEntry, level: int) -> str:
-        is_short = level > 1 and entry.table not in _PLACES
-        name = (split_scope(entry.name)[1] if is_short else entry.name) or entry.kind or ""
-        return self._prose.heading(level, self._prose.escape(tidy(name) + _noted(entry.badges)))
+    def heading(self, entry: ManualEntry) -> str:
+        name = entry.name or entry.kind or ""
+        return self._prose.heading(1, self._prose.escape(tidy(name) + _in_brackets(entry.badges)))
 
     def body(self, entry: ManualEntry) -> list[str]:
         facts = [f"{fact.label}: {code_span(tidy(fact.text))}" for fact in entry.facts]
@@ -148,19 +142,16 @@ class MarkdownPage:
         ]
         return list(filter(None, blocks))
 
-    def lists(self, entry: ManualEntry, level: int) -> list[str]:
-        return [block for listing in entry.lists for block in self.listing(listing, level)]
-
-    def listing(self, listing: ItemList, level: int) -> list[str]:
+    def listing(self, listing: ItemList) -> list[str]:
         lines = [
             f"- {self.link(item, _label(item, listing))}"
-            + self._prose.escape(_noted(item.badges))
+            + self._prose.escape(_in_brackets(item.badges))
             + (f": {self._prose.escape(tidy(item.summary))}" if item.summary else "")
             + "".join(f" {code_span(value)}" for value in item.enumerators)
             for item in listing.items
         ]
         return [
-            self._prose.heading(level, self._prose.escape(_title(listing, self._site))),
+            self._prose.heading(2, self._prose.escape(_title(listing, self._site))),
             *([text, "<!-- -->"] if (text := self._prose.blocks(listing.blocks)) else ()),
             "\n".join(lines),
         ]

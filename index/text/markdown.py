@@ -28,33 +28,34 @@ _NAMED_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 _BREAKS_A_CODE_SPAN = re.compile(r"[`|]|\\$|\] ?:|<[!?/]|&#")
 
 
-def _entity(found: re.Match[str]) -> str:
-    return _NAMED_ENTITIES.get(found[0]) or f"&#{ord(found[0])};"
+def _entity(match: re.Match[str]) -> str:
+    last = match[0][-1]
+    return _NAMED_ENTITIES.get(last) or f"&#{ord(last)};"
 
 
-def _escaped(found: re.Match[str], portable: bool = False) -> str:
+def _escaped(match: re.Match[str], portable: bool = False) -> str:
     """Escapes the last character of the match."""
-    head, last = found[0][:-1], found[0][-1]
+    head, last = match[0][:-1], match[0][-1]
     if portable and last not in _ESCAPABLE_EVERYWHERE:
-        return head + (_NAMED_ENTITIES.get(last) or f"&#{ord(last)};")
+        return head + _entity(match)
     return f"{head}\\{last}"
 
 
 def escape(text: str, portable: bool = True) -> str:
-    """For the middle of a line."""
+    """Escapes text for the middle of a line."""
     if not portable:
         return _SYNTAX.sub(_escaped, text)
-    return _PORTABLE_SYNTAX.sub(lambda found: _escaped(found, True), safe(text))
+    return _PORTABLE_SYNTAX.sub(lambda match: _escaped(match, True), safe(text))
 
 
 def escape_line_start(line: str, portable: bool = True) -> str:
-    """So that an escaped line does not start a list, a heading or any other block."""
-    found = _BLOCK_SYNTAX.match(line)
-    return _escaped(found, portable) + line[found.end() :] if found else line
+    """Keeps an escaped line from starting a list, a heading or any other block."""
+    match = _BLOCK_SYNTAX.match(line)
+    return _escaped(match, portable) + line[match.end() :] if match else line
 
 
 def literal(value: object) -> str:
-    """One value that may stand anywhere, as in a table's cell. Unknown shows as `-`."""
+    """Escapes a value so that it may stand anywhere, even in a cell. None shows as `-`."""
     if value is None:
         return "-"
     return escape_line_start(escape(str(value).strip())).replace("://", "&#58;//")
@@ -65,7 +66,7 @@ def destination(address: str) -> str:
 
 
 def _fence(code: str, shortest: str) -> str:
-    """A run of backticks that is longer than any in the code."""
+    """Returns a run of backticks that is longer than any in the code."""
     return max(re.findall(f"{shortest}+", code), key=len) + "`" if shortest in code else shortest
 
 
@@ -84,7 +85,7 @@ def code_block(code: str, language: str = "", portable: bool = True) -> str:
 
 
 def nested_code_block(code: str, language: str) -> str:
-    """Python-Markdown has no fences in a list or a quote, and would run such code as HTML."""
+    """Writes code as HTML, since Python-Markdown has no fences in a list or a quote."""
     return f"<pre>{_html_code(safe_lines(code), language)}</pre>"
 
 
@@ -93,7 +94,7 @@ def safe_lines(code: str) -> str:
 
 
 def html_text(text: str) -> str:
-    """For the inside of an HTML element, where Markdown would still see its own signs."""
+    """Escapes text for the inside of an HTML element, where Markdown still sees its signs."""
     return _NOT_PLAIN_IN_HTML.sub(_entity, text)
 
 
@@ -110,14 +111,14 @@ def _parser() -> "MarkdownIt":
 
 
 def as_plain_text(markdown: str) -> str:
-    """What a reader would see of it, with a space between its blocks."""
+    """Returns what a reader would see of the Markdown, with a space between its blocks."""
     blocks = _parser().parse(_CELL_BREAK.sub(" ", markdown))
     tokens = (token for block in blocks for token in (*(block.children or [block]), None))
     return "".join(" " if t is None or t.type.endswith("break") else t.content for t in tokens)
 
 
 def first_sentence(markdown: str) -> str | None:
-    """As plain text. None unless it starts with a paragraph."""
+    """Returns the first sentence as plain text, or None unless a paragraph comes first."""
     paragraph = markdown.partition("\n\n")[0]
     if paragraph.startswith(("**", "- ", "```", "#", "|", ">")):
         return None

@@ -1,4 +1,4 @@
-"""The marks of a numbered list."""
+"""Works out the numbers and the numerals of a numbered list."""
 
 from string import ascii_lowercase
 
@@ -12,7 +12,7 @@ def numbers_of(numbered: Element) -> list[int]:
 
 
 def numeral(number: int, style: str) -> str:
-    """`style` is HTML's: `a`, `A`, `i` or `I`. Past z or xxxix, the number stays in digits."""
+    """Writes a number in HTML's style `a`, `A`, `i` or `I`. Past z or xxxix it stays in digits."""
     if style.lower() == "a" and 0 < number <= len(ascii_lowercase):
         text = ascii_lowercase[number - 1]
     elif style.lower() == "i" and 0 < number < 40:

@@ -22,8 +22,7 @@ class PlainText(Markdown):
         return text
 
     def paragraph(self, text: str) -> str:
-        whole_words = {"break_long_words": False, "break_on_hyphens": False}
-        wrapper = textwrap.TextWrapper(self._width, **whole_words)  # type: ignore[arg-type]
+        wrapper = textwrap.TextWrapper(self._width, break_long_words=False, break_on_hyphens=False)
         return "\n".join(wrapper.fill(line.strip()) for line in text.split("\n") if line.strip())
 
     def heading(self, level: int, title: str) -> str:

@@ -9,7 +9,7 @@ class Portable(Markdown):
     is_portable = True
 
     def hanging(self, marker: str, text: str) -> str:
-        """Python-Markdown nests by four spaces, and has no empty items."""
+        """Indents by the four spaces that Python-Markdown needs, and leaves no item empty."""
         return super().hanging(marker.ljust(4), text or "&nbsp;")
 
     def marked(self, mark: str, text: str, before: str, after: str) -> str:

@@ -19,13 +19,12 @@ _SIGNS = {Tag.SUPERSCRIPT: "^", Tag.SUBSCRIPT: "_"}
 _TASK_MARKS = {"☑ ": "[x] ", "☐ ": "[ ] "}
 _LISTS = (Tag.LIST, Tag.NUMBERED_LIST)
 _BULLETED = (*_LISTS, Tag.TERMS)
-_PARAGRAPHS = (Tag.PARAGRAPH, Tag.BRIEF)
 _LINKS = (Tag.REFERENCE, Tag.LINK)
 _STYLED = (*_MARKS, Tag.CODE)
 
 
 class Markdown:
-    """`locate` gives the address of a place in the site, or None to leave its text unlinked."""
+    """Writes CommonMark. `locate` gives a target's address, or None to leave it unlinked."""
 
     is_portable = False
     cell_break = "<br>"  # between the lines of a table's cell
@@ -60,9 +59,9 @@ class Markdown:
         self.nesting -= 1
 
     def _block(self, block: Element, alternate: bool) -> str:
-        if block.tag in _PARAGRAPHS:
-            return self._paragraph(block)
         match block.tag:
+            case Tag.PARAGRAPH | Tag.BRIEF:
+                return self._paragraph(block)
             case Tag.HEADING:
                 title = self._line(block.children)
                 level = min(int(block.value) + self._top_level - 1, 6)
@@ -74,10 +73,8 @@ class Markdown:
             case Tag.TABLE:
                 return self._table(block)
             case Tag.CODE_BLOCK | Tag.VERBATIM:
-                is_code = block.tag == Tag.CODE_BLOCK
-                return self.code_block(
-                    block.text, self.language if is_code else self.language and "text"
-                )
+                language = self.language if block.tag == Tag.CODE_BLOCK else "text"
+                return self.code_block(block.text, self.language and language)
             case Tag.DISPLAYED_FORMULA:
                 return self.code_block(block.text, "math")
             case Tag.QUOTE:
@@ -112,7 +109,7 @@ class Markdown:
         )
 
     def _items(self, lazy_items: Iterable[tuple[str, str]]) -> str:
-        """Each is a marker and a text."""
+        """Writes a list from each item's marker and text."""
         with self._nested():
             items = list(lazy_items)
         is_loose = any("\n\n" in text for _, text in items)
@@ -136,11 +133,10 @@ class Markdown:
         return self.blocks(blocks)
 
     def _labelled(self, label: Inline, blocks: list[Element]) -> str:
-        """The label, and on its line the first paragraph."""
+        """Writes blocks with a label, which shares the first paragraph's line."""
         if blocks and blocks[0].tag == Tag.PARAGRAPH:
-            return self._item(
-                [Element(Tag.PARAGRAPH, (*label, " ", *blocks[0].children)), *blocks[1:]]
-            )
+            first = Element(Tag.PARAGRAPH, (*label, " ", *blocks[0].children))
+            return self._item([first, *blocks[1:]])
         return self.blocks([Element(Tag.PARAGRAPH, tuple(label)), *blocks])
 
     def _terms(self, block: Element, marker: str) -> str:
@@ -228,7 +224,7 @@ class Markdown:
             pieces.append(piece)
 
     def _first_character(self, part: Element | str) -> str:
-        """As far as it matters to a mark before it: a letter or a digit can keep that open."""
+        """Returns the character that follows a closing mark, which a letter would keep open."""
         while isinstance(part, Element):
             is_plain = part.tag in _MARKS or (part.tag in _LINKS and not self._address(part))
             part = part.children[0] if is_plain and part.children else "("
@@ -251,7 +247,7 @@ class Markdown:
         return self.inline(span.children)
 
     def _code(self, parts: Inline) -> str:
-        """Links cannot stand inside code, so code goes inside each link."""
+        """Writes a code span. Links cannot stand inside code, so code goes inside each link."""
         pieces: list[str] = []
         for is_link, run in groupby(parts, self._is_link):
             if not is_link:
@@ -259,7 +255,7 @@ class Markdown:
                 self._append(pieces, _around(text, self.code))
                 continue
             for link in (part for part in run if isinstance(part, Element)):
-                label = " ".join(_around(link.text, self.code).split())
+                label = tidy(_around(link.text, self.code))
                 self._append(pieces, self._link(link, label))
         return "".join(pieces)
 
@@ -275,7 +271,7 @@ class Markdown:
     # What differs between Markdown and plain text.
 
     def anchor(self, name: str) -> str:
-        """What stands before a block that a link can lead to."""
+        """Returns what stands before a block that a link can lead to."""
         return ""
 
     def picture_at(self, address: str) -> str | None:
@@ -293,7 +289,7 @@ class Markdown:
         return (marker + text).rstrip()
 
     def before(self, text: str, following: str) -> str:
-        """The text, changed so that it does not combine with what follows."""
+        """Returns the text, changed so that it does not combine with what follows."""
         if text.endswith("!") and following.startswith("["):  # which would make it an image
             return f"{text[:-1]}\\!"
         # Two code spans would share their backticks.
@@ -309,21 +305,15 @@ class Markdown:
     def marked(self, mark: str, text: str, before: str, after: str) -> str:
         """Leaves the mark off where CommonMark would not take it for one."""
         inner = text.strip()
-        before, after = (
-            before if text[:1] == inner[:1] else "",
-            after if text[-1:] == inner[-1:] else "",
-        )
+        before = before if text[:1] == inner[:1] else ""
+        after = after if text[-1:] == inner[-1:] else ""
         if not inner or before in ("*", "~") or inner[0] in "*~" or inner[-1] in "*~":
             return text
-        if (before.isalnum() and not inner[0].isalnum()) or (
-            after.isalnum() and not inner[-1].isalnum()
-        ):
+        cannot_open = before.isalnum() and not inner[0].isalnum()
+        cannot_close = after.isalnum() and not inner[-1].isalnum()
+        if cannot_open or cannot_close or mark in inner.replace("\\*", ""):
             return text
-        return (
-            text
-            if mark in inner.replace("\\*", "")
-            else _around(text, lambda core: f"{mark}{core}{mark}")
-        )
+        return _around(text, lambda core: f"{mark}{core}{mark}")
 
     def code(self, text: str) -> str:
         return markdown.code_span(text, self.is_portable)
@@ -350,7 +340,7 @@ class Markdown:
 
 
 def _would_merge(last: Element, block: Element) -> bool:
-    """Whether the block would be read as more of the list or the quote that the last ends in."""
+    """Tells whether the block would be read as more of the list or quote that ends `last`."""
     if last.tag == Tag.SECTION:
         return _would_merge(last.elements[-1], block)
     if block.tag == Tag.SECTION:  # with no title, it starts with its body
@@ -375,8 +365,8 @@ def _unlinked(parts: Inline) -> Inline:
 def _merged(parts: Inline) -> Inline:
     """Joins neighbouring texts, and neighbouring spans of one style."""
     merged: list[Element | str] = []
-    shown = (part for part in parts if isinstance(part, str) or part.tag != Tag.ANCHOR)
-    for tag, run in groupby(shown, lambda part: None if isinstance(part, str) else part.tag):
+    visible = (part for part in parts if isinstance(part, str) or part.tag != Tag.ANCHOR)
+    for tag, run in groupby(visible, lambda part: None if isinstance(part, str) else part.tag):
         if tag is None:
             merged.append("".join(map(str, run)))
         elif tag in _STYLED:

@@ -1,4 +1,4 @@
-"""Plain text for people: safe characters, counted nouns and aligned columns."""
+"""Writes plain text for people: safe characters, counted nouns and aligned columns."""
 
 import csv
 import io
@@ -23,7 +23,7 @@ _NARROWEST = 8
 
 def safe(value: object) -> str:
     """Escapes what would let a site's text move the cursor, or start a line of its own."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(value))
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(value))
 
 
 def without_ci_commands(text: str) -> str:
@@ -31,7 +31,7 @@ def without_ci_commands(text: str) -> str:
 
 
 def json_text(value: object) -> str:
-    """Indented, and with nothing that `without_ci_commands` would have to change."""
+    """Writes indented JSON, with nothing that `without_ci_commands` would have to change."""
     return json.dumps(value, indent=2).replace("##[", "##\\u005b")
 
 
@@ -92,12 +92,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str =
 
 
 def _longest_word(text: str) -> int:
-    """With a heading's padding."""
+    """Returns the length of the longest word, with a heading's padding."""
     return max(map(len, text.split()), default=0) + 2 * text.endswith("  ")
 
 
 def _fitted(sizes: list[int], room: int) -> list[int]:
-    """The narrow columns keep their sizes, and the wide ones share what is left."""
+    """Fits sizes into the room: narrow columns keep theirs, and wide ones share the rest."""
     for place, size in enumerate(sorted(sizes)):
         if size > (share := room // (len(sizes) - place)):
             return [min(size, share) for size in sizes]

@@ -11,7 +11,7 @@ Destination = TypeVar("Destination")
 def linked_pieces(
     text: str, links: Mapping[str, Destination]
 ) -> Iterator[tuple[str, Destination | None]]:
-    """The text in pieces, each with where it leads. `links` is keyed by the linked names."""
+    """Yields the text in pieces, each with where it leads. `links` is keyed by name."""
     names = sorted((name for name in links if name and name in text), key=len, reverse=True)
     if not names:
         yield text, None

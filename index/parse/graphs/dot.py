@@ -49,7 +49,7 @@ def _shape(name: str, attributes: Attributes, cluster: str | None) -> Shape:
 
 
 def _node_label(label: str) -> str:
-    """The name alone, without the members that UML_LOOK adds."""
+    """Returns a node's name, without the members that UML_LOOK adds."""
     if isinstance(label, Html):
         return "".join(_table_rows(label.partition("<HR")[0]))
     record = _FIRST_FIELD.match(label)
@@ -64,7 +64,7 @@ def _edge_labels(label: str) -> tuple[str, ...]:
 
 
 def _unescape(label: str) -> str:
-    r"""`\l` is a soft wrap and `\n` a new line."""
+    r"""Undoes DOT's escapes, in which `\l` is a soft wrap and `\n` a new line."""
     return _ESCAPE.sub(lambda m: {"l": "", "n": "\n"}.get(m[1], m[1]), label)
 
 

@@ -26,7 +26,7 @@ _MAX_DEPTH = 100
 
 
 class Html(str):
-    """A label written as <…>, not "…"."""
+    """Marks a label that is written as <…>, and not as "…"."""
 
 
 @dataclass
@@ -51,8 +51,8 @@ def read_dot(text: str) -> DotGraph:
             line = text.count("\n", 0, position) + 1
             raise Unreadable(f"the DOT is cut off or damaged after line {line}")
         position = statement.end()
-        closing, cluster, name, value, head, listed = statement.groups()
-        attributes = _attributes(listed or "")
+        closing, cluster, name, value, head, attribute_list = statement.groups()
+        attributes = _attributes(attribute_list or "")
         if closing:
             scopes.pop()
             if not scopes:
@@ -74,8 +74,8 @@ def read_dot(text: str) -> DotGraph:
 
 
 @lru_cache(maxsize=4096)  # graphs repeat one another's nodes, and most edges look alike
-def _attributes(listed: str) -> Attributes:
-    return MappingProxyType({key: _value(raw) for key, raw in _ATTRIBUTE.findall(listed)})
+def _attributes(attribute_list: str) -> Attributes:
+    return MappingProxyType({key: _value(raw) for key, raw in _ATTRIBUTE.findall(attribute_list)})
 
 
 def _value(raw: str) -> str:

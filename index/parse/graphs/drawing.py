@@ -1,4 +1,4 @@
-"""A graph as drawn: the common form of DOT and SVG, before its edges have a meaning."""
+"""Holds a graph as it is drawn, in DOT or in SVG, before its edges have a meaning."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -29,7 +29,7 @@ CUT_BORDERS = ("red", "orangered")
 
 
 class Shape(Struct, frozen=True):
-    """A node or a cluster."""
+    """Holds a node or a cluster."""
 
     id: str
     label: str

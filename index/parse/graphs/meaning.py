@@ -29,23 +29,22 @@ def interpret(drawing: Drawing, kind: Kind) -> tuple[Kind, Graph]:
         kind = _guess_family(drawing)
     if kind == Kind.DIRECTORY_GRAPH:
         return kind, _directory_graph(drawing)
-    shapes, clashing = _distinct(drawing.shapes)
+    shapes, clashing = _distinct_shapes(drawing.shapes)
     numbers = {shape.id: number for number, shape in enumerate(shapes)}
     subject = next(
         (n for n, s in enumerate(shapes) if not s.target and s.fill in _SUBJECT_FILLS), None
     )
     if subject is None and kind not in (Kind.HIERARCHY_GRAPH, Kind.SOME_CLASS_GRAPH):
         raise Unreadable("no node is marked as the graph's subject")
-    kind = _settle(kind, drawing)
+    kind = _exact_kind(kind, drawing)
     edges = []
     for arrow in drawing.arrows:
         if arrow.tail in clashing or arrow.head in clashing:
             continue
         if arrow.tail not in numbers or arrow.head not in numbers:
             raise Unreadable("an edge leads to a node that is not in the graph")
-        if edge := _edge(
-            kind, numbers[arrow.tail], numbers[arrow.head], arrow.colour, arrow.labels
-        ):
+        tail, head = numbers[arrow.tail], numbers[arrow.head]
+        if edge := _edge(kind, tail, head, arrow.colour, arrow.labels):
             edges.append(edge)
     cut = tuple(number for number, shape in enumerate(shapes) if shape.has_red_border)
     truncated = (
@@ -66,8 +65,8 @@ def interpret(drawing: Drawing, kind: Kind) -> tuple[Kind, Graph]:
     )
 
 
-def _distinct(shapes: list[Shape]) -> tuple[list[Shape], set[str]]:
-    """One shape for each id, and the ids that two share (`quirks.CLASHING_NODE_IDS`)."""
+def _distinct_shapes(shapes: list[Shape]) -> tuple[list[Shape], set[str]]:
+    """Returns one shape for each id, and the ids that two share (`quirks.CLASHING_NODE_IDS`)."""
     first: dict[str, Shape] = {}
     clashing = {s.id for s in shapes if first.setdefault(s.id, s).label != s.label}
     return list(first.values()), clashing
@@ -92,19 +91,20 @@ def _edge(
     raise Unreadable(f"an edge has a colour, {colour}, whose meaning we do not know")
 
 
-def _settle(kind: Kind, drawing: Drawing) -> Kind:
+def _exact_kind(kind: Kind, drawing: Drawing) -> Kind:
     if kind == Kind.SOME_FILE_GRAPH:
         return Kind.INCLUDED_BY_GRAPH if drawing.points_back() else Kind.INCLUDE_GRAPH
     if kind == Kind.SOME_CALL_GRAPH:
         return Kind.CALLER_GRAPH if drawing.points_back() else Kind.CALL_GRAPH
     if kind == Kind.SOME_CLASS_GRAPH:
-        holds = any(arrow.labels and arrow.colour != "orange" for arrow in drawing.arrows)
-        return Kind.COLLABORATION_GRAPH if holds or not drawing.arrows else Kind.INHERITANCE_GRAPH
+        has_fields = any(arrow.labels and arrow.colour != "orange" for arrow in drawing.arrows)
+        has_only_bases = drawing.arrows and not has_fields
+        return Kind.INHERITANCE_GRAPH if has_only_bases else Kind.COLLABORATION_GRAPH
     return kind
 
 
 def _guess_family(drawing: Drawing) -> Kind:
-    """For a loose graph whose name says nothing."""
+    """Guesses the kind of a loose graph, whose name says nothing, from its nodes."""
     if "dir_" in drawing.shapes[0].id:
         return Kind.DIRECTORY_GRAPH
     targets = [shape.target for shape in drawing.shapes if shape.target]
@@ -133,13 +133,16 @@ def _directory_graph(drawing: Drawing) -> Graph:
     }
     edges = [
         Edge(
-            numbers[a.tail],
-            numbers[a.head],
+            numbers[arrow.tail],
+            numbers[arrow.head],
             "uses",
-            (a.labels[0], a.target.page if a.target else ""),
+            (arrow.labels[0], arrow.target.page if arrow.target else ""),
         )
-        for a in drawing.arrows
-        if a.tail in numbers and a.head in numbers and a.labels and a.labels[0].isdecimal()
+        for arrow in drawing.arrows
+        if arrow.tail in numbers
+        and arrow.head in numbers
+        and arrow.labels
+        and arrow.labels[0].isdecimal()
     ]
     return Graph(
         title=drawing.title,

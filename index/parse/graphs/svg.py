@@ -8,7 +8,7 @@ from ...domain.errors import NotDoxygen, Unreadable
 from ...domain.target import Target
 from ..links import Links
 from .drawing import CUT_BORDERS, Arrow, Drawing, Shape, colour_name
-from .svg_marks import Element, edge_labels, is_tip_at_start, node_label, painted, points
+from .svg_marks import Element, edge_labels, is_tip_at_start, node_label, points, style_of
 
 _G, _TITLE, _A, _TEXT, *_MARKS = (
     f"{{http://www.w3.org/2000/svg}}{name}"
@@ -16,15 +16,12 @@ _G, _TITLE, _A, _TEXT, *_MARKS = (
 )
 _HREF = "{http://www.w3.org/1999/xlink}href"
 _PARSER = etree.XMLParser(
-    resolve_entities=False,
-    no_network=True,
-    remove_comments=True,
-    remove_blank_text=True,
+    resolve_entities=False, no_network=True, remove_comments=True, remove_blank_text=True
 )
 
 
 class SvgGroup(Struct):
-    """A node, an edge or a cluster."""
+    """Holds the elements that draw one node, edge or cluster."""
 
     name: str
     links: list[Element] = []
@@ -47,20 +44,22 @@ def draw_svg(body: bytes, links: Links) -> Drawing:
     edges = [group for group in groups if "->" in group.name]
     shapes = [_shape(group, links) for group in nodes]
     if shapes and shapes[0].id.startswith("cluster"):
-        shapes = _nest(shapes, nodes)
+        shapes = _with_clusters(shapes, nodes)
     arrows = [_arrow(group, links) for group in edges]
     return Drawing(title, shapes, arrows, lambda: _points_back(edges, arrows))
 
 
 def _points_back(edges: list[SvgGroup], arrows: list[Arrow]) -> bool:
     drawn = (
-        g.marks for g, a in zip(edges, arrows, strict=True) if a.tail != a.head and g.marks[1:]
+        edge.marks
+        for edge, arrow in zip(edges, arrows, strict=True)
+        if arrow.tail != arrow.head and edge.marks[1:]
     )
     return next((is_tip_at_start(marks[0], marks[1]) for marks in drawn), False)
 
 
 def _groups(root: Element) -> tuple[str, list[SvgGroup]]:
-    """The graph's title, and its parts, each of which starts with its own."""
+    """Returns the graph's title and its groups, each of which starts with a title of its own."""
     titled = (
         t.getparent()
         for t in root.iter(_TITLE)
@@ -69,9 +68,8 @@ def _groups(root: Element) -> tuple[str, list[SvgGroup]]:
     first = next((g for g in titled if g is not None and g.find(f"{_G}/{_TITLE}") is None), None)
     graph = None if first is None else first.getparent()  # INTERACTIVE_SVG wraps and renames it
     if graph is None:
-        if any(
-            group.get("class") == "node" and group.find(_TITLE) is None for group in root.iter(_G)
-        ):
+        nodes = (group for group in root.iter(_G) if group.get("class") == "node")
+        if any(node.find(_TITLE) is None for node in nodes):
             raise Unreadable("the SVG has lost the titles that say what its edges join")
         raise NotDoxygen("it is not a graph that Graphviz drew for Doxygen")
     groups = [group := SvgGroup("")]
@@ -108,21 +106,21 @@ def _shape(group: SvgGroup, links: Links) -> Shape:
         rules = [y for mark in group.late_marks for _, y in points(mark) if y > top]
         texts = [text for text in texts if not rules or float(text.get("y", 0)) < min(rules)]
     borders = marks[:1] + marks[1:][-1:]
-    is_cut = any(colour_name(painted(mark, "stroke")) in CUT_BORDERS for mark in borders)
-    fill = colour_name(painted(marks[0], "fill")) if marks else None
+    is_cut = any(colour_name(style_of(mark, "stroke")) in CUT_BORDERS for mark in borders)
+    fill = colour_name(style_of(marks[0], "fill")) if marks else None
     return Shape(group.name, node_label(map(_text, texts)), _target(group, links), fill, is_cut)
 
 
 def _arrow(group: SvgGroup, links: Links) -> Arrow:
     tail, _, head = group.name.partition("->")
-    colour = colour_name(painted(group.marks[0], "stroke")) if group.marks else None
-    lines = [(_text(text), painted(text, "text-anchor") == "middle") for text in group.texts]
+    colour = colour_name(style_of(group.marks[0], "stroke")) if group.marks else None
+    lines = [(_text(text), style_of(text, "text-anchor") == "middle") for text in group.texts]
     return Arrow(tail, head, colour, edge_labels(lines) if lines else (), _target(group, links))
 
 
-def _nest(shapes: list[Shape], groups: list[SvgGroup]) -> list[Shape]:
+def _with_clusters(shapes: list[Shape], groups: list[SvgGroup]) -> list[Shape]:
     """Puts each shape in its cluster. SVG keeps clusters flat, so only geometry tells."""
-    corners = [_corners(group) for group in groups]
+    corners = [_bounding_box(group) for group in groups]
     clusters = [
         (shape.id, box)
         for shape, box in zip(shapes, corners, strict=True)
@@ -132,19 +130,19 @@ def _nest(shapes: list[Shape], groups: list[SvgGroup]) -> list[Shape]:
     return [
         replace(
             shape,
-            cluster=next((name for name, outer in clusters if box and _holds(outer, box)), None),
+            cluster=next((name for name, outer in clusters if box and _encloses(outer, box)), None),
         )
         for shape, box in zip(shapes, corners, strict=True)
     ]
 
 
-def _corners(group: SvgGroup) -> tuple[float, ...]:
-    spots = (group.marks and points(group.marks[0])) or [
+def _bounding_box(group: SvgGroup) -> tuple[float, ...]:
+    outline = (group.marks and points(group.marks[0])) or [
         (float(text.get("x", 0)), float(text.get("y", 0))) for text in group.texts
     ]
-    xs, ys = [x for x, _ in spots], [y for _, y in spots]
-    return (min(xs), min(ys), max(xs), max(ys)) if spots else ()
+    xs, ys = [x for x, _ in outline], [y for _, y in outline]
+    return (min(xs), min(ys), max(xs), max(ys)) if outline else ()
 
 
-def _holds(outer: tuple[float, ...], inner: tuple[float, ...]) -> bool:
+def _encloses(outer: tuple[float, ...], inner: tuple[float, ...]) -> bool:
     return all(outer[i] < inner[i] and inner[i + 2] < outer[i + 2] for i in (0, 1))

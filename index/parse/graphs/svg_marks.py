@@ -1,4 +1,4 @@
-"""What the lines of text and the coordinates in Graphviz's SVG stand for."""
+"""Reads the lines of text, the colours and the coordinates in Graphviz's SVG."""
 
 import re
 from collections.abc import Iterable
@@ -20,7 +20,7 @@ def node_label(lines: Iterable[str]) -> str:
 
 
 def edge_labels(lines: list[tuple[str, bool]]) -> tuple[str, ...]:
-    """The names on an edge, from its lines, each with whether it is centred.
+    """Returns the names on an edge, given each of its lines and whether that is centred.
 
     Up to 1.13 a centred line ends a name; later, an indented line continues one.
     """
@@ -31,25 +31,25 @@ def edge_labels(lines: list[tuple[str, bool]]) -> tuple[str, ...]:
     return tuple(filter(None, map(tidy, joined.split("\n"))))
 
 
-def painted(element: Element | None, name: str) -> str | None:
-    """A presentation attribute, which can also be in a style, or on a group around the element."""
+def style_of(element: Element | None, name: str) -> str | None:
+    """Returns a presentation attribute from the element, its style, or a group around it."""
     while element is not None:
         if value := element.get(name):
             return value
-        if found := re.search(rf"(?:^|;)\s*{name}\s*:\s*([^;\s]+)", element.get("style") or ""):
-            return found[1]
+        if styled := re.search(rf"(?:^|;)\s*{name}\s*:\s*([^;\s]+)", element.get("style") or ""):
+            return styled[1]
         element = element.getparent()
     return None
 
 
 def points(mark: Element) -> list[tuple[float, float]]:
-    """The corners of a polygon or a line, or the ends of each part of a path."""
+    """Returns the corners of a polygon or a line, or the ends of each part of a path."""
     if path := mark.get("d"):
         try:
             return [(part.end.real, part.end.imag) for part in parse_path(path)]
         except (ValueError, IndexError):
             return []
-    numbers = [float(found) for found in _NUMBER.findall(mark.get("points") or "")]
+    numbers = [float(number) for number in _NUMBER.findall(mark.get("points") or "")]
     return list(zip(numbers[::2], numbers[1::2], strict=False))
 
 

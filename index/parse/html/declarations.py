@@ -1,4 +1,7 @@
-"""Works out what a member is from its row: the text on each side of its name, and its labels."""
+"""Works out what a member is from its row: the text on each side of its name, and its labels.
+
+The *prefix* is the text before the name, such as `static int`. The *suffix* is the text after it.
+"""
 
 import re
 from typing import NamedTuple
@@ -61,115 +64,117 @@ SECTIONS = {
 
 def declare(
     section: SummarySection,
-    left: str,
-    right: str,
+    prefix: str,
+    suffix: str,
     labels: tuple[str, ...] | None,
     is_callable: bool | None,
 ) -> Declaration | None:
-    """None for an inherited row. The last two come from its block, if it has one."""
-    left, said = tidy(left), set(labels or ())
-    if "inherited" in said:
+    """Declares a row, or returns None if it is inherited. Its block gives the last two values."""
+    prefix, label_set = tidy(prefix), set(labels or ())
+    if "inherited" in label_set:
         return None
     is_friend = (
-        left.startswith("friend ")
-        or "friend" in said
+        prefix.startswith("friend ")
+        or "friend" in label_set
         or (section.kind == "friend" and labels is None)
     )
-    is_related = "related" in said or (section.kind == "related" and labels is None)
-    left = left.removeprefix("friend ")
+    is_related = "related" in label_set or (section.kind == "related" and labels is None)
+    prefix = prefix.removeprefix("friend ")
     outsider = "related" if is_related else "friend" if is_friend else None
-    of_section = None if outsider or section.kind in OUTSIDER_KINDS else section.kind
-    kind = _kind(of_section, left, right.strip(), None if is_friend else is_callable)
-    member_type, args, rest = _type_and_args(kind, left, right)
+    section_kind = None if outsider or section.kind in OUTSIDER_KINDS else section.kind
+    kind = _kind(section_kind, prefix, suffix.strip(), None if is_friend else is_callable)
+    member_type, args, rest = _type_and_args(kind, prefix, suffix)
     # An author's group with no heading runs on in the table before it, so labels outrank sections.
     if labels is not None:
         section = SummarySection(kind, protection_from(labels), "static" in labels)
     width = _BIT_WIDTH.match(rest) if kind == "variable" else None
     value = rest[width.end() :].strip() if width else rest
-    words = _keywords(kind, left, tidy(right)) + ([f": {width[1].strip()}"] if width else [])
+    specifiers = _row_specifiers(kind, prefix, tidy(suffix))
+    if width:
+        specifiers.append(f": {width[1].strip()}")
     if outsider and kind in ("typedef", "define", "enum"):
-        words.append(kind.replace("define", "#define"))
-    if labels and "noexcept" not in words and "noexcept" in right:  # it is `noexcept(false)`
+        specifiers.append(kind.replace("define", "#define"))
+    if labels and "noexcept" not in specifiers and "noexcept" in suffix:  # `noexcept(false)`
         labels = tuple(label for label in labels if label != "noexcept")
     return Declaration(
         kind=outsider or kind,
         protection=None if outsider else section.protection,
-        is_static=section.is_static or "static" in left.split(),
-        virtualness=virtualness_from(labels, left, args or "")
+        is_static=section.is_static or "static" in prefix.split(),
+        virtualness=virtualness_from(labels, prefix, args or "")
         if kind in CALLABLE_KINDS and not outsider
         else None,
         type=member_type,
         args=args,
         value=(value if kind == "define" else value.removeprefix("=").strip()) or None,
-        specifiers=specifiers_from(labels, words),
+        specifiers=specifiers_from(labels, specifiers),
     )
 
 
-def _keywords(kind: str, left: str, right: str) -> list[str]:
-    """The specifiers that the row itself shows."""
-    before = left.split()
-    words = [word for word in before if word in _SPECIFIERS]
-    if kind in CALLABLE_KINDS and (not right.endswith(")") or "noexcept" in right):
-        words += marks_after(right)
-    if kind == "property" and (accessors := _ACCESSORS.search(right)):
-        words += re.findall(r"\w[\w ]*", accessors[0])
-    if before[:1] == ["using"]:
-        words.append("using")
-    if kind == "enum" and len(before) > 1:
-        words.append("scoped")
-    return words
+def _row_specifiers(kind: str, prefix: str, suffix: str) -> list[str]:
+    """Returns the specifiers that the row itself shows."""
+    leading = prefix.split()
+    specifiers = [word for word in leading if word in _SPECIFIERS]
+    if kind in CALLABLE_KINDS and (not suffix.endswith(")") or "noexcept" in suffix):
+        specifiers += marks_after(suffix)
+    if kind == "property" and (accessors := _ACCESSORS.search(suffix)):
+        specifiers += re.findall(r"\w[\w ]*", accessors[0])
+    if leading[:1] == ["using"]:
+        specifiers.append("using")
+    if kind == "enum" and len(leading) > 1:
+        specifiers.append("scoped")
+    return specifiers
 
 
-def has_strangers(section: SummarySection, rows: list[tuple[str, str]]) -> bool:
-    """Whether a row's text belies its section. A run-on group is last, and mixes sections."""
+def mixes_sections(section: SummarySection, rows: list[tuple[str, str]]) -> bool:
+    """Tells whether some rows belie their section, as those of a group with no heading do."""
     if not rows or section.kind not in ("function", "variable"):
         return False
-    statics = {left.lstrip().startswith("static") for left, _ in rows}
-    callables = {_looks_callable(left.strip(), right.lstrip()) for left, right in rows}
+    statics = {prefix.lstrip().startswith("static") for prefix, _ in rows}
+    callables = {_looks_callable(prefix.strip(), suffix.lstrip()) for prefix, suffix in rows}
     # Python writes no `static`, and Fortran and Objective-C not always a bracket.
     if section.protection and True in statics and (False in statics or not section.is_static):
         return True
     if section.kind == "variable":
         return True in callables
-    return len(callables) == 2 and not any("subroutine" in left for left, _ in rows)
+    return len(callables) == 2 and not any("subroutine" in prefix for prefix, _ in rows)
 
 
-def _looks_callable(left: str, right: str) -> bool:
-    return right.startswith("(") and not _FUNCTION_POINTER.search(left)
+def _looks_callable(prefix: str, suffix: str) -> bool:
+    return suffix.startswith("(") and not _FUNCTION_POINTER.search(prefix)
 
 
-def _kind(of_section: str | None, left: str, right: str, is_callable: bool | None) -> str:
-    words = left.split()[:2]
+def _kind(section_kind: str | None, prefix: str, suffix: str, is_callable: bool | None) -> str:
+    words = prefix.split()[:2]
     if "#define" in words:
         return "define"
     if "typedef" in words or "using" in words:
         return "typedef"
-    if left in ("enum", "enum class", "enum struct") and right[:1] in ("", "{", ":"):
+    if prefix in ("enum", "enum class", "enum struct") and suffix[:1] in ("", "{", ":"):
         return "enum"
-    if of_section and (is_callable is None or of_section in _KNOWN_BY_SECTION):
-        return of_section
-    is_callable = _looks_callable(left, right) if is_callable is None else is_callable
+    if section_kind and (is_callable is None or section_kind in _KNOWN_BY_SECTION):
+        return section_kind
+    is_callable = _looks_callable(prefix, suffix) if is_callable is None else is_callable
     return "function" if is_callable else "variable"
 
 
-def _type_and_args(kind: str, left: str, right: str) -> tuple[str | None, str | None, str]:
-    """The type, what follows the name, and then a bit width or a value.
+def _type_and_args(kind: str, prefix: str, suffix: str) -> tuple[str | None, str | None, str]:
+    """Returns the type, the args, and what remains: a bit width or a value.
 
-    `right` still has its no-break spaces, which set a macro's value off.
+    `suffix` still has its no-break spaces, which set a macro's value off.
     """
-    prefix = _LEADING_WORDS.match(left)
-    member_type = left[prefix.end() :] if prefix else left
+    keywords = _LEADING_WORDS.match(prefix)
+    member_type = prefix[keywords.end() :] if keywords else prefix
     member_type = member_type.replace("const typedef ", "const ")  # as 1.8.17 writes it
     if kind == "define":
-        args, _, value = right.partition("\xa0")
+        args, _, value = suffix.partition("\xa0")
         return None, tidy(args) or None, tidy(value)
-    right = tidy(right)
+    suffix = tidy(suffix)
     if kind == "enum":
-        return right.partition("{")[0].strip(": ") or None, None, ""
-    if kind == "typedef" and right.startswith("="):
-        return right[1:].strip() or None, None, ""
+        return suffix.partition("{")[0].strip(": ") or None, None, ""
+    if kind == "typedef" and suffix.startswith("="):
+        return suffix[1:].strip() or None, None, ""
     if kind == "typedef" or kind in CALLABLE_KINDS:
-        return member_type or None, right or None, ""
-    right = right if kind == "variable" else _ACCESSORS.sub("", right)
-    args, value = split_value(right)
+        return member_type or None, suffix or None, ""
+    suffix = suffix if kind == "variable" else _ACCESSORS.sub("", suffix)
+    args, value = split_value(suffix)
     return member_type or None, args or None, value

@@ -16,22 +16,29 @@ from ...domain.signatures.parameters import parameter_from
 from ...text.describe import describe
 from ..links import Links
 from .embeds import read_pictures
-from .markup import Dom, HtmlNode, anchor_of, children, classes_of, previous_element, text_of
+from .markup import (
+    Dom,
+    HtmlNode,
+    anchor_of,
+    children,
+    classes_of,
+    first_anchor,
+    previous_element,
+    text_of,
+)
 from .prose import ProseReader, code_of
 from .sentences import Text, read_text
 
 
 class Detail(Struct, frozen=True, kw_only=True):
-    """What one block adds to its member's row."""
+    """Holds what one block adds to its member's row."""
 
     labels: tuple[str, ...] | None = None
     head: str | None = None  # the type and the qualified name
     title: str | None = None  # from 1.8.12
     proto: HtmlNode | None = None  # the part with the declaration
     parameters: tuple[Parameter, ...] | None = None
-    value: str | None = (
-        None  # one of several lines, or from 1.14 or so a long `using`, is only here
-    )
+    value: str | None = None  # rows lack one of several lines, and from 1.14 or so a long `using`
     text: Text = Text()
     enumerators: tuple[ParsedMember, ...] = ()
 
@@ -41,7 +48,7 @@ class Detail(Struct, frozen=True, kw_only=True):
 
     @property
     def args(self) -> str:
-        """What follows the name."""
+        """Returns what follows the name in the block's declaration."""
         cells = self.proto.css("table.memname td")[1:] if self.proto else []
         return re.sub(r"(?<=[(*&]) | (?=[),])", "", tidy(" ".join(cell.text() for cell in cells)))
 
@@ -65,7 +72,7 @@ class Details:
 def take_details(dom: Dom, links: Links, is_english: bool) -> Details:
     """Reads the blocks, and takes them out of the page, so that the rest is the page's own."""
     details = Details()
-    blocks = [(block, *_lead(block)) for block in dom.css("div.memitem")]
+    blocks = [(block, *_anchor_and_title(block)) for block in dom.css("div.memitem")]
     enclosing_class = {
         inner.mem_id: anchor
         for block, anchor, _ in blocks
@@ -86,16 +93,15 @@ def take_details(dom: Dom, links: Links, is_english: bool) -> Details:
 
 
 def _joined(first: Detail, second: Detail) -> Detail:
-    """A declaration and its definition can each have a block, under one anchor."""
-    fuller, other = (
-        (first, second) if first.text.blocks or not second.text.blocks else (second, first)
-    )
-    more = tuple(block for block in other.text.blocks if block not in fuller.text.blocks)
-    return replace(fuller, text=fuller.text._replace(blocks=fuller.text.blocks + more))
+    """Joins the blocks of a declaration and its definition, which share an anchor."""
+    if not first.text.blocks:
+        return second if second.text.blocks else first
+    more = tuple(block for block in second.text.blocks if block not in first.text.blocks)
+    return replace(first, text=first.text._replace(blocks=first.text.blocks + more))
 
 
-def _lead(block: HtmlNode) -> tuple[str | None, str | None]:
-    """The anchor, and from 1.8.12 the title, that come just before a block."""
+def _anchor_and_title(block: HtmlNode) -> tuple[str | None, str | None]:
+    """Returns the anchor, and from 1.8.12 the title, that come just before a block."""
     before, title = previous_element(block), None
     if before and before.tag == "h2":
         title, before = before.text(), previous_element(before)
@@ -116,7 +122,7 @@ def _read_block(
     nodes, value = list(body.iter(include_text=True)), None
     enumerators = list[ParsedMember]()
     if not _PLAIN_TEXT.issuperset([node.tag for node in nodes]):
-        nodes, value = _without_value(nodes)
+        nodes, value = _split_initial_value(nodes)
         nodes, enumerators = _take_tables(nodes, anchor, links, into)
         if not MEMBER_ANCHOR.match(anchor) and body.css_first("table.memberdecls"):
             into.inline_classes.append((anchor, body))
@@ -142,7 +148,7 @@ def _starts_members(node: HtmlNode) -> bool:
 def _take_tables(
     nodes: list[HtmlNode], anchor: str, links: Links, into: Details
 ) -> tuple[list[HtmlNode], list[ParsedMember]]:
-    """The prose and the enumerators. Fields and graphs are the page's, so they go `into` it."""
+    """Returns a block's prose and enumerators, and adds its fields and graphs to `into`."""
     prose, enumerators = [], list[ParsedMember]()
     for node in nodes:
         classes = classes_of(node) if node.tag in ("table", "div") else ()
@@ -161,29 +167,25 @@ def _take_tables(
 
 
 def _old_enumerators(section: HtmlNode) -> list[HtmlNode]:
-    """Before 1.8.3 they are a plain table, in which each name has an anchor."""
+    """Returns the cells that name enumerators in the plain table of versions before 1.8.3."""
     marks = section.css("dd > table td:first-child > em > a.anchor")
     return [mark.parent.parent for mark in marks if mark.parent and mark.parent.parent]
 
 
-def _without_value(nodes: list[HtmlNode]) -> tuple[list[HtmlNode], str | None]:
-    """Takes off "Initial value:", in any language: bold words, and then code."""
-    shown = (
+def _split_initial_value(nodes: list[HtmlNode]) -> tuple[list[HtmlNode], str | None]:
+    """Splits off "Initial value:", which in any language is bold words and then code."""
+    filled = (
         n for n, node in enumerate(nodes) if not (node.is_empty_text_node or node.is_comment_node)
     )
-    first, second = next(shown, 0), next(shown, 0)
-    if (
-        not second
-        or nodes[first].tag != "b"
-        or nodes[second].tag != "div"
-        or "fragment" not in classes_of(nodes[second])
-    ):
+    first, second = next(filled, 0), next(filled, 0)
+    has_label = second and (nodes[first].tag, nodes[second].tag) == ("b", "div")
+    if not has_label or "fragment" not in classes_of(nodes[second]):
         return nodes, None
     return nodes[second + 1 :], code_of(nodes[second]).strip()
 
 
 def _read_head(head: HtmlNode) -> tuple[tuple[str, ...], str, tuple[Parameter, ...] | None]:
-    """The labels, the text before the parameters, and the parameters if it has a list of them."""
+    """Returns the labels, the text before the parameters, and any list of parameters."""
     labels, name, type_ = list[str](), "", ""
     parameters: list[Parameter] | None = None
     for cell in head.css("span.mlabel, td > code, td.memname, td.paramtype, td.paramname"):
@@ -208,9 +210,7 @@ def _read_head(head: HtmlNode) -> tuple[tuple[str, ...], str, tuple[Parameter, .
 @lru_cache(maxsize=4096)
 def _parameter(type_: str, name: str, text: str) -> Parameter | None:
     suffix = text.removeprefix(name).partition("=")[0].rstrip(" ,")
-    if suffix.count(")") > suffix.count("(") + type_.count("(") - type_.count(
-        ")"
-    ):  # the list's end
+    if (type_ + suffix).count(")") > (type_ + suffix).count("("):  # the list's end
         suffix = suffix[: suffix.rindex(")")] if "(" in type_ or suffix[:1] == "[" else ""
     if "(" in name or "[" in name:  # some versions put all that follows the type in the name
         return parameter_from(f"{type_} {name}{suffix}", None)
@@ -219,16 +219,13 @@ def _parameter(type_: str, name: str, text: str) -> Parameter | None:
     if type_.startswith("(") and type_.endswith(")"):  # Objective-C
         type_ = type_[1:-1]
     whole = tidy(type_ + suffix.strip())
-    return (
-        Parameter(name=name or None, type=whole or None)
-        if name or whole not in ("", "void")
-        else None
-    )
+    if not name and whole in ("", "void"):
+        return None
+    return Parameter(name=name or None, type=whole or None)
 
 
 def _enumerator(cell: HtmlNode, links: Links) -> ParsedMember | None:
-    mark = cell.css_first("a[id], a[name]")
-    anchor = anchor_of(mark) if mark else None
+    anchor = first_anchor(cell)
     if not anchor or not cell.parent:
         return None
     cells = children(cell.parent)
@@ -259,10 +256,9 @@ def _opening_paragraph(blocks: Blocks) -> str | None:
 
 
 def _inline_field(type_cell: HtmlNode, links: Links) -> ParsedMember | None:
-    """A field of a struct that INLINE_SIMPLE_STRUCTS shows as a table in its owner's page."""
+    """Reads a field of a struct that INLINE_SIMPLE_STRUCTS shows as a table."""
     cells = children(type_cell.parent) if type_cell.parent else []
-    mark = type_cell.css_first("a[id], a[name]")
-    anchor = anchor_of(mark) if mark else None
+    anchor = first_anchor(type_cell)
     if len(cells) != 3 or not anchor or "fieldname" not in classes_of(cells[1]):
         return None
     declarator, _, width = text_of(cells[1]).partition(":")

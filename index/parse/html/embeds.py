@@ -17,26 +17,26 @@ _FAILED_SVG = re.compile(rb'<div class="(?:center|zoom)">\s*<!-- SVG \d+ -->')
 
 
 def picture_of(node: HtmlNode, links: Links) -> tuple[str, bool] | None:
-    """The stem of an embedded picture, and whether it is an SVG."""
+    """Returns the stem of an embedded picture, and whether it is an SVG."""
     attributes = node.attributes
-    found = links.locate(attributes.get("src") or attributes.get("data") or "")
-    return (found[0], found[1] == ".svg") if found else None
+    document = links.locate(attributes.get("src") or attributes.get("data") or "")
+    return (document[0], document[1] == ".svg") if document else None
 
 
 def read_pictures(dom: Dom | HtmlNode, links: Links) -> list[tuple[str, bool]]:
-    """Doxygen's own graphs, which sit in frames that an author's pictures lack."""
+    """Finds Doxygen's own graphs, which sit in frames that an author's pictures lack."""
     nodes = dom.css(":is(div.center, div.zoom, center) > :is(img, iframe, object)")
     return [picture for node in nodes if (picture := picture_of(node, links))]
 
 
 def call_graphs(pictures: list[tuple[str, bool, str]]) -> tuple[Embed, ...]:
-    """Each picture comes with the anchor of the member that it is shown under."""
+    """Picks out the call graphs, given each picture with the anchor of its member."""
     embeds = []
     for stem, is_svg, anchor in pictures:
         named = split_graph_name(stem)
         if named and named[1] in CALL_GRAPHS:
             embeds.append(Embed(stem, named[1], is_svg, anchor))
-        elif _is_opaque(stem) and anchor.startswith(("a", "ga")):
+        elif _is_short_or_hashed(stem) and anchor.startswith(("a", "ga")):
             embeds.append(Embed(stem, Kind.SOME_CALL_GRAPH, is_svg, anchor))
     return tuple(embeds)
 
@@ -45,35 +45,34 @@ def name_graphs(
     pictures: list[tuple[str, bool]], kind: Kind, body: bytes, links: Links
 ) -> tuple[Embed, ...]:
     embeds = []
-    unsure, *kinds = _KINDS_ON_PAGE.get(kind, (None,))
-    own = [(stem, is_svg) for stem, is_svg in pictures if stem != links.stem]
-    for position, (stem, is_svg) in enumerate(own if unsure else ()):
+    vague_kind, *kinds = _KINDS_ON_PAGE.get(kind, (None,))
+    dot_graphs = [(stem, is_svg) for stem, is_svg in pictures if stem != links.stem]
+    for position, (stem, is_svg) in enumerate(dot_graphs if vague_kind else ()):
         named = split_graph_name(stem)
         if named and named[1] in kinds:
             embeds.append(Embed(stem, named[1], is_svg))
-        elif unsure and _is_opaque(stem):
-            embeds.append(
-                Embed(stem, kinds[position] if len(own) == len(kinds) else unsure, is_svg)
-            )
-    if b"<!-- SVG " in body and _FAILED_SVG.search(body) and not _is_opaque(links.stem):
+        elif vague_kind and _is_short_or_hashed(stem):
+            graph_kind = kinds[position] if len(dot_graphs) == len(kinds) else vague_kind
+            embeds.append(Embed(stem, graph_kind, is_svg))
+    if b"<!-- SVG " in body and _FAILED_SVG.search(body) and not _is_short_or_hashed(links.stem):
         # The page names no file, but the DOT that dot choked on is usually still there.
-        shown = {embed.kind for embed in embeds}
+        embedded_kinds = {embed.kind for embed in embeds}
         for suffix, graph_kind in SUFFIXES.items():
-            if graph_kind in kinds and graph_kind not in shown:
+            if graph_kind in kinds and graph_kind not in embedded_kinds:
                 stem = published_stem(last_part(links.stem) + suffix, links.in_subdir)
                 embeds.append(Embed(stem, graph_kind, has_svg=False, is_named=False))
     return tuple(embeds)
 
 
-def _is_opaque(stem: str) -> bool:
+def _is_short_or_hashed(stem: str) -> bool:
     return bool(re.fullmatch(r"a\d{5,}|.{96}[0-9a-f]{32}", last_part(stem)))
 
 
 def read_relation_links(dom: Dom, links: Links) -> tuple[tuple[str, int], ...]:
-    """The relation pages that a directory's image map links to, with their counts."""
-    found = {}
+    """Returns the relation pages that a directory's image map links to, with their counts."""
+    counts = {}
     for area in dom.css("area[href][title]"):
         target, count = links.target(area.attributes["href"]), area.attributes["title"] or ""
         if target and RELATION_PAGE.fullmatch(target.page) and count.isdecimal():
-            found[target.page] = int(count)
-    return tuple(found.items())
+            counts[target.page] = int(count)
+    return tuple(counts.items())

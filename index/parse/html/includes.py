@@ -14,48 +14,43 @@ _IMPORT = re.compile(r'import (?:"([^"]+)"|<?([\w.*:/]+)>?);')
 
 
 def read_include_list(dom: Dom, links: Links) -> tuple[Include, ...]:
-    """A file page's includes: each a <code> and a line break, outside any paragraph."""
+    """Reads a file page's includes: each is a <code> and a line break, outside any paragraph."""
     lines = dom.css("div.textblock > code, div.contents > code, body > code")
-    found = (
+    includes = (
         _include(line.text(), line.css_first("a[href]"), links)
         for line in lines
         if (after := next_element(line)) and after.tag == "br"
     )
-    return tuple(filter(None, found))
+    return tuple(filter(None, includes))
 
 
 def read_listed_includes(dom: Dom, links: Links) -> tuple[Include, ...]:
-    found: dict[str, Include] = {}
+    includes: dict[str, Include] = {}
     for span in dom.css(".fragment span.preprocessor"):
         text, link = span.text().strip(), None
         if text == "#" and span.parent and span.parent.tag == "div":
             # CLANG_ASSISTED_PARSING gives each token a span, and puts the link beside them.
             text = "#" + span.parent.text().partition("#")[2]
-            link = next(
-                (node for node in children(span.parent) if node.tag == "a" and node.text()), None
-            )
-        if text[:1] == "#" and (
-            include := _include(text, link or span.css_first("a[href]"), links)
-        ):
-            found.setdefault(include.spelling, include)
-    return tuple(found.values())
+            labelled = (node for node in children(span.parent) if node.tag == "a" and node.text())
+            link = next(labelled, None)
+        if text[:1] != "#":
+            continue
+        if include := _include(text, link or span.css_first("a[href]"), links):
+            includes.setdefault(include.spelling, include)
+    return tuple(includes.values())
 
 
 def _include(text: str, link: HtmlNode | None, links: Links) -> Include | None:
     text = tidy(text)
-    found = _DIRECTIVE.match(text) or _IMPORT.fullmatch(text)
-    if not found:
+    directive = _DIRECTIVE.match(text) or _IMPORT.fullmatch(text)
+    if not directive:
         return None
-    led = links.of(link) if link else Link(None, "")
-    target = led.page
-    style = '"' if found[1] else "<" if text.startswith("#") else "import"
+    header = links.of(link) if link else Link(None, "")
+    target = header.page
+    style = '"' if directive[1] else "<" if text.startswith("#") else "import"
     is_foreign = link is not None and target is None
-    return Include(
-        found[1] or found[2],
-        FOREIGN if is_foreign else target and file_refid(target),
-        style,
-        led.outside,
-    )
+    file = FOREIGN if is_foreign else target and file_refid(target)
+    return Include(directive[1] or directive[2], file, style, header.outside)
 
 
 def read_relation(dom: Dom, links: Links) -> Relation:

@@ -63,13 +63,13 @@ def read_index(body: bytes, dom: Dom, links: Links) -> Index:
         return replace(index, graphs=_hierarchy_graphs(body, dom, links))
     if name not in _KINDS:
         return replace(index, title=read_title(dom), description=read_guide(dom, links, Kind.GUIDE))
-    entries = _tree(dom, links) or _old_table(dom, links) or _old_lists(dom, links)
+    entries = _tree_entries(dom, links) or _old_table(dom, links) or _old_lists(dom, links)
     intro = dom.css("div.textblock a, div.contents > p > a, div.contents > a, body > p > a")
     return replace(
         index,
         entries=tuple(entries),
         has_graphical_hierarchy=any(links.of(link).page == "inherits" for link in intro),
-        missed=_missed(dom, links, entries),
+        missed=_missed_links(dom, links, entries),
     )
 
 
@@ -86,38 +86,33 @@ def _tabs(dom: Dom, links: Links) -> frozenset[str]:
 
 def _menus(dom: Dom, links: Links) -> tuple[str, ...]:
     nodes = dom.css('script[src], a[href*="doxygen_crawl"]')
-    found = (
+    documents = (
         links.locate(node.attributes.get("src") or node.attributes.get("href") or "")
         for node in nodes
     )
-    return tuple(sorted({place[0] for place in found if place and place[0] in _MENUS}))
+    return tuple(sorted({stem for stem, _ in filter(None, documents) if stem in _MENUS}))
 
 
-def _missed(dom: Dom, links: Links, entries: list[IndexEntry]) -> tuple[str, ...]:
-    """The links that are in no entry. They are sought everywhere, in case the theme is new."""
+def _missed_links(dom: Dom, links: Links, entries: list[IndexEntry]) -> tuple[str, ...]:
+    """Returns the labels of links that no entry has. It looks everywhere, as themes differ."""
     contents = dom.css_first("div.contents") or dom.body
     if not contents:
         return ()
     for prose in contents.css("td.desc, td.indexvalue, div.textblock, #nav-path, address"):
         prose.decompose(recursive=False)
-    read = {file_refid(entry.link.page) for entry in entries if entry.link.page}
+    entry_pages = {file_refid(entry.link.page) for entry in entries if entry.link.page}
     missed = []
     for node in contents.css("a[href]"):
         page, label = links.of(node).page, text_of(node)
         is_lost = page is None and classes_of(node) == ["el"]
-        if label and (
-            is_lost or (page and file_refid(page) not in read and not _is_navigation(page))
-        ):
+        is_content = page and page not in INDEX_PAGES and not is_factless(page)
+        if label and (is_lost or (page and is_content and file_refid(page) not in entry_pages)):
             missed.append(label)
     return tuple(missed)
 
 
-def _is_navigation(page: str) -> bool:
-    return page in INDEX_PAGES or is_factless(page)
-
-
-def _tree(dom: Dom, links: Links) -> list[IndexEntry]:
-    """The rows of an index from 1.8.1 on. An id is a path: the parent of row_0_1_ is row_0_."""
+def _tree_entries(dom: Dom, links: Links) -> list[IndexEntry]:
+    """Reads an index from 1.8.1 on. A row's id is a path: the parent of row_0_1_ is row_0_."""
     entries: list[IndexEntry] = []
     positions: dict[str, int] = {}
     for row in dom.css("table.directory tr[id^=row_]"):
@@ -131,12 +126,12 @@ def _tree(dom: Dom, links: Links) -> list[IndexEntry]:
 
 
 def _old_table(dom: Dom, links: Links) -> list[IndexEntry]:
-    found = (_entry(cell, next_element(cell), links, None) for cell in dom.css("td.indexkey"))
-    return [entry for entry in found if entry]
+    entries = (_entry(cell, next_element(cell), links, None) for cell in dom.css("td.indexkey"))
+    return [entry for entry in entries if entry]
 
 
 def _old_lists(dom: Dom, links: Links) -> list[IndexEntry]:
-    """Before 1.8.1: nested lists, with a sub-list in or after its parent's item."""
+    """Reads the nested lists before 1.8.1, where a sub-list is in or after its parent's item."""
     entries: list[IndexEntry] = []
     latest: dict[int, int | None] = {}
     for item in dom.css("div.contents > ul li, div.textblock > ul li, body > ul li"):
@@ -181,7 +176,7 @@ def _entry(
 
 
 def file_entry(link: Link, listing: str | None) -> IndexEntry:
-    """A row that names a file or a directory, with the link to its listing if it has one."""
+    """Makes the entry of a row that names a file or a directory, and may link to a listing."""
     if link.target and DIRECTORY_PAGE.fullmatch(link.target.page):
         return IndexEntry(kind=Kind.DIRECTORY, link=link)
     if listing and link.page in (None, listing):
@@ -192,15 +187,15 @@ def file_entry(link: Link, listing: str | None) -> IndexEntry:
 
 
 def _hierarchy_graphs(body: bytes, dom: Dom, links: Links) -> tuple[Embed, ...]:
-    shown = {}
+    graphs = {}
     for node in dom.css("img, iframe, object"):
         stem, is_svg = picture_of(node, links) or ("", False)
         if stem.startswith("inherit_graph_"):
             map_name = node.attributes.get("usemap")
-            shown[stem] = Embed(stem, Kind.HIERARCHY_GRAPH, is_svg, map_name=map_name)
+            graphs[stem] = Embed(stem, Kind.HIERARCHY_GRAPH, is_svg, map_name=map_name)
     # Where dot failed, a comment with no file name stands in the graph's place.
-    total = len(shown) + len(re.findall(rb"<!-- SVG \d+ -->", body))
-    if total > len(shown):
+    total = len(graphs) + len(re.findall(rb"<!-- SVG \d+ -->", body))
+    if total > len(graphs):
         stems = (f"inherit_graph_{number}" for number in range(total))
-        shown = {stem: Embed(stem, Kind.HIERARCHY_GRAPH, has_svg=False) for stem in stems} | shown
-    return tuple(shown.values())
+        graphs = {stem: Embed(stem, Kind.HIERARCHY_GRAPH, has_svg=False) for stem in stems} | graphs
+    return tuple(graphs.values())

@@ -17,6 +17,7 @@ from ...domain.target import Target
 from .indexes import INDEX_PAGES
 from .markup import Dom, read_title
 
+_CODE = "div.contents > .fragment, body > .fragment"
 _ENGLISH_TITLES = (
     (
         r" (Class|Struct|Union|Interface|Enum|Protocol|Category|Type)( Template)? Reference",
@@ -31,8 +32,7 @@ def kind_of_graph(stem: str) -> Kind:
     name = last_part(stem)
     if name.startswith("inherit_graph_"):
         return Kind.HIERARCHY_GRAPH
-    named = split_graph_name(stem)
-    if named:
+    if named := split_graph_name(stem):
         return named[1]
     # The legend's classes are invented, and a group's graph repeats its page.
     return Kind.OTHER if name.startswith(("graph_legend", "group__")) else Kind.UNKNOWN
@@ -50,9 +50,7 @@ def kind_of_page(stem: str, dom: Dom) -> Kind:
         return Kind.RELATION
     if name.endswith("-members"):
         return Kind.MEMBER_LIST
-    if name.endswith(("_source", "-source")) and dom.css_first(
-        "div.contents > .fragment, body > .fragment"
-    ):
+    if name.endswith(("_source", "-source")) and dom.css_first(_CODE):
         return Kind.LISTING
     if name.startswith("group__"):
         return Kind.GROUP
@@ -80,8 +78,8 @@ def kind_of_page(stem: str, dom: Dom) -> Kind:
 
 
 def is_guide(dom: Dom) -> bool:
-    """Whether it has an author's text, and not only a list that Doxygen made, such as of to-dos."""
-    text, listed = dom.css_first("div.contents > div.textblock"), dom.css("dl.reflist")
+    """Tells whether a page has an author's text, and not only a list such as that of to-dos."""
+    text, reflists = dom.css_first("div.contents > div.textblock"), dom.css("dl.reflist")
     if not text or dom.css_first("dl.citelist, table.memberdecls, table.directory, a#details"):
         return False
-    return not listed or len(squeeze(text.text())) > sum(len(squeeze(n.text())) for n in listed)
+    return not reflists or len(squeeze(text.text())) > sum(len(squeeze(n.text())) for n in reflists)

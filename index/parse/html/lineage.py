@@ -16,7 +16,7 @@ _SEPARATOR = re.compile(r"[<(]|[>)]|, and |, | and ")
 
 
 def read_diagram(dom: Dom, links: Links) -> tuple[Box, ...]:
-    """The boxes of the built-in diagram. They have an `alt`, which a dot graph's lack."""
+    """Reads the boxes of the built-in diagram. They have an `alt`, which a dot graph's lack."""
     boxes = []
     for area in dom.css('area[alt][href]:not([alt=""])'):
         attributes = area.attributes
@@ -32,40 +32,41 @@ def read_sentences(paragraphs: list[HtmlNode], links: Links) -> tuple[Sentence, 
 
 
 def _sentence(paragraph: HtmlNode, links: Links) -> Sentence | None:
-    linked: list[Relative] = []
+    relatives: list[Relative] = []
     text = ""
     for node in paragraph.iter(include_text=True):
         if node.is_text_node:
             text += node.text()
         elif node.tag == "a" and not is_more_link(node):
-            linked.append(Relative(links.of(node), "public", False))
+            relatives.append(Relative(links.of(node), "public", False))
             text += _LINK_MARK
-        elif node.tag == "code" and (found := re.fullmatch(r"\[([a-z, ]+)\]", tidy(node.text()))):
-            words = found[1].split(", ")
+        elif node.tag == "code" and (label := re.fullmatch(r"\[([a-z, ]+)\]", tidy(node.text()))):
+            words = label[1].split(", ")
+            protection, is_virtual = protection_from(words), "virtual" in words
             if text.rstrip().endswith(_LINK_MARK):
-                linked[-1] = Relative(linked[-1].link, protection_from(words), "virtual" in words)
+                relatives[-1] = Relative(relatives[-1].link, protection, is_virtual)
         else:
             return None
-    text, shown = tidy(text), tidy(paragraph.text())
+    text, wording = tidy(text), tidy(paragraph.text())
     for opening, lists_bases in _OPENINGS.items():
         if text.startswith(opening) and text.endswith("."):
             names = _split_names(text[len(opening) : -1])
             if any(" " in name.partition("<")[0] and name[:9] != "decltype(" for name in names):
                 return None  # prose that happens to start the same way
             unlinked = [name for name in names if name and _LINK_MARK not in name and lists_bases]
-            linked += [Relative(Link(None, name), "public", False) for name in unlinked]
+            relatives += [Relative(Link(None, name), "public", False) for name in unlinked]
             if any(_LINK_MARK in name[1:] for name in names):
                 return None  # a link inside a name is an argument, not a relative
-            return Sentence(lists_bases, tuple(linked), shown)
-    return Sentence(None, tuple(linked), shown) if linked else None
+            return Sentence(lists_bases, tuple(relatives), wording)
+    return Sentence(None, tuple(relatives), wording) if relatives else None
 
 
 def _split_names(text: str) -> list[str]:
     """Splits at the commas that are outside brackets."""
     names, depth, start = [], 0, 0
-    for found in _SEPARATOR.finditer(text):
-        depth += (found[0] in "<(") - (found[0] in ">)")
-        if depth == 0 and len(found[0]) > 1:
-            names.append(text[start : found.start()])
-            start = found.end()
+    for separator in _SEPARATOR.finditer(text):
+        depth += (separator[0] in "<(") - (separator[0] in ">)")
+        if depth == 0 and len(separator[0]) > 1:
+            names.append(text[start : separator.start()])
+            start = separator.end()
     return [*names, text[start:]]

@@ -35,21 +35,20 @@ def read_listing(dom: Dom, links: Links) -> Listing:
     fragment = dom.css_first("div.contents .fragment") or dom.css_first(".fragment")
     if not fragment:
         raise Unreadable("it shows no code")
-    text, maybe_joined = _text(
-        _lines(fragment) if fragment.css_first("div.line") else _old(fragment)
-    )
+    lines = _lines(fragment) if fragment.css_first("div.line") else _old_lines(fragment)
+    text, maybe_joined = _text(lines)
     source = SourceFile(text)
     return Listing(
         refid=file_refid(links.stem),
         text=text,
-        packed_lines=msgpack.encode(list(_declared(fragment, links))),
+        packed_lines=msgpack.encode(list(_declared_at_lines(fragment, links))),
         includes=_includes(source, read_listed_includes(dom, links)),
         class_heads=tuple(source.class_heads()),
         maybe_joined=maybe_joined,
     )
 
 
-def _text(shown: Iterable[Line]) -> tuple[str, tuple[int, ...]]:
+def _text(numbered_lines: Iterable[Line]) -> tuple[str, tuple[int, ...]]:
     """Puts each line at its number, and undoes what taking the comments out has broken.
 
     Doxygen joins what follows a documentation comment to the line before that comment. Also
@@ -67,7 +66,7 @@ def _text(shown: Iterable[Line]) -> tuple[str, tuple[int, ...]]:
             elif above.endswith((";", "{", "}")):
                 maybe_joined.append(number)
 
-    for number, text, markup in shown:
+    for number, text, markup in numbered_lines:
         if not len(lines) <= number <= _MOST_LINES or not number:
             raise Unreadable("its line numbers are out of order, or too high")
         if number > len(lines) + 1:
@@ -82,13 +81,10 @@ def _text(shown: Iterable[Line]) -> tuple[str, tuple[int, ...]]:
 
 def _joined_tail(line: str, node: HtmlNode | None) -> str | None:
     """Finds the code that was joined to a directive or to a `//` comment."""
-    if found := _CODE_AFTER_DIRECTIVE.fullmatch(line):
-        return found[1]
-    parts = (
-        [(classes_of(p) if p.is_element_node else [], p.text()) for p in node.iter(True)]
-        if node
-        else []
-    )
+    if match := _CODE_AFTER_DIRECTIVE.fullmatch(line):
+        return match[1]
+    spans = node.iter(include_text=True) if node else ()
+    parts = [(classes_of(span) if span.is_element_node else [], span.text()) for span in spans]
     for place, ((css, text), (next_css, next_text)) in enumerate(pairwise(parts), 1):
         is_comment = css == ["comment"] and text.startswith("//")
         is_directive = (
@@ -103,13 +99,13 @@ def _joined_tail(line: str, node: HtmlNode | None) -> str | None:
 def _includes(source: SourceFile, marked_up: tuple[Include, ...]) -> tuple[Include, ...]:
     """Joins the includes in the text with the links that the markup gives them."""
     linked = {include.spelling: include for include in marked_up}
-    found: dict[str, Include] = {}
+    includes: dict[str, Include] = {}
     for spelling, style, line, is_conditional in sorted(
         source.includes(), key=lambda directive: directive.is_conditional
     ):
         include = linked.get(spelling) or Include(spelling, None, style)
-        found.setdefault(spelling, replace(include, line=line, is_conditional=is_conditional))
-    return tuple(sorted(found.values(), key=lambda include: include.line or 0))
+        includes.setdefault(spelling, replace(include, line=line, is_conditional=is_conditional))
+    return tuple(sorted(includes.values(), key=lambda include: include.line or 0))
 
 
 def _lines(fragment: HtmlNode) -> Iterator[Line]:
@@ -121,25 +117,25 @@ def _lines(fragment: HtmlNode) -> Iterator[Line]:
             continue
         text = line.text()
         if after and after.tag == "span":
-            shown = after.text()
-            if not shown.strip().isdecimal():
+            numeral = after.text()
+            if not numeral.strip().isdecimal():
                 raise Unreadable("a line's number is not a number")
             # Up to 1.9.1, a no-break space parts the number from the code.
-            number, text = int(shown), text.partition(shown)[2].removeprefix("\xa0")
+            number, text = int(numeral), text.partition(numeral)[2].removeprefix("\xa0")
         yield number, text, line
 
 
-def _old(fragment: HtmlNode) -> Iterator[Line]:
-    """Before 1.8.1, a listing is one <pre>, in which each line starts with its number."""
+def _old_lines(fragment: HtmlNode) -> Iterator[Line]:
+    """Reads a listing before 1.8.1: one <pre>, in which each line starts with its number."""
     for line in fragment.text().split("\n"):
-        if found := _OLD_LINE.match(line):
-            yield int(found[1]), found[2], None
+        if match := _OLD_LINE.match(line):
+            yield int(match[1]), match[2], None
         elif line.strip():
             raise Unreadable("a line has no number")
 
 
-def _declared(fragment: HtmlNode, links: Links) -> Iterator[tuple[Target, int]]:
-    """A line's number links to what is declared there."""
+def _declared_at_lines(fragment: HtmlNode, links: Links) -> Iterator[tuple[Target, int]]:
+    """Yields each target that a line's number links to, which is what that line declares."""
     for link in fragment.css("span.lineno > a[href], pre > a[name] + a[href]"):
         number = link.text().strip()
         if number.isdecimal() and (target := links.of(link).target):

@@ -49,7 +49,7 @@ def check_tag_count(body: bytes, limit: int) -> int:
 
 
 def build_dom(body: bytes, max_tags: int) -> Dom:
-    """The one place where a page is decoded."""
+    """Decodes and parses a page. No other function does either."""
     if check_tag_count(body, max_tags) > _MAX_DEPTH:
         _check_depth(body)
     if b"&zwj;" in body:
@@ -94,18 +94,18 @@ def brief_of(node: HtmlNode | None) -> str | None:
 
 
 def next_element(node: HtmlNode) -> HtmlNode | None:
-    """Skips text and comments, as a formatter puts white space between tags."""
-    found = node.next
-    while found and not found.is_element_node:
-        found = found.next
-    return found
+    """Returns the next sibling that is an element. A formatter puts white space between tags."""
+    sibling = node.next
+    while sibling and not sibling.is_element_node:
+        sibling = sibling.next
+    return sibling
 
 
 def previous_element(node: HtmlNode) -> HtmlNode | None:
-    found = node.prev
-    while found and not found.is_element_node:
-        found = found.prev
-    return found
+    sibling = node.prev
+    while sibling and not sibling.is_element_node:
+        sibling = sibling.prev
+    return sibling
 
 
 def children(node: HtmlNode) -> list[HtmlNode]:
@@ -121,9 +121,14 @@ def anchor_of(node: HtmlNode) -> str | None:
     return attributes.get("id") or attributes.get("name")
 
 
+def first_anchor(node: HtmlNode) -> str | None:
+    mark = node.css_first("a[id], a[name]")
+    return anchor_of(mark) if mark else None
+
+
 def read_banner(body: bytes, dom: Dom) -> Banner:
-    found = _VERSION.search(body)
-    doxygen_version = (found[1] or found[2]).decode() if found else None
+    generator = _VERSION.search(body)
+    doxygen_version = (generator[1] or generator[2]).decode() if generator else None
     name = dom.css_first("#projectname")
     if not name:
         return Banner(doxygen_version, None, None)
@@ -150,7 +155,7 @@ def read_crumbs(dom: Dom, links: Links) -> tuple[Link, ...]:
 
 
 def is_more_link(node: HtmlNode) -> bool:
-    """The "More..." after a brief, in any language: the only link there without a class."""
+    """Tells whether this is a brief's "More...": in any language, its only link with no class."""
     attributes = node.attributes if node.tag == "a" else {}
     href = attributes.get("href") or ""
     return "class" not in attributes and bool(_MORE.search(href))

@@ -34,11 +34,11 @@ _ENUMERATOR = re.compile(r"[^\W\d][\w:.]*")
 def read_member(
     row: Row, section: SummarySection, detail: Detail, links: Links
 ) -> ParsedMember | None:
-    """None for a row that is not a member."""
+    """Returns the member of a row, or None if the row is not a member's."""
     declaration = _declaration(
         section,
-        row.left,
-        row.right,
+        row.prefix,
+        row.suffix,
         row.sign,
         row.template,
         labels=detail.labels,
@@ -46,16 +46,15 @@ def read_member(
         parameters=detail.parameters,
         value=detail.value,
     )
-    is_unnamed = row.is_unnamed
     if not (declaration and row.anchor):
         return None
-    if declaration.kind != "enum" and (is_unnamed or not row.name):
+    if declaration.kind != "enum" and (row.is_unnamed or not row.name):
         return None
     if row.hides_static and not declaration.is_static and detail.labels is None:
         declaration = replace(declaration, is_static=None)
     member = ParsedMember(
         anchor=row.anchor,
-        name="" if is_unnamed else row.name,
+        name="" if row.is_unnamed else row.name,
         home=row.home,
         declaration=declaration,
         description=_description(row.brief, detail, links),
@@ -75,8 +74,8 @@ def read_member(
 @lru_cache(maxsize=8192)
 def _declaration(
     section: SummarySection,
-    left: str,
-    right: str,
+    prefix: str,
+    suffix: str,
     sign: str,
     template: str | None,
     *,
@@ -85,13 +84,13 @@ def _declaration(
     parameters: tuple[Parameter, ...] | None,
     value: str | None,
 ) -> Declaration | None:
-    """From the row's text, and then what its block adds."""
-    is_alias = tidy(left) == "using"
-    if is_alias and value and not right.strip():
-        right = f"= {tidy(value).removeprefix('=')}"
+    """Reads a declaration from the row's text, and adds what its block says."""
+    is_alias = tidy(prefix) == "using"
+    if is_alias and value and not suffix.strip():
+        suffix = f"= {tidy(value).removeprefix('=')}"
     if sign:
-        left, is_callable = tidy(left).removeprefix("(").removesuffix(")"), True
-    declaration = declare(section, left, right, labels, is_callable)
+        prefix, is_callable = tidy(prefix).removeprefix("(").removesuffix(")"), True
+    declaration = declare(section, prefix, suffix, labels, is_callable)
     if not declaration:
         return None
     template, requires = split_template(template) if template else (None, None)
@@ -108,19 +107,16 @@ def _declaration(
 def member_without_row(
     anchor: str, detail: Detail, links: Links, in_class: bool
 ) -> ParsedMember | None:
-    """One that has only a block, as a constructor has when its row is hidden."""
+    """Reads a member that has only a block, as a constructor has when its row is hidden."""
     head, name = detail.head or "", (detail.title or "").partition("()")[0].strip("◆ \xa0\n")
     scope = r"(?:[\w:]|<[^<>]*>)*::" if in_class else r"(?<![\w:])"
     named = re.search(rf"{scope}{re.escape(name)}(?=$| ?[=[])", head)
-    if (
-        not (name and named)
-        or "@" in head
-        or "..." in head
-        or (in_class and not detail.is_callable)
-    ):
+    has_unnamed_type = "@" in head or "..." in head
+    if not (name and named) or has_unnamed_type or (in_class and not detail.is_callable):
         return None
-    left, right = head[: named.start()], detail.args if detail.is_callable else head[named.end() :]
-    declaration = declare(SummarySection(), left, right, detail.labels, detail.is_callable)
+    prefix = head[: named.start()]
+    suffix = detail.args if detail.is_callable else head[named.end() :]
+    declaration = declare(SummarySection(), prefix, suffix, detail.labels, detail.is_callable)
     if not declaration:
         return None
     parameters = _parameters(declaration, detail.parameters or ())
@@ -129,7 +125,7 @@ def member_without_row(
 
 
 def member_of_block(anchor: str, detail: Detail, links: Links) -> ParsedMember:
-    """What a block says when its row is on another page, as with SEPARATE_MEMBER_PAGES."""
+    """Reads a block whose row is on another page, as with SEPARATE_MEMBER_PAGES."""
     labels = detail.labels or ()
     declaration = Declaration(
         kind="",
@@ -165,45 +161,45 @@ def _description(brief: HtmlNode | None, detail: Detail, links: Links) -> Descri
     return _describe(blocks, words, links.extension, detail.text.aside)
 
 
-def _value(shown: str | None, declaration: Declaration) -> str | None:
-    if not shown or declaration.kind == "define":
-        return shown or None
-    return shown.removeprefix("=").strip() or None
+def _value(initialiser: str | None, declaration: Declaration) -> str | None:
+    if not initialiser or declaration.kind == "define":
+        return initialiser or None
+    return initialiser.removeprefix("=").strip() or None
 
 
-def _parameters(declaration: Declaration, shown: tuple[Parameter, ...]) -> tuple[Parameter, ...]:
-    """The row gives the defaults. The block, if there is one, tells a name from a type."""
+def _parameters(declaration: Declaration, in_block: tuple[Parameter, ...]) -> tuple[Parameter, ...]:
+    """Returns the row's parameters. The block, if there is one, tells a name from a type."""
     args = declaration.args or ""
     is_macro = declaration.kind == "define" or "#define" in declaration.marks
     has_list = declaration.is_callable or is_macro or declaration.kind in ("friend", "related")
     if not has_list or not args.startswith("(") or "typedef" in declaration.marks:
         return ()
-    listed = split_declared(args[1:])
+    items = split_declared(args[1:])
     if is_macro:
-        return tuple(Parameter(name=name) for name, _ in listed)
-    if [name for name, _ in listed] == ["void"]:
+        return tuple(Parameter(name=name) for name, _ in items)
+    if [name for name, _ in items] == ["void"]:
         return ()
-    own = [parameter_from(*item) for item in listed]
-    if len(own) != len(shown):
-        return tuple(own)
-    return tuple(map(_better, own, shown, (declared for declared, _ in listed)))
+    in_row = [parameter_from(*item) for item in items]
+    if len(in_row) != len(in_block):
+        return tuple(in_row)
+    return tuple(map(_merged_parameter, in_row, in_block, (declared for declared, _ in items)))
 
 
-def _better(own: Parameter, shown: Parameter, declared: str) -> Parameter:
+def _merged_parameter(in_row: Parameter, in_block: Parameter, declared: str) -> Parameter:
     """Takes the block's name, which is the one that the text uses, and its type if need be."""
-    if not shown.name and squeeze(shown.type or "") != squeeze(declared):
-        return own
+    if not in_block.name and squeeze(in_block.type or "") != squeeze(declared):
+        return in_row
     return replace(
-        shown,
-        type=own.type if own.name and own.type else shown.type,
-        default_value=own.default_value,
+        in_block,
+        type=in_row.type if in_row.name and in_row.type else in_block.type,
+        default_value=in_row.default_value,
     )
 
 
 def _enumerators(
     row: Row, enum: ParsedMember, detail: Detail, links: Links
 ) -> tuple[ParsedMember, ...]:
-    """Those in the row, which has their values, and those in the block, which has their text."""
+    """Joins the row's enumerators, which have values, with the block's, which have text."""
     linked: dict[str, Target] = {}
     for node in (row.right_cell or row.cell).css("a.el"):
         target = links.of(node).target
@@ -216,26 +212,24 @@ def _enumerators(
         protection=enum.declaration.protection,
         is_static=enum.declaration.is_static,
     )
-    found = {}
-    for name, value in _listed_values(tidy(row.right)) or dict.fromkeys(linked).items():
+    enumerators = {}
+    for name, value in _enumerators_in_row(tidy(row.suffix)) or dict.fromkeys(linked).items():
         page, anchor = (to.page, to.anchor) if (to := linked.get(name)) else (None, "")
-        listed = ParsedMember(
+        in_row = ParsedMember(
             anchor=anchor, name=name, home="" if page == links.stem else page, declaration=plain
         )
-        shown = described.get(short := split_scope(name)[1], listed)
-        found[short] = replace(
-            shown, name=name, declaration=replace(plain, value=value or shown.declaration.value)
-        )
-    for name, shown in described.items():
-        found.setdefault(
-            name, replace(shown, declaration=replace(plain, value=shown.declaration.value))
-        )
-    return tuple(found.values())
+        enumerator = described.get(short := split_scope(name)[1], in_row)
+        declaration = replace(plain, value=value or enumerator.declaration.value)
+        enumerators[short] = replace(enumerator, name=name, declaration=declaration)
+    for name, enumerator in described.items():
+        declaration = replace(plain, value=enumerator.declaration.value)
+        enumerators.setdefault(name, replace(enumerator, declaration=declaration))
+    return tuple(enumerators.values())
 
 
-def _listed_values(right: str) -> list[tuple[str, str | None]]:
+def _enumerators_in_row(suffix: str) -> list[tuple[str, str | None]]:
     values: list[tuple[str, str | None]] = []
-    for name, value in split_declared(right.partition("{")[2]):
+    for name, value in split_declared(suffix.partition("{")[2]):
         if _ENUMERATOR.fullmatch(name):
             values.append((name, value))
         elif values and values[-1][1]:  # the comma was inside a value

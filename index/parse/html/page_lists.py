@@ -14,7 +14,7 @@ def read_page_list(path: str, body: bytes, links: Links, max_tags: int) -> PageL
     scripts: tuple[str, ...] = ()
     if path.endswith(".js"):
         text = body.decode(errors="replace")
-        addresses = [found for found in _QUOTED.findall(text) if "." in found]
+        addresses = [quoted for quoted in _QUOTED.findall(text) if "." in quoted]
         if parts := _PARTS.search(text):
             scripts = tuple(f"navtreeindex{n}.js" for n in range(len(_QUOTED.findall(parts[1]))))
     else:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ...domain.description import Blocks, Element, Tag, join_texts
 from ...domain.names import tidy
 from ..links import Links, is_foreign
-from .markup import HtmlNode, anchor_of, children, classes_of, text_of
+from .markup import HtmlNode, anchor_of, children, classes_of, first_anchor, text_of
 
 Inline = list[Element | str]
 
@@ -28,11 +28,8 @@ _STYLES = {
     "sub": Tag.SUBSCRIPT,
 }
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_BLOCKS = frozenset(
-    (
-        *HEADINGS,
-        *"p ul ol dl table pre blockquote hr div center details summary section figure".split(),
-    )
+_BLOCKS = frozenset(HEADINGS).union(
+    "p ul ol dl table pre blockquote hr div center details summary section figure".split()
 )
 _UNREAD = frozenset(("script", "style", "map", "iframe", "-comment", "noscript"))
 _NOT_PROSE = frozenset(("ttc", "dynheader", "dynsummary", "dyncontent", "toc", "memitem"))
@@ -72,7 +69,7 @@ class ProseReader:
         return blocks
 
     def blocks(self, nodes: Iterable[HtmlNode]) -> Blocks:
-        found: list[Element] = []
+        blocks: list[Element] = []
         run: Inline = []
         for node in nodes:
             if node.is_text_node:
@@ -82,10 +79,10 @@ class ProseReader:
                 run += self._inline(node)
             else:
                 if run:
-                    found += _paragraph(run)
+                    blocks += _paragraph(run)
                     run = []
-                found += self._block(node)
-        return (*found, *_paragraph(run)) if run else tuple(found)
+                blocks += self._block(node)
+        return (*blocks, *_paragraph(run)) if run else tuple(blocks)
 
     def _block(self, node: HtmlNode) -> Blocks:
         tag = node.tag or ""
@@ -101,13 +98,8 @@ class ProseReader:
             kind = Tag.VERBATIM if tag == "pre" else Tag.CODE_BLOCK
             return (Element(kind, (code,)),) if code else ()
         if tag in HEADINGS:
-            mark = node.css_first("a[id], a[name]")
-            parts = tuple(p for p in self.line(node) if isinstance(p, str) or p.tag != Tag.ANCHOR)
-            return (
-                Element(
-                    Tag.HEADING, _stripped(list(parts)), tag[1], (mark and anchor_of(mark)) or ""
-                ),
-            )
+            parts = [p for p in self.line(node) if isinstance(p, str) or p.tag != Tag.ANCHOR]
+            return (Element(Tag.HEADING, _stripped(parts), tag[1], first_anchor(node) or ""),)
         match tag:
             case "ul" | "ol":
                 return self._list(node)
@@ -138,19 +130,15 @@ class ProseReader:
         return (Element(Tag.NUMBERED_LIST, tuple(items), _numerals(node)),) if items else ()
 
     def _stray(self, node: HtmlNode) -> Blocks:
-        """Something in a list that is not in an item, such as another list."""
+        """Reads something in a list that is not in an item, such as another list."""
         self._depth += 1
         blocks = self._block(node) if self._depth < _DEEPEST else self.inside(node)
         self._depth -= 1
         return blocks
 
     def _table(self, table: HtmlNode) -> Blocks:
-        captions = [
-            block
-            for part in children(table)
-            if part.tag == "caption"
-            for block in self.inside(part)
-        ]
+        caption_nodes = (part for part in children(table) if part.tag == "caption")
+        captions = [block for node in caption_nodes for block in self.inside(node)]
         rows = []
         covered: dict[int, int] = {}  # each column under a row span, and the last row of that
         for number, row in enumerate(_rows(table)):
@@ -201,7 +189,7 @@ class ProseReader:
         return Element(Tag.FIELD, (*names, *self.inside(text)), direction) if heads else None
 
     def _names(self, cell: HtmlNode) -> list[Element]:
-        """Several parameters can share a text. An exception's name can be a link."""
+        """Reads the names that share a text. An exception's name can be a link."""
         parts, text = self.line(cell), text_of(cell)
         if "," not in text or "<" in text:
             return [Element(Tag.NAME, parts)] if text else []
@@ -241,7 +229,7 @@ class ProseReader:
         attributes, parts = node.attributes, self._spans(node, is_code)
         href = attributes.get("href")
         if not href:
-            anchor = attributes.get("id") or attributes.get("name")
+            anchor = anchor_of(node)
             return [*([Element(Tag.ANCHOR, anchor=anchor)] if anchor else []), *parts]
         if href.startswith("mai'") or _HIDDEN_MAIL.search(attributes.get("onclick") or ""):
             return [Element(Tag.LINK, tuple(parts), f"mailto:{text_of(node)}")]
@@ -250,21 +238,17 @@ class ProseReader:
             return [Element(Tag.REFERENCE, tuple(parts), target.page, target.anchor)]
         if not _SAFE_ADDRESS.match("".join(href.split())):
             return parts
-        return [
-            Element(
-                Tag.LINK, tuple(parts), self._links.from_root(href), "tag file" if is_tagged else ""
-            )
-        ]
+        origin = "tag file" if is_tagged else ""
+        return [Element(Tag.LINK, tuple(parts), self._links.from_root(href), origin)]
 
     def _image(self, node: HtmlNode) -> Inline:
         attributes = node.attributes
         # The text of a Markdown image is its title.
         text = tidy(attributes.get("alt") or attributes.get("title") or node.text())
         if (attributes.get("class") or "").startswith("formula"):
-            is_twin = "dark-mode-visible" in classes_of(node)
-            return (
-                [] if is_twin or not text else [Element(Tag.FORMULA, (_DELIMITERS.sub("", text),))]
-            )
+            if not text or "dark-mode-visible" in classes_of(node):  # the light one's twin
+                return []
+            return [Element(Tag.FORMULA, (_DELIMITERS.sub("", text),))]
         address = attributes.get("src") or attributes.get("data")
         if not address or not _SAFE_ADDRESS.match(address):
             return [text]
@@ -277,7 +261,7 @@ def _number(node: HtmlNode, attribute: str, default: int) -> int:
 
 
 def _numerals(numbered: HtmlNode) -> str:
-    """The author's choice. Doxygen's own lists change their numerals with each level."""
+    """Returns the numerals that the author chose, if they are not Doxygen's for that level."""
     level, above = 0, numbered.parent
     while above and above.tag in ("li", "ol", "ul", "p"):
         level, above = level + (above.tag == "ol"), above.parent
@@ -294,7 +278,7 @@ def _text(node: HtmlNode, is_code: bool) -> Inline:
 
 
 def code_of(fragment: HtmlNode) -> str:
-    """The text of a code block, without its line numbers and tooltips."""
+    """Returns the text of a code block, without its line numbers and tooltips."""
     for number in fragment.css("span.lineno"):
         after = number.next
         if after and after.is_text_node and after.text().startswith("\xa0"):
@@ -305,7 +289,7 @@ def code_of(fragment: HtmlNode) -> str:
 
 
 def _rows(table: HtmlNode) -> list[HtmlNode]:
-    """Its own rows, and not those of a table inside it."""
+    """Returns a table's own rows, and not those of a table inside it."""
     return [row for part in children(table) for row in children(part) if row.tag == "tr"]
 
 

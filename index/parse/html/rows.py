@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ...domain.facts import FOREIGN
 from ...domain.names import tidy
 from ..links import Links, is_foreign
-from .markup import HtmlNode, anchor_of, next_element, text_of
+from .markup import HtmlNode, first_anchor, next_element, text_of
 
 _INDENT = "\xa0" * 3
 _ENUMERATOR_ANCHOR = re.compile(r"g?(g?a[0-9a-f]{32})a[0-9a-f]{32}")
@@ -19,22 +19,22 @@ _TYPE_WORDS = frozenset(("enum", "struct", "union", "class", "};"))
 
 
 class Row(Struct, frozen=True, kw_only=True):
-    cell: HtmlNode  # the first
+    cell: HtmlNode  # the first of the row
     right_cell: HtmlNode | None
     brief: HtmlNode | None
     template: str | None  # the text of the row above
     anchor: str
-    home: str | None  # as in `Member`
-    left: str  # the text before the name
+    home: str | None  # as in `ParsedMember`
+    prefix: str  # the text before the name
     name: str
-    right: str
+    suffix: str
     sign: str = ""  # in Objective-C, `-` before an instance's method and `+` before a class's
     is_nested: bool = False  # inside the braces of an unnamed struct or union
     hides_static: bool = False
 
     @property
     def is_unnamed(self) -> bool:
-        return "@" in self.name if self.name else not _TYPE_WORDS.isdisjoint(self.left.split())
+        return "@" in self.name if self.name else not _TYPE_WORDS.isdisjoint(self.prefix.split())
 
 
 def row_anchor(cell: HtmlNode) -> str:
@@ -43,29 +43,29 @@ def row_anchor(cell: HtmlNode) -> str:
 
 
 def split_row(cell: HtmlNode, brief: HtmlNode | None, template: str | None, links: Links) -> Row:
-    left, right_cell = cell.text(), next_element(cell)
-    named, name, sign = None, "", ""
-    right = right_cell.text().lstrip() if right_cell else ""
-    if right_cell and right:
+    prefix, right_cell = cell.text(), next_element(cell)
+    name_node, name, sign = None, "", ""
+    suffix = right_cell.text().lstrip() if right_cell else ""
+    if right_cell and suffix:
         parts = right_cell.iter(include_text=True, skip_empty=True)
         first = next(parts, None)
         if first and first.is_text_node and first.text().strip() in _SIGNS:
-            first, sign, right = next(parts, None), right[0], right[1:].lstrip()
+            first, sign, suffix = next(parts, None), suffix[0], suffix[1:].lstrip()
         if first and first.tag in ("a", "b"):
-            named, name = first, first.text().strip()
-            right = right[len(name) :]
+            name_node, name = first, first.text().strip()
+            suffix = suffix[len(name) :]
     else:  # up to 1.13, a member of an unnamed union is one cell, with three spaces before its name
         for node in reversed(cell.css("a.el, b")):
-            before, found, after = _tidy_keeping_indents(left).rpartition(_INDENT + text_of(node))
+            indented_name = _INDENT + text_of(node)
+            before, separator, after = _tidy_keeping_indents(prefix).rpartition(indented_name)
             # A long row is broken, and indented again, inside an array's size or parameters.
             is_inside = before.count("[") > before.count("]") or ")(" in before
-            if found and before.strip() and not is_inside:
-                left, named, name, right = before, node, text_of(node), after
+            if separator and before.strip() and not is_inside:
+                prefix, name_node, name, suffix = before, node, text_of(node), after
                 break
-    anchor, home = _place(cell, named, links)
-    if not anchor and right_cell and tidy(left) == "enum":
+    anchor, home = _anchor_and_home(cell, name_node, links)
+    if not anchor and right_cell and tidy(prefix) == "enum":
         anchor = _unnamed_enum_anchor(right_cell, links)
-    is_nested = left.lstrip(" \t\r\n").startswith(_INDENT)
     return Row(
         cell=cell,
         right_cell=right_cell,
@@ -73,11 +73,11 @@ def split_row(cell: HtmlNode, brief: HtmlNode | None, template: str | None, link
         template=template,
         anchor=anchor,
         home=home,
-        left=left,
+        prefix=prefix,
         name=sys.intern(tidy(name)),
-        right=right,
+        suffix=suffix,
         sign=sign,
-        is_nested=is_nested,
+        is_nested=prefix.lstrip(" \t\r\n").startswith(_INDENT),
     )
 
 
@@ -92,15 +92,13 @@ def _tidy_keeping_indents(text: str) -> str:
     return "\xa0".join(map(tidy, text.split("\xa0"))) if "\n" in text else text
 
 
-def _place(cell: HtmlNode, named: HtmlNode | None, links: Links) -> tuple[str, str | None]:
-    """The member's anchor, and the page that its name links to."""
-    attributes = named.attributes if named else {}
+def _anchor_and_home(
+    cell: HtmlNode, name_node: HtmlNode | None, links: Links
+) -> tuple[str, str | None]:
+    """Returns the member's anchor, and the page that its name links to."""
+    attributes = name_node.attributes if name_node else {}
     target = links.target(attributes.get("href"))
-    if target and target.anchor:
-        anchor = target.anchor
-    else:
-        mark = cell.css_first("a[id], a[name]")
-        anchor = (mark and anchor_of(mark)) or row_anchor(cell)
+    anchor = (target and target.anchor) or first_anchor(cell) or row_anchor(cell)
     if "href" not in attributes:
         return anchor, None
     if not target or is_foreign(attributes.get("class")):
@@ -115,20 +113,22 @@ def close_unnamed_types(rows: list[Row], is_class: bool) -> Iterator[Row]:
     """
     opened: list[tuple[Row, list[Row]]] = []
     for row in rows:
-        if not opened and "{" not in row.left:
+        if not opened and "{" not in row.prefix:
             yield row
             continue
-        found, left = [row], tidy(row.left)
-        if left.endswith("{") and not row.name:
+        finished, prefix = [row], tidy(row.prefix)
+        if prefix.endswith("{") and not row.name:
             opened.append((row, []))
             continue
-        if left.startswith("}") and opened:
+        if prefix.startswith("}") and opened:
             opener, fields = opened.pop()
-            whole = replace(row, left=f"{tidy(opener.left)} ... {left}", hides_static=not is_class)
-            found = [*(fields if is_class or not row.name else ()), whole]
+            whole = replace(
+                row, prefix=f"{tidy(opener.prefix)} ... {prefix}", hides_static=not is_class
+            )
+            finished = [*(fields if is_class or not row.name else ()), whole]
         if opened:
-            opened[-1][1].extend(found)
+            opened[-1][1].extend(finished)
         else:
-            yield from found
+            yield from finished
     for _, fields in opened:  # a table that stops short
         yield from fields

@@ -19,7 +19,7 @@ _LINE = re.compile(r"l(\d{5,9})")
 
 
 class Text(NamedTuple):
-    """A description, taken apart."""
+    """Holds an author's text, and the facts in the sentences that Doxygen put after it."""
 
     blocks: Blocks = ()
     aside: Blocks = ()  # the list of examples that use the thing
@@ -29,7 +29,7 @@ class Text(NamedTuple):
 
 
 def read_text(nodes: list[HtmlNode], links: Links, may_override: bool, is_english: bool) -> Text:
-    """Works back from the end. With INLINE_SOURCES, the body follows "Definition at line"."""
+    """Reads a description, taking Doxygen's sentences off its end, last first."""
     reader = ProseReader(links)
     defined_in = line = None
     aside: Blocks = ()
@@ -54,8 +54,8 @@ def read_text(nodes: list[HtmlNode], links: Links, may_override: bool, is_englis
             elif "reference" in classes or (
                 is_english and words.startswith(_REFERENCES) and _only_links(node)
             ):
-                found = tuple(map(links.of, node.css("a[href]")))
-                references.insert(0, (_wording(node), found))
+                referenced = tuple(map(links.of, node.css("a[href]")))
+                references.insert(0, (_wording(node), referenced))
             elif not words and not node.css_first("img, a"):
                 pass
             elif not may_override or (targets := _members_named_by_class(parts, links)) is None:
@@ -71,7 +71,7 @@ def read_text(nodes: list[HtmlNode], links: Links, may_override: bool, is_englis
         elif "examples" in classes:
             aside = reader.blocks([node])
         elif "fragment" in classes and _follows_definition(nodes[:number], links):
-            pass
+            pass  # the body that INLINE_SOURCES shows
         elif _GRAPHS.isdisjoint(classes):
             break
         end = number
@@ -89,17 +89,17 @@ def read_text(nodes: list[HtmlNode], links: Links, may_override: bool, is_englis
 def _definition(
     paragraph: HtmlNode, parts: list[HtmlNode], classes: list[str], links: Links
 ) -> tuple[str | None, int | None] | None:
-    """The file and the line. Before 1.8.13 only its links show what the sentence is."""
+    """Reads the file and the line of "Definition at…". Before 1.8.13 only its links mark it."""
     is_marked = "definition" in classes
     if not is_marked and (classes or len(parts) not in (1, 2)):
         return None
-    found = [part for part in parts if part.tag == "a"]
-    for link in found:
+    link_nodes = [part for part in parts if part.tag == "a"]
+    for link in link_nodes:
         target = links.of(link).target if link.text().strip().isdecimal() else None
         if target and (numbered := _LINE.fullmatch(target.anchor)):
             return file_refid(target.page), int(numbered[1])
-    if is_marked or (found and text_of(paragraph).startswith("Definition in file ")):
-        page = links.of(found[0]).page if found else None
+    if is_marked or (link_nodes and text_of(paragraph).startswith("Definition in file ")):
+        page = links.of(link_nodes[0]).page if link_nodes else None
         return page and file_refid(page), None
     return None
 
@@ -117,14 +117,14 @@ def _only_links(paragraph: HtmlNode) -> bool:
 
 
 def _wording(paragraph: HtmlNode) -> str:
-    """The words before the first name and after the last, which are the same in every sentence."""
+    """Returns the words before the first name and after the last, which tell sentences apart."""
     parts = list(paragraph.iter(include_text=True))
     ends = (part.text() if part.is_text_node else "" for part in (parts[0], parts[-1]))
     return "…".join(map(tidy, ends))
 
 
 def _members_named_by_class(parts: list[HtmlNode], links: Links) -> list[Target] | None:
-    """The members that a sentence links to, if each link reads as a class's name. Else None."""
+    """Returns the members that a sentence links to, or None unless each link names a class."""
     targets = []
     for node in parts:
         attributes = node.attributes
@@ -142,11 +142,7 @@ def with_brief(blocks: Blocks, brief: Blocks) -> Blocks:
     """Marks the first paragraph as the brief if it repeats it, and else puts the brief first."""
     if not brief:
         return blocks
-    if (
-        blocks
-        and blocks[0].tag == Tag.PARAGRAPH
-        and blocks[0].text.split() == brief[0].text.split()
-    ):
+    if blocks and blocks[0].tag == Tag.PARAGRAPH and tidy(blocks[0].text) == tidy(brief[0].text):
         brief, blocks = (blocks[0], *brief[1:]), blocks[len(brief) :]
     first = Element(Tag.BRIEF, brief[0].children) if brief[0].tag == Tag.PARAGRAPH else brief[0]
     return (first, *brief[1:], *blocks)

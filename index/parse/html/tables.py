@@ -9,7 +9,7 @@ from ...domain.facts import Heading, IndexEntry, InheritedTable, Kind, ParsedMem
 from ...domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR, squeeze
 from ...domain.signatures.splitting import split_scope
 from ..links import Links
-from .declarations import SECTIONS, SummarySection, has_strangers
+from .declarations import SECTIONS, SummarySection, mixes_sections
 from .details import NO_DETAIL, Detail
 from .indexes import file_entry
 from .markup import Dom, HtmlNode, anchor_of, next_element, previous_element, text_of
@@ -33,7 +33,7 @@ _LISTS = {
     "modules": Kind.MODULE,
 }
 _SKIPPED = ("inherited", "exports", "enumval-members")
-_AUTHORS_GROUP = SummarySection()
+_MEMBER_GROUP = SummarySection()
 # Before 1.7, and in a class shown inside another page, a heading has no anchor.
 ENGLISH_HEADINGS = {
     f"{static}{word} {words}": f"{word[:3].lower()}-{infix}{what}"
@@ -57,9 +57,8 @@ ENGLISH_HEADINGS = {
 }
 
 
-Cells = tuple[
-    HtmlNode, HtmlNode | None, str | None
-]  # a row's first cell, its brief and its template
+# A row's first cell, its brief and its template.
+Cells = tuple[HtmlNode, HtmlNode | None, str | None]
 
 
 @dataclass
@@ -83,22 +82,22 @@ def read_tables(
     tables = SummaryTables()
     if dom.css_first("td.memItemRight span.vhdlchar"):
         return tables  # VHDL's rows follow other rules; the cross-check reports them
-    for heading, cells in _runs(dom, links, is_old, tables):
-        section = SECTIONS.get(heading, _AUTHORS_GROUP)
+    for heading, cells in _rows_by_heading(dom, links, is_old, tables):
+        section = SECTIONS.get(heading, _MEMBER_GROUP)
         if heading in _LISTS:
-            listed = (cell for cell, _, _ in cells if not MEMBER_ANCHOR.fullmatch(row_anchor(cell)))
-            for cell in listed:
-                tables.entries += _list_entry(cell, _LISTS[heading], links)
+            for cell, _, _ in cells:
+                if not MEMBER_ANCHOR.fullmatch(row_anchor(cell)):
+                    tables.entries += _list_entry(cell, _LISTS[heading], links)
         if heading in _LISTS or heading in _SKIPPED:
             tables.passed_over.update(row_anchor(cell) for cell, _, _ in cells)
-            cells = [pair for pair in cells if _runs_on(pair[0], heading, details)]
+            cells = [pair for pair in cells if _is_own_member(pair[0], heading, details)]
         rows = [split_row(*parts, links) for parts in cells]
-        if has_strangers(section, [(row.left, row.right) for row in rows if not row.sign]):
-            section = _AUTHORS_GROUP
+        if mixes_sections(section, [(row.prefix, row.suffix) for row in rows if not row.sign]):
+            section = _MEMBER_GROUP
         for row in close_unnamed_types(rows, is_class):
             member = read_member(row, section, details.get(row.anchor, NO_DETAIL), links)
-            if member and (above := tables.headings.get(row.anchor)):
-                member = replace(member, heading=above)
+            if member and (member_group := tables.headings.get(row.anchor)):
+                member = replace(member, heading=member_group)
             tables.members += [member] if member else []
         unnamed = (row for row in rows if row.is_nested or row.is_unnamed)
         tables.passed_over.update(row.anchor for row in unnamed)
@@ -107,39 +106,40 @@ def read_tables(
     return tables
 
 
-def _runs(
+def _rows_by_heading(
     dom: Dom | HtmlNode, links: Links, is_old: bool, tables: SummaryTables
 ) -> list[tuple[str, list[Cells]]]:
-    """The rows under each heading."""
+    """Returns the rows under each heading."""
     rows: list[Cells] = []
     runs = [("", rows)]  # an author's group with no heading can come first
-    template, place = None, ""
-    authors: Heading | None = None
+    template, section = None, ""
+    member_group: Heading | None = None
     for node in dom.css(_CELLS):
         tag = node.tag
         css = node.attributes.get("class")
         if css in ("groupText", "ititle"):
-            authors = authors and authors._replace(blocks=ProseReader(links).inside(node))
+            if member_group:
+                member_group = member_group._replace(blocks=ProseReader(links).inside(node))
         elif tag == "div":
-            authors = Heading(title) if (title := text_of(node)) else None
+            member_group = Heading(title) if (title := text_of(node)) else None
         elif tag != "td":
             # Inherited rows are not always marked, but they always follow such a header.
             rows = []
             runs.append((_heading(node, is_old) if tag != "tr" else "inherited", rows))
-            is_authors = tag == "h2" and runs[-1][0] in ("", "member-group")
-            authors = Heading(title) if is_authors and (title := text_of(node)) else None
+            is_member_group = tag == "h2" and runs[-1][0] in ("", "member-group")
+            member_group = Heading(title) if is_member_group and (title := text_of(node)) else None
             if tag == "tr":
-                _note_ancestor(node, place, links, tables)
+                _note_ancestor(node, section, links, tables)
             else:
-                place = runs[-1][0]
+                section = runs[-1][0]
         elif previous_element(node):
             rows[-1:] = [(cell, node, above) for cell, _, above in rows[-1:]]
         elif css == "memTemplParams" or _is_empty_template(node):
             template = node.text()
         else:
             rows.append((node, None, template))
-            if authors:
-                tables.headings[row_anchor(node)] = authors
+            if member_group:
+                tables.headings[row_anchor(node)] = member_group
             template = None
     return runs
 
@@ -149,17 +149,17 @@ def _is_empty_template(cell: HtmlNode) -> bool:
     return not next_element(cell) and squeeze(cell.text()) == "template<>"
 
 
-def _note_ancestor(header: HtmlNode, place: str, links: Links, tables: SummaryTables) -> None:
+def _note_ancestor(header: HtmlNode, section: str, links: Links, tables: SummaryTables) -> None:
     for link in map(links.of, header.css("a")):
         if link.key:
             tables.ancestors.add(link.key)
             if " pub_" in (header.attributes.get("class") or ""):
                 title = intern(text_of(header).removesuffix(link.label).strip())
-                tables.public_tables.append(InheritedTable(link.key, title, place))
+                tables.public_tables.append(InheritedTable(link.key, title, section))
 
 
-def _runs_on(cell: HtmlNode, heading: str, details: dict[str, Detail]) -> bool:
-    """Whether a row under a heading that is not for members is one of the page's own."""
+def _is_own_member(cell: HtmlNode, heading: str, details: dict[str, Detail]) -> bool:
+    """Tells whether a row under a heading that is not for members is the page's own member."""
     anchor = row_anchor(cell)
     if not MEMBER_ANCHOR.fullmatch(anchor):
         return False
@@ -169,26 +169,22 @@ def _runs_on(cell: HtmlNode, heading: str, details: dict[str, Detail]) -> bool:
 
 
 def _heading(node: HtmlNode, is_old: bool) -> str:
-    mark = node.css_first("a[name], a[id]")
-    if mark:
+    if mark := node.css_first("a[name], a[id]"):
         return anchor_of(mark) or ""
     if node.tag == "h3":  # under one that we cannot read, only labels tell what a row is
         return ENGLISH_HEADINGS.get(text_of(node), "exports")
     return ENGLISH_HEADINGS.get(text_of(node), "") if is_old else ""
 
 
-def _list_entry(left: HtmlNode, kind: Kind, links: Links) -> list[IndexEntry]:
-    right = next_element(left)
-    named = right.css_first("a.el, a.elRef, b") if right else None
-    if not right or not named:
+def _list_entry(left_cell: HtmlNode, kind: Kind, links: Links) -> list[IndexEntry]:
+    right_cell = next_element(left_cell)
+    name_node = right_cell.css_first("a.el, a.elRef, b") if right_cell else None
+    if not right_cell or not name_node:
         return []
-    link = links.of(named)
+    link = links.of(name_node)
     if kind == Kind.FILE:
-        listing = left.css_first("a[href]") or right.css_first("a[href]:not([class])")
+        listing = left_cell.css_first("a[href]") or right_cell.css_first("a[href]:not([class])")
         return [file_entry(link, links.of(listing).page if listing else None)]
-    word = text_of(left).replace("type", "struct")  # Fortran
-    return [
-        IndexEntry(
-            kind=kind, link=link, keyword=word if word in (*CLASS_KEYWORDS, "module") else None
-        )
-    ]
+    keyword = text_of(left_cell).replace("type", "struct")  # Fortran
+    is_known = keyword in (*CLASS_KEYWORDS, "module")
+    return [IndexEntry(kind=kind, link=link, keyword=keyword if is_known else None)]

@@ -31,12 +31,12 @@ _ENDS_TEXT = frozenset(("groupheader", "memberdecls"))
 def read_own_text(
     dom: Dom, links: Links, is_english: bool, kind: Kind
 ) -> tuple[Description, Text, str | None]:
-    """The description, the rest of its section, and the `template<…>` that heads that."""
+    """Returns the description, the rest of its section, and the `template<…>` that heads it."""
     nodes = _details_section(dom) or (_headless_text(dom) if kind == Kind.GROUP else [])
     first = next((node for node in nodes if node.is_element_node), None)
     template = None
     if first and first.tag in ("h3", "div") and text_of(first).startswith("template<"):
-        template = _without_last_line(first)
+        template = _template_head(first)
         nodes = [node for node in nodes if node.mem_id != first.mem_id]
     text = read_text(nodes, links, may_override=False, is_english=is_english)
     # Only "More..." proves that the first paragraph is the brief. The index has the others.
@@ -47,15 +47,15 @@ def read_own_text(
     return describe(blocks, brief, links.extension, text.aside), text, template
 
 
-def _without_last_line(head: HtmlNode) -> str:
-    """That line names the class. Those above it are `template<…>` and `requires …`."""
+def _template_head(head: HtmlNode) -> str:
+    """Returns the `template<…>` and `requires …` above the line that names the class."""
     parts = list(head.iter(include_text=True))
     end = max((n for n, part in enumerate(parts) if part.tag == "br"), default=len(parts))
     return "".join(" " if part.tag == "br" else part.text() for part in parts[:end])
 
 
 def _details_section(dom: Dom) -> list[HtmlNode]:
-    """Marks its text blocks as read, so that any other can be noticed."""
+    """Returns the detailed description, and marks it as read for `unread_text`."""
     mark = dom.css_first("a#details, a[name=details], a[name=_details]")
     heading = next_element(mark) if mark else None
     if mark and not heading and mark.parent:  # before 1.6, it is in a paragraph that was left open
@@ -80,7 +80,7 @@ def _details_section(dom: Dom) -> list[HtmlNode]:
 
 
 def _headless_text(dom: Dom) -> list[HtmlNode]:
-    """A layout file can leave the heading out. A group's text then lies bare among its tables."""
+    """Returns a group's text when it has no heading, and so lies bare among the tables."""
     contents, nodes = dom.css_first("div.contents"), []
     for node in contents.iter(include_text=True) if contents else ():
         classes = set(classes_of(node)) if node.is_element_node else set()
@@ -113,7 +113,7 @@ def _ends_text(node: HtmlNode) -> bool:
 
 
 def unread_text(dom: Dom) -> str | None:
-    """The start of a text that is in no description, and is not one of Doxygen's own lines."""
+    """Returns the start of any text that is in no description, and is not Doxygen's own."""
     blocks = dom.css(
         "div.contents > div.textblock > :is(p, dl, ul, ol, table, pre, blockquote, div.fragment),"
         " div.contents > div.memdoc"
@@ -127,15 +127,13 @@ def read_guide(dom: Dom, links: Links, kind: Kind) -> Description:
     for hidden in dom.css('a[href*="doxygen_crawl"], dl.reflist'):  # the latter repeats members
         hidden.decompose()
     blocks = ProseReader(links).inside(contents) if contents else ()
-    if (
-        kind == Kind.EXAMPLE and blocks[1:] and blocks[0] == blocks[1]
-    ):  # its brief, and then its text
+    if kind == Kind.EXAMPLE and blocks[1:] and blocks[0] == blocks[1]:  # its brief comes twice
         return describe(with_brief(blocks[1:], blocks[:1]), tidy(blocks[0].text), links.extension)
     return describe(blocks, None, links.extension)
 
 
 def class_declaration(dom: Dom, title: str, template: str | None) -> Declaration:
-    """A class inside a template is shown under that one's parameters too."""
+    """Reads a class's labels, and its template unless that is only an enclosing class's."""
     parameters, requires = (
         split_template(template) if template and arguments_in_title(title) else (None, None)
     )
@@ -160,12 +158,12 @@ def concept_declaration(dom: Dom) -> Declaration:
 
 
 def template_in_blocks(dom: Dom, title: str) -> str | None:
-    """A class with no description shows its `template<…>` only above each of its members."""
+    """Finds the `template<…>` of a class with no description, which shows only above members."""
     names = [name for name, _ in split_declared(arguments_in_title(title)[1:-1])]
 
-    def is_the_classes(text: str) -> bool:
+    def is_own_template(text: str) -> bool:
         declared = [part for part, _ in split_declared(split_template(text)[0] or "")]
         return [re.split(r"\W", part)[-1] for part in declared] == names
 
-    shown = dom.css("div.memproto > div.memtemplate:first-child") if names else ()
-    return max(filter(is_the_classes, map(text_of, shown)), key=len, default=None)
+    templates = dom.css("div.memproto > div.memtemplate:first-child") if names else ()
+    return max(filter(is_own_template, map(text_of, templates)), key=len, default=None)

@@ -15,7 +15,7 @@ _ROLES = {"variable": "holds", "property": "holds", "event": "holds", "typedef":
 
 
 def type_links(row: Row, declaration: Declaration, links: Links) -> Iterator[tuple[str, Link]]:
-    """Each link in the row, with its role: `value` for one that is in no type."""
+    """Yields each link in the row with its role, which is `value` if it is in no type."""
     kind, cell = declaration.kind, row.right_cell
     if kind == "enum":
         return
@@ -28,15 +28,15 @@ def type_links(row: Row, declaration: Declaration, links: Links) -> Iterator[tup
     parts = list(cell.iter()) if cell else []
     if not cell or len(parts) <= own_links or sum(map(_is_link, parts)) <= own_links:
         return
-    text, places = "", []
+    text, link_offsets = "", []
     for part in cell.iter(include_text=True):
         if part.tag == "a":
-            places.append((len(text), part))
+            link_offsets.append((len(text), part))
         text += part.text()
     start = text.find(row.name) + len(row.name)
-    for place, node in places:
-        if place >= start:
-            yield _role(text[start:], place - start, kind, declaration.value), links.of(node)
+    for offset, node in link_offsets:
+        if offset >= start:
+            yield _role(text[start:], offset - start, kind, declaration.value), links.of(node)
         elif kind == "friend" and not declaration.args:
             link = links.of(node)
             if link.target != Target(links.stem, row.anchor):
@@ -47,22 +47,22 @@ def _is_link(node: HtmlNode) -> bool:
     return node.tag == "a" and "href" in node.attributes
 
 
-def _is_in_type(text: str, item: ListItem, place: int) -> bool:
-    """Doxygen also links a parameter's name, if a class has the same."""
-    if not item.start <= place < item.equals:
+def _is_in_type(text: str, item: ListItem, offset: int) -> bool:
+    """Tells whether a link is in a parameter's type. Doxygen also links a name that a class has."""
+    if not item.start <= offset < item.equals:
         return False
     name = parameter_from(text[item.start : item.equals], None).name
-    return text[place : item.equals].strip() != name
+    return text[offset : item.equals].strip() != name
 
 
 @lru_cache(maxsize=8192)
-def _role(text: str, place: int, kind: str, value: str | None) -> str:
-    """Of the link at this place in the text that follows the member's name."""
+def _role(text: str, offset: int, kind: str, value: str | None) -> str:
+    """Returns the role of the link at this offset in the text that follows the member's name."""
     role = _ROLES.get(kind, "returns")
     if role == "returns" and text.lstrip().startswith("("):
         items, end = split_list(text, text.find("(") + 1)
-        if place < end:
-            return "takes" if any(_is_in_type(text, item, place) for item in items) else "value"
-        return "returns" if "->" in text[end:place] else "value"
+        if offset < end:
+            return "takes" if any(_is_in_type(text, item, offset) for item in items) else "value"
+        return "returns" if "->" in text[end:offset] else "value"
     end = len(text) if kind == "typedef" or not value else len(text.rstrip()) - len(value)
-    return role if place < end and kind != "define" else "value"
+    return role if offset < end and kind != "define" else "value"

@@ -1,5 +1,5 @@
-"""Reads C and C++ source: the listings of a site's headers, and the files of a library's user.
+"""Reads C and C++ source: the listings of a site's headers, and what a compiler makes of them.
 
 A crawl takes every `#if` branch and expands nothing, since it stores only what is written there
-(`directives`). `compat` needs what a compiler would see (`preprocessor`).
+(`directives`). `compat` needs what a compiler would see (`compiler_output`, `interface`).
 """

@@ -52,18 +52,18 @@ class CompilerOutput:
 def without_attributes(code: str) -> tuple[str, dict[int, str]]:
     """Blanks attributes out. Also returns the place and the message of each that deprecates."""
     parts, done, deprecations = [], 0, {}
-    for found in _NOISE.finditer(code):
-        if found[0][0] == '"' or found.start() < done:
+    for match in _NOISE.finditer(code):
+        if match[0][0] == '"' or match.start() < done:
             continue
-        end, depth = found.end(), 1
-        for bracket in _BRACKET.finditer(code, end) if found["call"] else ():
+        end, depth = match.end(), 1
+        for bracket in _BRACKET.finditer(code, end) if match["call"] else ():
             depth += (bracket[0] == "(") - (bracket[0] == ")")
             if not depth:
                 end = bracket.end()
                 break
-        attribute = code[found.start() : end]
+        attribute = code[match.start() : end]
         if re.search(r"\b_*deprecated_*\b", re.sub(_STRING, "", attribute)):
-            deprecations[found.start()] = " ".join(s[1:-1] for s in re.findall(_STRING, attribute))
-        parts += [code[done : found.start()], re.sub(".", " ", attribute)]
+            deprecations[match.start()] = " ".join(s[1:-1] for s in re.findall(_STRING, attribute))
+        parts += [code[done : match.start()], re.sub(".", " ", attribute)]
         done = end
     return "".join([*parts, code[done:]]), deprecations

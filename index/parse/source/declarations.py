@@ -34,6 +34,7 @@ _KEYWORD = re.compile(
 )
 _MIXED_MACRO = re.compile(r"[A-Za-z]+[A-Z]{3}_[A-Z_]+$")  # such as `PyAPI_FUNC`
 _ATTRIBUTE = re.compile("DEPREC|ATTR|ALIGN|PACK|UNUSED|AVAIL")
+_ENUMERATOR = re.compile(r"(\w+)(\s+[A-Z_]+\s*(\(.*\))?|\s*\[\[.*\]\])?", re.S)
 _STORED = ("typedef", "extern", "static", "const")
 _CLASSES = ("class_specifier", "struct_specifier", "union_specifier", "enum_specifier")
 
@@ -53,9 +54,11 @@ def read_header(text: str) -> Header:
     code, macros, unsure = preprocess(text)
     members = list(map(member_for_macro, macros))
     for statement in statements_of(code):
-        found = declared_by(statement) if statement.is_certain else None
-        members += (member for member in found or () if "= delete" not in member.declaration.marks)
-        unsure += found is None
+        declared = declared_by(statement) if statement.is_certain else None
+        members += (
+            member for member in declared or () if "= delete" not in member.declaration.marks
+        )
+        unsure += declared is None
     return Header(tuple(members), unsure)
 
 
@@ -72,16 +75,19 @@ def member_for_macro(macro: Macro) -> ParsedMember:
 
 
 def declared_by(statement: Statement) -> list[ParsedMember] | None:
-    """None if we are unsure. Macros are not expanded, so we blank out as few as will do."""
+    """Returns the members that a statement declares, or None if we are unsure.
+
+    Macros are not expanded, so it blanks out as few of them as will let the statement parse.
+    """
     if _DECLARES_NOTHING.match(statement.text):
         return []
     if _POINTER_TO_FUNCTION.match(statement.text):  # the grammar takes it for a call
-        found = declared_by(statement._replace(text=f"static {statement.text}"))
-        return found and [
+        members = declared_by(statement._replace(text=f"static {statement.text}"))
+        return members and [
             replace(member, declaration=replace(member.declaration, is_static=False))
-            for member in found
+            for member in members
         ]
-    lists, macros = _spans(statement.text)
+    lists, macros = _spans_to_blank(statement.text)
     for size in range(len(macros) + 1 if len(macros) <= _MOST_MACROS else 1):
         readings = []
         for chosen in combinations(macros, size):
@@ -103,10 +109,10 @@ def declared_by(statement: Statement) -> list[ParsedMember] | None:
 
 
 def _named_by_last_word(readings: list[list[ParsedMember]], text: str) -> list[ParsedMember] | None:
-    """For `typedef BYTE POINTER BYTE_PTR;`, in which every word could be a macro."""
+    """Picks the reading of `typedef BYTE POINTER BYTE_PTR;`, where any word may be a macro."""
     last = text.rstrip("; \n").split()[-1]
-    found = (r for r in readings if [member.name.rpartition("::")[2] for member in r] == [last])
-    return None if _ATTRIBUTE.search(last) else next(found, None)
+    matching = (r for r in readings if [member.name.rpartition("::")[2] for member in r] == [last])
+    return None if _ATTRIBUTE.search(last) else next(matching, None)
 
 
 def _is_named_as_macro(member: ParsedMember) -> bool:
@@ -114,8 +120,8 @@ def _is_named_as_macro(member: ParsedMember) -> bool:
     return name.isupper() or name.startswith("__")
 
 
-def _spans(text: str) -> tuple[list[Span], list[Span]]:
-    """What lies in lists of parameters and enumerators, and the words that may be macros."""
+def _spans_to_blank(text: str) -> tuple[list[Span], list[Span]]:
+    """Returns the spans of parameter lists, bodies and values, and those that may be macros."""
     tokens = tokenize_file(text)
     texts, starts, closers = tokens
     lists, macros = [], []
@@ -141,11 +147,8 @@ def _spans(text: str) -> tuple[list[Span], list[Span]]:
         elif closer and token == "(" and not _NEEDS_ITS_BRACKETS.fullmatch(texts[number - 1]):
             lists.append((starts[number] + 1, starts[closer]))
         is_call = texts[number + 1 : number + 2] == ["("] and _MIXED_MACRO.match(token)
-        if (
-            is_call
-            or MACRO_NAME.fullmatch(token)
-            or _is_one_word_too_many(texts[number : number + 3])
-        ):
+        is_macro = is_call or MACRO_NAME.fullmatch(token)
+        if is_macro or _starts_with_macro(texts[number : number + 3]):
             end = closers.get(number + 1) if texts[number + 1] == "(" else None
             if end and texts[number + 2] not in ("*", "&"):
                 macros.append((starts[number + 1], starts[end] + 1))  # it may stand for a type
@@ -155,14 +158,14 @@ def _spans(text: str) -> tuple[list[Span], list[Span]]:
     return lists, macros
 
 
-def _is_one_word_too_many(words: list[str]) -> bool:
-    """As the first is in `exported int count`. Only a keyword or a macro can stand there."""
+def _starts_with_macro(words: list[str]) -> bool:
+    """Tells whether the first word must be a macro, as in `exported int count`."""
     is_row = len(words) == 3 and all(word.isidentifier() or word == "*" for word in words)
     return is_row and "*" not in words[:2] and not _KEYWORD.fullmatch(words[0])
 
 
 def _value_span(text: str, equals: int) -> list[Span]:
-    """Nothing if more declarators follow, as in `int a = 1, b`."""
+    """Returns the span of an initialiser, unless more declarators follow, as in `int a = 1, b`."""
     return [] if split_declared(text[equals + 1 :])[1:] else [(equals, len(text) - 1)]
 
 
@@ -193,7 +196,8 @@ class _Reading:
         body, tag = map(type_.child_by_field_name, ("body", "name"))
         # As in Doxygen, `typedef enum {…} Name` is one thing, which has that name.
         is_named_by_typedef = is_typedef and body and not tag and declarators[0].type in _NAMES
-        if type_.type in _CLASSES and tag and self._of(tag).isupper() and declarators and not body:
+        is_tag_like_macro = type_.type in _CLASSES and tag and self._text_of(tag).isupper()
+        if tag and is_tag_like_macro and declarators and not body:
             is_bare = self._text[tag.end_byte :].split()[0][:1] not in "*&"
             if is_bare and not self._text[: type_.start_byte].strip().endswith(_STORED):
                 raise _Unsure  # as in `class API Name;`, which declares no variable
@@ -207,7 +211,7 @@ class _Reading:
             is_last = declarator == declarators[-1]
             yield self._declarator(declarator, shared, is_typedef, is_last)
 
-    def _of(self, node: Node) -> str:
+    def _text_of(self, node: Node) -> str:
         return self._text[node.start_byte : node.end_byte]
 
     def _declarator(
@@ -215,32 +219,32 @@ class _Reading:
     ) -> ParsedMember:
         *around, name = _layers(whole)
         kinds = [node.type for node in around if node.type != "parenthesized_declarator"]
-        is_keyword = _KEYWORD.fullmatch(self._of(name))
+        is_keyword = _KEYWORD.fullmatch(self._text_of(name))
         if is_keyword or name.type not in _NAMES or kinds[-2:] == ["function_declarator"] * 2:
             raise _Unsure  # a specialisation, or a name that a macro makes
-        left = shared + self._text[whole.start_byte : name.start_byte]
-        right = self._text[name.end_byte : -1 if is_last else whole.end_byte].strip()
-        if left.rstrip()[-1:] == "(" and right[:1] == ")":
-            left, right = left.rstrip()[:-1], right.removeprefix(")").lstrip()
+        prefix = shared + self._text[whole.start_byte : name.start_byte]
+        suffix = self._text[name.end_byte : -1 if is_last else whole.end_byte].strip()
+        if prefix.rstrip()[-1:] == "(" and suffix[:1] == ")":
+            prefix, suffix = prefix.rstrip()[:-1], suffix[1:].lstrip()
         is_function = kinds[-1:] == ["function_declarator"]
         if is_function:
-            arguments = [text for text, _ in split_declared(right[1:])]
-            is_macro_call = self._of(name).isupper() and any(
+            arguments = [text for text, _ in split_declared(suffix[1:])]
+            is_macro_call = self._text_of(name).isupper() and any(
                 text.isidentifier() and text != "void" for text in arguments
             )
-            if is_macro_call or right[:1] != "(" or any(map(_ARGUMENT.match, arguments)):
+            if is_macro_call or suffix[:1] != "(" or any(map(_ARGUMENT.match, arguments)):
                 raise _Unsure  # or it may be a variable, with its constructor's arguments
-        elif re.match(r"(?!__attribute__)\w*\s*\(", right):
+        elif re.match(r"(?!__attribute__)\w*\s*\(", suffix):
             raise _Unsure  # a macro may hold a list of parameters
         kind = "typedef" if is_typedef else "function" if is_function else "variable"
-        return self._member(name, kind, left, right)
+        return self._member(name, kind, prefix, suffix)
 
-    def _member(self, name: Node, kind: str, left: str, right: str) -> ParsedMember:
-        left = re.sub(r"(?<=[\w>])([*&]+)\s*$", r" \1", left)  # as Doxygen spaces it
-        declaration = declare(SummarySection(kind), left, right, (), kind == "function")
-        if not declaration or BRANCH in left or re.search(r"\n\s*#\s*\n", right):
+    def _member(self, name: Node, kind: str, prefix: str, suffix: str) -> ParsedMember:
+        prefix = re.sub(r"(?<=[\w>])([*&]+)\s*$", r" \1", prefix)  # as Doxygen spaces it
+        declaration = declare(SummarySection(kind), prefix, suffix, (), kind == "function")
+        if not declaration or BRANCH in prefix or re.search(r"\n\s*#\s*\n", suffix):
             raise _Unsure
-        listed = split_declared((declaration.args or "(")[1:]) if kind == "function" else []
+        parameters = split_declared((declaration.args or "(")[1:]) if kind == "function" else []
         template, requires = split_template(self._text[: self._start])
         declaration = replace(
             declaration,
@@ -248,16 +252,18 @@ class _Reading:
             virtualness=None,
             template_parameters=template,
             requires=requires,
-            parameters=tuple(parameter_from(*item) for item in listed if item[0] != "void"),
+            parameters=tuple(parameter_from(*item) for item in parameters if item[0] != "void"),
         )
-        text = tidy(self._of(name))
+        text = tidy(self._text_of(name))
         text = squeeze(text) if re.fullmatch(r"operator\W+", text) else text
         return self._placed(text, name.start_byte, declaration)
 
-    def _placed(self, name: str, place: int, declaration: Declaration) -> ParsedMember:
-        line = self._statement.line + self._text.count("\n", 0, place)
+    def _placed(self, name: str, offset: int, declaration: Declaration) -> ParsedMember:
         name = f"{self._statement.context.scope}::{name}".removeprefix("::")
-        return ParsedMember("", name, "", declaration, line=line)
+        return ParsedMember("", name, "", declaration, line=self._line_at(offset))
+
+    def _line_at(self, offset: int) -> int:
+        return self._statement.line + self._text.count("\n", 0, offset)
 
     def _enum(self, specifier: Node, body: Node, name: Node | None) -> ParsedMember:
         if name and name.type not in _NAMES:
@@ -266,27 +272,26 @@ class _Reading:
         base = specifier.child_by_field_name("base")
         declaration = Declaration(
             kind="enum" if name else "anonymous enum",
-            type=tidy(self._of(base)) if base else None,
+            type=tidy(self._text_of(base)) if base else None,
             specifiers="scoped" if is_scoped else "",
         )
-        enum = self._placed(self._of(name) if name else "", specifier.start_byte, declaration)
+        enum = self._placed(self._text_of(name) if name else "", specifier.start_byte, declaration)
         return replace(enum, is_scoped=is_scoped, enumerators=tuple(self._enumerators(body)))
 
     def _enumerators(self, body: Node) -> Iterator[ParsedMember]:
-        place = body.start_byte + 1
-        for declared, value in split_declared(self._text[place : body.end_byte].replace("#", " ")):
-            found = re.fullmatch(r"(\w+)(\s+[A-Z_]+\s*(\(.*\))?|\s*\[\[.*\]\])?", declared, re.S)
-            if not found or "\n" in declared or "=" in re.sub("[=!<>]=|'='", "", value or ""):
+        offset = body.start_byte + 1
+        for declared, value in split_declared(self._text[offset : body.end_byte].replace("#", " ")):
+            enumerator = _ENUMERATOR.fullmatch(declared)
+            if not enumerator or "\n" in declared or "=" in re.sub("[=!<>]=|'='", "", value or ""):
                 raise _Unsure  # a macro makes some of them
-            place = self._text.find(declared, place)
-            line = self._statement.line + self._text.count("\n", 0, place)
+            offset = self._text.find(declared, offset)
             declaration = Declaration(kind="enumvalue", value=value and tidy(value))
-            yield ParsedMember("", found[1], "", declaration, line=line)
-            place += len(declared)
+            yield ParsedMember("", enumerator[1], "", declaration, line=self._line_at(offset))
+            offset += len(declared)
 
 
 def _layers(declarator: Node) -> list[Node]:
-    """From the whole declarator in to its name."""
+    """Returns the nested declarators, from the whole one in to its name."""
     layers = [declarator]
     while (node := layers[-1]).type.endswith("_declarator") and node.named_child_count:
         layers.append(node.child_by_field_name("declarator") or node.named_children[-1])

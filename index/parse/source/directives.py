@@ -22,8 +22,8 @@ class Macro(NamedTuple):
 
 def read_macro(line: int, definition: str) -> Macro | None:
     """Reads what follows `#define`."""
-    found = re.match(r"([^\W\d]\w*)(\([^()]*\))?(.*)", definition, re.S)
-    return Macro(line, found[1], found[2], found[3].strip()) if found else None
+    match = re.match(r"([^\W\d]\w*)(\([^()]*\))?(.*)", definition, re.S)
+    return Macro(line, match[1], match[2], match[3].strip()) if match else None
 
 
 class Preprocessed(NamedTuple):
@@ -45,34 +45,38 @@ def preprocess(text: str) -> Preprocessed:
     """Keeps every branch that could be active, since we do not know which is."""
     lines = without_raw_strings(without_comments(text)).split("\n")
     macros: list[Macro] = []
-    opened: list[_Conditional] = []
+    open_ifs: list[_Conditional] = []
     depth = unsure = 0
     has_content = False
     for number, line in enumerate(lines):
-        is_skipped = bool(opened) and (opened[-1].is_skipped or opened[-1].is_in_skipped)
+        is_skipped = bool(open_ifs) and (open_ifs[-1].is_skipped or open_ifs[-1].is_in_skipped)
         if not line.lstrip().startswith("#"):
             lines[number] = line = "" if is_skipped else line.removesuffix("\\")
             bare = without_literals(line)
             depth += bare.count("{") - bare.count("}")
             has_content |= bool(line.strip())
             continue
-        word, rest = _take_directive(lines, number)
-        if word in ("if", "ifdef", "ifndef"):
-            tested = _GUARD.fullmatch(rest) if word == "ifndef" or rest[:1] == "!" else None
-            guard = tested[1] if tested and not opened else None
-            opened.append(_Conditional(is_skipped, rest == "0", rest == "1", depth, guard))
-        elif word.startswith("el") and opened:
-            branch = opened[-1]
+        keyword, argument = _take_directive(lines, number)
+        if keyword in ("if", "ifdef", "ifndef"):
+            tested = (
+                _GUARD.fullmatch(argument) if keyword == "ifndef" or argument[:1] == "!" else None
+            )
+            guard = tested[1] if tested and not open_ifs else None
+            open_ifs.append(
+                _Conditional(is_skipped, argument == "0", argument == "1", depth, guard)
+            )
+        elif keyword.startswith("el") and open_ifs:
+            branch = open_ifs[-1]
             if depth != branch.depth and not branch.skips_the_rest:  # each opens the same brace
                 branch.skips_the_rest, unsure = True, unsure + 1
             elif not (is_skipped or branch.skips_the_rest):
                 lines[number] = BRANCH
-            branch.is_skipped = branch.skips_the_rest or rest == "0"
-        elif word == "endif" and opened:
-            opened.pop()
-        elif word == "define" and not is_skipped and (macro := read_macro(number + 1, rest)):
+            branch.is_skipped = branch.skips_the_rest or argument == "0"
+        elif keyword == "endif" and open_ifs:
+            open_ifs.pop()
+        elif keyword == "define" and not is_skipped and (macro := read_macro(number + 1, argument)):
             name, body = macro.name, macro.body
-            is_guard = len(opened) == 1 and opened[0].guard == name and not macro.parameters
+            is_guard = len(open_ifs) == 1 and open_ifs[0].guard == name and not macro.parameters
             if not is_guard or not (
                 (body == "" and not has_content)
                 or (body in ("", "1") and _LIKE_A_GUARD.fullmatch(name))
@@ -83,12 +87,12 @@ def preprocess(text: str) -> Preprocessed:
 
 
 def _take_directive(lines: list[str], first: int) -> tuple[str, str]:
-    """Its word and the rest. Its lines are left blank."""
+    """Returns a directive's keyword and its argument, and blanks its lines."""
     parts = []
     for number in range(first, len(lines)):
         line, lines[number] = lines[number].rstrip(), ""
         parts.append(line.removesuffix("\\").strip())
         if not line.endswith("\\"):
             break
-    found = _DIRECTIVE.match(" ".join(parts))
-    return (found[1], found[2].strip()) if found else ("", "")
+    match = _DIRECTIVE.match(" ".join(parts))
+    return (match[1], match[2].strip()) if match else ("", "")

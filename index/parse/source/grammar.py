@@ -1,4 +1,4 @@
-"""tree-sitter's grammar of C++, which carries on past what it cannot parse."""
+"""Parses C++ with tree-sitter, which carries on past what it cannot parse."""
 
 from functools import cache
 
@@ -12,5 +12,5 @@ def _language() -> Language:
 
 
 def parse(code: bytes) -> Node:
-    """A parser costs little, and threads cannot share one."""
+    """Parses with a new parser, as one costs little and threads cannot share it."""
     return Parser(_language()).parse(code).root_node

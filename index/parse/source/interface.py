@@ -40,7 +40,7 @@ class HeaderMember(NamedTuple):
     line: int
     deprecation: str | None = None
     enumerators: tuple["HeaderMember", ...] = ()
-    symbol_scope: str = ""  # with them
+    symbol_scope: str = ""  # with its inline namespaces
 
 
 @dataclass
@@ -86,7 +86,7 @@ def read_interfaces(output: CompilerOutput, texts: Mapping[str, str]) -> dict[st
 class _PassageReader:
     def __init__(self, passage: Passage, interfaces: dict[str, Interface]) -> None:
         code, self._deprecations = without_attributes("\n".join(passage.lines))
-        self._places, self._origins = sorted(self._deprecations), passage.origins
+        self._deprecated_offsets, self._origins = sorted(self._deprecations), passage.origins
         for statement in statements_of(code, with_classes=True):
             self._header = interfaces[self._origins[statement.line - 1][0]]
             self._read([statement], None, None)
@@ -117,13 +117,14 @@ class _PassageReader:
                 self._header.unread.update(*(words_in(inner.text) for inner in statement.inside))
             if head and not head.has_declarators:
                 continue
-            found = statement.is_certain and _declared(statement.text, owner and bare_name(scope))
-            if found is None or found is False:
+            declared = statement.is_certain and _declared(
+                statement.text, owner and bare_name(scope)
+            )
+            if declared is None or declared is False:
                 unread |= words_in(statement.text)
-            for member in found or ():
-                name = (
-                    prefix + member.name if member.declaration.kind == "variable" else member.name
-                )
+            for member in declared or ():
+                is_field = member.declaration.kind == "variable"
+                name = prefix + member.name if is_field else member.name
                 members.append(self._placed(member, statement, scope)._replace(name=name))
 
     def _read_class(self, head: ClassHead, statement: Statement, scope: str) -> None:
@@ -134,27 +135,27 @@ class _PassageReader:
         self._read(statement.inside or (), class_, "private" if head.kind == "class" else "public")
 
     def _deprecation(self, start: int, end: int) -> str | None:
-        first = bisect_left(self._places, start)
-        places = [place for place in self._places[first : first + 1] if place <= end]
+        first = bisect_left(self._deprecated_offsets, start)
+        places = [place for place in self._deprecated_offsets[first : first + 1] if place <= end]
         return self._deprecations[places[0]] if places else None
 
     def _placed(self, member: ParsedMember, statement: Statement, scope: str) -> HeaderMember:
-        declared, words = member.declaration, []
+        declared, specifiers = member.declaration, []
         is_function = declared.is_callable or declared.kind == "friend"
         if is_function and statement.has_body:
-            words.append("inline")
+            specifiers.append("inline")
         if is_function and (statement.context.has_c_linkage or C_LINKAGE in statement.text):
-            words.append(C_LINKAGE)
+            specifiers.append(C_LINKAGE)
         declared = replace(
             declared,
             protection=None if declared.kind == "friend" else statement.access,
-            specifiers=specifiers_from((), [*declared.marks, *words]),
+            specifiers=specifiers_from((), [*declared.marks, *specifiers]),
         )
         has_deprecation = self._deprecation(statement.start, statement.start + len(statement.text))
         entries = _ENUMERATOR.finditer(statement.text) if has_deprecation is not None else ()
-        marked = {
-            found[1]: self._deprecation(*(statement.start + end for end in found.span()))
-            for found in (entries if member.enumerators else ())
+        deprecations = {
+            entry[1]: self._deprecation(*(statement.start + end for end in entry.span()))
+            for entry in (entries if member.enumerators else ())
         }
         enumerators = tuple(
             HeaderMember(
@@ -162,7 +163,7 @@ class _PassageReader:
                 value.name,
                 replace(value.declaration, protection=statement.access),
                 self._line(statement, value.line),
-                marked.get(value.name),
+                deprecations.get(value.name),
             )
             for value in member.enumerators
         )
@@ -179,7 +180,7 @@ class _PassageReader:
 
 @lru_cache(maxsize=1 << 16)  # two releases share most statements
 def _declared(text: str, class_name: str | None) -> list[ParsedMember] | None:
-    """With lines that count from 0. None if we are unsure."""
+    """Returns a statement's members, with lines that count from 0, or None if we are unsure."""
     if using := _USING.fullmatch(text):
         scope, name = split_scope(tidy(using[1]))
         return [ParsedMember("", name.strip(), "", Declaration(kind="using", type=scope))]
@@ -188,15 +189,15 @@ def _declared(text: str, class_name: str | None) -> list[ParsedMember] | None:
     tokens = tokenize(text)
     outermost = dict(tokens.outermost())
     if "friend" in outermost.values():
-        found = declared_by(Statement(0, text.replace("friend", "      ", 1)))
+        members = declared_by(Statement(0, text.replace("friend", "      ", 1)))
         return [
             replace(member, declaration=replace(member.declaration, kind="friend"))
-            for member in found or ()
+            for member in members or ()
             if member.declaration.is_callable
         ]
     special = _special_member(text, class_name)
-    found = [special] if special else declared_by(Statement(0, text))
-    return found and [_with_virtualness(member, outermost.values()) for member in found]
+    members = [special] if special else declared_by(Statement(0, text))
+    return members and [_with_virtualness(member, outermost.values()) for member in members]
 
 
 def _with_virtualness(member: ParsedMember, words: Iterable[str]) -> ParsedMember:
@@ -208,7 +209,7 @@ def _with_virtualness(member: ParsedMember, words: Iterable[str]) -> ParsedMembe
 
 
 def _special_member(text: str, class_name: str) -> ParsedMember | None:
-    """A constructor, a destructor or a conversion. These have no type before their name."""
+    """Reads a constructor, a destructor or a conversion, which have no type before their name."""
     tokens = tokenize(text)
     numbers = [number for number, _ in tokens.outermost()]
     body = numbers[2:] if tokens.texts[0] == "template" else numbers
@@ -228,15 +229,11 @@ def _special_member(text: str, class_name: str) -> ParsedMember | None:
     elif name not in ([class_name], ["~", class_name]) or tokens.texts[body[bracket] + 1] in "*&":
         return None
     end = words.index(":", bracket) if ":" in words[bracket:] else -1  # its initialisers
-    left = " ".join(word for word in words[:at] if word in _SPECIFIERS[:-1])
-    right = text[tokens.starts[body[bracket]] : tokens.starts[body[end]]]
-    declared = declare(SummarySection("function"), left, right, (), True)
+    prefix = " ".join(word for word in words[:at] if word in _SPECIFIERS[:-1])
+    suffix = text[tokens.starts[body[bracket]] : tokens.starts[body[end]]]
+    declared = declare(SummarySection("function"), prefix, suffix, (), True)
     template, requires = split_template(text[: tokens.starts[body[0]]])
     if not declared:
         return None
-    return ParsedMember(
-        "",
-        "".join(name),
-        "",
-        replace(declared, type=None, template_parameters=template, requires=requires),
-    )
+    declared = replace(declared, type=None, template_parameters=template, requires=requires)
+    return ParsedMember("", "".join(name), "", declared)

@@ -55,7 +55,7 @@ class _Splitter:
     def __init__(self, code: str, with_classes: bool) -> None:
         self._code, self._with_classes = code, with_classes
         self.texts, self._starts, self._closers = tokenize_file(code)
-        self._breaks = [found.start() for found in re.finditer("\n", code)]
+        self._breaks = [newline.start() for newline in re.finditer("\n", code)]
         self._hidden_scopes = 0  # namespaces that a macro has opened
 
     def within(self, at: int, end: int, context: Context) -> Iterator[Statement]:
@@ -96,7 +96,7 @@ class _Splitter:
         return self._closers.get(number, number) + 1
 
     def _after_lone_macro(self, at: int, end: int) -> int:
-        """Passes over one such as `BEGIN_DECLS`, which has no `;` and is part of no declaration."""
+        """Passes over a macro such as `BEGIN_DECLS`, which has no `;` and is in no declaration."""
         name = self.texts[at]
         if not MACRO_NAME.fullmatch(name) or name.startswith(("__attr", "__decl", "__ext")):
             return at
@@ -112,7 +112,7 @@ class _Splitter:
         return after if is_bracket or is_apart or following in _OPENING_WORDS else at
 
     def _head(self, at: int, end: int) -> list[int]:
-        """The outermost tokens, up to and with the first `;` or `{`."""
+        """Returns the outermost tokens, up to and with the first `;` or `{`."""
         head, in_initialisers = [at], False
         while self._next(head[-1]) < end:
             token, before = self.texts[head[-1]], self.texts[head[-1] - 1]
@@ -123,7 +123,7 @@ class _Splitter:
         return head
 
     def _statement(self, head: list[int], end: int, context: Context) -> tuple[int, Statement]:
-        """Also returns where the next one starts."""
+        """Returns where the next statement starts, and the one that has this head."""
         words, first, last = [self.texts[number] for number in head], head[0], head[-1]
         start, inside, has_body = self._starts[first], None, words[-1] == "{"
         text = self._code[start : self._starts[last]]
@@ -150,13 +150,13 @@ class _Splitter:
 
 
 def _inner_context(words: list[str], outer: Context) -> Context | None:
-    """Inside the brace that follows these words. None if it opens no namespace."""
+    """Returns the context inside the brace after these words, or None if it is no namespace's."""
     inner = outer._replace(depth=outer.depth + 1)
     if len(words) == 2 and words[0] == "extern" and words[1].startswith('"'):
         return inner._replace(has_c_linkage=words[1] == '"C"')
-    if "namespace" not in words or not (found := _NAMESPACE.fullmatch(" ".join(words))):
+    if "namespace" not in words or not (namespace := _NAMESPACE.fullmatch(" ".join(words))):
         return None
-    name = "".join(word for word in found[1].split() if word != "inline")
+    name = "".join(word for word in namespace[1].split() if word != "inline")
     if not name and words[-1] != "namespace":  # its name is in capitals
         name = words[words.index("namespace") + 1]
     if not name.replace("::", "").isidentifier():
