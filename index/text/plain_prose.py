@@ -1,12 +1,16 @@
 """Writes a description's tree for the terminal."""
 
 import textwrap
+from itertools import chain, zip_longest
 
+from ..domain.names import tidy
 from .prose import Markdown
 from .terminal import safe, table
 
 
 class PlainText(Markdown):
+    cell_break = "\n"
+
     def __init__(self, width: int) -> None:
         super().__init__(lambda _: None)
         self._width = width
@@ -18,8 +22,7 @@ class PlainText(Markdown):
         return text
 
     def paragraph(self, text: str) -> str:
-        whole_words = {"break_long_words": False, "break_on_hyphens": False}
-        wrapper = textwrap.TextWrapper(self._width, **whole_words)  # type: ignore[arg-type]
+        wrapper = textwrap.TextWrapper(self._width, break_long_words=False, break_on_hyphens=False)
         return "\n".join(wrapper.fill(line.strip()) for line in text.split("\n") if line.strip())
 
     def heading(self, level: int, title: str) -> str:
@@ -45,4 +48,6 @@ class PlainText(Markdown):
         return f"[image: {text or safe(address)}]"
 
     def table(self, header: list[str], rows: list[list[str]]) -> str:
-        return table(header if any(header) else (), rows)
+        lines = (zip_longest(*(cell.split("\n") for cell in row), fillvalue="") for row in rows)
+        titles = list(map(tidy, header)) if any(header) else []
+        return table(titles, chain.from_iterable(lines))

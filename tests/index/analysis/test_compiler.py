@@ -102,3 +102,16 @@ def test_a_lost_page_neither_passes_a_gate_nor_makes_up_a_change(built, db, page
     for sites in (("whole", "holed"), ("holed", "whole")):
         run("compat", db, *sites, "--fail-on", "deprecated", status=3)
         run("diff", db, *sites, "--exit-code", status=3)
+
+
+def test_a_header_that_no_longer_brings_another_in_is_a_break(tmp_path):
+    both = {"pot.h": "#pragma once\nstruct Pot {};"}
+    db = build(
+        tmp_path, both | {"all.h": '#include "pot.h"\nint f();'}, both | {"all.h": "int f();"}
+    )
+    [change] = compat(db)["changes"]
+    assert (change["kind"], change["name"], change["replacement"]) == (
+        "header changed",
+        "all.h",
+        "pot.h",
+    )
