@@ -36,6 +36,7 @@ def cookbook():
 
 def rules():
     def code(text):
+        text = re.sub(r"^\} | namespace e\d{3} \{$", "", text)  # a way out of the edit's namespace
         return "<br>".join(f"`{re.sub(r'e[0-9]{3}_', '', line)}`" for line in text.splitlines())
 
     lines = ["| Rule | Verdict | Why | Old | New |", "| --- | --- | --- | --- | --- |"]

@@ -18,7 +18,7 @@ from ..store.read import StoredSite
 from ..store.releases import Project, choose_project, projects, version_of
 from ..text.terminal import count
 from .compare.compat import shows_an_api
-from .model import Class, Entity, File, Site, lookup
+from .model import Class, Entity, File, Member, Site, lookup
 from .upgrade import compat
 
 Compare = Callable[[StoredSite, StoredSite], Comparison]
@@ -150,8 +150,8 @@ def _between(
     if added := [change.new for change in own if change.kind == Rule.ADDED.kind and change.new]:
         detail = f"{count(len(added), 'overload')} added"
         yield _event(site, "changed", None, "; ".join(added), Verdict.COMPATIBLE, detail)
-    if before and isinstance(before[0], Class):
-        for owner, inside in changes_inside(before[0], changes).items():
+    if before and not is_file:
+        for owner, inside in changes_inside(before[0], changes, after).items():
             names = list(dict.fromkeys(split_scope(change.name)[1] for change in inside))
             source = f" from {owner}" * (owner != before[0].name)
             examples = ", ".join(names[:_EXAMPLES]) + ", …" * bool(names[_EXAMPLES:])
@@ -159,18 +159,23 @@ def _between(
             yield _event(site, "changed", old, new, inside[0].verdict, detail)
 
 
-def changes_inside(class_: Class, changes: Sequence[Change]) -> dict[str, list[Change]]:
-    """Groups the changes to a class's members, worst first, by the class that declares them."""
-    inherited = {
+def changes_inside(
+    holder: Entity, changes: Sequence[Change], successors: Sequence[Entity] = ()
+) -> dict[str, list[Change]]:
+    """Groups the changes to the members of a class or an enum, worst first, by their owner."""
+    inherited = holder.inherited.by_ancestor() if isinstance(holder, Class) else ()
+    owners = {
         plain(member.name): split_scope(member.name)[0]
-        for _, members in class_.inherited.by_ancestor()
+        for _, members in inherited
         for member in members
         if member.protection != "private"
     }
-    by_owner: dict[str, list[Change]] = defaultdict(list, {class_.name: []})
+    for enum in (entity for entity in (holder, *successors) if isinstance(entity, Member)):
+        owners |= {plain(enumerator.name): holder.name for enumerator in enum.members}
+    by_owner: dict[str, list[Change]] = defaultdict(list, {holder.name: []})
     for change in sorted(changes, key=lambda change: (change.verdict.rank, change.name)):
         key = plain(change.name)
-        if owner := class_.name if key.startswith(f"{class_.key}.") else inherited.get(key):
+        if owner := holder.name if key.startswith(f"{plain(holder.name)}.") else owners.get(key):
             by_owner[owner].append(change)
     return {owner: inside for owner, inside in by_owner.items() if inside}
 

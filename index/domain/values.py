@@ -15,7 +15,7 @@ _LITERAL = re.compile(
 )
 _LARGEST = 1 << 1024  # beyond any type of C; values that square one another would grow without end
 _CHARACTER = re.compile(r"(?<!\w)'([^'\\])'")
-_WORDS = {"true": 1, "false": 0, "NULL": 0, "nullptr": 0}
+_WORDS = {"true": 1, "false": 0, "NULL": 0, "__null": 0, "nullptr": 0}
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,

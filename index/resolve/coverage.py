@@ -21,6 +21,7 @@ _PAGES = (Kind.CLASS, Kind.NAMESPACE, Kind.FILE, Kind.GROUP)
 _MAIN_PAGES = (Kind.CLASS, Kind.FILE)
 _MEMBERS_ON_AN_EDGE = 10
 _NODE_LIMIT = 50
+_NOT_READ_IF_OLD = (Fact.SOURCES, Fact.LISTED_MEMBERS, Fact.GUIDES)
 _NO_CALLS = "the site has no call graphs"
 
 
@@ -76,7 +77,9 @@ class Coverage:
         status, reason = (Status.PARTIAL, reasons) if reasons else (Status.COMPLETE, whole)
         if not shown and not differences:
             status, reason = Status.NOT_PUBLISHED, absent
-            if not self._model.site.complete:
+            if fact in _NOT_READ_IF_OLD and self._corpus.has(quirks.TOO_OLD):
+                status, reason = Status.UNKNOWN, "we may not recognise them in so old a Doxygen"
+            elif not self._model.site.complete:
                 status, reason = Status.PARTIAL, "none was found, but the crawl is incomplete"
             elif any(len(self._lost[kind]) > len(self._corpus.pages(kind)) for kind in _MAIN_PAGES):
                 status, reason = Status.PARTIAL, "none was found, but most pages could not be read"

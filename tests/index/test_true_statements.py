@@ -12,7 +12,7 @@ from doxygen_to_sqlite.analysis.questions.answers import ask
 from doxygen_to_sqlite.mcp.server import Tools
 from doxygen_to_sqlite.store.database import reading
 from doxygen_to_sqlite.store.sites import all_sites
-from tests.support import crawl, run
+from tests.support import crawl, rows, run
 
 POT = """#pragma once
 namespace lib {
@@ -101,7 +101,21 @@ def test_a_guide_is_found_by_its_section_and_a_copy_only_once(built, db):
     )
     assert first["name"] == "Guide" and first["snippet"].startswith("In “Examples”: This shows")
     for text in ("pour", "pours it out"):
-        rows = json.loads(run("query", db, "search", text, "--json").stdout)
-        assert [row["name"] for row in rows if row["kind"] == "function"] == ["Vessel::pour"]
+        found = json.loads(run("query", db, "search", text, "--json").stdout)
+        assert [row["name"] for row in found if row["kind"] == "function"] == ["Vessel::pour"]
     lines = Tools(db).search("Pot").split("\n")
     assert len(lines) == 13 and "page=2" in lines[-1] and "\ta.h\t" in lines[2]
+
+
+def test_a_header_of_no_known_directory_borrows_no_path_from_another(built, db):
+    files = {"lib/a.h": "#include <lib/deep/b.h>\nint a();", "lib/deep/b.h": "int b();"}
+    crawl(db, built(files, "EXTRACT_ALL=YES INCLUDE_PATH=."))
+    rows(db, "update files set directory_id = null")
+    lines = {entity.name: entry.include for entity, entry in entities_of(db)}
+    assert lines == {"a": None, "b": "<lib/deep/b.h>"}
+
+
+def test_an_enum_changes_when_its_enumerators_do(built, db):
+    for name, values in (("1.0", "Fine"), ("2.0", "Fine, Rough")):
+        crawl(db, built({"a.h": f"enum Grain {{ {values} }};"}, "EXTRACT_ALL=YES", name), name=name)
+    assert "2.0: changed (compatible; 1 member: Rough)" in run("history", db, "Grain").stdout

@@ -23,6 +23,7 @@ _READS_A_FILE = re.compile(r"^[ \t]*#[ \t]*(include\w*|import|embed)\b[ \t]*(.*)
 _DECORATION = re.compile(
     r"\b([A-Z]\w*_(?:EXPORTS?|API|DLL[A-Z]*|DECL(?:SPEC)?|PUBLIC|DEPRECATED(?:_EXPORT)?))\b(\()?"
 )
+_INCLUDES_INSIDE = re.compile(r"^namespace \w+\s*\{[^{}]{0,2000}?^#\s*include", re.M)
 _UNIT = "<unit>"
 CODE = "<probes>"
 LOCAL_FILE = "includes a file of this machine that is no header of the system's or of yours"
@@ -129,7 +130,13 @@ class HeaderTree:
                 other for path in group for other in includers.successors(path) if other in wanted
             )
         ]
-        self._unit = sorted(tops, key=lambda path: (-len(self.includes.reached_from(path)), path))
+        tops.sort(key=lambda path: (-len(self.includes.reached_from(path)), path))
+        # A header that includes another inside a namespace counts on that one being read already,
+        # if that one opens a namespace of its own.
+        hosts = (path for path in tops if _INCLUDES_INSIDE.search(self.texts[path]))
+        guests = (guest for path in hosts for guest in self.includes.successors(path))
+        whole = (path for path in guests if re.search(r"^namespace\b", self.texts[path], re.M))
+        self._unit = list(dict.fromkeys([*whole, *tops]))
         for _ in range(_ROUNDS):
             listing = self._run_unit(["-M", "-MG"])
             for name in re.findall(r"(?:\\ |[^\s\\])+", listing.output.partition(": ")[2]):

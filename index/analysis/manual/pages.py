@@ -120,6 +120,8 @@ def _with_source(entry: ManualEntry, entity: Entity) -> ManualEntry:
 def entry_of(entity: Entity, home: Site, is_exported: bool = False) -> ManualEntry:
     """Gathers one thing's entry. An export leaves out what is inherited, or only in a listing."""
     lists, notes = lists_of(entity), []
+    if is_exported and entity.site.stored.coverage_of(Fact.MEMBERS).status == Status.UNKNOWN:
+        notes += caveats(entity.site.stored, [Fact.MEMBERS])[0]
     if not is_exported and (only_listed := listed_list(entity)).items:
         lists.append(only_listed)
     if isinstance(entity, Class) and not is_exported:

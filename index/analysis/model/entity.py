@@ -85,7 +85,7 @@ class Entity:
         is_includable = file and is_header(file.row.name) and self.language == Language.CPP
         if not (file and is_includable) or (shown and shown[1:-1] != file.row.name):
             return shown  # its authors chose it
-        prefix = self.site.include_paths.prefix_of(file.row.directory_id)
+        prefix = self.site.include_paths.prefix_of(file.id, file.row.directory_id)
         if prefix is None:
             return shown
         return f"<{prefix}/{file.row.name}>" if prefix else shown or f"<{file.row.name}>"

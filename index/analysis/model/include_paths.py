@@ -12,20 +12,28 @@ from ...store.read import StoredSite
 
 _SPELLINGS = """select i.spelling, a.directory_id is f.directory_id from files f
     join includes i on i.included_id = f.id join files a on a.id = i.file_id
-    where f.directory_id is ? and +f.site_id = ? and f.origin != 'external'
-        and i.spelling not null"""
+    where f.directory_id is ? and +f.site_id = ? and f.id = ifnull(?, f.id)
+        and f.origin != 'external' and i.spelling not null"""
 _DEEPEST = 64
 
 
 class IncludePaths:
     def __init__(self, site: StoredSite) -> None:
         self._site = site
-        self.prefix_of = cache(self._prefix_of)
+        self._cached = cache(self._prefix_of)
 
-    def _prefix_of(self, directory_id: int | None, depth: int = 0) -> str | None:
+    def prefix_of(self, file_id: int, directory_id: int | None) -> str | None:
+        """Finds what stands before a header's name. Files of no known directory share nothing."""
+        return self._cached(directory_id, 0, None if directory_id else file_id)
+
+    def _prefix_of(
+        self, directory_id: int | None, depth: int = 0, file_id: int | None = None
+    ) -> str | None:
         """Finds what stands before the names of a directory's headers. None if nothing shows it."""
         votes: Counter[str] = Counter()
-        for spelling, is_beside in self._site.db.execute(_SPELLINGS, [directory_id, self._site.id]):
+        for spelling, is_beside in self._site.db.execute(
+            _SPELLINGS, [directory_id, self._site.id, file_id]
+        ):
             prefix = posixpath.dirname(spelling.replace("\\", "/"))
             # A file finds its neighbours, and `../` its relatives, with no include path.
             if not spelling.startswith(".") and (prefix or not is_beside):
@@ -33,7 +41,7 @@ class IncludePaths:
         own = max(sorted(votes), key=lambda prefix: (len(prefix), votes[prefix]), default=None)
         row = self._site.where(DirectoryRow[int], id=directory_id).get(directory_id or 0)
         above = (
-            self.prefix_of(row.parent_id, depth + 1)
+            self._cached(row.parent_id, depth + 1)
             if row and row.parent_id and depth < _DEEPEST
             else None
         )

@@ -99,6 +99,8 @@ def ask(
     if question.template:
         answer = _run(site, question.sql_by_id(meaning.scope == OWN), values, answer)
         _add_notes(site, question, [entity for _, entity in asked], answer)
+    if question.name == "usages" and not (answer.rows or answer.unpublished or site.stored.is_c):
+        answer.partial.append("Private members may use it, as most sites do not show them.")
     if question.name == "why" and not any(isinstance(e, Directory) for _, e in asked):
         return answer._replace(scope_note=None)
     if not meaning.is_computed:

@@ -16,6 +16,12 @@ from .builds import Project
 from .project import ProjectFile, word_for
 
 _MOST_NOTES = 10
+# Many lines name a class, but these changes to it can only cause an error with such a word.
+_SIGNS = {
+    Rule.MADE_FINAL: "final",
+    Rule.MADE_ABSTRACT: "abstract",
+    Rule.BASE_REMOVED: "base|conver|member|bind|initiali|no matching|cast",
+}
 _CONSTRUCTOR = re.compile(r"\b(\w+)::\1$")
 _OF_MAKING = re.compile(r"construct|initiali|conver|deleted|no matching|\b(\w+)(?:<.*>)?::\1\(")
 _UNKNOWN_NAME = re.compile(r"'(\w+)' (?:was not |un)declared|use of undeclared identifier '(\w+)'")
@@ -138,6 +144,7 @@ class UsedChanges:
             c
             for c in changes
             if c.verdict == Verdict.SOURCE and (is_of_making or not _CONSTRUCTOR.search(c.name))
+            if re.search(_SIGNS.get(self._findings[c].rule, ""), error.message)
         ]
         unknown = _UNKNOWN_NAME.match(error.message)  # as its declaration was rejected
         earlier = self._declared.get((file, unknown[1] or unknown[2])) if unknown else None

@@ -75,7 +75,7 @@ class FreeMembers:
                 self._members.declared_in(key, member, list(files))
             elif not is_anothers:
                 class_name = f"{scope}::{scope_of(member)}"
-                files = listings.get((class_name, member.anchor), {})
+                files = files_by_member.get((class_name, member.anchor), {})
                 self._read_specialisation(member, page.refid, class_name, files)
 
     def _read_specialisation(

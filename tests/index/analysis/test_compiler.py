@@ -115,3 +115,11 @@ def test_a_header_that_no_longer_brings_another_in_is_a_break(tmp_path):
         "all.h",
         "pot.h",
     )
+
+
+def test_a_header_is_not_read_inside_the_namespace_of_one_that_includes_it(tmp_path):
+    main = "#pragma once\n#include <vector>\nnamespace lib {{ int init(); {} }}"
+    raw = 'namespace lib {\n#include "main.h"\n#include "level.h"\nint raw();\n}'
+    both = {"raw.h": raw, "level.h": ""}
+    old, new = (both | {"main.h": main.format(text)} for text in (OLD, NEW))
+    assert breaks(compat(build(tmp_path, old, new))) == {"lib::dry": True}

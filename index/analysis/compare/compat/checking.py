@@ -275,6 +275,8 @@ def _speaks_for(probe: Probe, finding: Finding) -> bool:
 
 def _is_read(judge: Judge, finding: Finding) -> Iterator[bool]:
     """Tells of each side whether the compiler accepted the header that the rule went by."""
+    if finding.was and (path := judge.old.snapshot.file(finding.was.file_id)):
+        yield path in judge.new.compiled.compiling or path not in judge.new.compiled.headers
     for library, entity in ((judge.old, finding.was), (judge.new, finding.now)):
         if entity and entity.table == "files":
             yield library.snapshot.file(entity.id) in library.compiled.compiling

@@ -250,5 +250,5 @@ def _judge_macro(judge: Judge, was: Member, now: Member) -> None:
         judge.record_change(Rule.PARAMETERS_CHANGED, was, now)
     elif old_names is None and old_body != new_body:
         _judge_value(judge, was, now)
-    elif old_body and new_body and old_body != new_body:
+    elif old_body != new_body and ((old_body and new_body) or judge.are_read_alike(was, now)):
         judge.record_change(Rule.VALUE_CHANGED, was, now, uncertain=True)

@@ -158,10 +158,8 @@ class ProbeWriter:
         calls = [_Call(None, parameters, arguments, usual, types[-1].split()[-1:] != ["void"])]
         if calls[0].keeps_result or any("*" not in type_ for type_ in types[:-1]):
             calls.append(_Call(None, temporaries, arguments, usual))
-        if function.required < len(arguments):
-            calls.append(
-                _Call(Rule.DEFAULT_REMOVED, parameters, arguments[: function.required], usual)
-            )
+        for count in range(function.required, len(arguments)):
+            calls.append(_Call(Rule.DEFAULT_REMOVED, parameters, arguments[:count], usual))
         if explicit and not function.is_constructor:
             calls.append(_Call(Rule.TEMPLATE_CHANGED, parameters, arguments, explicit))
         for rule, declared, given, instance, keeps_result in calls:
