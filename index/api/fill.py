@@ -82,4 +82,5 @@ def load(
 
     paths = [files] if isinstance(files, str | os.PathLike) else files
     settings = Settings(max_document_mb=max_document_mb)
-    return loose.load(Path(database).expanduser(), map(Path, paths), settings, name)
+    expanded = (Path(path).expanduser() for path in paths)
+    return loose.load(Path(database).expanduser(), expanded, settings, name)

@@ -1,4 +1,4 @@
-"""Pure functions from a document's bytes to its facts."""
+"""Turns a document's bytes into its facts, with no input or output of its own."""
 
 import hashlib
 from contextlib import suppress
@@ -60,7 +60,7 @@ def parse(
     roots: Roots = NO_ROOTS,
     structure_only: bool = False,
 ) -> tuple[Kind, Facts | None]:
-    """A document's facts, and its kind, which the content may settle."""
+    """Returns a document's kind, which its content may settle, and its facts."""
     if not body or body.isspace():
         raise Unreadable("it is empty")
     if kind == Kind.IMAGE:
@@ -75,9 +75,9 @@ def parse(
         return interpret(draw_svg(body, Links(path, roots)), kind)
     if kind == Kind.PAGE_LIST:
         return kind, read_page_list(path, body, Links(path, roots), max_tags)
-    body = whole = check_page(body)
+    body = untrimmed = check_page(body)
     if structure_only and kind in (Kind.SOURCE, Kind.LISTING):
-        body = whole = without_statements(body)
+        body = untrimmed = without_statements(body)
     if kind == Kind.SOURCE:
         return kind, _listing(path, body, max_tags, roots)
     body = trim_listing(body) if kind == Kind.LISTING else trim_page(body)
@@ -103,7 +103,7 @@ def parse(
     if kind == Kind.LISTING:
         # Its includes stand even if its text is too long to read. Coverage counts such headers.
         with suppress(Unreadable):
-            listing = _listing(path, whole, max_tags, roots)
+            listing = _listing(path, untrimmed, max_tags, roots)
             if (
                 is_header(page.file_name)
                 and not structure_only

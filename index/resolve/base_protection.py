@@ -22,19 +22,11 @@ def prove_protection(corpus: Corpus, model: Model) -> None:
     if all(edge.protection for edge in model.inheritance.values()):
         return
     pages, by_title = corpus.pages(Kind.CLASS), _titles(corpus)
-    edges: dict[str, dict[str, str]] = defaultdict(
-        dict
-    )  # by class, the template of each edge's base
+    edges: dict[str, dict[str, str]] = defaultdict(dict)  # by class: each edge's base, as template
     for key, edge in model.inheritance.items():
         edges[edge.derived_id][key] = model.classes[edge.base_id].template_id or edge.base_id
-    graph = Digraph(
-        (),
-        (
-            (model.classes[derived].template_id or derived, base)
-            for derived, bases in edges.items()
-            for base in bases.values()
-        ),
-    )
+    template_of = {key: model.classes[key].template_id or key for key in edges}
+    graph = Digraph((), ((template_of[key], base) for key in edges for base in edges[key].values()))
     for derived, bases in edges.items():
         if derived not in pages or all(model.inheritance[key].protection for key in bases):
             continue
@@ -56,8 +48,8 @@ def _titles(corpus: Corpus) -> dict[str, str]:
                 meanings[table.title].add(_BY_PLACE.get(table.place[:4]))
     return {
         title: only
-        for title, found in meanings.items()
-        if len(found) == 1 and (only := found.pop())
+        for title, protections in meanings.items()
+        if len(protections) == 1 and (only := protections.pop())
     }
 
 

@@ -1,4 +1,4 @@
-"""Joins call and caller graphs."""
+"""Joins call and caller graphs into one row for each call."""
 
 from ..domain import quirks
 from ..domain.facts import CALL_GRAPHS
@@ -18,20 +18,14 @@ def resolve_calls(corpus: Corpus, model: Model, members: MemberRegistry) -> None
             caller, callee = keys[edge.source], keys[edge.target]
             # A declaration and its definition are two nodes, but one member.
             is_loop = edge.source == edge.target
-            if (
-                caller
-                and callee
-                and caller not in bodiless
-                and (caller != callee or (is_loop and trust_loops))
-            ):
-                model.calls.setdefault(
-                    key_of(caller, callee),
-                    CallRow(caller_id=caller, callee_id=callee, artifact_id=drawn.path),
-                )
+            is_call = caller != callee or (is_loop and trust_loops)
+            if caller and callee and is_call and caller not in bodiless:
+                row = CallRow(caller_id=caller, callee_id=callee, artifact_id=drawn.path)
+                model.calls.setdefault(key_of(caller, callee), row)
 
 
 def _bodiless(corpus: Corpus, members: MemberRegistry) -> set[str | None]:
-    """The members that are only declared, on a site that says where each body is.
+    """Finds the members that are only declared, on a site that says where each body is.
 
     Doxygen credits such a member with calls to whatever else is named on its line.
     """

@@ -1,4 +1,4 @@
-"""The counts between directories: as published, as computed, and one against the other."""
+"""Stores the published counts of includes between directories, and checks them against ours."""
 
 from collections.abc import Iterable, Iterator
 
@@ -28,29 +28,25 @@ def resolve_directory_edges(corpus: Corpus, model: Model) -> int:
 
 
 def _published(corpus: Corpus, model: Model) -> Iterator[tuple[int, DirectoryEdgeRow[str]]]:
-    """Each published count, with its rank: DOT, then relation page, then SVG."""
+    """Yields each published count, with its rank: DOT, then relation page, then SVG."""
     for drawn in corpus.graphs(Kind.DIRECTORY_GRAPH):
         refids = [node.page or "" for node in drawn.graph.nodes]
         for edge in drawn.graph.edges:
-            yield (
-                2 * drawn.rank,
-                DirectoryEdgeRow(
-                    source_id=refids[edge.source],
-                    target_id=refids[edge.target],
-                    count=int(edge.detail[0][:18]),
-                    artifact_id=drawn.path,
-                ),
+            row = DirectoryEdgeRow(
+                source_id=refids[edge.source],
+                target_id=refids[edge.target],
+                count=int(edge.detail[0][:18]),
+                artifact_id=drawn.path,
             )
+            yield 2 * drawn.rank, row
     for relation in corpus.relations:
         (source, target), evidence = relation_ends(relation, model), corpus.path_of[relation.refid]
         if source and target:
             count = len(relation.pairs)
-            yield (
-                1,
-                DirectoryEdgeRow(
-                    source_id=source, target_id=target, count=count, artifact_id=evidence
-                ),
+            row = DirectoryEdgeRow(
+                source_id=source, target_id=target, count=count, artifact_id=evidence
             )
+            yield 1, row
         elif not corpus.is_loose:
             model.report(evidence, Problem.NOT_UNDERSTOOD, UNPLACED_RELATION)
 

@@ -1,4 +1,4 @@
-"""The records that a comparison gives."""
+"""Defines the records that `diff` gives."""
 
 from typing import Generic, TypeVar
 
@@ -10,16 +10,17 @@ from ..model import Class, File, Member
 from .snapshot import IncludeLine, NamedBase
 
 Compared = TypeVar("Compared")
+ChangedFields = dict[str, tuple[object, object]]  # by name: the old value and the new one
 
 
 class Difference(Struct, Generic[Compared], frozen=True, kw_only=True):
-    """With no `old` it was added, and with no `new`, removed."""
+    """Holds one thing that differs. With no `old` it was added, and with no `new`, removed."""
 
     name: str
     old: Compared | None = None
     new: Compared | None = None
     # What differs, for a thing on both sides: fields of it, or none if it is another altogether.
-    fields: tuple[str, ...] = ()
+    fields: ChangedFields = {}
 
     @property
     def action(self) -> str:
@@ -27,7 +28,7 @@ class Difference(Struct, Generic[Compared], frozen=True, kw_only=True):
 
 
 class Differences(Struct, Generic[Compared], frozen=True, kw_only=True):
-    """Those of one kind of thing."""
+    """Holds the differences in one kind of thing, such as classes."""
 
     fact: Fact
     sure: list[Difference[Compared]] = []
@@ -36,12 +37,16 @@ class Differences(Struct, Generic[Compared], frozen=True, kw_only=True):
 
 
 class Structure(Struct, frozen=True, kw_only=True):
+    """Holds the differences that both `diff` and `compat` use."""
+
     classes: Differences[Class]
     files: Differences[File]
     bases: Differences[NamedBase]
 
 
 class Diff(Structure, frozen=True, kw_only=True):
+    """Holds all that `diff` reports."""
+
     moved_classes: Differences[str]  # the header's path
     members: Differences[Member]
     includes: Differences[IncludeLine]
@@ -50,7 +55,6 @@ class Diff(Structure, frozen=True, kw_only=True):
     unseen: list[str] = []  # what may hide a difference
 
 
-def differing_fields(before: object, after: object, *fields: str) -> tuple[str, ...]:
-    """The fields that both sides know, and know to differ."""
-    pairs = {field: {getattr(before, field), getattr(after, field)} for field in fields}
-    return tuple(field for field, values in pairs.items() if len(values - {None}) == 2)
+def differing_fields(**fields: tuple[object, object]) -> ChangedFields:
+    """Keeps the fields that both sides know, and know to differ."""
+    return {name: pair for name, pair in fields.items() if len(set(pair) - {None}) == 2}

@@ -1,4 +1,4 @@
-"""The members that were added, removed or changed."""
+"""Finds the members that were added, removed or changed, for `diff`."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from ...domain.coverage import Fact
 from ...domain.names import squeeze
 from ...domain.values import value_of
 from ..model import Member
-from .changes import Difference, Differences, differing_fields
+from .changes import ChangedFields, Difference, Differences, differing_fields
 from .overloads import Overload
 from .pairing import Namesakes, Pairing, counterpart
 
@@ -23,7 +23,7 @@ def member_changes(pairing: Pairing) -> Differences[Member]:
             if pairing.visibility.rests_on_a_lost_page(was, now):
                 changes.unsure.append(Difference(name=(was or now or group).name, old=was, new=now))
             elif was and now:
-                fields = _changed_fields(was, now) if is_alike else ()
+                fields = _changed_fields(was, now) if is_alike else {}
                 if fields or not is_alike:
                     changes.sure.append(Difference(name=now.name, old=was, new=now, fields=fields))
             elif member := was or now:
@@ -34,9 +34,11 @@ def member_changes(pairing: Pairing) -> Differences[Member]:
 
 
 def _functions(pairing: Pairing, group: Namesakes) -> Iterator[_Pair]:
-    _, _, same, gone, added = pairing.overloads(*group.functions())
+    """Pairs the overloads of one name."""
+    overloads = pairing.overloads(*group.functions())
+    _, _, same, gone, added = overloads
     yield from ((was.member, now.member, _is_alike(was, now)) for was, now in same)
-    if len(gone) == len(added) == 1:
+    if overloads.is_one_for_one:
         yield gone[0].member, added[0].member, False
         return
     yield from ((was.member, None, False) for was in gone)
@@ -44,18 +46,14 @@ def _functions(pairing: Pairing, group: Namesakes) -> Iterator[_Pair]:
 
 
 def _is_alike(was: Overload, now: Overload) -> bool:
-    """In what an overload's key leaves out."""
-    old, new = (
-        (
-            [squeeze(parameter.default_value or "") for parameter in side.parameters],
-            side.marks & {"noexcept", "= delete"},
-        )
-        for side in (was, now)
-    )
-    return old == new and was.has_result_of(now)
+    """Tells whether two overloads agree in defaults, result, `noexcept` and `= delete`."""
+    old, new = ([squeeze(p.default_value or "") for p in side.parameters] for side in (was, now))
+    have_one_marking = (was.marks ^ now.marks).isdisjoint(("noexcept", "= delete"))
+    return old == new and have_one_marking and was.has_result_of(now)
 
 
 def _data(pairing: Pairing, group: Namesakes) -> Iterator[_Pair]:
+    """Pairs the members of one name that are not functions."""
     before, after = group.data()
     pairs = [(was, counterpart(was, after)) for was in before]
     for was, now in pairs:
@@ -70,9 +68,14 @@ def _is_declared_alike(pairing: Pairing, was: Member, now: Member) -> bool:
     return was.category == now.category and pairing.have_one_type(was, now)
 
 
-def _changed_fields(was: Member, now: Member) -> tuple[str, ...]:
-    fields = differing_fields(was.declared, now.declared, "protection", "virtualness", "is_static")
+def _changed_fields(was: Member, now: Member) -> ChangedFields:
+    old, new = was.declared, now.declared
+    fields = differing_fields(
+        protection=(old.protection, new.protection),
+        virtualness=(old.virtualness, new.virtualness),
+        is_static=(old.is_static, new.is_static),
+    )
     # Only for plain numbers: versions of Doxygen spell other values in their own ways.
     values = {value_of(member.value or "?", lambda _: None) for member in (was, now)}
     is_renumbered = len(values) == 2 and not any(isinstance(value, str) for value in values)
-    return (*fields, "value") if is_renumbered else fields
+    return fields | {"value": (old.value, new.value)} if is_renumbered else fields

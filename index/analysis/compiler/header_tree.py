@@ -23,6 +23,7 @@ _READS_A_FILE = re.compile(r"^[ \t]*#[ \t]*(include\w*|import|embed)\b[ \t]*(.*)
 _DECORATION = re.compile(
     r"\b([A-Z]\w*_(?:EXPORTS?|API|DLL[A-Z]*|DECL(?:SPEC)?|PUBLIC|DEPRECATED(?:_EXPORT)?))\b(\()?"
 )
+_INCLUDES_INSIDE = re.compile(r"^namespace \w+\s*\{[^{}]{0,2000}?^#\s*include", re.M)
 _UNIT = "<unit>"
 CODE = "<probes>"
 LOCAL_FILE = "includes a file of this machine that is no header of the system's or of yours"
@@ -47,10 +48,10 @@ class HeaderTree:
         for path in sorted(texts, key=len):
             self._by_name.setdefault(last_part(path), []).append(path)
         edges = [
-            (path, found)
+            (path, included)
             for path, text in texts.items()
             for include in SourceFile(text).includes()
-            if (found := self.find(include.spelling, "" if include.style == "<" else path))
+            if (included := self.find(include.spelling, "" if include.style == "<" else path))
         ]
         self.includes = Digraph(sorted(texts), edges)
         (folder / _STUBS).mkdir(parents=True)
@@ -81,11 +82,8 @@ class HeaderTree:
 
         def checked(directive: re.Match[str]) -> str:
             literal = re.match(r'[<"]([^>"]*)', directive[2])
-            name = (
-                posixpath.normpath(posixpath.join(posixpath.dirname(path), literal[1]))
-                if literal
-                else ""
-            )
+            beside = posixpath.join(posixpath.dirname(path), literal[1]) if literal else None
+            name = "" if beside is None else posixpath.normpath(beside)
             is_outside = name.startswith(("/", "../../../")) or directive[1] == "embed"
             if is_outside or not (
                 allows_computed or (literal and (name in self.texts or ".." not in literal[1]))
@@ -132,20 +130,26 @@ class HeaderTree:
                 other for path in group for other in includers.successors(path) if other in wanted
             )
         ]
-        self._unit = sorted(tops, key=lambda path: (-len(self.includes.reached_from(path)), path))
+        tops.sort(key=lambda path: (-len(self.includes.reached_from(path)), path))
+        # A header that includes another inside a namespace counts on that one being read already,
+        # if that one opens a namespace of its own.
+        hosts = (path for path in tops if _INCLUDES_INSIDE.search(self.texts[path]))
+        guests = (guest for path in hosts for guest in self.includes.successors(path))
+        whole = (path for path in guests if re.search(r"^namespace\b", self.texts[path], re.M))
+        self._unit = list(dict.fromkeys([*whole, *tops]))
         for _ in range(_ROUNDS):
             listing = self._run_unit(["-M", "-MG"])
             for name in re.findall(r"(?:\\ |[^\s\\])+", listing.output.partition(": ")[2]):
                 if not os.path.lexists(self.folder / name):
                     self._stand_in_for(name.replace("\\ ", " "))
             reached = {self.path_of(file) for _, file in listing.opened}
-            left = {*wanted} - reached - self.refused.keys() - {*self._unit}
-            if not left and not listing.has_hit_limit:
+            unreached = {*wanted} - reached - self.refused.keys() - {*self._unit}
+            if not unreached and not listing.has_hit_limit:
                 break
             # What only another platform includes comes last, and its own includes after it.
             self._unit += (
-                sorted(p for p in left if left.isdisjoint(includers.successors(p)))
-                or sorted(left)[:1]
+                sorted(p for p in unreached if unreached.isdisjoint(includers.successors(p)))
+                or sorted(unreached)[:1]
             )
         if any(path.is_file() for path in (self.folder / "stubs").rglob("*")):
             self._define_decorations(self._run_unit(["-E", "-dM"]).output)
@@ -174,6 +178,7 @@ class HeaderTree:
                 self._decorations.append(f"-D{name}{'(...)' * bool(bracket)}={value}")
 
     def _choose_standard(self) -> Compilation:
+        """Picks the C++ standard that gives the fewest errors, and returns the run with it."""
         runs = {}
         for self.standard in _STANDARDS:
             runs[self.standard] = self._run_unit(["-fsyntax-only"])
@@ -248,14 +253,9 @@ class HeaderTree:
                 file.write(f"struct dts_end{n}; typedef ::dts_end{n} dts_ended{n};\n")
             file.write(f'#line 1 "{CODE}"\n{code}\n')
             file.flush()
-            flags = [
-                f"-std={self.standard}",
-                *self.flags,
-                *self.compiler.flags,
-                "-w",
-                "-Wno-narrowing",
-            ]
-            return self.compiler.run([*flags, *arguments, file.name], self.folder, self.seconds)
+            flags = [f"-std={self.standard}", *self.flags, *self.compiler.flags]
+            flags += ["-w", "-Wno-narrowing", *arguments]
+            return self.compiler.run([*flags, file.name], self.folder, self.seconds)
 
 
 def write_file(file: Path, text: str) -> None:

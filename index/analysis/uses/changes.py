@@ -16,14 +16,23 @@ from .builds import Project
 from .project import ProjectFile, word_for
 
 _MOST_NOTES = 10
+# Many lines name a class, but these changes to it can only cause an error with such a word.
+_SIGNS = {
+    Rule.MADE_FINAL: "final",
+    Rule.MADE_ABSTRACT: "abstract",
+    Rule.BASE_REMOVED: "base|conver|member|bind|initiali|no matching|cast",
+}
 _CONSTRUCTOR = re.compile(r"\b(\w+)::\1$")
 _OF_MAKING = re.compile(r"construct|initiali|conver|deleted|no matching|\b(\w+)(?:<.*>)?::\1\(")
 _UNKNOWN_NAME = re.compile(r"'(\w+)' (?:was not |un)declared|use of undeclared identifier '(\w+)'")
-_SURE = {"checked": True, "uncertain": False}
+_OF_WHOLE_CLASS = (Rule.LAYOUT_CHANGED, Rule.VIRTUAL_TABLE_CHANGED)
 
 
 class UsedChanges:
-    """Asks the compiler where it can, and matches words in the files that do not compile."""
+    """Finds the changes that a project meets.
+
+    It asks the compiler where it can, and matches words in the files that do not compile.
+    """
 
     def __init__(self, judge: Judge, project: Project) -> None:
         self._judge, self._project = judge, project
@@ -38,32 +47,37 @@ class UsedChanges:
         for change, finding in self._findings.items():
             word = finding.was.row.name if isinstance(finding.was, File) else word_for(change.name)
             self._by_word[word].append(change)
-        units = self._compile() if judge.old.snapshot.listed.compiler else []
+        units = self._compile() if judge.old.compiled.compiler else []
         self._find_mentions(units)
 
     def changes(self) -> dict[Change, Finding]:
+        """Returns the changes that the project meets, each with the lines that use it."""
+
         def in_order(uses: set[Use]) -> tuple[Use, ...]:
             sure = {(use.file, use.line) for use in uses if not use.doubtful}
             kept = (use for use in uses if not (use.doubtful and (use.file, use.line) in sure))
             return tuple(sorted(kept, key=lambda use: (use.file, use.line)))
 
-        return {
-            replace(c, uses=in_order(uses), **_SURE if c in self._rejected else {}): self._findings[
-                c
-            ]
-            for c, uses in self._uses.items()
-            if uses
-        }
+        findings = {}
+        for change, uses in self._uses.items():
+            if uses:
+                used = replace(change, uses=in_order(uses))
+                if change in self._rejected:
+                    used = replace(used, checked=True, uncertain=False)
+                findings[used] = self._findings[change]
+        return findings
 
     def _compile(self) -> list[ProjectFile]:
         """Records the errors that only the new headers give. Returns the files that it checked."""
         old, new, project = self._judge.old.snapshot, self._judge.new.snapshot, self._project
-        if not old.listed.headers:  # no header differs
+        if not old.compiled.headers:  # no header differs
             self.unchecked = set()
             return []
         before = project.compile_all(project.prepare(old))
         spelled = {include.spelling for file in project.files for include in file.includes}
-        gone = {path for path, shown in old.listed.paths.items() if shown not in new.files}
+        gone = {
+            path for path, site_path in old.compiled.paths.items() if site_path not in new.files
+        }
         gone |= {
             s
             for s in spelled
@@ -79,19 +93,17 @@ class UsedChanges:
                 e for e in errors if tree_of(new).path_of(e.places[0][0]) in tree_of(new).errors
             ]
             if not self._is_refused(file, run._replace(diagnostics=faults), "new"):
-                self.unchecked -= {
-                    file,
-                    *(project.file_at(path) for _, path in before[file].opened),
-                }
+                self.unchecked -= {file, *project.files_opened_by(before[file])}
                 for error in errors:
                     self._record(file, error)
         if self.notes[_MOST_NOTES:]:
             self.notes[_MOST_NOTES:] = [
-                f"So it is for {len(self.notes) - _MOST_NOTES:,} more files."
+                f"{len(self.notes) - _MOST_NOTES:,} more files do not compile either."
             ]
         return [file for file in units if file not in self.unchecked]
 
     def _is_refused(self, file: ProjectFile, run: Compilation, which: str) -> bool:
+        """Tells whether a file failed to compile with the old or the new headers, and notes why."""
         errors = [error for error in run.errors if "[-Werror" not in error.message]
         if run.has_hit_limit:
             self.unseen.append(f"{file.path} takes the compiler past its limit on time or memory")
@@ -132,6 +144,7 @@ class UsedChanges:
             c
             for c in changes
             if c.verdict == Verdict.SOURCE and (is_of_making or not _CONSTRUCTOR.search(c.name))
+            if re.search(_SIGNS.get(self._findings[c].rule, ""), error.message)
         ]
         unknown = _UNKNOWN_NAME.match(error.message)  # as its declaration was rejected
         earlier = self._declared.get((file, unknown[1] or unknown[2])) if unknown else None
@@ -180,10 +193,7 @@ class UsedChanges:
     def _subject(self, finding: Finding) -> Entity | None:
         """Returns the old thing whose users a change affects."""
         entity = finding.was or finding.now
-        is_of_class = not finding.was or finding.rule in (
-            Rule.LAYOUT_CHANGED,
-            Rule.VIRTUAL_TABLE_CHANGED,
-        )
+        is_of_class = not finding.was or finding.rule in _OF_WHOLE_CLASS
         if isinstance(entity, Member) and entity.in_class and is_of_class:
             return self._judge.old.classes.get(entity.scope)
         return entity

@@ -17,22 +17,21 @@ LARGEST_MB = 16
 
 
 class ProjectFile:
+    """Holds one of the user's source files, with the lines on which each word stands."""
+
     def __init__(self, path: Path) -> None:
         if path.stat().st_size > LARGEST_MB << 20:
             raise WrongUsage(f"{path} is over {LARGEST_MB} MB; leave it out of --used-by")
         text = path.read_text(encoding="utf-8-sig", errors="replace")
         if "\0" in text:
-            raise WrongUsage(f"{path} is not text in UTF-8; it may be in UTF-16")
+            raise WrongUsage(f"{path} is not text in UTF-8; if it is in UTF-16, convert it")
         self.path, self.real_path = path.as_posix(), path.resolve()
         self.includes, self.lines = SourceFile(text).includes(), code_lines(text)
         self.lines_by_word: dict[str, list[int]] = defaultdict(list)
         for number, line in enumerate(self.lines, 1):
-            for word in (
-                set(re.findall(r"\w+", line))
-                if "include" not in line[:20] or "#" not in line
-                else ()
-            ):
-                self.lines_by_word[word].append(number)
+            if "include" not in line[:20] or "#" not in line:
+                for word in set(re.findall(r"\w+", line)):
+                    self.lines_by_word[word].append(number)
 
     def mentions(self, entity: Entity, name: str, is_doubtful: bool = True) -> list[Use]:
         """Lists the lines that have a thing's name as a word, or that include it."""
@@ -58,6 +57,7 @@ def word_for(name: str) -> str:
 
 
 def read_project(paths: Sequence[Path]) -> list[ProjectFile]:
+    """Reads these files, and the C and C++ files in these folders."""
     try:
         files = {file.resolve(): file for path in paths for file in _files_in(path)}
         return [ProjectFile(file) for file in sorted(files.values())]
@@ -82,4 +82,4 @@ def _files_in(path: Path) -> Iterator[Path]:
                 is_empty = False
                 yield file
     if is_empty:
-        raise WrongUsage(f"there is no C or C++ file in {path}")
+        raise WrongUsage(f"there is no C or C++ file in {path}; give --used-by your source folder")

@@ -3,20 +3,26 @@
 from collections import defaultdict
 from functools import cached_property
 
+from msgspec.structs import replace
+
+from ...domain.description import Element, Tag, unpack
 from ...domain.facts import FOREIGN, Kind, ParsedMember, ParsedPage
-from ...domain.model import NamespaceRow
-from ...domain.names import enum_anchor, is_c_source
+from ...domain.model import MemberRow, NamespaceRow
+from ...domain.names import enum_anchor, is_c_source, tidy
 from ...domain.registry import Model
 from ...domain.signatures.splitting import split_arguments, split_scope
 from ...domain.target import Target
+from ...text.describe import describe
 from ..corpus import Corpus
 from .rows import MemberRegistry, home_of, scope_of
 
 # By scope and anchor: each file that lists the member, and how it shows it.
-Listings = dict[tuple[str, str], dict[str, ParsedMember]]
+FilesByMember = dict[tuple[str, str], dict[str, ParsedMember]]
 
 
 class FreeMembers:
+    """Adds the members that no class's page shows."""
+
     def __init__(self, corpus: Corpus, model: Model, members: MemberRegistry) -> None:
         self._corpus, self._model, self._members = corpus, model, members
         # An anchor hashes the full name. An inline namespace's parent lists its members too.
@@ -27,17 +33,17 @@ class FreeMembers:
         }
 
     def resolve(self) -> None:
-        listings = self._listings()
+        files_by_member = self._files_by_member()
         for page in self._corpus.pages(Kind.NAMESPACE).values():
-            self._read_namespace(page, listings)
-        for (scope, _), files in listings.items():
-            self._read_listed(scope, files)
+            self._read_namespace(page, files_by_member)
+        for (scope, _), files in files_by_member.items():
+            self._read_file_member(scope, files)
         for kind in (Kind.GROUP, Kind.MODULE):
             for page in self._corpus.pages(kind).values():
                 self._read_group(page)
 
-    def _listings(self) -> Listings:
-        listings: Listings = defaultdict(dict)
+    def _files_by_member(self) -> FilesByMember:
+        files_by_member: FilesByMember = defaultdict(dict)
         for page in self._corpus.pages(Kind.FILE).values():
             for member in page.members:
                 # With HIDE_SCOPE_NAMES, no name is qualified.
@@ -49,12 +55,12 @@ class FreeMembers:
                     and not scope
                 ):
                     if (proven := self._scope_of_enum(member, page)) is not None:
-                        listings[proven, member.anchor][page.refid] = member
+                        files_by_member[proven, member.anchor][page.refid] = member
                 elif member.home != FOREIGN:
-                    listings[scope, member.anchor][page.refid] = member
-        return listings
+                    files_by_member[scope, member.anchor][page.refid] = member
+        return files_by_member
 
-    def _read_namespace(self, page: ParsedPage, listings: Listings) -> None:
+    def _read_namespace(self, page: ParsedPage, files_by_member: FilesByMember) -> None:
         scope = self._model.namespaces[page.refid].name
         for member in page.members:
             home = home_of(member, page)
@@ -62,14 +68,68 @@ class FreeMembers:
             is_anothers |= self._innermost[member.anchor].startswith(f"{scope}::")
             # A qualified name here is a class's member, defined outside the class.
             if not is_anothers and not scope_of(member):
-                files = listings.pop((scope, member.anchor), {})
+                files = files_by_member.pop((scope, member.anchor), {})
                 key = self._members.add(
                     member, page.refid, namespace_id=page.refid, file=self._declarer(member, files)
                 )
                 self._members.declared_in(key, member, list(files))
+            elif not is_anothers:
+                class_name = f"{scope}::{scope_of(member)}"
+                files = files_by_member.get((class_name, member.anchor), {})
+                self._read_specialisation(member, page.refid, class_name, files)
+
+    def _read_specialisation(
+        self, member: ParsedMember, page: str, class_name: str, files: dict[str, ParsedMember]
+    ) -> None:
+        """Adds `template<> void Class::f<int>()`, which only its namespace or its file lists.
+
+        Its access, and whether it is static, are those of its template, so that must be known.
+        """
+        owner = self._members.classes.get(class_name)
+        if not owner or member.declaration.template_parameters != "":
+            return
+        name = split_scope(member.name)[1]
+        siblings = self._member_templates.get((owner, split_arguments(name)[0]), [])
+        traits = {(row.declaration.protection, row.declaration.is_static) for row in siblings}
+        is_in_class = any(
+            row.name == name for row in siblings if not row.declaration.template_parameters
+        )
+        if len(traits) != 1 or is_in_class or self._members.find(Target(owner, member.anchor)):
+            return
+        protection, is_static = traits.pop()
+        declaration = replace(member.declaration, protection=protection, is_static=is_static)
+        file = self._declarer(member, files) or self._model.classes[owner].file_id
+        key = self._members.add(
+            replace(member, declaration=declaration), page, class_id=owner, file=file
+        )
+        self._members.aliases |= {Target(listing, member.anchor): key for listing in files}
+
+    @cached_property
+    def _member_templates(self) -> dict[tuple[str, str], list[MemberRow[str]]]:
+        """Holds the member templates and their specialisations, by class and bare name."""
+        templates = defaultdict(list)
+        for row in self._model.members.values():
+            if row.class_id and row.declaration.template_parameters is not None:
+                templates[row.class_id, split_arguments(row.name)[0]].append(row)
+        return templates
+
+    def _with_definitions_brief(
+        self, member: ParsedMember, definition: ParsedMember, file: str
+    ) -> ParsedMember:
+        """Adds the brief of a definition. Doxygen copies only its details to the declaration."""
+        own = member.description
+        brief, blocks = unpack(definition.description.tree)[:1], unpack(own.tree)
+        if not brief or brief[0].tag != Tag.BRIEF or not blocks:
+            return member
+        if tidy(brief[0].text) in tidy(" ".join(block.text for block in blocks)):
+            return member
+        blocks = (blocks[0], Element(Tag.PARAGRAPH, brief[0].children), *blocks[1:])
+        joined = describe(blocks, own.brief, self._corpus.path_of[file].removeprefix(file))
+        links = tuple(dict.fromkeys((*own.links, *joined.links)))
+        return replace(member, description=replace(joined, sections=own.sections, links=links))
 
     def _scope_of_enum(self, enum: ParsedMember, page: ParsedPage) -> str | None:
-        """The scope of an undocumented enum, which a file page omits. Its anchor proves it."""
+        """Finds the scope of an undocumented enum, which a file page omits, by its anchor."""
         if not enum.name:  # its anchor proves nothing, so the file must have no namespace
             return None if any(entry.kind == Kind.NAMESPACE for entry in page.entries) else ""
         for scope in ("", *self._members.namespaces):
@@ -77,15 +137,17 @@ class FreeMembers:
                 return scope
         return None
 
-    def _read_listed(self, scope: str, files: dict[str, ParsedMember]) -> None:
-        """Members that no namespace page has. A header and its source file list the same one."""
+    def _read_file_member(self, scope: str, files: dict[str, ParsedMember]) -> None:
+        """Adds a member that no namespace page has.
+
+        A header and its source file list the same one.
+        """
         member = next(iter(files.values()))
         declarer = self._declarer(member, files)
-        if (
-            scope in self._members.classes
-            or "<" in scope
-            or (member.home or "") in self._model.classes
-        ):
+        if not member.home and declarer in files:
+            self._read_specialisation(files[declarer], declarer, scope, files)
+        is_of_class = scope in self._members.classes or "<" in scope
+        if is_of_class or (member.home or "") in self._model.classes:
             return  # a class's friend or static member, defined here
         if scope:
             page = declarer if declarer in files else next(iter(files))
@@ -94,31 +156,36 @@ class FreeMembers:
             )
             self._members.declared_in(key, member, list(files))
             return
-        for file, member in files.items():
-            is_definition = (
-                declarer in files
-                and declarer != file
-                and not member.declaration.is_static
-                and member.declaration.kind in ("function", "variable")
-                and is_c_source(self._model.files[file].name)
-                and not is_c_source(self._model.files[declarer].name)
+        definitions = [
+            file
+            for file, member in files.items()
+            if declarer in files
+            and declarer != file
+            and not member.declaration.is_static
+            and member.declaration.kind in ("function", "variable")
+            and is_c_source(self._model.files[file].name)
+            and not is_c_source(self._model.files[declarer].name)
+        ]
+        # Several definitions may be those of different programs, whose briefs do not apply.
+        if declarer and len(definitions) == 1:
+            files[declarer] = self._with_definitions_brief(
+                files[declarer], files[definitions[0]], definitions[0]
             )
-            if is_definition:
-                self._members.aliases[Target(file, member.anchor)] = Target(
-                    declarer or "", member.anchor
-                ).key
+        for file, member in files.items():
+            if file in definitions:
+                declaration = Target(declarer or "", member.anchor)
+                self._members.aliases[Target(file, member.anchor)] = declaration.key
             elif (
                 not (same := self._members.find(Target(member.home or "", member.anchor)))
                 or member.declaration.is_static
             ):
-                self._members.declared_in(
-                    self._members.add(member, file, file=file), member, [file]
-                )
+                key = self._members.add(member, file, file=file)
+                self._members.declared_in(key, member, [file])
             else:
                 self._members.declared_in(same, member, [file])
 
     def _read_group(self, page: ParsedPage) -> None:
-        """Members whose owner has no page."""
+        """Adds the members of a group or a module whose owner has no page."""
         for member in page.members:
             scope = scope_of(member)
             home = home_of(member, page) or page.refid
@@ -144,7 +211,7 @@ class FreeMembers:
 
     @cached_property
     def _unnamed_fields(self) -> dict[tuple[str, str], str]:
-        """The fields of unnamed structs, by the scope under which a group lists them again."""
+        """Indexes unnamed structs' fields by the scope under which a group lists them again."""
         classes = self._model.classes
         return {
             (classes[row.class_id].name.partition("[")[0].removesuffix("::"), row.name): key
@@ -153,6 +220,7 @@ class FreeMembers:
         }
 
     def _namespace(self, name: str) -> str:
+        """Returns a namespace's key, and adds a row if it has no page."""
         if name not in self._members.namespaces:
             scope = split_scope(name)[0]
             parent = self._namespace(scope) if scope else None
@@ -161,6 +229,7 @@ class FreeMembers:
         return self._members.namespaces[name]
 
     def _declarer(self, member: ParsedMember, files: dict[str, ParsedMember]) -> str | None:
+        """Picks the file that declares a member, among those whose pages list it."""
         known = self._model.files
         defined_in = self._members.at_home(member).defined_in
         headers = [file for file in files if not is_c_source(known[file].name)]

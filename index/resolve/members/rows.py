@@ -1,4 +1,4 @@
-"""The one row that each member gets, however many pages list it."""
+"""Makes the one row that each member gets, however many pages list it."""
 
 import re
 from collections import defaultdict
@@ -27,6 +27,8 @@ _ANONYMOUS = re.compile(r"(?:^|::)\[\w+\]\.__unnamed\d+__")
 
 
 class Place(Struct, frozen=True):
+    """Says where a member was found, and who owns it."""
+
     page: str  # that lists the member
     class_id: str | None
     namespace_id: str | None
@@ -38,6 +40,8 @@ class Place(Struct, frozen=True):
 
 
 class MemberRegistry:
+    """Adds members' rows to the model, and finds them again by any link that leads to them."""
+
     def __init__(self, corpus: Corpus, model: Model) -> None:
         self._corpus, self._model = corpus, model
         self.aliases: dict[Target, str] = {}  # other places that show a member
@@ -73,7 +77,7 @@ class MemberRegistry:
         return self._languages.get(file) or self._usual_language
 
     def find(self, target: Target | None) -> str | None:
-        """The key of the member that a link leads to."""
+        """Returns the key of the member that a link leads to."""
         if not target or not target.anchor:
             return None
         page = target.page.removesuffix(f"_{target.anchor}")  # SEPARATE_MEMBER_PAGES
@@ -86,20 +90,22 @@ class MemberRegistry:
         )
 
     def at_home(self, member: ParsedMember) -> ParsedMember:
-        """The member with what the page that documents it adds to this row."""
+        """Returns the member, merged with what the page that documents it shows."""
         home = self._only_group.get(member.anchor) or member.home
-        shown = self._at_home[home].get(member.anchor) if home else None
-        if not shown or shown is member:
+        documented = self._at_home[home].get(member.anchor) if home else None
+        if not documented or documented is member:
             return member
-        own, other = member.declaration, shown.declaration
+        own, other = member.declaration, documented.declaration
         enumerators = {split_scope(value.name)[1]: value for value in member.enumerators}
-        for value in shown.enumerators:
-            listed = enumerators.get(name := split_scope(value.name)[1], value)
+        for value in documented.enumerators:
+            in_table = enumerators.get(name := split_scope(value.name)[1], value)
             declaration = replace(
-                value.declaration, value=listed.declaration.value or value.declaration.value
+                value.declaration, value=in_table.declaration.value or value.declaration.value
             )
             enumerators[name] = replace(value, home=value.home or home, declaration=declaration)
-        has_block = shown.declared_as is not None and len(own.parameters) == len(other.parameters)
+        has_block = documented.declared_as is not None and len(own.parameters) == len(
+            other.parameters
+        )
         marks = sorted({*own.marks, *other.marks})
         return replace(
             member,
@@ -111,11 +117,11 @@ class MemberRegistry:
                 specifiers=", ".join(marks) if marks else other.specifiers,
                 parameters=other.parameters if has_block and other.kind else own.parameters,
             ),
-            description=member.description | shown.description,
-            defined_in=member.defined_in or shown.defined_in,
-            line=member.line or shown.line,
-            mentions=shown.mentions,
-            declared_as=member.declared_as or shown.declared_as,
+            description=member.description | documented.description,
+            defined_in=member.defined_in or documented.defined_in,
+            line=member.line or documented.line,
+            mentions=documented.mentions,
+            declared_as=member.declared_as or documented.declared_as,
             enumerators=tuple(enumerators.values()),
         )
 
@@ -152,13 +158,8 @@ class MemberRegistry:
                 value, declaration=declaration, home=value.home if value.anchor else member.home
             )
             if own_key not in self._model.members:
-                self._store(
-                    own_key,
-                    value,
-                    place,
-                    short,
-                    separator.join(filter(None, (scope, name if is_scoped else "", short))),
-                )
+                whole = separator.join(filter(None, (scope, name if is_scoped else "", short)))
+                self._store(own_key, value, place, short, whole)
                 row = self._model.members[own_key]
                 self._model.members[own_key] = replace(
                     row,
@@ -181,9 +182,8 @@ class MemberRegistry:
     def _scope_and_name(self, member: ParsedMember, place: Place) -> tuple[str, str]:
         scope, name = scope_of(member), split_scope(member.name)[1]
         if not place.class_id:
-            return self._model.namespaces[
-                place.namespace_id
-            ].name if place.namespace_id else scope, name
+            namespace = place.namespace_id
+            return (self._model.namespaces[namespace].name if namespace else scope), name
         owner = _ANONYMOUS.sub("", self._model.classes[place.class_id].name)
         # On its own page, a class qualifies a name with itself only by mistake. C# qualifies one
         # with the interface that it implements, and a friend can be of any scope.
@@ -199,11 +199,8 @@ class MemberRegistry:
         if not place.class_id:
             protection = None if declaration.protection == "public" else declaration.protection
             declaration = replace(declaration, protection=protection, virtualness=None)
-        if (
-            declaration.args
-            and declaration.kind == "variable"
-            and qualified_name.endswith(f".{name}")
-        ):
+        is_dotted = qualified_name.endswith(f".{name}")
+        if declaration.args and declaration.kind == "variable" and is_dotted:
             declaration = _with_whole_annotation(declaration)
         if language in _UNTYPED:
             declaration = replace(
@@ -222,11 +219,12 @@ class MemberRegistry:
             self._model.report(self._corpus.path_of.get(home, home), Problem.DOUBTFUL, message)
         signature = _signature(name, declaration, language, bool(place.class_id))
         is_method = place.class_id and declaration.is_callable and language == Language.CPP
-        if declaration.type and is_method and is_constructor(qualified_name):
+        if declaration.type and is_method and is_constructor_or_destructor(qualified_name):
             # What stands before its name is a macro or a specifier, and the signature keeps it.
             declaration = replace(declaration, type=None)
         if declaration.value and declaration.value.startswith("="):  # a macro's body can
             declaration = replace(declaration, value=declaration.value[1:].strip() or None)
+        defined_in = member.defined_in if member.defined_in in self._model.files else None
         self._model.members[key] = MemberRow(
             class_id=place.class_id,
             namespace_id=place.namespace_id,
@@ -240,21 +238,15 @@ class MemberRegistry:
             url=self._corpus.url(home, member.anchor),
             signature=signature,
             line=member.line,
-            definition_file_id=member.defined_in
-            if member.defined_in in self._model.files
-            else None,
+            definition_file_id=defined_in,
         )
 
     def _separator_in(self, file: str | None) -> str:
-        """What joins scopes in a file's language, since a site can mix languages."""
+        """Returns what joins scopes in a file's language, since a site can mix languages."""
         language = self._languages.get(file)
-        return (
-            "."
-            if language in _DOTTED
-            else "::"
-            if language == Language.CPP
-            else self._usual_separator
-        )
+        if language in _DOTTED:
+            return "."
+        return "::" if language == Language.CPP else self._usual_separator
 
 
 @lru_cache(maxsize=16384)  # overrides repeat one another, and so share one text
@@ -263,7 +255,7 @@ def _signature(name: str, declared: Declaration, language: Language, in_class: b
 
 
 def _with_names_of_text(declared: Declaration) -> Declaration:
-    """A definition can rename a declaration's parameters, and the text uses the definition's."""
+    """Renames the parameters in `args` as the definition does, since the text uses its names."""
     args = declared.args or ""
     if {p.name for p in declared.parameters if p.name} <= set(_WORD.findall(args)):
         return declared
@@ -271,16 +263,14 @@ def _with_names_of_text(declared: Declaration) -> Declaration:
     for (start, end, _), parameter in reversed(list(zip(items, declared.parameters, strict=False))):
         old = parameter_from(args[start:end], None).name
         if old and parameter.name and len(items) == len(declared.parameters):
-            place = (
-                start
-                + list(re.finditer(rf"(?<!\w){re.escape(old)}(?!\w)", args[start:end]))[-1].start()
-            )
+            *_, last = re.finditer(rf"(?<!\w){re.escape(old)}(?!\w)", args[start:end])
+            place = start + last.start()
             args = args[:place] + parameter.name + args[place + len(old) :]
     return replace(declared, args=args)
 
 
 def _named(parameter: Parameter) -> Parameter:
-    """In Python and Fortran, a word by itself is a name, and not a type."""
+    """Takes a parameter of one word for a name and not a type, as in Python and Fortran."""
     if parameter.name or not (parameter.type or "").isidentifier():
         return parameter
     return replace(parameter, name=parameter.type, type=None)
@@ -297,18 +287,17 @@ def _with_whole_annotation(variable: Declaration) -> Declaration:
 
 
 def scope_of(member: ParsedMember) -> str:
-    """The scope in its name. An anonymous enum's shows in its enumerators' names."""
+    """Returns the scope in a member's name. An anonymous enum's is in its enumerators' names."""
     return split_scope(member.name or next((value.name for value in member.enumerators), ""))[0]
 
 
 def home_of(member: ParsedMember, page: ParsedPage) -> str | None:
-    """The page that a row links to; None if it has no link."""
+    """Returns the page that a member's row links to, or None if it has no link."""
     if member.home is None:
         return None
     return member.home.removesuffix(f"_{member.anchor}") or page.refid
 
 
-def is_constructor(qualified_name: str) -> bool:
-    """Or a destructor."""
+def is_constructor_or_destructor(qualified_name: str) -> bool:
     scope, name = split_scope(qualified_name)
     return name.lstrip("~") == bare_name(scope)

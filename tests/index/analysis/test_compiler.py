@@ -107,3 +107,24 @@ def test_a_lost_page_neither_passes_a_gate_nor_makes_up_a_change(built, db, page
     for sites in (("whole", "holed"), ("holed", "whole")):
         run("compat", db, *sites, "--fail-on", "deprecated", status=3)
         run("diff", db, *sites, "--exit-code", status=3)
+
+
+def test_a_header_that_no_longer_brings_another_in_is_a_break(tmp_path):
+    both = {"pot.h": "#pragma once\nstruct Pot {};"}
+    db = build(
+        tmp_path, both | {"all.h": '#include "pot.h"\nint f();'}, both | {"all.h": "int f();"}
+    )
+    [change] = compat(db)["changes"]
+    assert (change["kind"], change["name"], change["replacement"]) == (
+        "header changed",
+        "all.h",
+        "pot.h",
+    )
+
+
+def test_a_header_is_not_read_inside_the_namespace_of_one_that_includes_it(tmp_path):
+    main = "#pragma once\n#include <vector>\nnamespace lib {{ int init(); {} }}"
+    raw = 'namespace lib {\n#include "main.h"\n#include "level.h"\nint raw();\n}'
+    both = {"raw.h": raw, "level.h": ""}
+    old, new = (both | {"main.h": main.format(text)} for text in (OLD, NEW))
+    assert breaks(compat(build(tmp_path, old, new))) == {"lib::dry": True}

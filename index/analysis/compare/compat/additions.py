@@ -16,7 +16,7 @@ def judge_addition(judge: Judge, now: Overload, old: list[Overload], new: list[O
         return
     inherited = judge.old.inherited(member.scope, member.short_name) if is_cpp and not old else []
     hidden = [Overload(judge.old, other) for other in inherited if other.category == "function"]
-    is_closed = member.protection not in (None, "public") or "= delete" in now.marks
+    is_closed = member.protection not in (None, "public") or now.is_deleted
     is_special = is_cpp and (now.copies or now.is_destructor)
     if is_cpp and now.takes_a_slot:
         harmless = Rule.VIRTUAL_TABLE_CHANGED
@@ -25,25 +25,27 @@ def judge_addition(judge: Judge, now: Overload, old: list[Overload], new: list[O
     else:
         harmless = Rule.ADDED
     if is_special and is_closed:
-        suspect = Rule.DELETED if "= delete" in now.marks else Rule.ACCESS_NARROWED
-    elif now.is_constructor and not old and all(o.required or "= delete" in o.marks for o in new):
+        suspect = Rule.DELETED if now.is_deleted else Rule.ACCESS_NARROWED
+    elif now.is_constructor and not old and all(o.required or o.is_deleted for o in new):
         suspect = Rule.CONSTRUCTION_CHANGED  # the default constructor was implicit
     elif is_cpp and now.copies == "&&" and not any(other.copies == "&" for other in new):
         suspect = Rule.CONSTRUCTION_CHANGED
     elif is_cpp and any(_are_rivals(was, now) for was in old):
         suspect = Rule.MADE_AMBIGUOUS
-    elif {o.key(True) for o in hidden} - {
-        o.key(True) for o in new
-    } and now.declared.kind != "using":
-        suspect = harmless if any(o.declared.kind == "using" for o in new) else Rule.NAME_HIDDEN
+    elif not now.is_using and _keys(hidden) - _keys(new):
+        suspect = harmless if any(o.is_using for o in new) else Rule.NAME_HIDDEN
     else:
         suspect = harmless
     is_unsure = suspect != harmless and is_cpp
     judge.record_change(suspect, None, member, uncertain=is_unsure, otherwise=harmless)
 
 
+def _keys(overloads: list[Overload]) -> set[object]:
+    return {overload.key(resolves=True) for overload in overloads}
+
+
 def _takes_old_calls(now: Overload, old: list[Overload], hidden: list[Overload]) -> bool:
-    """Tells whether rebuilt code calls it in the place of something else."""
+    """Tells whether rebuilt code calls the new function in the place of something else."""
     if now.copies == "&" or now.is_destructor or (now.is_constructor and not (old or now.required)):
         return "= default" not in now.marks  # the compiler wrote one before
     is_twin = any(was.types == now.types and was.qualifiers > now.qualifiers for was in old)

@@ -1,4 +1,4 @@
-"""What is judged alike for every sort of member: access, deprecation and removal."""
+"""Judges what is alike for every sort of member: access, deprecation and removal."""
 
 import re
 
@@ -9,7 +9,6 @@ from ....domain.verdicts import Rule
 from ...model import Class, Member
 from ...model.inheritance import ACCESS
 from ...model.members import MACROS
-from ..library import Library
 from ..overloads import Overload
 from .fitting import takes_the_calls
 from .headers import judge_header
@@ -19,7 +18,7 @@ from .judge import Judge
 def judge_deprecation(judge: Judge, was: Member | Class, now: Member | Class) -> None:
     is_known = judge.old.site.coverage_of(Fact.DEPRECATIONS).status != Status.UNKNOWN
     is_blind = [side.snapshot.has(IGNORES_DEPRECATED_ATTRIBUTE) for side in (judge.old, judge.new)]
-    is_known &= is_blind != [True, False] or judge.old.snapshot.listed.has(was)
+    is_known &= is_blind != [True, False] or judge.old.compiled.has(was)
     if judge.new.deprecation_of(now) is not None and judge.old.deprecation_of(was) is None:
         replacement = judge.successors.advised_by(now)
         judge.record_change(
@@ -28,6 +27,7 @@ def judge_deprecation(judge: Judge, was: Member | Class, now: Member | Class) ->
 
 
 def judge_common(judge: Judge, was: Member, now: Member) -> None:
+    """Judges a member's access and deprecation."""
     old, new = was.declared.protection, now.declared.protection
     if was.in_class and now.in_class and old and new and old != new and not was.row.enum_id:
         judge.record_change(
@@ -43,7 +43,8 @@ def judge_gone(
     judge: Judge, was: Member, cause: str | None = None, uncertain: bool = False
 ) -> None:
     """Judges a member whose name nothing of its sort has any more, though a macro may."""
-    macro = _macro_for(judge.new, was) if was.scope != MACROS and not was.in_class else None
+    is_free = was.scope != MACROS and not was.in_class
+    macro = next(iter(judge.new.named(MACROS, was.short_name)), None) if is_free else None
     if not macro:
         replacement = judge.successors.of_member(was)
         judge.record_change(
@@ -76,7 +77,3 @@ def judge_gone(
         uncertain=not fits,
         otherwise=Rule.NOW_AN_ALIAS,
     )
-
-
-def _macro_for(library: Library, member: Member) -> Member | None:
-    return next(iter(library.named(MACROS, member.short_name)), None)

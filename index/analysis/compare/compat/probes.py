@@ -38,6 +38,8 @@ class Probe(NamedTuple):
 
 
 class _Call(NamedTuple):
+    """Describes one way to call a function."""
+
     rule: Rule | None
     parameters: str  # of the function that makes the call
     arguments: list[str]
@@ -46,6 +48,8 @@ class _Call(NamedTuple):
 
 
 class ProbeWriter:
+    """Writes the probes of the old release's classes and members."""
+
     def __init__(self, old: Library, new: Library) -> None:
         self._old, self._new = old, new
 
@@ -75,6 +79,7 @@ class ProbeWriter:
         return Probe(entity, name or entity.name, rule, *lines, " };" * derives + end, holder)
 
     def of_class(self, class_: Class) -> Iterator[Probe]:
+        """Yields uses that name a class, derive from it, make, copy, destroy and convert it."""
         own = f"{class_.name}::{bare_name(class_.name)}"
         fields = list(self._old.fields(class_.key).values())
         for scope in scopes_of(self._old, self._new, class_):
@@ -120,19 +125,15 @@ class ProbeWriter:
             arguments = scope.choose_arguments(member.template_parameters)
             explicit = f"<{', '.join(arguments)}>" if member.template_parameters else ""
             name = f"{heir.name}::{member.short_name}" if heir else member.name
-            is_function = member.category == "function"
-            uses = (
-                self._of_function(scope, member, explicit)
-                if is_function
-                else self._of_data(scope, member, explicit)
-            )
-            for rule, use, types, derives in uses:
+            uses_of = self._of_function if member.category == "function" else self._of_data
+            for rule, use, types, derives in uses_of(scope, member, explicit):
                 if not (heir and rule):
                     yield self._probe(scope, heir or member, rule, use, types, name, derives)
 
     def _of_function(
         self, scope: Scope, member: Member, explicit: str
     ) -> Iterator[tuple[Rule | None, str, list[str], bool]]:
+        """Yields a function's uses: each one's rule, code and types, and whether it derives."""
         function = Overload(self._old, member)
         types = [p.type or "" for p in function.parameters if p.type != "..."]
         parameters, arguments = _parameters(len(types))
@@ -157,53 +158,43 @@ class ProbeWriter:
         calls = [_Call(None, parameters, arguments, usual, types[-1].split()[-1:] != ["void"])]
         if calls[0].keeps_result or any("*" not in type_ for type_ in types[:-1]):
             calls.append(_Call(None, temporaries, arguments, usual))
-        if function.required < len(arguments):
-            calls.append(
-                _Call(Rule.DEFAULT_REMOVED, parameters, arguments[: function.required], usual)
-            )
+        for count in range(function.required, len(arguments)):
+            calls.append(_Call(Rule.DEFAULT_REMOVED, parameters, arguments[:count], usual))
         if explicit and not function.is_constructor:
             calls.append(_Call(Rule.TEMPLATE_CHANGED, parameters, arguments, explicit))
         for rule, declared, given, instance, keeps_result in calls:
             needed = types if keeps_result or function.is_conversion else types[:-1]
             if function.is_constructor:
-                listed, members = ", ".join(given), self._old.members_of(member.scope)
-                made = f"{SELF} made{f'({listed})' if given else ''};"
+                argument_list, members = ", ".join(given), self._old.members_of(member.scope)
+                made = f"{SELF} made{f'({argument_list})' if given else ''};"
                 yield rule, f"void dts_use({declared}) {{ {made} }}", needed, False
                 if is_protected or any(m.declared.virtualness == PURE for m in members):
-                    yield rule, f"dts_derived({declared}) : {SELF}({listed}) {{}}", needed, True
+                    use = f"dts_derived({declared}) : {SELF}({argument_list}) {{}}"
+                    yield rule, use, needed, True
                 continue
             object_ = _object(function, "dts_derived" if is_protected else SELF)
             call = _call(scope, function, given, instance)
             body = _KEEP.format(kept, call) if keeps_result else f"{call};"
             head = f"static void dts_use({', '.join(filter(None, [object_, declared]))})"
             yield rule, f"{head} {{ {body} }}", needed, is_protected
-        if (
-            function.is_constructor
-            and arguments
-            and function.required < 2
-            and "explicit" not in function.marks
-        ):
-            yield (
-                Rule.MADE_EXPLICIT,
-                f"void dts_use(dts_0 from) {{ {SELF} made = from; }}",
-                types,
-                False,
-            )
-        elif function.is_conversion and "explicit" not in function.marks:
+        is_implicit = "explicit" not in function.marks
+        if is_implicit and function.is_constructor and arguments and function.required < 2:
+            use = f"void dts_use(dts_0 from) {{ {SELF} made = from; }}"
+            yield Rule.MADE_EXPLICIT, use, types, False
+        elif is_implicit and function.is_conversion:
             use = f"void dts_use({_object(function, SELF)}) {{ {kept} kept = dts_object; }}"
             yield Rule.MADE_EXPLICIT, use, types, False
 
     def _of_data(
         self, scope: Scope, member: Member, explicit: str
     ) -> Iterator[tuple[Rule | None, str, list[str], bool]]:
+        """Yields the uses of a variable, a typedef, an enum or an enumerator, in the same form."""
         derives, type_ = member.protection == "protected", written_type(member)
         enum = member.enum if member.enum and "scoped" in member.enum.declared.marks else None
         name = (
             scope.prefix + (f"{enum.short_name}::" if enum else "") + member.short_name + explicit
         )
-        is_field = (
-            member.in_class and member.category == "variable" and not member.declared.is_static
-        )
+        is_field = member.is_field
         object_ = f"{'dts_derived' if derives else SELF} &dts_object" if is_field else ""
         name = f"dts_object.{member.short_name}" if is_field else name
         uses: list[tuple[Rule | None, str, str]] = []  # each with its parameter and its body
@@ -220,9 +211,8 @@ class ProbeWriter:
             assigned = ", ".join(filter(None, [object_, "dts_0 value"]))
             uses.append((Rule.TYPE_CHANGED, object_, f"dts_0 value = {name};"))
             uses.append((Rule.TYPE_CHANGED, assigned, f"{name} = value;"))
-            uses += [(Rule.NO_LONGER_CONSTANT, "", f"constexpr auto value = {name};")] * (
-                not is_field
-            )
+            if not is_field:
+                uses.append((Rule.NO_LONGER_CONSTANT, "", f"constexpr auto value = {name};"))
         for rule, parameter, body in uses:
             types = [type_] if "dts_0" in parameter + body else []
             yield rule, f"static void dts_use({parameter}) {{ {body} }}", types, derives
@@ -244,6 +234,7 @@ def _parameters(count: int) -> tuple[str, list[str]]:
 
 
 def _object(function: Overload, class_: str) -> str:
+    """Writes the parameter that a method is called on, or nothing for another function."""
     return (
         f"{'const ' * ('const' in function.qualifiers)}{class_} &dts_object" * function.has_object
     )
@@ -255,7 +246,7 @@ def _one_line(code: str) -> str:
 
 def _call(scope: Scope, function: Overload, arguments: list[str], explicit: str) -> str:
     """Writes a call of a function. An operator goes by its sign, wherever it is declared."""
-    name, listed = function.member.short_name, ", ".join(arguments)
+    name, argument_list = function.member.short_name, ", ".join(arguments)
     object_ = (
         "static_cast<dts_self &&>(dts_object)" if "&&" in function.qualifiers else "dts_object"
     )
@@ -263,10 +254,10 @@ def _call(scope: Scope, function: Overload, arguments: list[str], explicit: str)
     if function.is_conversion:
         return f"static_cast<dts_0>({object_})"
     if function.is_operator and sign in ("()", "[]"):
-        return f"{object_}{sign[0]}{listed}{sign[1]}"
+        return f"{object_}{sign[0]}{argument_list}{sign[1]}"
     if function.is_operator and len(operands) == 1 and sign in _PREFIX_OPERATORS:
         return f"({sign}{operands[0]})"
     if function.is_operator and len(operands) == 2:
         return f"({operands[0]} {sign} {operands[1] * (sign not in ('++', '--'))})"
     prefix = "" if function.member.kind == "friend" else scope.prefix
-    return f"{f'{object_}.' if function.has_object else prefix}{name}{explicit}({listed})"
+    return f"{f'{object_}.' if function.has_object else prefix}{name}{explicit}({argument_list})"
