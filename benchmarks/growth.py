@@ -45,6 +45,7 @@ def _store(db, name, functions=(), bases=()):
             anchor=f"a{number}",
             name=member,
             qualified_name=member,
+            signature=f"void {member}{args}",
             declaration=Declaration(kind="function", type="void", args=args),
         )
     for derived, base in bases:

@@ -42,5 +42,7 @@ async def _run_graphviz(dot: str) -> str | None:
         return None
     # Titles and comments hold only our node numbers, and ids would clash between two graphs.
     return re.sub(
-        r'<title>[^<]*</title>|<!--.*?-->|(?<=<g) id="[^"]*"', "", svg[svg.index("<svg") :]
+        r'<title>[^<]*</title>|<!--.*?-->|(?<=<g) id="[^"]*(?<!-opened)"',
+        "",
+        svg[svg.index("<svg") :],
     )

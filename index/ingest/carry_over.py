@@ -122,6 +122,10 @@ class _Carrier:
                     self._carried.add((table.name, key))
         self._drop_stand_ins()
         self._keep_class_heads()
+        for key, row in self._new["members"].items():  # only its listing may have placed it
+            was = self._old["members"].get(key)
+            if was and not row.file_id and f"{was.file_id}_source" in pages:
+                self._new["members"][key] = replace(row, file_id=was.file_id)
         for key, row in self._new["includes"].items():
             if f"{row.file_id}_source" in pages and (was := self._old["includes"].get(key)):
                 self._new["includes"][key] = replace(row, line=was.line)

@@ -20,8 +20,7 @@ from . import leftovers
 from .plan import Plan
 from .workers import Parser, Reading, Workers
 
-LARGE_SITE = 500  # documents known; below this, spawning workers costs more than it saves
-_LISTING_WEIGHT = 3  # the listing of a file with no page costs so many documents more
+LARGE_SITE = 200  # documents known; below this, spawning workers costs more than it saves
 _WATCHED = ("index", "annotated", "files")  # read again at the end, to notice a new deployment
 _LONG_CRAWL = 120  # seconds
 
@@ -89,7 +88,7 @@ class Collector:
         self._artifacts: list[Artifact] = []
         self._failures: list[Failure] = []
         self._watched: list[tuple[Document, Artifact]] = []
-        self._has_warned, self._listings = False, 0
+        self._has_warned = False
 
     async def collect(self) -> Corpus:
         for requests in self._plan.rounds():
@@ -111,7 +110,7 @@ class Collector:
 
     async def read(self, document: Document) -> Iterable[Request]:
         request = document.request
-        if len(self._walk.asked) + self._listings * _LISTING_WEIGHT > LARGE_SITE:
+        if len(self._walk.asked) > LARGE_SITE:
             self._workers.start()
         outstanding = len(self._walk.asked) - self._walk.finished
         artifact = await self._parser.parse(document, outstanding)
@@ -127,7 +126,6 @@ class Collector:
             if artifact.facts.name in _WATCHED and not document.stale_because:
                 self._watched.append((document, artifact))
         wanted = self._plan.note(artifact)
-        self._listings += sum(request.kind == Kind.LISTING for request in wanted)
         self._warn_if_slow(outstanding + len(wanted))
         return wanted
 

@@ -2,12 +2,12 @@
 
 from ...domain.source_code import first_line, last_line
 from ..model import Entity, File
-from ..model.places import Place, declaration_of
+from ..model.places import SourcePlace, declaration_of
 
 
 def source_of(entity: Entity) -> str | None:
     """Returns each line after its number, or None if no stored header shows where the thing is."""
-    place = Place(entity, 1) if isinstance(entity, File) else declaration_of(entity)
+    place = SourcePlace(entity, 1) if isinstance(entity, File) else declaration_of(entity)
     if not place or (text := place.file.source) is None:
         return None
     lines, first = text.removesuffix("\n").split("\n"), place.line

@@ -21,38 +21,38 @@ _MACRO_CALL = re.compile(r"\s*\w+\s*\(([^()]*)")
 _SHORTEST_PART = 3  # of a name that a macro puts together, as `vtkSetMacro(Size, int)` does
 
 
-class Place(NamedTuple):
+class SourcePlace(NamedTuple):
     file: File
     line: int
 
 
-def definition_of(entity: Entity) -> Place | None:
+def definition_of(entity: Entity) -> SourcePlace | None:
     """Returns where the site says that a thing is defined, unless that file's text refutes it."""
     if not (entity.line and (file := entity.defined_in)):
         return None
     is_refuted = file.source is not None and not _holds(file.source, entity.line, entity)
-    return None if is_refuted else Place(file, entity.line)
+    return None if is_refuted else SourcePlace(file, entity.line)
 
 
-def declaration_of(entity: Entity) -> Place | None:
+def declaration_of(entity: Entity) -> SourcePlace | None:
     """Returns a place in a stored header that holds the thing."""
     for file, line in _claims(entity):
         if file.source is not None and _holds(file.source, line, entity):
-            return Place(file, line)
+            return SourcePlace(file, line)
     for file in (file for file in entity.files if file.source is not None):
         if line_number := _search(file.source or "", entity):
-            return Place(file, line_number)
+            return SourcePlace(file, line_number)
     return None
 
 
-def _claims(entity: Entity) -> Iterator[Place]:
+def _claims(entity: Entity) -> Iterator[SourcePlace]:
     stored = entity.site.stored
     column = {"classes": "class_id", "members": "member_id"}.get(entity.table)
     for row in stored.where(SourceLineRow[int], **{column: entity.id}).values() if column else ():
         source = stored.where(SourceRow[int], id=row.source_id)[row.source_id]
-        yield Place(entity.site.files[source.file_id], row.line)
+        yield SourcePlace(entity.site.files[source.file_id], row.line)
     if entity.line and entity.defined_in:
-        yield Place(entity.defined_in, entity.line)
+        yield SourcePlace(entity.defined_in, entity.line)
 
 
 def _word_for(entity: Entity) -> str:

@@ -180,6 +180,7 @@ def test_the_filter_hides_rows_of_tables_and_holds_after_back(tab, path):
     shown = tab.locator("#descendants tbody tr:visible")
     name = shown.last.locator("a").first.inner_text()
     tab.get_by_label("Filter the lists").fill(name)
+    expect(tab.locator("#filter + small")).to_contain_text(" of ")
     count = shown.count()
     assert 0 < count < tab.locator("#descendants tbody tr").count()
     shown.last.locator("a").first.click()
