@@ -40,9 +40,9 @@ async def _run_graphviz(dot: str) -> str | None:
     svg = output.decode(errors="replace")
     if process.returncode or "<svg" not in svg:
         return None
-    # Titles and comments hold only our node numbers, and ids would clash between two graphs.
+    # Titles and comments hold only our node numbers, and most ids would clash between graphs.
     return re.sub(
-        r'<title>[^<]*</title>|<!--.*?-->|(?<=<g) id="[^"]*(?<!-opened)"',
+        r'<title>[^<]*</title>|<!--.*?-->|(?<=<g) id="(?:a_[^"]*|[^"]*(?<!opened))"',
         "",
         svg[svg.index("<svg") :],
     )
