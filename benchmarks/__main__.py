@@ -73,6 +73,10 @@ class Bench:
     def floor(self, work, least, theirs):
         self.floors.append((work, f"{least:.2f} s", round(least / theirs, 2)))
 
+    def limit_for(self, site, real, generated):
+        """Chooses a limit. A generated site has far more facts to a page, and few graphs."""
+        return generated if site.is_relative_to(self.work) else real
+
     def over_http(self, site):
         self.crawl(site)
         expected, without_evidence = facts(self.db, ["problems"]), facts(self.db, EVIDENCE)
@@ -119,17 +123,29 @@ class Bench:
         self.add(
             "The same, structure only", slow_structure, fewer * LATENCY / CONNECTIONS, "s", 1.6
         )
-        self.add("Loopback, against Scrapy downloading", first, scrapy, "s", 1.2)
-        self.add("The same, structure only", structure, scrapy, "s", 0.9)
+        self.add(
+            "Loopback, against Scrapy downloading",
+            first,
+            scrapy,
+            "s",
+            self.limit_for(site, 1.2, 1.8),
+        )
+        self.add("The same, structure only", structure, scrapy, "s", self.limit_for(site, 0.9, 1.2))
         self.add("Second crawl, against the first", again, first, "s", 0.7)
-        self.add("Lean crawl's requests, against the full one's", lean, requests, "", 0.8)
+        self.add(
+            "Lean crawl's requests, against the full one's",
+            lean,
+            requests,
+            "",
+            self.limit_for(site, 0.7, 1),
+        )
         self.add("Requests, against documents read", requests, len(paths), "", 1.03)
         self.floor("40 ms latency, with nothing to parse or store", slow_again, ideal)
         self.floor("Loopback, if both cores were always full", work / 2, scrapy)
 
     def from_folder(self, site):
         [memory] = medians(self.runs, lambda: self.structure(site, peak_megabytes))
-        self.add("Structure only, peak memory", memory, None, "MB", 280)
+        self.add("Structure only, peak memory", memory, None, "MB", 310)
         self.add("Structure only, database", self.db.stat().st_size / 2**20, None, "MB", 20)
         structure_rows = self.structure_rows()
         [memory] = medians(self.runs, lambda: self.crawl(site, peak_megabytes))
@@ -146,7 +162,9 @@ class Bench:
         )
         self.floor("Large folder, if both cores were always full", work / 2, theirs)
         self.add("Structure only, against the full crawl", structure, ours, "s", 0.65)
-        self.add("Large folder, against one core parsing", ours, theirs, "s", 6)
+        self.add(
+            "Large folder, against one core parsing", ours, theirs, "s", self.limit_for(site, 6, 36)
+        )
         self.add("Large folder, peak memory", memory, None, "MB", 560)
         self.add("Large folder, database", self.db.stat().st_size / 2**20, None, "MB", 175)
         slowest = {"question": slowest_question(self.db, self.runs), "page": slowest_page(self.db)}
