@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator
 
 from ..domain.coverage import GAPS, Fact, Status
-from ..domain.names import stem_of
 from ..store.read import StoredSite
 
 _EXAMPLES = 5
@@ -29,7 +28,7 @@ def gaps_in_api(
     kinds: Collection[str] = GAPS,
 ) -> Iterator[str]:
     """Yields what may hide a declaration of the site. `matters` is asked of each page's subject."""
-    lost = {stem_of(row.path) for row in site.problems.values() if row.kind in kinds}
+    lost = site.pages_with(kinds)
     if lost:
         subjects = [(file.refid, file.label) for file in site.files.values()]
         subjects += [(f"{refid}_source", label) for refid, label in subjects]

@@ -172,7 +172,6 @@ def _update(db: Path, name: str, address: str, fail_on: str | None) -> int:
     from doxygen_to_sqlite.crawler.errors import without_secrets
     from doxygen_to_sqlite.crawler.settings import Settings
 
-    from ..analysis.upgrade import compat, is_as_bad_as
     from ..ingest import pipeline
     from ..ingest.options import Options
     from ..ingest.update import Contents, check_address_is_whole
@@ -180,6 +179,8 @@ def _update(db: Path, name: str, address: str, fail_on: str | None) -> int:
     from .progress import show_progress
 
     def review(old: "StoredSite", new: "StoredSite") -> None:
+        from ..analysis.upgrade import compat, is_as_bad_as
+
         comparison = replace(compat(old, new), old=f"{name} as stored", new="its site today")
         if (has_failed := is_as_bad_as(comparison, fail_on or "")) or comparison.unseen:
             raise _HeldBack(comparison, has_failed)

@@ -79,8 +79,8 @@ def _blanked(found: re.Match[str]) -> str:
     return " " + "".join(re.findall(r"\\?\n", found[1])) if found[1] else found[0]
 
 
-def without_literals(code: str, stand_in: str = " ") -> str:
-    return _LITERAL.sub(lambda found: stand_in + "\n" * found[0].count("\n"), code)
+def without_literals(code: str) -> str:
+    return _LITERAL.sub(lambda found: " " + "\n" * found[0].count("\n"), code)
 
 
 @lru_cache(maxsize=8)  # each member of a header asks for the same ones

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ..domain.coverage import Fact, Status
 from ..domain.languages import Language, language_of, usual_language
 from ..domain.model import CoverageRow, SiteRow, subject_key
+from ..domain.names import stem_of
 from ..domain.registry import Model, Tables
 from ..domain.signatures.splitting import split_scope
 from .keys import stored_keys
@@ -156,6 +157,10 @@ class StoredSite(Tables[int]):
     @property
     def why_no_members(self) -> str:
         return f"{self.name} shows no members ({self.coverage_of(Fact.MEMBERS).reason})"
+
+    def pages_with(self, problems: Container[str]) -> set[str]:
+        """Returns the stem of each document that has a problem of one of these kinds."""
+        return {stem_of(row.path) for row in self.problems.values() if row.kind in problems}
 
     def has_read(self, page: str | None) -> bool:
         """Tells whether that page was read, and all of it understood."""

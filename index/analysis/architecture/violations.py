@@ -13,7 +13,7 @@ from ...domain.globs import matcher
 from ...domain.graph import Digraph
 from ...domain.known_includes import files_with_known_includes
 from ...domain.model import IncludeRow
-from ...domain.names import has_includes, last_part, stem_of
+from ...domain.names import has_includes, last_part
 from ...domain.source_code import SourceFile
 from ...store.read import StoredSite
 from ..caveats import caveats
@@ -57,7 +57,7 @@ class Checker:
             if file.origin != "external" and has_includes(file.name) and file_id not in known
         }
         # A page leaves out what stands in `@cond`, so a listing that was not read may have more.
-        lost = {stem_of(row.path) for row in site.problems.values() if row.kind in LOSSES}
+        lost = site.pages_with(LOSSES)
         self._unread |= {n for n, file in site.files.items() if f"{file.refid}_source" in lost}
         stored = {(row.file_id, row.spelling) for row in rows}
         if not any(row.line for row in rows):  # the site was stored before listings gave includes

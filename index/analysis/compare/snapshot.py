@@ -83,7 +83,7 @@ class Snapshot:
         unread = {row.path for row in site.problems.values() if row.kind == Problem.UNREADABLE}
         paths = (row.path for row in site.artifacts.values())
         self.pages_read = set(map(stem_of, paths)) - set(map(stem_of, unread))
-        self.pages_lost = {stem_of(r.path) for r in site.problems.values() if r.kind in LOSSES}
+        self.pages_lost = site.pages_with(LOSSES)
         self.prefix: str | None = ""  # dropped from every path; None leaves only file names
         self.members = list(model.members)
         self.compiled = CompiledHeaders()

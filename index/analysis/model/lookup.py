@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ...domain.coverage import Fact, Status
 from ...domain.errors import UnknownName, WrongUsage
 from ...domain.names import last_part, plain, squeeze, tidy
-from ...domain.signatures.splitting import split_arguments, split_scope
+from ...domain.signatures.splitting import split_scope, without_arguments
 from ...domain.signatures.tokens import tokenize
 from .classes import Class
 from .entity import Entity
@@ -120,7 +120,7 @@ def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, En
     if wanted in (TYPE, CLASS):  # as C writes one
         text = re.sub(r"^(?:struct|union|enum) | ?[*&]+$", "", text) or text
     called = _without_call(text)
-    template = _without_arguments(called)
+    template = without_arguments(called)
     wordings = dict.fromkeys(filter(None, [text, called, template]))
     for fold_case in (False, True):
         for wording in wordings:
@@ -144,12 +144,6 @@ def _without_call(text: str) -> str:
         n for n, token in tokens.outermost() if token == "(" and tokens.texts[n - 1] != "operator"
     )
     return text[: next((tokens.starts[number] for number in calls if number), None)].rstrip()
-
-
-def _without_arguments(name: str) -> str:
-    """Turns `Box<char>::get<0>` into `Box::get`."""
-    scope, last = split_scope(name)
-    return (f"{_without_arguments(scope)}::" if scope else "") + split_arguments(last)[0]
 
 
 def _path(name: str, table: str, fold_case: bool) -> str:

@@ -110,3 +110,9 @@ def arguments_in_title(title: str) -> str:
     """Returns the template arguments in a title, which has translated words on either side."""
     name, bracket, rest = title.rpartition(">")
     return "" if rest.startswith(("::", ".")) else split_arguments(name + bracket)[1]
+
+
+def without_arguments(name: str) -> str:
+    """Turns `Box<char>::get<0>` into `Box::get`."""
+    scope, last = split_scope(name)
+    return (f"{without_arguments(scope)}::" if scope else "") + split_arguments(last)[0]

@@ -10,7 +10,7 @@ from ...domain.facts import FOREIGN, Kind, ParsedMember, ParsedPage
 from ...domain.model import MemberRow, NamespaceRow
 from ...domain.names import enum_anchor, is_c_source, tidy
 from ...domain.registry import Model
-from ...domain.signatures.splitting import split_arguments, split_scope
+from ...domain.signatures.splitting import split_arguments, split_scope, without_arguments
 from ...domain.target import Target
 from ...text.describe import describe
 from ..corpus import Corpus
@@ -198,7 +198,7 @@ class FreeMembers:
                 self._members.aliases[Target(home, member.anchor)] = field
                 continue
             owner = self._members.classes.get(scope) or self._members.classes.get(
-                _without_parameters(scope)
+                without_arguments(scope)
             )
             # Here an unknown scope could be a class as well as a namespace.
             namespace = None if owner else self._members.namespaces.get(scope)
@@ -238,9 +238,3 @@ class FreeMembers:
         return (
             defined_in if defined_in in known and not is_c_source(known[defined_in].name) else None
         )
-
-
-def _without_parameters(scope: str) -> str:
-    outer, last = split_scope(scope)
-    name = split_arguments(last)[0]
-    return f"{_without_parameters(outer)}::{name}" if outer else name

@@ -1,12 +1,9 @@
-"""Has a compiler try the probes with both releases, and corrects the verdicts by what it says."""
+"""Chooses the probes, and corrects the verdicts by what the compiler made of them."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
-from math import ceil
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,17 +11,14 @@ from ....domain.names import plain
 from ....domain.signatures.splitting import bare_name
 from ....domain.source_code import words_in
 from ....domain.verdicts import Change, Rule, Verdict
-from ...compiler.header_tree import CODE, TOO_COSTLY, HeaderTree
 from ...model import Class, Entity, Member
 from ...model.members import MACROS
 from ..library import Library, outer
 from ..listings import tree_of
 from .judge import Finding, Judge
 from .probes import Probe, ProbeWriter
-from .spelling import PRELUDE
+from .trials import Trial, errors_of, try_probes
 
-_ROUNDS = 3
-_FEW, _PROBES_AT_ONCE = 400, 8_000
 # Only a probe of their own can refute these. The plain use speaks for all other rules.
 _SPECIFIC = {
     *(Rule.OVERRIDES_BROKEN, Rule.MADE_FINAL, Rule.MADE_EXPLICIT, Rule.DEFAULT_REMOVED),
@@ -43,33 +37,10 @@ _RULE_BY_MESSAGE = {
 }
 
 
-class Trial(NamedTuple):
-    """Holds what the new release did to a probe that the old one accepts."""
-
-    probe: Probe
-    error: str | None
-    is_void: bool  # its setting failed, so its use was not tried
-
-
-class _Rejection(NamedTuple):
-    """Holds the compiler's error for one probe."""
-
-    message: str
-    is_in_setting: bool
-    is_in_header: bool
-
-
 def check_with_compiler(judge: Judge) -> None:
     """Tries the probes, settles each of the judge's changes, and adds those that no rule saw."""
     trees = tree_of(judge.old.snapshot), tree_of(judge.new.snapshot)
-    probes = list(_probes(judge))
-    by_name: dict[str, list[Trial]] = defaultdict(list)
-    count = 2 * ceil(len(probes) / _PROBES_AT_ONCE / 2) if probes[_FEW:] else 1
-    # Neighbours stay together, as they share their templates and their settings.
-    shares = [[p for n, p in enumerate(probes) if n // 100 % count == k] for k in range(count)]
-    with ThreadPoolExecutor(2) as pool:
-        for name, trial in chain.from_iterable(pool.map(lambda p: _try(p, *trees), shares)):
-            by_name[name] += filter(None, [trial])
+    by_name = try_probes(list(_probes(judge)), *trees)
     findings, judge.changes = judge.changes, {}
     moves = _still_brought_in(
         judge, [f for f in findings.items() if f[1].rule == Rule.HEADER_CHANGED], by_name
@@ -130,69 +101,6 @@ def _probes(judge: Judge) -> Iterator[Probe]:
                     yield from writer.of_member(member, class_)
 
 
-def _try(probes: list[Probe], old: HeaderTree, new: HeaderTree) -> list[tuple[str, Trial | None]]:
-    """Returns each probe's name, with its trial unless the old release refuses it too."""
-    refused = _errors(old, probes)
-    accepted = [probe for probe in probes if refused is not None and probe not in refused]
-    errors = _errors(new, accepted)
-    if refused is None or errors is None:
-        return []
-    # The old release may have had a fault of a template too, and have reported it for another use.
-    known = {error.message for error in refused.values() if error.is_in_header}
-    refused |= {p: e for p, e in errors.items() if e.is_in_header and e.message in known}
-    return [
-        (plain(p.name), None if p in refused else Trial(p, *errors.get(p, (None, False))[:2]))
-        for p in probes
-    ]
-
-
-def _errors(
-    tree: HeaderTree, probes: Sequence[Probe], headers: Sequence[str] | None = None
-) -> dict[Probe, _Rejection] | None:
-    """Finds the error of each probe that has one. Returns None if the compiler gave up."""
-    # Settings go first: one that fails leaves unknown names, and GCC is slow over each of those.
-    holders = [probe.holder for probe in probes if probe.holder]
-    settings = list({p.setting: p for p in (*holders, *(probes if probes[_FEW:] else ()))}.values())
-    void = _rejections(tree, settings, headers, with_uses=False)
-    by_setting = {probe.setting: error for probe, error in (void or {}).items()}
-    errors = {
-        probe: error
-        for probe in probes
-        if (error := by_setting.get((probe.holder or probe).setting, by_setting.get(probe.setting)))
-    }
-    rejected = _rejections(tree, [p for p in probes if p not in errors], headers, with_uses=True)
-    return None if void is None or rejected is None else errors | rejected
-
-
-def _rejections(
-    tree: HeaderTree, probes: Sequence[Probe], headers: Sequence[str] | None, with_uses: bool
-) -> dict[Probe, _Rejection] | None:
-    """Compiles the probes. A fault of a template is reported once, so the rest are tried again."""
-    errors: dict[Probe, _Rejection] = {}
-    for _ in range(_ROUNDS if probes else 0):
-        untried = [probe for probe in probes if probe not in errors]
-        code = (probe.code(number, with_uses) for number, probe in enumerate(untried))
-        run = tree.compile("\n".join([PRELUDE, *code]), headers)
-        if run.has_hit_limit or tree.is_tainted(run):
-            tree.refused |= dict.fromkeys(headers or tree.compiling, TOO_COSTLY)
-            return None
-        is_hiding = False
-        for error in run.errors:
-            lines = [line for file, line in error.places if file == CODE and line > 1]
-            if lines and (place := (lines[0] - 2) // 2) < len(untried):
-                is_in_setting = lines[0] % 2 == 0 or not with_uses
-                is_in_header = error.places[0][0] != CODE
-                errors.setdefault(
-                    untried[place], _Rejection(error.message, is_in_setting, is_in_header)
-                )
-                is_hiding |= is_in_header or "expected" in error.message
-            elif headers:  # the header does not compile alone
-                return None
-        if not (is_hiding and with_uses):
-            break
-    return errors
-
-
 def _still_brought_in(
     judge: Judge, moves: list[tuple[Change, Finding]], by_name: dict[str, list[Trial]]
 ) -> dict[Change, bool]:
@@ -207,7 +115,7 @@ def _still_brought_in(
     def tried(header: str | None) -> dict[Change, bool]:
         probes = [probe for _, probe in by_header[header]]
         tree = tree_of(judge.new.snapshot)
-        errors = _errors(tree, probes, [paths[header]]) if header in paths else None
+        errors = errors_of(tree, probes, [paths[header]]) if header in paths else None
         return {} if errors is None else {c: p not in errors for c, p in by_header[header]}
 
     with ThreadPoolExecutor(2) as pool:
