@@ -14,6 +14,9 @@ from .recognise import PAGE_EXTENSIONS, root_of
 _HOST = re.compile(r"(?:[^/@\s]+@)?(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[0-9a-f:]+\]|[\w-]+(?=:\d))")
 
 
+_FILE_NAME = re.compile(r"[^@]*\.(?:zip|tgz|tar(?:\.(?:gz|xz|bz2|zst))?|x?html?)", re.I)
+
+
 @dataclass(frozen=True)
 class Address:
     url: str  # without credentials or fragment
@@ -48,6 +51,10 @@ def parse_address(site: str) -> Address | Path:
         return parse_address(url2pathname(urlsplit(typed).path))
     if scheme and scheme[1].lower() not in ("http", "https"):
         raise BadAddress(f"{scheme[1]}: addresses are not supported; give an http(s) URL or folder")
+    if not scheme and _FILE_NAME.fullmatch(typed.partition("/")[0]):
+        raise CrawlError(
+            f"there is no file {typed} here; if it is a host, write https:// before it"
+        )
     if not scheme and not _HOST.match(typed.removeprefix("//")):
         raise CrawlError(f"{typed} is not a folder here, and does not look like a URL; check it")
     return _parse_url(typed if scheme else f"https://{typed.removeprefix('//')}", not scheme)

@@ -120,10 +120,12 @@ def _notes(judge: Judge) -> list[str]:
     language = judge.old.site.language
     rules = _RULES.get(language, "For {}, only names, parameters and types are judged.")
     sides, compiler = (judge.old, judge.new), judge.old.compiled.compiler
+    if compiler and judge.old.compiled.tree:
+        rules = f"{compiler.name} checked these verdicts, but for those marked otherwise."
+    elif compiler:
+        rules = "The two sites list the same headers, so there was nothing to compile."
     return [
-        f"{compiler.name} checked these verdicts, but for those marked otherwise."
-        if compiler
-        else rules.format(language),
+        rules.replace("{}", language),
         *(() if are_releases(judge.old.site, judge.new.site) else [_UNRELATED]),
         *(f"{side.site.name}: {note}" for side in sides for note in _limits(judge, side)),
     ]

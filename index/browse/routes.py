@@ -76,9 +76,8 @@ async def all_sites(datasette: Any, request: Any) -> Any:
         for (site_id,) in await db.execute("select id from sites order by name"):
             built.append(await _build(datasette, request, name, overview.build, site_id))
     if not built:
-        return _message(
-            datasette, "No Doxygen site is loaded here. Crawl one, and start again.", 200
-        )
+        text = "No Doxygen site is loaded here. Crawl one, and start again."
+        return _html(datasette, "base.html", 200, built=[], message=text, searches=[])
     return await _respond(datasette, request, built)
 
 
@@ -90,17 +89,21 @@ async def one_page(datasette: Any, request: Any) -> Any:
         built = await _build(datasette, request, name, builder, int(request.url_vars["id"]))
     except NotFound:
         return await no_such_page(datasette, request)
-    page = built[1]
-    if download := page.download:
-        type_ = mimetypes.guess_type(download[0])[0] or "application/octet-stream"
-        headers = _HEADERS | _NO_SNIFFING | page.headers
-        if type_ != "application/json":
-            headers["content-disposition"] = f'attachment; filename="{download[0]}"'
-        if datasette.cors:
-            headers |= {"access-control-allow-origin": "*", "access-control-expose-headers": "*"}
-        type_ += "; charset=utf-8" * isinstance(download[1], str)
-        return Response(download[1], page.status, headers, type_)
+    if download := built[1].download:
+        return _download(datasette, built[1], *download)
     return await _respond(datasette, request, [built])
+
+
+def _download(datasette: Any, page: WebPage, name: str, content: str | bytes) -> Any:
+    """Sends a file in the place of a page. Only JSON is shown in the browser."""
+    type_ = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    headers = _HEADERS | _NO_SNIFFING | page.headers
+    if type_ != "application/json":
+        headers["content-disposition"] = f'attachment; filename="{name}"'
+    if datasette.cors:
+        headers |= {"access-control-allow-origin": "*", "access-control-expose-headers": "*"}
+    type_ += "; charset=utf-8" * isinstance(content, str)
+    return Response(content, page.status, headers, type_)
 
 
 async def no_such_page(datasette: Any, request: Any) -> Any:
@@ -139,20 +142,12 @@ async def _build(
 
 async def _respond(datasette: Any, request: Any, built: list[tuple[View, WebPage]]) -> Any:
     figures = [figure for _, page in built for figure in page.figures]
-    for figure, svg in zip(
-        figures, await asyncio.gather(*(lay_out(f.dot) for f in figures)), strict=True
-    ):
+    drawings = await asyncio.gather(*(lay_out(figure.dot) for figure in figures))
+    for figure, svg in zip(figures, drawings, strict=True):
         figure.svg = svg
         if svg and request.args.get("download") == figure.slug:
-            headers = _HEADERS | {
-                "content-disposition": f'attachment; filename="{figure.slug}.svg"'
-            }
-            return Response(svg, headers=headers, content_type="image/svg+xml; charset=utf-8")
+            return _download(datasette, WebPage(figure.title), f"{figure.slug}.svg", svg)
     return _html(datasette, built[0][1].template, built[0][1].status, built=built)
-
-
-def _message(datasette: Any, text: str, status: int) -> Any:
-    return _html(datasette, "base.html", status, built=[], message=text, searches=[])
 
 
 def _html(datasette: Any, template: str, status: int, **context: Any) -> Any:

@@ -41,9 +41,8 @@ class _App:
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # A web page can point its own name at 127.0.0.1, and then read what is served there.
-        if self._is_private and not _THIS_MACHINE.fullmatch(
-            dict(scope["headers"]).get(b"host", b"")
-        ):
+        host = dict(scope["headers"]).get(b"host", b"")
+        if self._is_private and not _THIS_MACHINE.fullmatch(host):
             refusal = "This server answers only to localhost. To share it, use serve --host."
             await Response.text(refusal, status=403).asgi_send(send)
         elif scope["path"] == "/":
@@ -80,6 +79,8 @@ def serve(
     is_private = ip_address(address).is_loopback
     if not is_private:
         warn(f"anyone who can reach port {port} of {address} can read all of {database}")
+    if ip_address(address).is_unspecified:  # it stands for every address, and no browser opens it
+        address = "::1" if ":" in address else "127.0.0.1"
     announce(f"http://{f'[{address}]' if ':' in address else address}:{port}{ROOT}")
     config = uvicorn.Config(_App(database, is_private), lifespan="off", log_level="warning")
     uvicorn.Server(config).run([listener])

@@ -14,10 +14,9 @@ from ..analysis.model import Entity, Site
 from ..analysis.questions.answer import Answer
 from ..analysis.questions.answers import ask
 from ..domain.coverage import Fact
-from ..domain.model import DirectoryRow
 from ..domain.versions import is_placeholder
 from ..store.read import StoredSite
-from ..store.sites import all_sites, choose_site
+from ..store.sites import all_sites, choose_site, site_with_whole_name
 from ..text.markdown import as_plain_text
 
 Row = dict[str, Any]
@@ -87,10 +86,6 @@ def is_number(text: str) -> bool:
     return text.isdecimal() and len(text) < 16
 
 
-def _shown(column: str, value: Any) -> Any:
-    return as_plain_text(value) if column == "deprecated" and value else value
-
-
 def slug_of(title: str) -> str:
     return "-".join(re.findall(r"\w+", title.lower()))
 
@@ -130,17 +125,12 @@ class View:
 
     def enter(self, table: str, row_id: int) -> Site:
         """Settles on the site that the page's subject is in."""
-        for (site_id,) in self.db.execute(
-            f"select site_id from {table} where id = ?", [row_id]
-        ).fetchall():
-            self.enter_site(site_id)
-            return self.model
-        raise NotFound
+        row = self.db.execute(f"select site_id from {table} where id = ?", [row_id]).fetchone()
+        self.enter_site(row[0] if row else 0)
+        return self.model
 
     def site_named(self, name: str) -> Site:
-        return self.model.other(
-            next(s.id for s in (self.site, *self.other_sites) if s.name == name)
-        )
+        return self.model.other(site_with_whole_name(self.db, name).id)
 
     def argument(self, name: str) -> str:
         return next(iter(self.arguments.get(name, ())), "")
@@ -150,9 +140,7 @@ class View:
         return int(text) if is_number(text) else default
 
     def href(self, kind: str, row_id: int, **arguments: Any) -> str:
-        return f"{self.addresses.pages}/{kind}/{row_id}" + (
-            f"?{urlencode(arguments)}" if arguments else ""
-        )
+        return f"{self.addresses.pages}/{kind}/{row_id}?{urlencode(arguments)}".removesuffix("?")
 
     def href_of(self, table: str, row_id: int) -> str:
         return self.href(PAGES[table], row_id)
@@ -172,14 +160,6 @@ class View:
 
     def sql_href(self, sql: str, **values: Any) -> str:
         return f"{self.addresses.query}?{urlencode({'sql': sql, **values})}"
-
-    def trail(self, directory_id: int | None) -> list[Cell]:
-        """Lists a directory and its ancestors, from the top."""
-        chain: dict[int, str] = {}
-        while directory_id and directory_id not in chain:
-            row = self.site.where(DirectoryRow[int], id=directory_id)[directory_id]
-            chain[directory_id], directory_id = row.name, row.parent_id
-        return [Cell(name, self.href("directory", id_)) for id_, name in reversed(chain.items())]
 
     def ask(
         self, title: str, question: str, *asked: Entity, most: int = _ROWS_SHOWN
@@ -243,15 +223,13 @@ class View:
             if name[0] != "_"
             and (name in UNKNOWN_IF_NULL or any(r[name] is not None for r in first_rows))
         ]
-        cells = [
-            [
-                Cell(
-                    _shown(c, row[c]), link(row) if link and c == linked else self._link_in(row, c)
-                )
-                for c in columns
-            ]
-            for row in first_rows
-        ]
+
+        def cell(row: Row, column: str) -> Cell:
+            value = row[column]
+            href = link(row) if link and column == linked else self._link_in(row, column)
+            return Cell(as_plain_text(value) if column == "deprecated" and value else value, href)
+
+        cells = [[cell(row, column) for column in columns] for row in first_rows]
         return ResultTable(slug, title, columns, cells, len(rows), f"{self.here(all=slug)}#{slug}")
 
     def _link_in(self, row: Row, column: str) -> str | None:

@@ -155,8 +155,7 @@ def report(
 @click.option("--exit-code", is_flag=True, help="Exit with 1 if they differ, as git does.")
 def diff(db: Path, old: str, new: str, format_: str, exit_code: bool) -> None:
     """Show what changed between two sites in DB."""
-    from ..analysis.compare.diff import compare
-    from ..analysis.compare.diff_sections import diff_sections
+    from ..analysis.compare.diff import Diff
     from ..analysis.model import Site
     from ..analysis.unseen import incomplete_crawls
     from ..store.database import reading
@@ -165,11 +164,11 @@ def diff(db: Path, old: str, new: str, format_: str, exit_code: bool) -> None:
 
     with gate(exit_code), reading(db) as database:
         before, after = choose_two_sites(database, old, new)
-        differences = compare(Site(before), Site(after))
-        sections = diff_sections(differences, before, after)
+        differences = Diff(Site(before), Site(after))
+        sections, unseen = differences.sections, incomplete_crawls(before, after)
+        unseen += differences.unseen() if exit_code else ()
     names = {"old": before.name, "new": after.name}
     echo(render(f"From {before.name} to {after.name}", names, sections, format_))
-    unseen = incomplete_crawls(before, after) + (differences.unseen if exit_code else [])
     exit_with_verdict(exit_code and any(section.rows for section in sections), unseen)
 
 

@@ -316,7 +316,6 @@ class Graph(Struct, frozen=True, gc=False):
     edges: tuple[Edge, ...]
     subject: int | None = None
     parents: tuple[tuple[int, int], ...] = ()  # directories: (child, parent)
-    cut_nodes: tuple[int, ...] = ()  # drawn with some of their edges left out
     truncated: bool = False
     has_clashing_ids: bool = False
 

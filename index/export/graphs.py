@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from ..analysis.model import Class, Site, lookup
 from ..store.graphs import GraphEdge, GraphNode, SiteGraph, read_graph
 from ..text.dot import dot_attributes
-from .xml import XmlElement, add, new, serialise
+from .xml import legal
 
 if TYPE_CHECKING:
     import networkx
@@ -36,27 +36,15 @@ def to_dot(graph: SiteGraph) -> str:
 
 
 def to_graphml(graph: SiteGraph) -> str:
-    root = new("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
-    for domain, rows in (("node", graph.nodes.values()), ("edge", graph.edges.values())):
-        types = {name: type(value) for row in rows for name, value in _data(row).items()}
-        for name, value_type in types.items():
-            declared = {
-                "for": domain,
-                "attr.name": name,
-                "attr.type": "int" if value_type is int else "string",
-            }
-            add(root, "key", id=name, **declared)
-    body = add(root, "graph", id=graph.name, edgedefault="directed")
-    for id_, node in graph.nodes.items():
-        _add_data(add(body, "node", id=f"n{id_}"), node)
-    for (source, target), edge in graph.edges.items():
-        _add_data(add(body, "edge", source=f"n{source}", target=f"n{target}"), edge)
-    return serialise(root)
+    import networkx
 
+    def data(row: GraphNode | GraphEdge) -> dict[str, object]:
+        return {name: legal(v) if isinstance(v, str) else v for name, v in _data(row).items()}
 
-def _add_data(element: XmlElement, row: GraphNode | GraphEdge) -> None:
-    for name, value in _data(row).items():
-        add(element, "data", str(value), key=name)
+    digraph: networkx.DiGraph[str] = networkx.DiGraph(id=graph.name)
+    digraph.add_nodes_from((f"n{id_}", data(node)) for id_, node in graph.nodes.items())
+    digraph.add_edges_from((f"n{a}", f"n{b}", data(edge)) for (a, b), edge in graph.edges.items())
+    return "\n".join([*networkx.generate_graphml(digraph, named_key_ids=True), ""])
 
 
 def _data(row: GraphNode | GraphEdge) -> dict[str, object]:

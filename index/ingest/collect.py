@@ -13,12 +13,12 @@ from ..domain.coverage import Problem
 from ..domain.errors import Error
 from ..domain.facts import Artifact, Graph, Index, Kind, PageList
 from ..domain.names import stem_of
-from ..parse import TAGS_PER_MEGABYTE
+from ..parse import Reading
 from ..parse.links import roots_of
 from ..resolve.corpus import Corpus, Failure
 from . import leftovers
 from .plan import Plan
-from .workers import Parser, Reading, Workers
+from .workers import Parser, Workers
 
 LARGE_SITE = 200  # documents known; below this, spawning workers costs more than it saves
 _WATCHED = ("index", "annotated", "files")  # read again at the end, to notice a new deployment
@@ -78,10 +78,8 @@ class Collector:
     ) -> None:
         self._tree, self._settings, self._plan, self._progress = tree, settings, plan, progress
         self._workers = workers
-        max_tags = settings.max_document_mb * TAGS_PER_MEGABYTE
-        self._parser = Parser(
-            Reading(max_tags, roots_of(tree.url), settings.structure_only), workers
-        )
+        reading = Reading(settings.max_document_mb, roots_of(tree.url), settings.structure_only)
+        self._parser = Parser(reading, workers)
         # Wider than the connections, so that none idles while documents are being parsed.
         width = 2 * settings.concurrency + self._parser.capacity
         self._walk = Walk(tree.source, width, settings.max_documents, afresh)

@@ -51,13 +51,13 @@ def unsupported(corpus: Corpus) -> dict[str, bool]:
         ):
             suspects["hierarchy"] = bool(pages) or any(e.link.key in gone for e in index.entries)
     if "annotated" in corpus.indexes and on_files.isdisjoint(classes):
-        file_entries = corpus.indexes["files"].entries if "files" in corpus.indexes else ()
+        file_entries = corpus.entries("files")
         silent = {entry.link.key for entry in file_entries if not entry.has_page}
         homes = {page.declared_in.key if page.declared_in else None for page in classes.values()}
         suspects["annotated"] = bool(files and classes) and homes.isdisjoint({None, *silent})
     namespaces = corpus.pages(Kind.NAMESPACE)
     if "namespaces" in corpus.indexes and on_files.isdisjoint(namespaces):
-        indexed = corpus.indexes["annotated"].entries if "annotated" in corpus.indexes else ()
+        indexed = corpus.entries("annotated")
         if "annotated" in suspects or all(entry.kind != Kind.NAMESPACE for entry in indexed):
             has_all = "files" in corpus.indexes and all(
                 e.has_page for e in corpus.indexes["files"].entries

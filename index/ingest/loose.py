@@ -11,8 +11,7 @@ from doxygen_to_sqlite.crawler.settings import Settings
 from ..domain.errors import Error, NotDoxygen, Unreadable
 from ..domain.facts import Artifact, Index, Kind, ParsedPage
 from ..domain.names import SUBDIR, last_part, stem_of, subdir_of
-from ..parse import TAGS_PER_MEGABYTE, parse, read_artifact
-from ..parse.links import NO_ROOTS
+from ..parse import Reading, parse, read_artifact
 from ..resolve import resolve
 from ..resolve.corpus import Corpus
 from ..store.database import check_can_fill, writing
@@ -66,7 +65,7 @@ def _place(file: Path, body: bytes) -> str:
 def _check_is_doxygens(file: Path, path: str, body: bytes, settings: Settings) -> None:
     """Refuses a file that Doxygen did not write. A damaged one passes, to become a problem."""
     try:
-        parse(path, Kind.UNKNOWN, body, settings.max_document_mb * TAGS_PER_MEGABYTE)
+        parse(path, Kind.UNKNOWN, body, Reading(settings.max_document_mb))
     except Exception as error:
         is_graph = path.endswith((".dot", ".svg"))
         is_foreign = not body.strip() or (is_graph and not _DOXYGEN_GRAPH.search(body))
@@ -77,41 +76,36 @@ def _check_is_doxygens(file: Path, path: str, body: bytes, settings: Settings) -
             ) from None
 
 
-def check_spoils_nothing(
-    kept: dict[str, bytes], given: dict[str, bytes], settings: Settings
-) -> None:
-    max_tags = settings.max_document_mb * TAGS_PER_MEGABYTE
+def _check_spoils_nothing(kept: dict[str, bytes], given: dict[str, bytes], how: Reading) -> None:
     for path in sorted(kept.keys() & given.keys()):
-        problem = read_artifact(path, Kind.UNKNOWN, given[path], max_tags).problem
-        if problem and not read_artifact(path, Kind.UNKNOWN, kept[path], max_tags).problem:
+        problem = read_artifact(path, Kind.UNKNOWN, given[path], how).problem
+        if problem and not read_artifact(path, Kind.UNKNOWN, kept[path], how).problem:
             raise Error(f"cannot load {path}: {problem}; the copy in the database was kept")
 
 
-def corpus_of(bodies: dict[str, bytes], settings: Settings) -> Corpus:
+def _corpus_of(bodies: dict[str, bytes], reading: Reading) -> Corpus:
     """Parses the files, pages first: they tell the kind of a graph whose name does not."""
-    max_tags = settings.max_document_mb * TAGS_PER_MEGABYTE
     kinds: dict[str, Kind] = {}
     artifacts: list[Artifact] = []
-    roots = NO_ROOTS
     for path in sorted(bodies, key=lambda path: (path.endswith((".dot", ".svg")), path)):
         kind = kinds.get(last_part(stem_of(path)), Kind.UNKNOWN)
-        artifacts.append(read_artifact(path, kind, bodies[path], max_tags, roots))
-        if isinstance(linked := artifacts[-1].facts, ParsedPage | Index):
-            roots |= linked.roots
-        if isinstance(page := artifacts[-1].facts, ParsedPage):
+        artifacts.append(read_artifact(path, kind, bodies[path], reading))
+        if isinstance(page := artifacts[-1].facts, ParsedPage | Index):
+            reading = reading._replace(roots=reading.roots | page.roots)
+        if isinstance(page, ParsedPage):
             kinds |= {last_part(embed.stem): embed.kind for embed in page.graphs}
     return Corpus(artifacts)
 
 
 def load(database: Path, files: Iterable[Path], settings: Settings, name: str = "loose") -> str:
-    """Returns the site's name."""
-    name = check_name(name)
+    """Adds files to a site of loose ones, which it rebuilds, and returns the site's name."""
+    name, reading = check_name(name), Reading(settings.max_document_mb)
     check_can_fill(database)
     given = read_files(files, settings)
     with writing(database) as db:
         check_source(site_named(db, name), "load")
         kept = kept_files(db, name)
-        check_spoils_nothing(kept, given, settings)
-        model = resolve(corpus_of(kept | given, settings))
+        _check_spoils_nothing(kept, given, reading)
+        model = resolve(_corpus_of(kept | given, reading))
         keep_files(db, write_site(db, name, "load", model), given)
     return name

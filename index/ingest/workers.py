@@ -11,14 +11,13 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
-from typing import NamedTuple
 
 from doxygen_to_sqlite.crawler.documents import Document
 
 from ..domain.errors import Error
 from ..domain.facts import Artifact, Kind
-from ..parse import read_artifact
-from ..parse.links import NO_ROOTS, Roots
+from ..parse import Reading, read_artifact
+from ..parse.links import Roots
 
 BATCH = 24  # documents; one at a time, the hand-over would cost more than the parsing
 _PATIENCE = 0.02  # seconds that a document waits for its batch to fill
@@ -34,18 +33,10 @@ def worker_count() -> int:
     return min((cores or 1) - 1, _MAX_WORKERS)
 
 
-class Reading(NamedTuple):
-    """Holds the arguments with which every document of a site is parsed."""
-
-    max_tags: int
-    roots: Roots = NO_ROOTS
-    structure_only: bool = False
-
-
 def parse_document(document: Document, reading: Reading) -> Artifact:
     path, kind = document.request.path, Kind(document.request.kind)
     try:
-        return read_artifact(path, kind, document.body(), *reading)
+        return read_artifact(path, kind, document.body(), reading)
     except OSError as error:
         return Artifact(path, kind, 0, "", None, error.strerror)
 
@@ -106,7 +97,7 @@ class Workers:
             self.count = 0
             return
         with _interrupts_held():  # the first task starts them
-            self.pool, self._started = pool, pool.submit(_parse_batch, [], Reading(0))
+            self.pool, self._started = pool, pool.submit(_parse_batch, [], Reading())
 
     @property
     def are_usable(self) -> bool:

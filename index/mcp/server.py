@@ -24,6 +24,7 @@ from ..analysis.questions.search import search_answer
 from ..analysis.upgrade import kept_compat
 from ..domain.coverage import Status
 from ..domain.errors import Error
+from ..domain.verdicts import Change
 from ..store.database import reading
 from ..store.read import StoredSite
 from ..store.releases import choose_newest
@@ -121,36 +122,23 @@ class Tools:
                 return _search(list(map(Site, chosen)), arguments[0], page, notes)
             answer = answers.ask(Site(chosen[0]), question, arguments or [], (), scope, depth)
             columns, rows = answer.for_people()
-            head = (
-                f"{answer.total or len(rows):,} rows\n{row_line(columns)}"
-                if rows
-                else answer.when_empty
-            )
+            head = f"{answer.total or len(rows):,} rows\n{row_line(columns)}"
+            head = head if rows else answer.when_empty
             return paged(map(row_line, rows), page, head, notes + answer.notes)
 
     def compat(self, old: str, new: str, exclude: list[str] | None = None, page: int = 1) -> str:
         """Says what an upgrade from the site `old` to the site `new` breaks, worst first."""
         with self._reading() as db:
             comparison = kept_compat(*choose_two_sites(db, old, new), exclude or [])
-            lines = (
-                row_line(
-                    [
-                        f"{c.verdict}?"
-                        if c.uncertain or (comparison.compiler and not c.checked)
-                        else c.verdict,
-                        c.kind,
-                        c.name,
-                        c.old,
-                        c.new,
-                        c.replacement,
-                    ]
-                )
-                for c in comparison.changes
+
+        def line(c: Change) -> str:
+            is_unsure = c.uncertain or bool(comparison.compiler and not c.checked)
+            return row_line(
+                [c.verdict + "?" * is_unsure, c.kind, c.name, c.old, c.new, c.replacement]
             )
-            head = (
-                f"{summary(comparison)}\nverdict (? if unsure)\tkind\tname\told\tnew\treplacement"
-            )
-            return paged(lines, page, head, limits(comparison))
+
+        head = f"{summary(comparison)}\nverdict (? if unsure)\tkind\tname\told\tnew\treplacement"
+        return paged(map(line, comparison.changes), page, head, limits(comparison))
 
     def history(self, name: str | None = None, project: str | None = None, page: int = 1) -> str:
         """Says when a thing was added, changed, deprecated and removed.
@@ -158,13 +146,8 @@ class Tools:
         With no name, lists the releases.
         """
         with self._reading() as db:
-            return paged(
-                filter(
-                    None,
-                    render_history(history(db, name, project, kept_compat), "text").split("\n"),
-                ),
-                page,
-            )
+            text = render_history(history(db, name, project, kept_compat), "text")
+        return paged(filter(None, text.split("\n")), page)
 
     def sql(self, query: str, site: str | None = None, page: int = 1) -> str:
         with _as_tool_error():

@@ -2,6 +2,7 @@
 
 import hashlib
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -28,23 +29,30 @@ from .html.trim import (
 from .links import NO_ROOTS, Links, Roots, roots_shown
 from .source.declarations import read_header
 
-TAGS_PER_MEGABYTE = 12_500
-_DEFAULT_MAX_TAGS = 64 * TAGS_PER_MEGABYTE
+_TAGS_PER_MEGABYTE = 12_500
 _LONGEST_HEADER = 2**19  # whose declarations are read. A longer one holds a whole crawl up
 
 
-def read_artifact(
-    path: str,
-    kind: Kind,
-    body: bytes,
-    max_tags: int = _DEFAULT_MAX_TAGS,
-    roots: Roots = NO_ROOTS,
-    structure_only: bool = False,
-) -> Artifact:
+class Reading(NamedTuple):
+    """Says how every document of a site is to be parsed."""
+
+    max_document_mb: int = 64
+    roots: Roots = NO_ROOTS
+    structure_only: bool = False
+
+    @property
+    def max_tags(self) -> int:
+        return self.max_document_mb * _TAGS_PER_MEGABYTE
+
+
+_AS_USUAL = Reading()
+
+
+def read_artifact(path: str, kind: Kind, body: bytes, reading: Reading = _AS_USUAL) -> Artifact:
     """Parses a document. It never raises, as one bad document must not end a crawl."""
     facts = problem = None
     try:
-        kind, facts = parse(path, kind, body, max_tags, roots, structure_only)
+        kind, facts = parse(path, kind, body, reading)
     except Unreadable as error:
         problem = str(error)
     except Exception as error:
@@ -53,14 +61,10 @@ def read_artifact(
 
 
 def parse(
-    path: str,
-    kind: Kind,
-    body: bytes,
-    max_tags: int = _DEFAULT_MAX_TAGS,
-    roots: Roots = NO_ROOTS,
-    structure_only: bool = False,
+    path: str, kind: Kind, body: bytes, reading: Reading = _AS_USUAL
 ) -> tuple[Kind, Facts | None]:
     """Returns a document's kind, which its content may settle, and its facts."""
+    max_tags, roots, structure_only = reading.max_tags, reading.roots, reading.structure_only
     if not body or body.isspace():
         raise Unreadable("it is empty")
     if kind == Kind.IMAGE:

@@ -15,6 +15,7 @@ from ..domain.facts import (
     Embed,
     Graph,
     Index,
+    IndexEntry,
     Kind,
     Listing,
     MemberList,
@@ -124,6 +125,10 @@ class Corpus:
 
     def pages(self, kind: Kind) -> dict[str, ParsedPage]:
         return self._pages[kind]
+
+    def entries(self, index: str) -> tuple[IndexEntry, ...]:
+        """Returns the rows of an index page, or none if the site lacks it."""
+        return self.indexes[index].entries if index in self.indexes else ()
 
     def all_pages(self) -> Iterator[ParsedPage]:
         for pages in self._pages.values():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from ..domain.description import Description
 from ..domain.facts import Kind, ParsedPage
 from ..domain.model import ConceptRow, ModuleRow
 from ..domain.registry import Model
@@ -19,7 +20,7 @@ from .members.rows import MemberRegistry
 
 def resolve_concepts(corpus: Corpus, model: Model, finder: FileFinder) -> None:
     namespaces = {row.name: key for key, row in model.namespaces.items()}
-    for refid, name, brief, page in _named(corpus, Kind.CONCEPT, "concepts", "::"):
+    for refid, name, description, page in _named(corpus, Kind.CONCEPT, "concepts", "::"):
         declared = page.declaration if page else None
         template = declared.template_parameters if declared else None
         value = declared.value if declared else None
@@ -34,14 +35,13 @@ def resolve_concepts(corpus: Corpus, model: Model, finder: FileFinder) -> None:
             signature=f"{write_template(template)} concept {short}".strip()
             + (f" = {value}" if value else ""),
             line=page.line if page else None,
-            description=page.description | describe_brief(brief) if page else describe_brief(brief),
+            description=description,
             url=corpus.url(refid),
         )
 
 
 def resolve_modules(corpus: Corpus, model: Model, members: MemberRegistry) -> None:
-    for refid, name, brief, page in _named(corpus, Kind.MODULE, "modules", "."):
-        description = page.description | describe_brief(brief) if page else describe_brief(brief)
+    for refid, name, description, page in _named(corpus, Kind.MODULE, "modules", "."):
         model.modules[refid] = ModuleRow(
             refid=refid, name=name, description=description, url=corpus.url(refid)
         )
@@ -55,13 +55,14 @@ def resolve_modules(corpus: Corpus, model: Model, members: MemberRegistry) -> No
 
 def _named(
     corpus: Corpus, kind: Kind, index: str, separator: str
-) -> Iterator[tuple[str, str, str | None, ParsedPage | None]]:
-    """Yields each concept's or module's refid, its name, the brief in its index, and its page."""
+) -> Iterator[tuple[str, str, Description, ParsedPage | None]]:
+    """Yields each concept's or module's refid, its name, its description and its page."""
     pages, names = dict(corpus.pages(kind)), list[str]()
-    for entry in corpus.indexes[index].entries if index in corpus.indexes else ():
+    for entry in corpus.entries(index):
         prefix = "" if entry.parent is None else names[entry.parent] + separator
         names.append(prefix + entry.link.label)
         if entry.kind == kind and entry.link.page:
-            yield entry.link.page, names[-1], entry.brief, pages.pop(entry.link.page, None)
+            page, brief = pages.pop(entry.link.page, None), describe_brief(entry.brief)
+            yield entry.link.page, names[-1], page.description | brief if page else brief, page
     for refid, page in pages.items():
-        yield refid, re.sub(r" \w+ Reference$", "", page.title), None, page
+        yield refid, re.sub(r" \w+ Reference$", "", page.title), page.description, page

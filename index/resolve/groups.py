@@ -20,7 +20,7 @@ def resolve_groups(corpus: Corpus, model: Model, members: MemberRegistry) -> Non
 
     pages = corpus.pages(Kind.GROUP)
     for name in ("topics", "modules"):
-        entries = corpus.indexes[name].entries if name in corpus.indexes else ()
+        entries = corpus.entries(name)
         for entry in entries:
             if entry.kind == Kind.GROUP and entry.link.target and not entry.link.target.anchor:
                 refid = entry.link.target.page

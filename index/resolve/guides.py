@@ -21,7 +21,7 @@ def resolve_guides(corpus: Corpus, model: Model) -> None:
     pages = corpus.pages(Kind.GUIDE) | corpus.pages(Kind.EXAMPLE)
     parents: dict[str | None, str | None] = {}
     for name in ("pages", "examples"):
-        entries = corpus.indexes[name].entries if name in corpus.indexes else ()
+        entries = corpus.entries(name)
         for entry in entries:
             parents.setdefault(
                 entry.link.key, None if entry.parent is None else entries[entry.parent].link.key

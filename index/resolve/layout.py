@@ -86,8 +86,7 @@ def _path(sighting: Sighting, directories: dict[str, Sighting]) -> str | None:
 
 def _sightings(corpus: Corpus) -> Iterator[Sighting]:
     """Yields every sighting of a file or a directory, the best source first."""
-    if index := corpus.indexes.get("files"):
-        yield from _from_index(index.entries)
+    yield from _from_index(corpus.entries("files"))
     for kind in (Kind.DIRECTORY, Kind.FILE, Kind.LISTING):
         for page in corpus.pages(kind).values():
             yield from _from_crumbs(page)

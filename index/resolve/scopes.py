@@ -93,8 +93,7 @@ def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
 def _namings(corpus: Corpus) -> Iterator[Naming]:
     """Yields every naming of a class or a namespace, the best source first."""
     for name in ("annotated", "namespaces"):
-        if index := corpus.indexes.get(name):
-            yield from _from_index(index.entries)
+        yield from _from_index(corpus.entries(name))
     unnamed = []
     for kind in (Kind.NAMESPACE, Kind.CLASS):
         for page in corpus.pages(kind).values():
@@ -133,8 +132,7 @@ def _mentions(corpus: Corpus) -> set[tuple[int, Kind, Link]]:
         links.update(drawn.graph.nodes)
         if drawn.graph.subject is not None:
             mentions.add((0, Kind.CLASS, drawn.graph.nodes[drawn.graph.subject]))
-    if hierarchy := corpus.indexes.get("hierarchy"):
-        mentions.update((1, Kind.CLASS, entry.link) for entry in hierarchy.entries)
+    mentions.update((1, Kind.CLASS, entry.link) for entry in corpus.entries("hierarchy"))
     for page in corpus.all_pages():
         entries = (e for e in page.entries if e.kind in (Kind.CLASS, Kind.NAMESPACE))
         is_qualified = page.kind in (Kind.FILE, Kind.GROUP)

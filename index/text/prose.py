@@ -35,8 +35,10 @@ class Markdown:
         outside: Callable[[str], str | None] = lambda address: address,
         top_level: int = 1,
         language: str = "",
+        picture: Callable[[str], str | None] = lambda address: None,
     ) -> None:
-        self._locate, self._outside, self._top_level = locate, outside, top_level
+        self._locate, self._outside, self._picture = locate, outside, picture
+        self._top_level = top_level
         self.language = language  # of the code blocks
         self.nesting = 0  # the number of lists and quotes round what is being written
 
@@ -241,7 +243,8 @@ class Markdown:
             case Tag.FORMULA:
                 return self.formula(span.text)
             case Tag.IMAGE:
-                return self.image(self.escape(span.text), self.picture_at(span.value))
+                address = self._picture(span.value) or self._outside(span.value)
+                return self.image(self.escape(span.text), address)
             case Tag.SUPERSCRIPT | Tag.SUBSCRIPT:
                 return self.raised_or_lowered(span, self.inline(span.children))
         return self.inline(span.children)
@@ -273,9 +276,6 @@ class Markdown:
     def anchor(self, name: str) -> str:
         """Returns what stands before a block that a link can lead to."""
         return ""
-
-    def picture_at(self, address: str) -> str | None:
-        return self._outside(address)
 
     def raised_or_lowered(self, span: Element, text: str) -> str:
         return self.escape(_SIGNS[span.tag]) + (text if text.isalnum() else f"({text})")

@@ -1,48 +1,69 @@
 """Finds the members that were added, removed or changed, for `diff`."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from ...domain.coverage import Fact
 from ...domain.names import squeeze
 from ...domain.values import value_of
-from ..model import Member
-from .changes import ChangedFields, Difference, Differences, differing_fields
+from ..model import Class, Member
+from .base_changes import ChangedFields, differing_fields
 from .overloads import Overload
 from .pairing import Namesakes, Pairing, counterpart
 
 _Pair = tuple[Member | None, Member | None, bool]  # old, new, and whether they are declared alike
 
 
-def member_changes(pairing: Pairing) -> Differences[Member]:
-    changes = Differences[Member](fact=Fact.MEMBERS)
-    groups = (
-        group for scope in pairing.shared_scopes() for group in pairing.namesakes(scope, scope)
+class Difference(NamedTuple):
+    """Holds one row of a diff."""
+
+    action: str
+    name: str
+    detail: str | None
+    is_sure: bool = True  # False if the other site may just not show it
+    entity: Class | Member | None = None
+
+
+def action_of(old: object, new: object) -> str:
+    return "added" if old is None else "removed" if new is None else "changed"
+
+
+def written_fields(fields: ChangedFields) -> str:
+    """Writes changed fields with their values as they are stored, as in `is_static: 0 -> 1`."""
+    return "; ".join(
+        f"{name}: {' -> '.join(str(int(v) if isinstance(v, bool) else v) for v in values)}"
+        for name, values in fields.items()
     )
-    for group in (group for group in groups if not group.are_written_alike):
-        for was, now, is_alike in (*_functions(pairing, group), *_data(pairing, group)):
-            if pairing.visibility.rests_on_a_lost_page(was, now):
-                changes.unsure.append(Difference(name=(was or now or group).name, old=was, new=now))
-            elif was and now:
-                fields = _changed_fields(was, now) if is_alike else {}
-                if fields or not is_alike:
-                    changes.sure.append(Difference(name=now.name, old=was, new=now, fields=fields))
-            elif member := was or now:
-                is_sure = pairing.visibility.would_show(pairing.new if was else pairing.old, member)
-                change = Difference(name=member.name, old=was, new=now)
-                (changes.sure if is_sure else changes.unsure).append(change)
-    return changes
 
 
-def _functions(pairing: Pairing, group: Namesakes) -> Iterator[_Pair]:
-    """Pairs the overloads of one name."""
-    overloads = pairing.overloads(*group.functions())
-    _, _, same, gone, added = overloads
+def member_differences(pairing: Pairing) -> Iterator[Difference]:
+    for scope in pairing.shared_scopes():
+        for group in (g for g in pairing.namesakes(scope, scope) if not g.are_written_alike):
+            for was, now, is_alike in (*_functions(pairing, group, scope), *_data(pairing, group)):
+                sides = [member for member in (was, now) if member]
+                is_sure = not pairing.visibility.rests_on_a_lost_page(was, now)
+                if not (was and now):
+                    lacking = pairing.new if was else pairing.old
+                    is_sure = is_sure and pairing.visibility.would_show(lacking, sides[0])
+                fields = _changed_fields(*sides) if is_alike else {}
+                if fields or not (is_alike and is_sure):
+                    detail = written_fields(fields) or " -> ".join(map(_written, sides))
+                    yield Difference(action_of(was, now), sides[-1].name, detail, is_sure, sides[0])
+
+
+def _written(member: Member) -> str:
+    return " ".join(filter(None, (member.declared.type, member.short_name, member.declared.args)))
+
+
+def _functions(pairing: Pairing, group: Namesakes, scope: str) -> Iterator[_Pair]:
+    """Pairs the overloads of one name. One whose calls reach an older overload is removed."""
+    _, _, same, lost, unshown, added = pairing.overloads(*group.functions(), scope)
     yield from ((was.member, now.member, _is_alike(was, now)) for was, now in same)
-    if overloads.is_one_for_one:
-        yield gone[0].member, added[0].member, False
-        return
-    yield from ((was.member, None, False) for was in gone)
-    yield from ((None, now.member, False) for now in added)
+    unclaimed = {now: now.member for now in added}
+    for was, *_, successor, _ in lost:
+        yield was.member, successor.member if successor and successor in added else None, False
+        unclaimed.pop(successor or was, None)
+    yield from ((was.member, None, False) for was in unshown)
+    yield from ((None, now, False) for now in unclaimed.values())
 
 
 def _is_alike(was: Overload, now: Overload) -> bool:

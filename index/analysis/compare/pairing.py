@@ -1,4 +1,4 @@
-"""Pairs what the old site has with what the new one has. Both `diff` and `compat` start here."""
+"""Pairs what the old site has with what the new one has, for `diff`, `compat` and `history`."""
 
 import re
 from collections import defaultdict
@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ...domain.coverage import Fact
 from ...domain.names import squeeze
 from ...domain.signatures.signature import OverloadKey
 from ...domain.signatures.splitting import bare_name, split_scope
-from ..model import Member, Site
+from ..model import File, Member, Site
 from .library import Library
 from .listings import read_listings
 from .overloads import Overload
 from .snapshot import Snapshot, align
+from .succession import Loss, losses
 from .visibility import Visibility
 
 # The ways in which two overloads can be the same one, the surest first.
@@ -58,13 +60,9 @@ class Overloads(NamedTuple):
     old: list[Overload]
     new: list[Overload]
     same: list[tuple[Overload, Overload]]  # the pairs that have the same parameters
-    gone: list[Overload]
-    added: list[Overload]
-
-    @property
-    def is_one_for_one(self) -> bool:
-        """Tells whether just one overload is gone and one is new, so that it took the place."""
-        return len(self.gone) == len(self.added) == 1
+    lost: list[Loss]
+    unshown: list[Overload]  # old ones that the new site may merely not show
+    added: list[Overload]  # with the successors of the lost ones
 
 
 class Pairing:
@@ -79,6 +77,19 @@ class Pairing:
         self.old, self.new = Library(before, public_only), Library(after, public_only)
         self.old.types.successor = self.new.types
         self.visibility = Visibility(self.old, self.new)
+
+    def both_show(self, fact: Fact) -> bool:
+        return all(side.site.coverage_of(fact).is_shown for side in (self.old, self.new))
+
+    def other(self, side: Library) -> Library:
+        return self.new if side is self.old else self.old
+
+    def files_only_in(self, side: Library) -> Iterator[tuple[str, File, bool]]:
+        """Yields each path and file that the other site lacks, and whether it would show it."""
+        lacking = self.other(side)
+        for path, file in side.snapshot.files.items() if self.both_show(Fact.FILES) else ():
+            if path not in lacking.snapshot.files:
+                yield path, file, self.visibility.would_show_file(lacking, file)
 
     def shared_scopes(self) -> Iterator[str]:
         """Yields the namespaces of either site, and the classes that both have."""
@@ -98,8 +109,8 @@ class Pairing:
         for name in sorted(old.keys() | new.keys()):
             yield Namesakes(name, old.get(name, []), new.get(name, []))
 
-    def overloads(self, before: list[Member], after: list[Member]) -> Overloads:
-        """Pairs the overloads that have the same parameters, and lists the rest."""
+    def overloads(self, before: list[Member], after: list[Member], scope: str) -> Overloads:
+        """Pairs the old overloads with the new ones, which are in `scope`."""
         old, new = _distinct(self.old, before), _distinct(self.new, after)
         same, gone, added = [], dict.fromkeys(old), dict.fromkeys(new)
         for key_of in _KEYS:
@@ -118,7 +129,10 @@ class Pairing:
                     alike.remove(twin)
                     del gone[was], added[twin]
                     same.append((was, twin))
-        return Overloads(old, new, same, list(gone), list(added))
+        is_swap = len(gone) == len(added) == 1  # so the new site does show such a thing
+        is_lost = {o: is_swap or self.visibility.would_show(self.new, o.member) for o in gone}
+        lost = losses([was for was in gone if is_lost[was]], list(added), new, self.new, scope)
+        return Overloads(old, new, same, list(lost), [o for o in gone if not is_lost[o]], [*added])
 
     def have_one_type(self, was: Member, now: Member) -> bool:
         """Tells whether two variables or typedefs have one type, or a page hides the real one."""

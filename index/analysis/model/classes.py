@@ -26,8 +26,7 @@ class Class(Entity):
     table, record = "classes", ClassRow[int]
     row: ClassRow[int]
 
-    def _read_row(self) -> None:
-        row = self.row
+    def _read_row(self, row: ClassRow[int]) -> None:
         self.name, self.kind, self.refid, self.origin = row.name, row.kind, row.refid, row.origin
         self.signature, self.template_parameters = row.signature, row.template_parameters
         self.file_id, self.line, self.include = row.file_id, row.line, row.include

@@ -18,9 +18,6 @@ class Namespace(Entity):
     table, record, kind = "namespaces", model.NamespaceRow[int], "namespace"
     row: model.NamespaceRow[int]
 
-    def _read_row(self) -> None:
-        self.name, self.refid = self.row.name, self.row.refid
-
     @property
     def owner(self) -> "Namespace | None":
         return self.site.namespaces.get(self.row.parent_id)
@@ -49,8 +46,8 @@ class File(Entity):
     table, record, kind = "files", model.FileRow[int], "file"
     row: model.FileRow[int]
 
-    def _read_row(self) -> None:
-        self.name, self.refid, self.origin = self.row.label, self.row.refid, self.row.origin
+    def _read_row(self, row: model.FileRow[int]) -> None:
+        self.name, self.refid, self.origin = row.label, row.refid, row.origin
 
     @property
     def url(self) -> str | None:
@@ -65,10 +62,10 @@ class File(Entity):
     def members(self) -> list[Member]:
         """Lists all that it declares outside classes, in any namespace."""
         also_declared = self.site.stored.where(model.MemberFileRow[int], file_id=self.id).values()
-        own = self.site.stored.where(
-            Member.record, file_id=self.id, class_id=None, from_listing=False
+        own = self.site.members.where(file_id=self.id, class_id=None, from_listing=False)
+        return _with_enumerators(
+            self, {*(m.id for m in own), *(r.member_id for r in also_declared)}
         )
-        return _with_enumerators(self, {*own, *(row.member_id for row in also_declared)})
 
     @property
     def listed_members(self) -> list[Member]:
@@ -102,8 +99,8 @@ class Directory(Entity):
     table, record, kind = "directories", model.DirectoryRow[int], "directory"
     row: model.DirectoryRow[int]
 
-    def _read_row(self) -> None:
-        self.name, self.refid = self.row.label, self.row.refid
+    def _read_row(self, row: model.DirectoryRow[int]) -> None:
+        self.name, self.refid = row.label, row.refid
 
     @property
     def owner(self) -> "Directory | None":
@@ -120,9 +117,6 @@ class Group(Entity):
 
     table, record, kind = "groups", model.GroupRow[int], "group"
     row: model.GroupRow[int]
-
-    def _read_row(self) -> None:
-        self.name, self.refid = self.row.name, self.row.refid
 
     @property
     def owner(self) -> "Group | None":
@@ -155,8 +149,8 @@ class Guide(Entity):
     table, record = "guides", model.GuideRow[int]
     row: model.GuideRow[int]
 
-    def _read_row(self) -> None:
-        self.name, self.kind, self.refid = self.row.title, self.row.kind, self.row.refid
+    def _read_row(self, row: model.GuideRow[int]) -> None:
+        self.name, self.kind, self.refid = row.title, row.kind, row.refid
 
     @property
     def owner(self) -> "Guide | None":
@@ -171,8 +165,7 @@ class Concept(Entity):
     table, record, kind = "concepts", model.ConceptRow[int], "concept"
     row: model.ConceptRow[int]
 
-    def _read_row(self) -> None:
-        row = self.row
+    def _read_row(self, row: model.ConceptRow[int]) -> None:
         self.name, self.refid, self.file_id, self.line = row.name, row.refid, row.file_id, row.line
         self.signature, self.value = row.signature, row.value
         self.template_parameters = row.template_parameters
@@ -187,9 +180,6 @@ class Module(Entity):
 
     table, record, kind = "modules", model.ModuleRow, "module"
     row: model.ModuleRow
-
-    def _read_row(self) -> None:
-        self.name, self.refid = self.row.name, self.row.refid
 
     @property
     def members(self) -> list[Member]:

@@ -47,11 +47,11 @@ class Entity:
         self.site, self.id, self.row = site, row_id, row
         self.brief = self.row.description.brief
         self.deprecated: str | None = self.row.description.deprecated
-        self._read_row()
+        self._read_row(row)
 
-    def _read_row(self) -> None:
-        """Sets `name`, `kind` and whichever other attributes its row has."""
-        raise NotImplementedError
+    def _read_row(self, row: Any) -> None:
+        """Sets `name`, `refid` and whichever other attributes its row has."""
+        self.name, self.refid = row.name, row.refid
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Entity) and (self.table, self.id) == (other.table, other.id)

@@ -77,9 +77,8 @@ class Inheritance:
             for name, members in class_.members_by_name.items():
                 declared.setdefault(name, []).append((ancestor, members))
         for name, above in declared.items():
-            for ancestor, member in self._unhidden(
-                above, self._class.members_by_name.get(name, [])
-            ):
+            own = self._class.members_by_name.get(name, [])
+            for ancestor, member in self._unhidden(above, own):
                 by_bit[ancestor.bit].append(member)
         visible = (ancestor for ancestor in self.ancestors if ancestor.access != "private")
         return [(ancestor, in_source_order(by_bit[ancestor.bit])) for ancestor in visible]

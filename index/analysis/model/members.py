@@ -23,8 +23,7 @@ class Member(Entity):
     kind: str
     signature: str
 
-    def _read_row(self) -> None:
-        row = self.row
+    def _read_row(self, row: model.MemberRow[int]) -> None:
         self.declared = declared = row.declaration
         self.name, self.short_name, self.kind = row.qualified_name, row.name, declared.kind
         self.signature, self.protection = row.signature, declared.protection
@@ -62,10 +61,7 @@ class Member(Entity):
 
     @property
     def in_class(self) -> bool:
-        """Tells whether it belongs to a class.
-
-        A friend does not, though the class's page shows it.
-        """
+        """Tells whether it belongs to a class. A friend is only shown on the class's page."""
         return bool(self.row.class_id) and self.kind not in OUTSIDER_KINDS
 
     @property

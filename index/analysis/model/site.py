@@ -7,7 +7,7 @@ from ...domain import model
 from ...store.read import StoredSite
 from .classes import Class
 from .containers import Concept, Directory, File, Group, Guide, Module, Namespace
-from .entity import Collection, Entity
+from .entity import Collection, E, Entity
 from .include_paths import IncludePaths
 from .members import Member
 
@@ -31,30 +31,23 @@ class Site:
         self._others = {} if others is None else others
         self._others[self.id] = self
         self.include_paths = IncludePaths(stored)
-        self.classes = Collection(self, Class)
-        self.concepts = Collection(self, Concept)
-        self.namespaces = Collection(self, Namespace)
-        self.modules = Collection(self, Module)
-        self.files = Collection(self, File)
-        self.groups = Collection(self, Group)
-        self.guides = Collection(self, Guide)
-        self.directories = Collection(self, Directory)
-        self.members = Collection(self, Member, keeps=False)  # there can be a million
+        self._collections: dict[str, Collection[Any]] = {}
+        self.classes = self._collect(Class)
+        self.concepts = self._collect(Concept)
+        self.namespaces = self._collect(Namespace)
+        self.modules = self._collect(Module)
+        self.files = self._collect(File)
+        self.groups = self._collect(Group)
+        self.guides = self._collect(Guide)
+        self.directories = self._collect(Directory)
+        self.members = self._collect(Member, keeps=False)  # there can be a million
+
+    def _collect(self, type_: type[E], keeps: bool = True) -> Collection[E]:
+        return self._collections.setdefault(type_.table, Collection(self, type_, keeps))
 
     def collection(self, table: str) -> Collection[Entity]:
         """Returns the entities of a table, for one that came from SQL as a table and an id."""
-        collections: dict[str, Collection[Any]] = {
-            "classes": self.classes,
-            "concepts": self.concepts,
-            "namespaces": self.namespaces,
-            "modules": self.modules,
-            "files": self.files,
-            "groups": self.groups,
-            "guides": self.guides,
-            "directories": self.directories,
-            "members": self.members,
-        }
-        return collections[table]
+        return self._collections[table]
 
     def compounds(self) -> Iterator[Entity]:
         """Yields every entity that is not a member."""
@@ -70,9 +63,7 @@ class Site:
         ids = [member.id for member in members]
         for record, column in _ABOUT_A_MEMBER:
             self.stored.read_ahead(record, column, ids)
-        subject_rows = (
-            self.stored.where(model.SubjectRow[int], member_id=row_id) for row_id in ids
-        )
+        subject_rows = (self.stored.where(model.SubjectRow[int], member_id=id_) for id_ in ids)
         subjects = {row_id: row for rows in subject_rows for row_id, row in rows.items()}
         self.stored.read_ahead(model.LinkRow, "subject_id", subjects)
         texts = {row.text_id for row in subjects.values() if row.text_id}

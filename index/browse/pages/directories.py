@@ -6,6 +6,7 @@ from ...domain.model import DirectoryMetricsRow
 from ..figures import Figure
 from ..view import Cell, NotFound, ResultTable, Row, View, is_number, web_link
 from . import WebPage
+from .entities import trail_of
 from .files import CERTAINTY
 
 _MOST_DRAWN = 40
@@ -68,8 +69,8 @@ def between_href(view: View, source: tuple[int, bool], target: tuple[int, bool])
 
 
 def build(view: View, directory_id: int) -> WebPage:
-    row = view.enter("directories", directory_id).directories[directory_id].row
-    listings = []
+    directory = view.enter("directories", directory_id).directories[directory_id]
+    row, listings = directory.row, []
     [known] = view.rows(_KNOWN, directory=directory_id)
     for title, own, other in (("Depends on", "source", "target"), ("Used by", "target", "source")):
 
@@ -102,7 +103,7 @@ def build(view: View, directory_id: int) -> WebPage:
         row.description.brief,
         web_link(row.url),
         f"directories/{directory_id}",
-        view.trail(row.parent_id),
+        trail_of(view, directory),
         {"Path": Cell(row.path)} | measures,
         figures=figures,
         listings=[

@@ -8,7 +8,7 @@ from ...analysis.history import events_of
 from ...analysis.manual.lists import item_of
 from ...analysis.manual.pages import entry_of
 from ...analysis.manual.source import source_of
-from ...analysis.model import Class, Entity, File, Member
+from ...analysis.model import Class, Directory, Entity, File, Member
 from ...analysis.model.lookup import namesakes
 from ...analysis.questions.answers import ask
 from ...analysis.upgrade import is_kept, kept_compat
@@ -37,9 +37,7 @@ def documented(view: View, entity: Entity, without: tuple[str, ...] = ()) -> Web
     if isinstance(entity, Member) and (others := entity.overloads):
         items = [item_of(other, view.model) for other in others]
         lists.insert(0, ItemList(title="Overloads", items=items, holds_own=True))
-    with_text = (
-        sum(len(item_list.items) for item_list in lists if item_list.holds_own) <= _MOST_WITH_TEXT
-    )
+    own = sum(len(item_list.items) for item_list in lists if item_list.holds_own)
     coverage, notes = entity.site.stored.coverage_of(Fact.DESCRIPTIONS), list(entry.notes)
     if coverage.status == Status.UNKNOWN:
         notes.append(f"Documentation: {coverage.reason}.")
@@ -48,7 +46,7 @@ def documented(view: View, entity: Entity, without: tuple[str, ...] = ()) -> Web
         entry.noun or "class",
         original=web_link(entry.url),
         row=f"{entity.table}/{entity.id}",
-        trail=_trail(view, entity),
+        trail=trail_of(view, entity),
         signature=writer.signature(entity) if entry.signature else None,
         text=writer.text(entity),
         source=source_of(entity),
@@ -56,7 +54,7 @@ def documented(view: View, entity: Entity, without: tuple[str, ...] = ()) -> Web
         notes=notes,
         facts=_facts(view, entity, entry),
         history=_history(view, entity),
-        parts=[writer.section(item_list, with_text) for item_list in lists],
+        parts=[writer.section(item_list, own <= _MOST_WITH_TEXT) for item_list in lists],
     )
 
 
@@ -108,13 +106,17 @@ def _history(view: View, entity: Entity) -> list[tuple[str, Cell]]:
     return lines
 
 
-def _trail(view: View, entity: Entity) -> list[Cell]:
+def trail_of(view: View, entity: Entity) -> list[Cell]:
+    """Links to all that holds an entity, the outermost first."""
     owners: list[Entity] = []
     owner = (isinstance(entity, Member) and entity.enum) or entity.owner
     while owner and owner not in owners and not isinstance(owner, File):
         owners.insert(0, owner)
         owner = owner.owner
-    return [Cell(owner.name, view.href_of(owner.table, owner.id)) for owner in owners]
+    return [
+        Cell(o.row.name if isinstance(o, Directory) else o.name, view.href_of(o.table, o.id))
+        for o in owners
+    ]
 
 
 def _facts(view: View, entity: Entity, entry: ManualEntry) -> dict[str, Cell]:

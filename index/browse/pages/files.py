@@ -7,7 +7,7 @@ from ...domain.model import FileMetricsRow
 from ...domain.names import last_part
 from ...store.graphs import SiteGraph, read_graph
 from ..figures import Figure, draw_around
-from ..view import Cell, View
+from ..view import Cell, ResultTable, View
 from . import WebPage
 from .entities import documented
 
@@ -30,24 +30,14 @@ def build(view: View, file_id: int) -> WebPage:
     file = view.enter("files", file_id).files[file_id]
     row = file.row
     depth = min(max(view.number("depth", 2), 1), _DEEPEST)
-    includes = [
-        view.listing(
-            "Includes",
-            _DIRECT.format(own="file_id", other="included_id"),
-            [Fact.INCLUDES],
-            id=file_id,
-        ),
-        view.ask("Includes, in all", "includes", file),
-    ]
-    includers = [
-        view.listing(
-            "Included by",
-            _DIRECT.format(own="included_id", other="file_id"),
-            [Fact.INCLUDES],
-            id=file_id,
-        ),
-        view.ask("Included by, in all", "included-by", file),
-    ]
+
+    def direct_and_all(title: str, question: str, own: str, other: str) -> list[ResultTable]:
+        sql = _DIRECT.format(own=own, other=other)
+        direct = view.listing(title, sql, [Fact.INCLUDES], id=file_id)
+        return [direct, view.ask(f"{title}, in all", question, file)]
+
+    includes = direct_and_all("Includes", "includes", "file_id", "included_id")
+    includers = direct_and_all("Included by", "included-by", "included_id", "file_id")
     classes = view.listing(view.site.word_for("Classes"), _CLASSES, id=file_id)
     measured = next(iter(view.site.where(FileMetricsRow[int], file_id=file_id).values()), None)
     if row.origin != "site":
@@ -58,7 +48,7 @@ def build(view: View, file_id: int) -> WebPage:
             listing.mark_unknown_if_empty("The site does not show this for this file.")
     page = documented(view, file, ("Classes", "Structs", "Includes"))
     page.title, page.kind = row.name, "file" if row.origin == "site" else f"{row.origin} file"
-    page.trail, page.facts = view.trail(row.directory_id), {"Path": Cell(row.path)}
+    page.facts = {"Path": Cell(row.path)}
     page.listings = [classes, includes[0], includers[0], includes[1], includers[1]]
     page.extra = {"depth": depth, "deepest": _DEEPEST}
     if not (row.has_page or file.listed_members):

@@ -2,10 +2,9 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ...domain.description import Element, Tag
-from ...domain.target import Target
 from ...text.highlight import as_mathml, highlighted, linked_declaration
 from ...text.markdown import html_text
 from ...text.portable_prose import Portable
@@ -23,23 +22,9 @@ _ADMONITIONS = {
 class Plain(Portable):
     """Writes Markdown for CommonMark and GitHub, and for MkDocs with no extension."""
 
-    def __init__(
-        self,
-        locate: Callable[[Target], str | None],
-        outside: Callable[[str], str | None],
-        top_level: int,
-        language: str,
-        picture: Callable[[str], str | None],
-    ) -> None:
-        super().__init__(locate, outside, top_level, language)
-        self._picture = picture
-
     def anchor(self, name: str) -> str:
         is_wanted = SAFE_ANCHOR.fullmatch(name) and not self.nesting
         return f'<a id="{name}"></a>\n\n' if is_wanted else ""
-
-    def picture_at(self, address: str) -> str | None:
-        return self._picture(address) or super().picture_at(address)
 
     def strong(self, markup: str) -> str:
         return f"**{markup}**"

@@ -46,9 +46,8 @@ def interpret(drawing: Drawing, kind: Kind) -> tuple[Kind, Graph]:
         tail, head = numbers[arrow.tail], numbers[arrow.head]
         if edge := _edge(kind, tail, head, arrow.colour, arrow.labels):
             edges.append(edge)
-    cut = tuple(number for number, shape in enumerate(shapes) if shape.has_red_border)
     truncated = (
-        bool(cut)
+        any(shape.has_red_border for shape in shapes)
         or any(_MORE_MEMBERS in arrow.labels for arrow in drawing.arrows)
         # Before 1.9.8 a collaboration graph at the limit drops direct edges without a mark.
         or (kind == Kind.COLLABORATION_GRAPH and len(shapes) == _DEFAULT_NODE_LIMIT)
@@ -59,7 +58,6 @@ def interpret(drawing: Drawing, kind: Kind) -> tuple[Kind, Graph]:
         nodes=nodes,
         edges=tuple(edges),
         subject=subject,
-        cut_nodes=cut,
         truncated=truncated,
         has_clashing_ids=bool(clashing),
     )

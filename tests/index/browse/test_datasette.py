@@ -139,6 +139,6 @@ def test_serve_warns_when_others_can_reach_it(crawled):
     with start("serve", crawled(SMALL), "--host", "0.0.0.0", "--port", 0) as process:
         try:
             assert "anyone who can reach" in process.stderr.readline()
-            assert "http://0.0.0.0:" in process.stdout.readline()
+            assert "http://127.0.0.1:" in process.stdout.readline()
         finally:
             process.kill()

@@ -14,7 +14,6 @@ from ....domain.signatures.splitting import split_scope
 from ....domain.verdicts import Rule
 from ....store.read import StoredSite
 from ...model import Class, Member, Site
-from ..diff import compare_structure
 from ..library import outer
 from ..pairing import Pairing
 from .bases import judge_bases
@@ -35,10 +34,10 @@ def shows_an_api(site: StoredSite) -> bool:
 def judged(old: Site, new: Site, exclude: Sequence[str], folder: Path) -> Judge:
     """Compares two releases, and modifies both, so pass copies. A compiler works in `folder`."""
     pairing = Pairing(old, new, public_only=True, folder=folder)
-    diff, judge = compare_structure(pairing), Judge(pairing, matcher(exclude))
-    judge_files(judge, diff)
+    judge = Judge(pairing, matcher(exclude))
+    judge_files(judge)
     _judge_classes(judge)
-    judge_bases(judge, diff)
+    judge_bases(judge)
     _judge_concepts(judge)
     for scope in pairing.shared_scopes():
         _judge_scope(judge, scope, scope)

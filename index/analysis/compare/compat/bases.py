@@ -7,7 +7,7 @@ from ....domain.names import plain
 from ....domain.signatures.splitting import bare_name, split_arguments
 from ....domain.verdicts import Rule
 from ...model.inheritance import ACCESS
-from ..changes import Difference, Structure
+from ..base_changes import BaseChange, base_changes
 from ..library import Library
 from ..snapshot import NamedBase
 from .classes import is_reordered
@@ -17,17 +17,15 @@ from .judge import Judge
 _HELPER = re.compile(r".*(?:non?|not|un)_?copy.*|iterator|unary_function|binary_function", re.I)
 
 
-def judge_bases(judge: Judge, diff: Structure) -> None:
-    judge.cannot_tell.update(f"the bases of {change.name}" for change in diff.bases.unsure)
-    for change in diff.bases.sure:
-        key = plain(change.name)
-        if key in judge.old.classes and key in judge.new.classes:
+def judge_bases(judge: Judge) -> None:
+    for change in base_changes(judge.pairing):
+        key = plain(change.class_name)
+        if not change.is_sure:
+            judge.cannot_tell.add(f"the bases of {change.class_name}")
+        elif (was := judge.old.classes.get(key)) and (now := judge.new.classes.get(key)):
             rule, uncertain = _base_change(judge, key, change)
-            detail = tuple(base and _written(base) for base in (change.old, change.new))
-            was, now = judge.old.classes[key], judge.new.classes[key]
-            judge.record_change(
-                rule, was, now, uncertain=uncertain, detail=(detail[0] or None, detail[1] or None)
-            )
+            written = _written(change.old), _written(change.new)
+            judge.record_change(rule, was, now, uncertain=uncertain, detail=written)
     for key in judge.old.classes.keys() & judge.new.classes.keys():
         old, new = (side.base_order(key) for side in (judge.old, judge.new))
         if is_reordered(old, new) and sum(not _is_empty(judge.new, base) for base in old) > 1:
@@ -37,12 +35,12 @@ def judge_bases(judge: Judge, diff: Structure) -> None:
             )
 
 
-def _written(base: NamedBase) -> str:
-    virtual = "virtual" if base.edge.is_virtual else None
-    return " ".join(filter(None, ("base", base.edge.protection, virtual, base.written)))
+def _written(base: NamedBase | None) -> str | None:
+    words = ("base", base.edge.protection, base.edge.is_virtual and "virtual") if base else ()
+    return " ".join(map(str, filter(None, (*words, base.written)))) if base else None
 
 
-def _base_change(judge: Judge, key: str, change: Difference[NamedBase]) -> tuple[Rule, bool]:
+def _base_change(judge: Judge, key: str, change: BaseChange) -> tuple[Rule, bool]:
     """Returns the rule for a changed base, and whether it is uncertain."""
     old, new, fields = change.old, change.new, change.fields
     if old and new:
@@ -75,9 +73,8 @@ def _base_change(judge: Judge, key: str, change: Difference[NamedBase]) -> tuple
     pure = {m.short_name for m in family if m.scope in fresh and m.short_name[:1] != "~"}
     if pure - done - known:
         return Rule.MADE_ABSTRACT, False
-    return (
-        Rule.ADDED if all(_is_empty(judge.new, base) for base in fresh) else Rule.LAYOUT_CHANGED
-    ), False
+    are_empty = all(_is_empty(judge.new, base) for base in fresh)
+    return Rule.ADDED if are_empty else Rule.LAYOUT_CHANGED, False
 
 
 def _is_empty(library: Library, key: str) -> bool:

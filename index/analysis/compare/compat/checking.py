@@ -200,7 +200,7 @@ def _record_failures(judge: Judge, by_name: dict[str, list[Trial]]) -> None:
     lost = {name for name, f in breaks if isinstance(f.was, Class) and f.rule in _ENDS_A_CLASS}
     foreseen = {name for name, _ in breaks}
     for name, trials in sorted(by_name.items()):
-        for probe, error, is_void in trials:
+        for probe, error, is_void, _ in trials:
             entity, is_own = probe.entity, probe.name == probe.entity.name
             is_known = entity in entities or name in names if is_own else name in foreseen
             is_rare = probe.rule == Rule.TEMPLATE_CHANGED  # it only bears out what a rule suspects

@@ -1,6 +1,7 @@
 """Judges what is alike for every sort of member: access, deprecation and removal."""
 
 import re
+from collections.abc import Sequence
 
 from ....domain.coverage import Fact, Status
 from ....domain.names import tidy
@@ -9,8 +10,8 @@ from ....domain.verdicts import Rule
 from ...model import Class, Member
 from ...model.inheritance import ACCESS
 from ...model.members import MACROS
+from ..fitting import takes_the_calls
 from ..overloads import Overload
-from .fitting import takes_the_calls
 from .headers import judge_header
 from .judge import Judge
 
@@ -40,15 +41,25 @@ def judge_common(judge: Judge, was: Member, now: Member) -> None:
 
 
 def judge_gone(
-    judge: Judge, was: Member, cause: str | None = None, uncertain: bool = False
+    judge: Judge,
+    was: Member,
+    cause: str | None = None,
+    uncertain: bool = False,
+    overloads_left: Sequence[Member] = (),
 ) -> None:
-    """Judges a member whose name nothing of its sort has any more, though a macro may."""
-    is_free = was.scope != MACROS and not was.in_class
+    """Judges a member that has no counterpart of its own sort, though a macro may have its name."""
+    is_free = was.scope != MACROS and not was.in_class and not overloads_left
     macro = next(iter(judge.new.named(MACROS, was.short_name)), None) if is_free else None
     if not macro:
-        replacement = judge.successors.of_member(was)
+        suggest = judge.successors.advised_by if overloads_left else judge.successors.of_member
         judge.record_change(
-            Rule.REMOVED, was, None, replacement=replacement, cause=cause, uncertain=uncertain
+            Rule.REMOVED,
+            was,
+            None,
+            replacement=suggest(was),
+            cause=cause,
+            uncertain=uncertain,
+            overloads_left=overloads_left,
         )
         return
     judge_header(judge, [was], [macro])

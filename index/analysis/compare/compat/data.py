@@ -10,10 +10,10 @@ from ....domain.values import Value
 from ....domain.verdicts import Rule
 from ...model import Member
 from ...model.members import MACROS
+from ..fitting import fits
 from ..library import Library
 from ..pairing import counterpart
 from .common import judge_common, judge_gone
-from .fitting import fits
 from .headers import judge_header
 from .judge import Judge
 

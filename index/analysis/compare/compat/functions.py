@@ -1,7 +1,6 @@
 """Judges the overloads of one name, by their declarations."""
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 
 from ....domain.declaration import NOT_VIRTUAL, PURE
 from ....domain.languages import Language
@@ -10,85 +9,57 @@ from ....domain.signatures.types import Type
 from ....domain.verdicts import Rule
 from ....parse.source.interface import C_LINKAGE
 from ...model import Member
+from ..fitting import fits, takes_the_calls
 from ..overloads import Overload
+from ..succession import MOST_TRIED, Loss
 from .additions import judge_addition
 from .common import judge_common, judge_deprecation, judge_gone
-from .fitting import fits, takes_as_many, takes_the_calls
 from .judge import Judge
 from .templates import template_change
 
-_MOST_TRIED = 50
 _VOID = Type("void")
 
 
 def judge_functions(judge: Judge, before: list[Member], after: list[Member], scope: str) -> None:
     """Judges old overloads against new ones, which are in `scope`."""
-    overloads = judge.pairing.overloads(before, after)
-    old, new, same, gone, added = overloads
+    old, new, same, lost, unshown, added = judge.pairing.overloads(before, after, scope)
     for was, now in same:
         _judge_pair(judge, was, now, is_twin=True)
-    if not overloads.is_one_for_one:
-        gone = [was for was in gone if judge.is_absent(was.member, judge.new)]
-    successors = set()
-    for number, was in enumerate(gone):
-        is_hidden = was.declared.protection == "private" and not was.is_virtual
-        if was.is_deleted or is_hidden or was.is_using:
-            continue
-        # Among very many, only the new overloads at about the same place in the list are tried.
-        start = max(number * len(added) // len(gone) - _MOST_TRIED // 2, 0)
-        tried = added[start : start + _MOST_TRIED]
-        successors.add(_judge_lost(judge, was, scope, new[:_MOST_TRIED], tried, len(gone) == 1))
+    for was in unshown:
+        judge.record_doubt(was.member, judge.new)
+    successors = {_judge_lost(judge, loss, scope) for loss in lost if _had_users(loss.was)}
     for now in added:
         if now not in successors and judge.is_absent(now.member, judge.old):
-            judge_addition(judge, now, old[:_MOST_TRIED], new[:_MOST_TRIED])
+            judge_addition(judge, now, old[:MOST_TRIED], new[:MOST_TRIED])
 
 
-def _judge_lost(
-    judge: Judge,
-    was: Overload,
-    scope: str,
-    new: list[Overload],
-    added: list[Overload],
-    is_alone: bool,
-) -> Overload | None:
-    """Judges an overload that has no twin, and returns the one that took its place."""
+def _had_users(function: Overload) -> bool:
+    """Tells whether code outside the library could call a function, or override it."""
+    is_hidden = function.declared.protection == "private" and not function.is_virtual
+    return not (is_hidden or function.is_deleted or function.is_using)
+
+
+def _judge_lost(judge: Judge, loss: Loss, scope: str) -> Overload | None:
+    """Judges an overload that has no twin. Returns its successor, if that is judged with it."""
+    was, own, rivals, now, is_redirected = loss
     member = was.member
-    own = [now for now in dict.fromkeys([*added, *new]) if not now.is_using]
-    above = judge.new.inherited(scope, member.short_name) if len(own) < len(new) or not own else []
-    heirs = [Overload(judge.new, m) for m in above[:_MOST_TRIED] if m.category == "function"]
-    rivals = [now for now in (*own, *heirs) if takes_as_many(was, now) and was.copies == now.copies]
-    fitting = [now for now in rivals if takes_the_calls(was, now)]
-    exact = [now for now in fitting if now.types[: len(was.types)] == was.types]
+    remaining = [o.member for o in own if o.member.protection != "private" and not o.is_deleted]
     if was.declared.template_parameters == "":  # a specialisation
         judge.record_change(Rule.NOW_IMPLICIT, member, None)
-    elif len(exact) == 1 or (fitting and len({now.types for now in rivals}) == 1):
-        chosen = (exact or fitting)[0]
-        _judge_redirected(judge, was, chosen, is_heir=chosen in heirs)
-        return chosen
+        return None
+    if now and is_redirected:
+        _judge_redirected(judge, was, now, is_heir=now not in own)
     elif was.copies or was.is_destructor or (was.is_constructor and not (was.types or own)):
         _judge_special(judge, was, scope)
-    elif now := _most_like(was, added, is_alone):
+    elif now:
         rule = Rule.QUALIFIER_NARROWED if was.types == now.types else Rule.PARAMETERS_CHANGED
-        rule = Rule.MADE_AMBIGUOUS if fitting else rule
+        rule = Rule.MADE_AMBIGUOUS if any(takes_the_calls(was, o) for o in rivals) else rule
         judge.record_change(rule, member, now.member, uncertain=bool(rivals))
         judge_deprecation(judge, member, now.member)
-        return now
-    elif remaining := [
-        o.member for o in own if o.member.protection != "private" and not o.is_deleted
-    ]:
-        advice = judge.successors.advised_by(member)
-        is_unsure = bool(rivals) or len(new) == _MOST_TRIED
-        judge.record_change(
-            Rule.REMOVED,
-            member,
-            None,
-            uncertain=is_unsure,
-            replacement=advice,
-            overloads_left=remaining,
-        )
     else:
-        judge_gone(judge, member, uncertain=bool(rivals) or was.is_operator or was.is_conversion)
-    return None
+        is_unsure = was.is_operator or was.is_conversion if not remaining else own[MOST_TRIED - 1 :]
+        judge_gone(judge, member, uncertain=bool(rivals or is_unsure), overloads_left=remaining)
+    return now
 
 
 def _judge_redirected(judge: Judge, was: Overload, now: Overload, is_heir: bool) -> None:
@@ -129,18 +100,6 @@ def _is_one_symbol(was: Overload, now: Overload) -> bool:
         return [None if type_.suffix else type_ for type_ in (*overload.types, overload.result())]
 
     return C_LINKAGE in was.marks & now.marks and passed(was) == passed(now)
-
-
-def _most_like(was: Overload, added: list[Overload], is_alone: bool) -> Overload | None:
-    """Picks the new overload whose parameters read most like a lost one's, if any is close."""
-
-    def likeness(now: Overload) -> float:
-        old, new = ([f"{p.type} {p.name}" for p in o.parameters[:20]] for o in (was, now))
-        return SequenceMatcher(None, " ".join(old).split(), " ".join(new).split()).ratio()
-
-    added = [o for o in added if not o.copies and not o.is_deleted and not o.is_using]
-    best = max(added, key=likeness, default=None)
-    return best if best and ((is_alone and len(added) == 1) or likeness(best) >= 0.5) else None
 
 
 def _judge_pair(judge: Judge, was: Overload, now: Overload, is_twin: bool) -> None:

@@ -8,18 +8,17 @@ from ....domain.signatures.splitting import bare_name
 from ....domain.verdicts import Rule
 from ....parse.source.interface import Interface
 from ...model import Entity
-from ..changes import Structure
 from .judge import Judge
 
 
-def judge_files(judge: Judge, diff: Structure) -> None:
+def judge_files(judge: Judge) -> None:
     """Records each header that is gone."""
-    added = {file.new.row.name: file.name for file in reversed(diff.files.sure) if file.new}
-    for file in diff.files.sure:
-        if file.old and is_header(last_part(file.name)):
-            judge.record_change(
-                Rule.HEADER_REMOVED, file.old, None, replacement=added.get(file.old.row.name)
-            )
+    added = [*judge.pairing.files_only_in(judge.new)]
+    by_name = {file.row.name: path for path, file, is_sure in reversed(added) if is_sure}
+    for path, file, is_sure in judge.pairing.files_only_in(judge.old):
+        if is_sure and is_header(last_part(path)):
+            heir = by_name.get(file.row.name)
+            judge.record_change(Rule.HEADER_REMOVED, file, None, replacement=heir)
 
 
 def judge_dropped_includes(judge: Judge) -> None:

@@ -17,19 +17,12 @@ _FEW, _PROBES_AT_ONCE = 400, 8_000
 
 
 class Trial(NamedTuple):
-    """Holds what the new release did to a probe that the old one accepts."""
+    """Holds what a release did to a probe."""
 
     probe: Probe
-    error: str | None
-    is_void: bool  # its setting failed, so its use was not tried
-
-
-class _Rejection(NamedTuple):
-    """Holds the compiler's error for one probe."""
-
-    message: str
-    is_in_setting: bool
-    is_in_header: bool
+    error: str | None = None
+    is_void: bool = False  # its setting failed, so its use was not tried
+    is_in_header: bool = False  # the error is, as one in a template's body is
 
 
 def try_probes(probes: list[Probe], old: HeaderTree, new: HeaderTree) -> dict[str, list[Trial]]:
@@ -52,17 +45,16 @@ def _try(probes: list[Probe], old: HeaderTree, new: HeaderTree) -> list[tuple[st
     if refused is None or errors is None:
         return []
     # The old release may have had a fault of a template too, and have reported it for another use.
-    known = {error.message for error in refused.values() if error.is_in_header}
-    refused |= {p: e for p, e in errors.items() if e.is_in_header and e.message in known}
-    return [
-        (plain(p.name), None if p in refused else Trial(p, *errors.get(p, (None, False))[:2]))
-        for p in probes
-    ]
+    known = {trial.error for trial in refused.values() if trial.is_in_header}
+    refused |= {
+        p: trial for p, trial in errors.items() if trial.is_in_header and trial.error in known
+    }
+    return [(plain(p.name), None if p in refused else errors.get(p, Trial(p))) for p in probes]
 
 
 def errors_of(
     tree: HeaderTree, probes: Sequence[Probe], headers: Sequence[str] | None = None
-) -> dict[Probe, _Rejection] | None:
+) -> dict[Probe, Trial] | None:
     """Finds the error of each probe that has one. Returns None if the compiler gave up."""
     # Settings go first: one that fails leaves unknown names, and GCC is slow over each of those.
     holders = [probe.holder for probe in probes if probe.holder]
@@ -70,7 +62,7 @@ def errors_of(
     void = _rejections(tree, settings, headers, with_uses=False)
     by_setting = {probe.setting: error for probe, error in (void or {}).items()}
     errors = {
-        probe: error
+        probe: error._replace(probe=probe)
         for probe in probes
         if (error := by_setting.get((probe.holder or probe).setting, by_setting.get(probe.setting)))
     }
@@ -80,9 +72,9 @@ def errors_of(
 
 def _rejections(
     tree: HeaderTree, probes: Sequence[Probe], headers: Sequence[str] | None, with_uses: bool
-) -> dict[Probe, _Rejection] | None:
+) -> dict[Probe, Trial] | None:
     """Compiles the probes. A fault of a template is reported once, so the rest are tried again."""
-    errors: dict[Probe, _Rejection] = {}
+    errors: dict[Probe, Trial] = {}
     for _ in range(_ROUNDS if probes else 0):
         untried = [probe for probe in probes if probe not in errors]
         code = (probe.code(number, with_uses) for number, probe in enumerate(untried))
@@ -94,11 +86,9 @@ def _rejections(
         for error in run.errors:
             lines = [line for file, line in error.places if file == CODE and line > 1]
             if lines and (place := (lines[0] - 2) // 2) < len(untried):
-                is_in_setting = lines[0] % 2 == 0 or not with_uses
+                probe, is_in_setting = untried[place], lines[0] % 2 == 0 or not with_uses
                 is_in_header = error.places[0][0] != CODE
-                errors.setdefault(
-                    untried[place], _Rejection(error.message, is_in_setting, is_in_header)
-                )
+                errors.setdefault(probe, Trial(probe, error.message, is_in_setting, is_in_header))
                 is_hiding |= is_in_header or "expected" in error.message
             elif headers:  # the header does not compile alone
                 return None

@@ -1,8 +1,8 @@
 """Holds the short list of changes to a type that are safe. Any other is for a compiler to judge."""
 
-from ....domain.languages import Language
-from ....domain.signatures.types import Type
-from ..overloads import Overload
+from ...domain.languages import Language
+from ...domain.signatures.types import Type
+from .overloads import Overload
 
 # Java and C# convert a number only to one that is later in this list.
 _WIDENING = ("byte", "short", "int", "long", "float", "double")
