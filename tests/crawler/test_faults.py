@@ -60,7 +60,7 @@ def test_gzip_is_unpacked(host, db, crawled):
 
 
 @pytest.mark.sampled
-@pytest.mark.parametrize("fault", ["reset", "503", "silence"])
+@pytest.mark.parametrize("fault", ["reset", "503"])
 def test_a_host_that_goes_away_ends_the_crawl(serve, site, db, fault):
     host = serve(site(CPP))
     host.fault = lambda request: len(host.hits) > 30 and not PASSING_FAULTS[fault](request)
@@ -77,6 +77,7 @@ def test_a_silent_host_gets_a_few_last_chances_and_no_more(serve, site, db):
         crawl(db, host.tree, timeout=2)
     answered = {name for name, _ in host.answers}
     assert len([hit for hit in host.hits[30:] if hit.name in answered]) == 4
+    assert len({hit.name for hit in host.hits}) < 60 and not db.exists()
 
 
 @pytest.mark.slow

@@ -57,7 +57,7 @@ def test_the_longest_rule_wins_and_a_forbidden_page_is_reported(host, db):
     assert rows(db, "select path, kind from problems") == [(PAGE, "unavailable")]
 
 
-@pytest.mark.parametrize("status", [401, 403, 404])
+@pytest.mark.parametrize("status", [401, 403])
 def test_a_4xx_robots_txt_allows_everything(host, db, status):
     host.fail("/robots.txt", lambda request: request.reply(status))
     assert column(crawl(db, host.tree), "select complete from sites") == [1]

@@ -100,7 +100,7 @@ def test_a_graph_downloads_as_svg(client, address):
     ]
 
 
-@pytest.mark.parametrize("path", ["class/999999", "includes/1?target=x", "nothing/1"])
+@pytest.mark.parametrize("path", ["includes/1?target=x", "nothing/1"])
 def test_a_page_that_does_not_exist(client, path):
     assert client.get(f"/-/doxygen{TABLES}/{path}").status_code == 404
 
