@@ -102,7 +102,7 @@ def test_an_old_fortran_module_is_no_class(copy_of, db):
     ]
 
 
-def test_a_table_with_no_heading_is_read(copy_of, crawled, db):
+def test_a_table_with_no_heading_is_read(copy_of, db):
     tree = copy_of(CPP)
     page = tree / "socket_8cpp.html"
     page.write_text(re.sub(r'<tr class="heading">.*?</tr>', "", page.read_text(), flags=re.S))

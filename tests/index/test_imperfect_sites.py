@@ -164,7 +164,7 @@ def test_a_base_with_no_page_survives_graphs_that_hide_it(with_dot, db):
     ]
 
 
-def test_two_classes_with_one_node_id_give_no_edge(copy_of, db, tmp_path):
+def test_two_classes_with_one_node_id_give_no_edge(copy_of, db):
     [graph] = [
         dot for dot in copy_of(CPP).glob("inherit_graph_*.dot") if "geo::Screen" in dot.read_text()
     ]

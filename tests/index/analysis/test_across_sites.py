@@ -58,7 +58,7 @@ def test_a_site_at_another_address_is_not_taken_for_it(folder, site, db):
     assert elsewhere(db, "copy", "descendants", "geo::Base") == set()
 
 
-def test_members_are_followed_into_the_site_that_builds_on_them(built, db, tmp_path):
+def test_members_are_followed_into_the_site_that_builds_on_them(built, db):
     base = """/** @file */ namespace geo { /** An id. */ typedef int Id;
         /** A size. */ struct Size {};
         /** A shape. */ struct Shape { /** Draws. */ virtual void draw(Size size); }; }"""
