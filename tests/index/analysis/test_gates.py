@@ -1,5 +1,6 @@
 """The commands that pass or fail a library, as a CI job runs them."""
 
+import json
 import shutil
 import sqlite3
 
@@ -34,6 +35,68 @@ def test_nothing_passes_on_an_incomplete_site(site, db, tmp_path):
     with pytest.raises(api.Error, match="incomplete"):
         api.open(db).compat("old", "new")
     assert "is incomplete" in run("query", db, "cycles", "--site", "new").stderr
+
+
+def test_check_does_not_pass_without_the_listing_of_a_file_in_a_rule(built, db, tmp_path):
+    hidden = '#include <x>\n/// @cond\n#include "b.h"\n/// @endcond\n'  # its page lists only <x>
+    files = {"a.h": hidden, "b.h": "", "c.h": "#include <x>\n"}
+    tree = built({name: f"/** @file */\n{text}" for name, text in files.items()})
+
+    def check(source, site, status):
+        (tmp_path / "rules").write_text(RULE.format(source, "b.h"))
+        return run("check", db, tmp_path / "rules", "--site", site, status=status)
+
+    crawl(db, tree, name="whole")
+    (tree / "a_8h_source.html").unlink()
+    crawl(db, tree, name="holed")
+    assert "a.h -> b.h" in check("a.h", "whole", 1).stdout
+    assert "includes are not all known: a.h\n" in check("a.h", "holed", 3).stderr
+    check("c.h", "holed", 0)
+
+
+@pytest.mark.parametrize("old_db", [3], indirect=True)
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("", 0),
+        ('#include "paint/oven.h"', 3),
+        ('#ifdef OVEN\n#include "paint/oven.h"\n#endif', 0),  # a branch that was not taken
+    ],
+)
+def test_check_holds_format_3s_includes_against_its_listings(old_db, tmp_path, text, status):
+    pot = "file_id = (select id from files where name = 'pot.h')"
+    rows(old_db, f"update sources set text = ? || text where {pot}", f"{text}\n")
+    (tmp_path / "rules").write_text(RULE.format("pot.h", "oven.h"))
+    said = run("check", old_db, tmp_path / "rules", "--site", "paint", status=status).stderr
+    assert ("includes are not all known: src/plain/pot.h\n" in said) == bool(status)
+
+
+def crawl_with_and_without_the_hierarchy(built, db, old, new):
+    """Only that page shows Jar's base, and so that Jar::fill is a `using` declaration."""
+    for name, parameter in (("whole", old), ("holed", new)):
+        header = f"""struct Pot {{ /** Fills. */ void fill({parameter}); }};
+            struct Jar : Pot {{ using Pot::fill; }};"""
+        tree = built({"a.h": header}, "EXTRACT_ALL=YES CLASS_GRAPH=NO VERBATIM_HEADERS=NO", name)
+        if name == "holed":
+            (tree / "hierarchy.html").unlink()
+        crawl(db, tree, name=name)
+    kinds = "select kind from members where qualified_name = 'Jar::fill' order by site_id"
+    assert rows(db, kinds) == [("using",), ("function",)]
+
+
+def test_a_lost_hierarchy_makes_up_no_change(built, db):
+    crawl_with_and_without_the_hierarchy(built, db, "int", "int")
+    for sites in (("whole", "holed"), ("holed", "whole")):
+        diff = run("diff", db, *sites, "--format", "json", "--exit-code", status=3)
+        assert json.loads(diff.stdout)["members"] == []
+        assert json.loads(run("compat", db, *sites, "--format", "json").stdout)["changes"] == []
+
+
+def test_nor_does_diff_take_a_bases_change_for_one_of_the_class_that_uses_it(built, db):
+    crawl_with_and_without_the_hierarchy(built, db, "int", "long")
+    for sites in (("whole", "holed"), ("holed", "whole")):
+        found = json.loads(run("diff", db, *sites, "--format", "json").stdout)["members"]
+        assert [(row["change"], row["name"]) for row in found] == [("changed", "Pot::fill")]
 
 
 @pytest.mark.parametrize(
