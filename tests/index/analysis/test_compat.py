@@ -208,6 +208,69 @@ def test_what_the_pages_cannot_tell_gets_the_worse_verdict(tmp_path):
     assert (change["verdict"], change["uncertain"]) == ("source", True)
 
 
+@pytest.fixture(params=["", "VERBATIM_HEADERS=NO"], ids=["listings", "pages"])
+def upgrade(request, built, db):
+    """Gives the changes between two texts of a header, with a compiler's help and without."""
+
+    def changes(old, new):
+        for name, text in (("old", old), ("new", new)):
+            site = built({"a.h": f"{text}\n"}, f"EXTRACT_ALL=YES {request.param}", name)
+            crawl(db, site, name=name)
+        return compat(db)["changes"]
+
+    return changes
+
+
+def summed_up(changes):
+    return [(change["name"], change["verdict"], change["kind"]) for change in changes]
+
+
+BOX = "template <class T> struct Box { typedef T value_type; T get(); };\n"
+SMALL_CONCEPT = "int f();\ntemplate <class T> concept Small = sizeof(T) < 4;\n"
+WIDE_CONCEPT = "template <class T> concept Wide = sizeof(T) > 8;\n"
+
+
+def test_the_primary_template_serves_for_a_lost_specialisation(upgrade):
+    changes = upgrade(BOX + "template <> struct Box<int> { int get(); };", BOX)
+    assert summed_up(changes) == [("Box< int >", "binary", "calls redirected")]
+    assert changes[0]["new"] == "template <class T> struct Box"
+
+
+def test_it_does_not_serve_for_one_that_had_more_members(upgrade):
+    changes = upgrade(BOX + "template <> struct Box<int> { int get(); int sum(); };", BOX)
+    assert summed_up(changes)[0][1:] == ("source", "removed")
+    assert "calls redirected" not in [change["kind"] for change in changes]
+
+
+def test_a_changed_concept_may_break_source(upgrade):
+    changes = upgrade(
+        SMALL_CONCEPT + WIDE_CONCEPT,
+        SMALL_CONCEPT.replace("4", "2") + WIDE_CONCEPT.replace(" > 8", ">8"),
+    )
+    assert summed_up(changes) == [("Small", "source", "template changed")]
+    assert changes[0]["uncertain"]
+
+
+def test_a_removed_concept_breaks_source(upgrade):
+    assert summed_up(upgrade(SMALL_CONCEPT + WIDE_CONCEPT, SMALL_CONCEPT)) == [
+        ("Wide", "source", "removed")
+    ]
+
+
+def test_the_loss_of_the_last_concept_does_not_pass(upgrade, db):
+    upgrade(SMALL_CONCEPT, "int f();")
+    assert "Small" in run("compat", db, "old", "new", "--fail-on", "source", status=3).stderr
+
+
+def test_a_parameter_means_what_an_instances_typedef_does(upgrade):
+    both = BOX + "typedef Box<int> Ints;\n"
+    old = "void same(int a); void aliased(int a); void other(int a);"
+    new = """void same(Box<int>::value_type a); void aliased(Ints::value_type a);
+        void other(Box<char *>::value_type a);"""
+    changes = upgrade(both + old, both + new)
+    assert summed_up(changes) == [("other", "source", "parameters changed")]
+
+
 @needs_doxygen
 def test_diff_takes_a_new_default_argument_for_a_change(tmp_path):
     old, new = "int f(int a); int f(char *a);", "int f(int a = 1); int f(char *a = 0);"
