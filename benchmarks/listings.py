@@ -1,6 +1,6 @@
 """Holds what we read from listings against Doxygen's own XML of the same headers.
 
-    python -m benchmarks.listings /usr/include/libxml2/libxml /usr/include/zlib.h
+    python -m benchmarks.listings /usr/include/libxml2/libxml
 
 Each argument is a library's headers. Doxygen runs on them with its defaults, which give
 listings and few pages, and with EXTRACT_ALL and macros expanded.

@@ -56,7 +56,7 @@ def parse_address(site: str) -> Address | Path:
             f"there is no file {typed} here; if it is a host, write https:// before it"
         )
     if not scheme and not _HOST.match(typed.removeprefix("//")):
-        raise CrawlError(f"{typed} is not a folder here, and does not look like a URL; check it")
+        raise BadAddress(f"{typed} is not a folder here, and does not look like a URL; check it")
     return _parse_url(typed if scheme else f"https://{typed.removeprefix('//')}", not scheme)
 
 

@@ -30,6 +30,9 @@ class Walk:
         self._max_documents = max_documents
         self._queue: asyncio.Queue[Request] = asyncio.Queue()
 
+    def outstanding(self) -> int:
+        return len(self.asked) - self.finished
+
     async def run(self, seeds: Iterable[Request], reader: Reader) -> None:
         self._add(seeds)
         tasks = [asyncio.create_task(self._work(reader)) for _ in range(self._width)]

@@ -204,10 +204,11 @@ class Lineage(NamedTuple):
 
 class Listing(Struct, frozen=True, gc=False):
     refid: str  # of its file
-    text: str
+    text: str  # empty in a crawl of the structure alone
     packed_lines: bytes  # `declared`, in a quarter of the memory
     includes: tuple[Include, ...] = ()
     class_heads: tuple[ListedHead, ...] = ()
+    macro_names: tuple[str, ...] = ()
     maybe_joined: tuple[int, ...] = ()  # lines whose directive or comment may have swallowed code
     # What its code declares outside classes. None if it is not a header, or its file has a page.
     members: tuple[ParsedMember, ...] | None = None

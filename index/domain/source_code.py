@@ -69,6 +69,7 @@ def words_in(text: str) -> set[str]:
     return set(re.findall(r"\w+", text))
 
 
+@lru_cache(maxsize=1)  # a listing's includes and its declarations both need it
 def without_comments(text: str) -> str:
     """Blanks out the comments, and keeps every line at its number."""
     return _COMMENT.sub(_blanked, text)
@@ -147,7 +148,7 @@ class SourceFile:
                 yield head
 
     def _head(self, above: str, text: str, start: int) -> ListedHead | None:
-        outermost = [word for _, word in tokenize(text).outermost()][1:]
+        outermost = [word for _, word in tokenize(text + "{};").outermost()][1:-2]
         named = outermost[: outermost.index(":")] if ":" in outermost else outermost
         if not named or {"=", "*", "&", ")", ">"}.intersection(named):
             return None  # a variable, a function or a parameter

@@ -17,8 +17,9 @@ from ..parse import Reading
 from ..parse.links import roots_of
 from ..resolve.corpus import Corpus, Failure
 from . import leftovers
+from .batches import Parser
 from .plan import Plan
-from .workers import Parser, Workers
+from .workers import Workers
 
 LARGE_SITE = 200  # documents known; below this, spawning workers costs more than it saves
 _WATCHED = ("index", "annotated", "files")  # read again at the end, to notice a new deployment
@@ -110,8 +111,7 @@ class Collector:
         request = document.request
         if len(self._walk.asked) > LARGE_SITE:
             self._workers.start()
-        outstanding = len(self._walk.asked) - self._walk.finished
-        artifact = await self._parser.parse(document, outstanding)
+        artifact = await self._parser.parse(document, self._walk.outstanding)
         self._artifacts.append(artifact)
         if document.stale_because:
             message = f"{document.stale_because}; the cached copy was used"
@@ -124,7 +124,7 @@ class Collector:
             if artifact.facts.name in _WATCHED and not document.stale_because:
                 self._watched.append((document, artifact))
         wanted = self._plan.note(artifact)
-        self._warn_if_slow(outstanding + len(wanted))
+        self._warn_if_slow(self._walk.outstanding() + len(wanted))
         return wanted
 
     def _warn_if_slow(self, known: int) -> None:

@@ -1,6 +1,5 @@
-"""Parses documents, in worker processes and in this one."""
+"""Starts and stops the processes that parse documents. Each imports this, so it stays light."""
 
-import asyncio
 import gc
 import multiprocessing
 import os
@@ -8,21 +7,16 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
 from doxygen_to_sqlite.crawler.documents import Document
 
-from ..domain.errors import Error
 from ..domain.facts import Artifact, Kind
 from ..parse import Reading, read_artifact
-from ..parse.links import Roots
 
-BATCH = 24  # documents; one at a time, the hand-over would cost more than the parsing
-_PATIENCE = 0.02  # seconds that a document waits for its batch to fill
 _MAX_WORKERS = 4  # beyond this the main process is the bottleneck, and each costs memory
-_LARGE_BODY = 2**20  # parsed at once, so that such bodies never pile up
 
 
 def worker_count() -> int:
@@ -41,7 +35,7 @@ def parse_document(document: Document, reading: Reading) -> Artifact:
         return Artifact(path, kind, 0, "", None, error.strerror)
 
 
-def _parse_batch(documents: list[Document], reading: Reading) -> list[Artifact]:
+def parse_batch(documents: list[Document], reading: Reading) -> list[Artifact]:
     return [parse_document(document, reading) for document in documents]
 
 
@@ -97,7 +91,7 @@ class Workers:
             self.count = 0
             return
         with _interrupts_held():  # the first task starts them
-            self.pool, self._started = pool, pool.submit(_parse_batch, [], Reading())
+            self.pool, self._started = pool, pool.submit(parse_batch, [], Reading())
 
     @property
     def are_usable(self) -> bool:
@@ -118,52 +112,3 @@ class Workers:
         pool.shutdown()
         for end in self._lifeline:
             end.close()
-
-
-class Parser:
-    def __init__(self, reading: Reading, workers: Workers) -> None:
-        self._reading, self._workers = reading, workers
-        self._batch: list[Document] = []
-        self._results: asyncio.Task[list[Artifact]] | None = None
-        self._is_full = asyncio.Event()
-        self._away = 0
-        self.capacity = 5 * BATCH * workers.count
-
-    def add_roots(self, roots: Roots) -> None:
-        self._reading = self._reading._replace(roots=self._reading.roots | roots)
-
-    def parse_here(self, document: Document) -> Artifact:
-        return parse_document(document, self._reading)
-
-    async def parse(self, document: Document, outstanding: int) -> Artifact:
-        """Parses a document in a worker, or here if the workers are busy or no batch would fill."""
-        # No more than their share of what is left, or this process would wait for them at the end.
-        share = outstanding * self._workers.count / (self._workers.count + 1)
-        has_room = self._workers.are_usable and self._away < min(self.capacity, share)
-        is_large = isinstance(document.content, bytes) and len(document.content) > _LARGE_BODY
-        if not has_room or is_large or outstanding < BATCH:
-            return self.parse_here(document)
-        self._away += 1
-        if not self._results or self._is_full.is_set():
-            self._batch, self._is_full = [], asyncio.Event()
-            self._results = asyncio.create_task(self._send(self._batch, self._is_full))
-        position = len(self._batch)
-        self._batch.append(document)
-        if len(self._batch) == BATCH:
-            self._is_full.set()
-        return (await self._results)[position]
-
-    async def _send(self, batch: list[Document], is_full: asyncio.Event) -> list[Artifact]:
-        loop = asyncio.get_running_loop()
-        loop.call_later(_PATIENCE, is_full.set)
-        await is_full.wait()
-        try:
-            return await loop.run_in_executor(
-                self._workers.pool, _parse_batch, batch, self._reading
-            )
-        except BrokenExecutor:
-            if self._workers.failed_to_start:
-                return list(map(self.parse_here, batch))
-            raise Error("a worker process died, perhaps for lack of memory; try again") from None
-        finally:
-            self._away -= len(batch)

@@ -71,6 +71,8 @@ def _answer(path: str, query: str, site: str | None, page: int) -> str:
         except MemoryError:
             raise _failure(f"it needs more than {_MEGABYTES} MB") from None
         except (sqlite3.Error, ValueError) as error:
+            if "parameter :site" in str(error):
+                raise Error("the query has :site, and there are several; give `site`") from None
             raise _failure(error) from None
 
 

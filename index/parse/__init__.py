@@ -6,9 +6,20 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ..domain.declaration import Declaration
 from ..domain.errors import Unreadable
-from ..domain.facts import LARGEST_IMAGE_MB, Artifact, Facts, Image, Kind, Listing
+from ..domain.facts import (
+    LARGEST_IMAGE_MB,
+    Artifact,
+    Facts,
+    Image,
+    Kind,
+    Listing,
+    ParsedMember,
+    ParsedPage,
+)
 from ..domain.names import has_includes, is_header, stem_of
+from ..text.describe import describe_brief
 from .graphs.dot import draw_dot
 from .graphs.meaning import interpret
 from .graphs.svg import draw_svg
@@ -80,10 +91,8 @@ def parse(
     if kind == Kind.PAGE_LIST:
         return kind, read_page_list(path, body, Links(path, roots), max_tags)
     body = untrimmed = check_page(body)
-    if structure_only and kind in (Kind.SOURCE, Kind.LISTING):
-        body = untrimmed = without_statements(body)
     if kind == Kind.SOURCE:
-        return kind, _listing(path, body, max_tags, roots)
+        return kind, _listing(path, body, reading)
     body = trim_listing(body) if kind == Kind.LISTING else trim_page(body)
     if structure_only and kind in (Kind.CLASS, Kind.FILE, Kind.NAMESPACE):
         body = without_members(body, keeps_fields=kind == Kind.CLASS)
@@ -107,20 +116,44 @@ def parse(
     if kind == Kind.LISTING:
         # Its includes stand even if its text is too long to read. Coverage counts such headers.
         with suppress(Unreadable):
-            listing = _listing(path, untrimmed, max_tags, roots)
-            if (
-                is_header(page.file_name)
-                and not structure_only
-                and len(listing.text) < _LONGEST_HEADER
-            ):
-                members, unsure = read_header(listing.text)
-                listing = replace(listing, members=members, unsure=unsure)
-            page = replace(page, listing=listing)
-            if has_includes(page.file_name) or page.includes:
-                page = replace(page, includes=listing.includes)
-    return kind, page
+            page = _with_listing(page, _listing(path, untrimmed, reading), structure_only)
+    return kind, _structure_of(page) if structure_only else page
 
 
-def _listing(path: str, body: bytes, max_tags: int, roots: Roots) -> Listing:
-    dom = build_dom(without_tooltips(body), max_tags)
-    return read_listing(dom, Links(path, roots | roots_shown(dom)))
+def _with_listing(page: ParsedPage, listing: Listing, structure_only: bool) -> ParsedPage:
+    """Gives the page of a file that has only a listing its includes and its declarations."""
+    if is_header(page.file_name) and not structure_only and len(listing.text) < _LONGEST_HEADER:
+        members, unsure = read_header(listing.text)
+        listing = replace(listing, members=members, unsure=unsure)
+    has_own = has_includes(page.file_name) or page.includes
+    return replace(page, listing=listing, includes=listing.includes if has_own else ())
+
+
+def _structure_of(page: ParsedPage) -> ParsedPage:
+    """Keeps of a page's text only the brief, and of its members only what shows structure."""
+    traces = (
+        ParsedMember(
+            "",
+            "",
+            m.home,
+            Declaration(m.declaration.kind, type=m.declaration.type),
+            defined_in=m.defined_in,
+        )
+        for m in page.members
+    )
+    inline = [(anchor, describe_brief(text.brief)) for anchor, text in page.inline_descriptions]
+    return replace(
+        page,
+        description=describe_brief(page.description.brief),
+        inline_descriptions=tuple(inline),
+        members=tuple(dict.fromkeys(traces)),
+        anchors=(),
+        unread_text=None,
+    )
+
+
+def _listing(path: str, body: bytes, reading: Reading) -> Listing:
+    body = without_statements(body) if reading.structure_only else body
+    dom = build_dom(without_tooltips(body), reading.max_tags)
+    listing = read_listing(dom, Links(path, reading.roots | roots_shown(dom)))
+    return replace(listing, text="") if reading.structure_only else listing

@@ -25,7 +25,6 @@ from ..domain.facts import (
 from ..domain.graph_names import split_graph_name
 from ..domain.names import last_part, published_stem, stem_of
 from ..domain.target import Link, Target
-from ..text.describe import describe_brief
 
 
 class Failure(NamedTuple):
@@ -113,8 +112,6 @@ class Corpus:
         if isinstance(facts, Index):
             self.indexes[facts.name] = facts
         elif isinstance(facts, ParsedPage):
-            if self.structure_only:
-                facts = _structure_of(facts)
             self._pages[facts.kind][facts.refid] = facts
             if facts.kind == Kind.LISTING:
                 self._listing_paths[facts.refid] = artifact.path
@@ -212,17 +209,6 @@ class Corpus:
         graphs = (a.facts for a in self.artifacts if isinstance(a.facts, Graph))
         targets = [node.page for graph in graphs for node in graph.nodes if node.page]
         return {last_part(target): target for target in (*targets, *self.path_of)}
-
-
-def _structure_of(page: ParsedPage) -> ParsedPage:
-    """Keeps of a page's text only its brief, and promises none of its members."""
-    brief = describe_brief(page.description.brief)
-    inline = tuple(
-        (anchor, describe_brief(text.brief)) for anchor, text in page.inline_descriptions
-    )
-    return replace(
-        page, description=brief, inline_descriptions=inline, anchors=(), unread_text=None
-    )
 
 
 def most_common(values: Iterable[str | None]) -> str | None:

@@ -17,7 +17,6 @@ from ..domain.target import Link, Target
 from .class_finder import ClassFinder
 from .corpus import Corpus
 
-_DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)")
 _FINAL = re.compile(r"final|sealed", re.I)
 
 
@@ -40,8 +39,7 @@ class ListedBases:
             for file, (path, listing) in corpus.listings.items()
             if file in model.files and language_of(model.files[file].name) in (Language.CPP, None)
         }
-        texts = (listing.text for _, listing in self._listings.values())
-        self._macros = {name for text in texts for name in _DEFINE.findall(text)}
+        self._macros = {name for _, shown in self._listings.values() for name in shown.macro_names}
         self._edges: dict[str, list[str]] = defaultdict(list)
         for key, edge in model.inheritance.items():
             self._edges[edge.derived_id].append(key)

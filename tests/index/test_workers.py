@@ -13,12 +13,12 @@ from tests.support import CPP, crawl, facts, wait_until
 WITH_WORKERS = """
 import atexit
 from doxygen_to_sqlite.cli import main
-from doxygen_to_sqlite.ingest import collect, workers
+from doxygen_to_sqlite.ingest import batches, collect, workers
 
 collect.LARGE_SITE, workers.worker_count = 0, lambda: 2
-start, send, sent = workers.Workers.start, workers.Parser._send, []
+start, send, sent = workers.Workers.start, batches.Parser._send, []
 workers.Workers.start = lambda self: (start(self), self._started.result())
-workers.Parser._send = lambda self, batch, full: sent.append(batch) or send(self, batch, full)
+batches.Parser._send = lambda self, batch, full: sent.append(batch) or send(self, batch, full)
 atexit.register(lambda: print(sum(map(len, sent))))
 main()
 """
@@ -90,7 +90,7 @@ def test_a_worker_outlives_one_interrupt_but_not_two(serve, site, db):
 def test_documents_that_waited_for_workers_which_could_not_start_are_still_read(site, crawled, db):
     script = """
 from doxygen_to_sqlite.cli import main
-from doxygen_to_sqlite.ingest import collect, workers
+from doxygen_to_sqlite.ingest import batches, collect, workers
 
 collect.LARGE_SITE, workers.worker_count = 0, lambda: 1
 workers._start_worker = lambda lifeline: __import__("os")._exit(1)

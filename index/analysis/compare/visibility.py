@@ -75,10 +75,11 @@ class Visibility:
     def rests_on_a_lost_page(self, *entities: Entity | None) -> bool:
         """Tells whether a difference may only come from a page that one of the sites has lost."""
         old, new = (side.snapshot for side in self._other)
-        if ("hierarchy" in old.pages_read) != ("hierarchy" in new.pages_read) and all(entities):
-            kinds = {entity.kind for entity in entities if entity}
-            if kinds == {"using", "function"}:  # which of the two it is depends on the bases
-                return True
+        if ("hierarchy" in old.pages_read) != ("hierarchy" in new.pages_read):
+            members = (entity for entity in entities if isinstance(entity, Member))
+            named = (side.named(m.scope, m.short_name) for m in members for side in self._other)
+            if any(member.kind == "using" for namesakes in named for member in namesakes):
+                return True  # only the bases tell a `using` declaration from a member
         lost = old.pages_lost | new.pages_lost
         for entity in filter(None, entities) if lost else ():
             holder = entity.class_ if isinstance(entity, Member) else None

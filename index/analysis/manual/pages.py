@@ -60,7 +60,7 @@ def _failure(chosen: Chosen, name: str, errors: list[tuple[str, Error]]) -> Erro
             return Error(
                 f"the newest release has no {whole_name}, but {other.name} has; see `history`"
             )
-    return Error(f"{error} (in {site})" if chosen.sites[1:] or chosen.notes else str(error))
+    return type(error)(f"{error} (in {site})") if chosen.sites[1:] or chosen.notes else error
 
 
 def manual_of(site: Site, name: str, with_source: bool = False) -> Manual:

@@ -18,9 +18,10 @@ from .markup import Dom, HtmlNode, classes_of
 
 _MOST_LINES = 1_000_000  # a made-up line number must not fill the memory with blank lines
 _OLD_LINE = re.compile(r"(\d{5,}) ?(.*)")
+_DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)")
 
 # No-break spaces, the picture of a form feed, and the joiners that newer versions put into text.
-_NOT_IN_THE_SOURCE = str.maketrans("\xa0\n\u240c", "   ", "\u200d")
+_NOT_IN_THE_SOURCE = str.maketrans("\xa0\u240c", "  ", "\u200d")
 # A directive whose end is known, and then something that is no comment.
 _CODE_AFTER_DIRECTIVE = re.compile(
     r"""\s*\#\s*(?:include\s*(?:<[^>]*>|"[^"]*")|(?:ifn?def|undef)\s+\w++
@@ -44,6 +45,7 @@ def read_listing(dom: Dom, links: Links) -> Listing:
         packed_lines=msgpack.encode(list(_declared_at_lines(fragment, links))),
         includes=_includes(source, read_listed_includes(dom, links)),
         class_heads=tuple(source.class_heads()),
+        macro_names=tuple(_DEFINE.findall(text)),
         maybe_joined=maybe_joined,
     )
 
@@ -72,11 +74,17 @@ def _text(numbered_lines: Iterable[Line]) -> tuple[str, tuple[int, ...]]:
         if number > len(lines) + 1:
             fill_gap(number - 1)
         if number > len(lines):
-            lines.append("")
-        lines[-1] += text.translate(_NOT_IN_THE_SOURCE).rstrip()
+            lines.append(_as_in_the_source(text))
+        else:
+            lines[-1] += _as_in_the_source(text)
         node = markup
     fill_gap(len(lines) + 1)
     return "".join(f"{line}\n" for line in lines[: None if lines[-1] else -1]), tuple(maybe_joined)
+
+
+def _as_in_the_source(line: str) -> str:
+    line = line.replace("\n", " ")
+    return (line if line.isascii() else line.translate(_NOT_IN_THE_SOURCE)).rstrip()
 
 
 def _joined_tail(line: str, node: HtmlNode | None) -> str | None:
@@ -90,7 +98,7 @@ def _joined_tail(line: str, node: HtmlNode | None) -> str | None:
         is_directive = (
             css == next_css == ["preprocessor"] and text[-1:].strip() and next_text[:1] == " "
         )
-        tail = "".join(text for _, text in parts[place:]).translate(_NOT_IN_THE_SOURCE).rstrip()
+        tail = _as_in_the_source("".join(text for _, text in parts[place:]))
         if (is_comment or is_directive) and tail.strip(" \\") and line.endswith(tail):
             return tail
     return None

@@ -30,7 +30,7 @@ _SHAPES_A_HEAD = re.compile(rb'/\*|\*/|&quot;|"preprocessor"|>(?:class|struct|un
 _FRAGMENT = b'class="fragment"'
 _TOOLTIP = b'\n<div class="ttc" '
 _LINE_A_LINE = re.compile(rb'</div>\r?\n<div class="line">')
-_LISTING_LINE = re.compile(rb"^.*#(?:</span>[ \t]*<span[^>]*>)?[ \t]*(?:include|import).*$", re.M)
+_INCLUDE = re.compile(rb"#(?:</span>[ \t]*<span[^>]*>)?[ \t]*(?:include|import).*")
 
 
 def trim_page(body: bytes) -> bytes:
@@ -76,7 +76,8 @@ def trim_listing(body: bytes) -> bytes:
     end = body.rfind(b"</div><!-- fragment -->")
     if _FRAGMENT not in body or not 0 < start < end or not _LINE_A_LINE.search(body):
         return body
-    lines = _LISTING_LINE.findall(body, start, end)
+    includes = _INCLUDE.finditer(body, start, end)
+    lines = (body[body.rfind(b"\n", 0, match.start()) + 1 : match.end()] for match in includes)
     return b"\n".join([body[:start], *lines, body[end:]])
 
 

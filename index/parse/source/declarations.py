@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+import tree_sitter_cpp
 from msgspec.structs import replace
-from tree_sitter import Node
+from tree_sitter import Language, Node, Parser
 
 from ...domain.declaration import Declaration, Parameter
 from ...domain.facts import ParsedMember
@@ -16,9 +17,9 @@ from ...domain.signatures.splitting import split_declared, split_template
 from ...domain.signatures.tokens import tokenize_file
 from ..html.declarations import SummarySection, declare
 from .directives import BRANCH, Macro, preprocess
-from .grammar import parse
 from .statements import MACRO_NAME, Statement, statements_of
 
+_GRAMMAR = Language(tree_sitter_cpp.language())
 _MOST_MACROS = 5  # in one statement, as every choice among them is tried
 _NAMES = ("identifier", "type_identifier", "primitive_type", "operator_name")
 _DECLARES_NOTHING = re.compile(
@@ -79,7 +80,8 @@ def declared_by(statement: Statement) -> list[ParsedMember] | None:
 
     Macros are not expanded, so it blanks out as few of them as will let the statement parse.
     """
-    if _DECLARES_NOTHING.match(statement.text):
+    is_only_a_class = statement.inside is not None and statement.text.endswith("{};")
+    if is_only_a_class or _DECLARES_NOTHING.match(statement.text):
         return []
     if _POINTER_TO_FUNCTION.match(statement.text):  # the grammar takes it for a call
         members = declared_by(statement._replace(text=f"static {statement.text}"))
@@ -95,7 +97,7 @@ def declared_by(statement: Statement) -> list[ParsedMember] | None:
             for start, end in (*lists, *chosen):
                 code[start:end] = b" " * (end - start)
             try:
-                readings.append(list(_Reading(statement).read(parse(bytes(code)))))
+                readings.append(list(_Reading(statement).read(_parse(bytes(code)))))
             except _Unsure:
                 continue
         if readings:
@@ -106,6 +108,11 @@ def declared_by(statement: Statement) -> list[ParsedMember] | None:
                 return _named_by_last_word(likely, statement.text)
             return likely[0] if len(names) == 1 else None
     return None
+
+
+def _parse(code: bytes) -> Node:
+    """Parses with a new parser, as one costs little and threads cannot share it."""
+    return Parser(_GRAMMAR).parse(code).root_node
 
 
 def _named_by_last_word(readings: list[list[ParsedMember]], text: str) -> list[ParsedMember] | None:

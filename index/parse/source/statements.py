@@ -23,6 +23,8 @@ _ACCESS = {"public": "public", "protected": "protected", "private": "private"}
 _ACCESS |= dict.fromkeys(("signals", "Q_SIGNALS"), "public")
 _OPENING_WORDS = ("class", "namespace", "template", "using", *_ACCESS)
 _AFTER_PARAMETERS = ("const", "noexcept", "override", "&", "&&")
+_BRACE = re.compile(r"""[{}]|"(?:[^"\\\n]|\\.)*"|'(?<!\w')(?:[^'\\]|\\.){1,4}'""")
+_HAS_A_BODY_THAT_IS_READ = re.compile(r'\bnamespace\b|\bextern\s*"C[+]*"\s*$|=\s*(?:\[|$)')
 _ANONYMOUS = "(anonymous)"
 _DEEPEST = 64  # namespaces and classes
 
@@ -47,8 +49,25 @@ class Statement(NamedTuple):
 
 
 def statements_of(code: str, with_classes: bool = False) -> Iterator[Statement]:
-    splitter = _Splitter(code, with_classes)
+    """Yields the statements in namespaces. `with_classes` gives each class its own, too."""
+    splitter = _Splitter(code if with_classes else _without_bodies(code), with_classes)
     return splitter.within(0, len(splitter.texts), Context())
+
+
+def _without_bodies(code: str) -> str:
+    """Empties the bodies of functions and classes, which hold most of a header's tokens."""
+    parts, done, depth, start = [], 0, 0, 0
+    for brace in _BRACE.finditer(code):
+        if brace[0] == "{" and not depth:
+            head = max(code.rfind(";", start, brace.start()), start)
+            depth = int(not _HAS_A_BODY_THAT_IS_READ.search(code, head, brace.start()))
+            start = brace.end()
+        elif depth:
+            depth += (brace[0] == "{") - (brace[0] == "}")
+            if not depth and ";" in (body := code[start : brace.start()]):  # an enum's has none
+                parts += [code[done:start], "\n" * body.count("\n")]
+                done = start = brace.start()
+    return "".join([*parts, code[done:]])
 
 
 class _Splitter:
@@ -136,6 +155,8 @@ class _Splitter:
             if self._with_classes and not keeps_body:
                 deeper = context._replace(depth=context.depth + 1, has_c_linkage=False)
                 inside = tuple(self.within(last + 1, closer, deeper))
+            elif not keeps_body:
+                inside = ()
             text += self._code[self._starts[last] : self._starts[closer]] if keeps_body else "{"
             rest = self._head(closer + 1, end) if closer + 1 < end else [closer]
             last, words = rest[-1], words + [self.texts[number] for number in rest]

@@ -41,9 +41,13 @@ def judge_lost_class(judge: Judge, was: Class, scope: str) -> str | None:
     if not judge.visibility.would_show_class(new, was):
         judge.record_doubt(was, new)
     elif not (name.endswith(">") and _judge_specialisation(judge, was)):
-        replacement = judge.successors.of_class(was)
         judge.record_change(
-            Rule.REMOVED, was, None, replacement=replacement, cause=f"{was.name} is gone"
+            Rule.REMOVED,
+            was,
+            None,
+            replacement=judge.successors.of_class(was),
+            cause=f"{was.name} is gone",
+            otherwise=Rule.CALLS_REDIRECTED if name.endswith(">") else None,
         )
     return None
 
