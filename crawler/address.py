@@ -8,7 +8,7 @@ from os.path import exists, expanduser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from .errors import BadAddress, CrawlError, public_query
+from .errors import BadAddress, public_query
 from .recognise import PAGE_EXTENSIONS, root_of
 
 _HOST = re.compile(r"(?:[^/@\s]+@)?(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[0-9a-f:]+\]|[\w-]+(?=:\d))")
@@ -52,7 +52,7 @@ def parse_address(site: str) -> Address | Path:
     if scheme and scheme[1].lower() not in ("http", "https"):
         raise BadAddress(f"{scheme[1]}: addresses are not supported; give an http(s) URL or folder")
     if not scheme and _FILE_NAME.fullmatch(typed.partition("/")[0]):
-        raise CrawlError(
+        raise BadAddress(
             f"there is no file {typed} here; if it is a host, write https:// before it"
         )
     if not scheme and not _HOST.match(typed.removeprefix("//")):

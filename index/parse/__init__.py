@@ -1,4 +1,7 @@
-"""Turns a document's bytes into its facts, with no input or output of its own."""
+"""Turns a document's bytes into its facts, with no input or output of its own.
+
+It may import `text`, `domain` and `crawler.recognise`.
+"""
 
 import hashlib
 from contextlib import suppress

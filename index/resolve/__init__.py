@@ -1,4 +1,7 @@
-"""Joins the facts of all documents into one site's rows."""
+"""Joins the facts of all documents into one site's rows.
+
+It may import `text` and `domain`, and sees no markup.
+"""
 
 from urllib.parse import quote
 

@@ -1,1 +1,4 @@
-"""Turns records into text, and keeps a site's words from becoming syntax."""
+"""Turns records into text, and keeps a site's words from becoming syntax.
+
+It may import only `domain`.
+"""

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support import COMMAND, SMALL, run
+from tests.support import COMMAND, CPP, SMALL, misuse, run
 
 
 def test_the_summary_says_what_was_found_and_what_to_do_next(serve, site, db):
@@ -48,3 +48,13 @@ def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "doxygen_to_sqlite", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert not re.search(r"httpx|sqlite_utils|lxml|selectolax|rich|asyncio", imported)
+
+
+@pytest.mark.parametrize("typed", ["docs.tar.xz", "Docs.ZIP", "docs.tgz/html", "index.html"])
+def test_a_missing_file_is_not_taken_for_a_host(db, typed):
+    assert f"there is no file {typed} here" in misuse("crawl", db, typed, "--offline")
+
+
+def test_a_missing_folder_and_an_ambiguous_name_are_wrong_usage(crawled, db):
+    assert "is not a folder here" in misuse("crawl", db, "./nowhere")
+    assert "is ambiguous" in misuse("show", crawled(CPP), "util.h")

@@ -55,9 +55,12 @@ def test_several_sites_need_a_choice(session, site, db):
         ("ask", {"question": "hierarchies"}), ("show", {"name": "Item", "site": " "})
     )
     crawl(db, site("python-1.9.7-defaults"), name="again")
-    same, history = session(
-        ("compat", {"old": "shop", "new": "again"}), ("history", {"name": "Item"})
+    same, history, sql = session(
+        ("compat", {"old": "shop", "new": "again"}),
+        ("history", {"name": "Item"}),
+        ("sql", {"query": "select :site"}),
     )
+    assert "give `site`" in sql
     assert "present" in history and "changed" not in history
     assert same.startswith("No change was found") and "rules for Python" in same
     assert "choose one with `site`" in vague and "def total(self" in chosen

@@ -32,7 +32,12 @@ def test_nothing_reads_as_none_and_no_gate_passes(site, db):
         run("crawl", db, site(API), "--structure-only", "--name", name)
     assert column(db, "select status from completeness where fact = 'members'") == ["unknown"] * 2
     assert not column(db, "select path from artifacts where kind in ('guide', 'image')")
-    for question in (["deprecated"], ["search", "paint"], ["extension-points"]):
+    for question in (
+        ["deprecated"],
+        ["search", "paint"],
+        ["extension-points"],
+        ["where", "Medium"],
+    ):
         assert "--no-structure-only" in run("query", db, *question, "--site", "a").stderr
     assert "--no-structure-only" in refusal("show", db, "paint::Medium::scrub", "--site", "a")
     assert "--no-structure-only" in run("export", db, "--format", "tagfile", "--site", "a").stderr

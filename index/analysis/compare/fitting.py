@@ -2,6 +2,7 @@
 
 from ...domain.languages import Language
 from ...domain.signatures.types import Type
+from .library import Library
 from .overloads import Overload
 
 # Java and C# convert a number only to one that is later in this list.
@@ -23,6 +24,15 @@ def fits(given: Type, wanted: Type, language: Language) -> bool:
     return (given.is_number and wanted.is_number) or is_more_const or given == wanted
 
 
+def _is_base_of(wanted: Type, given: Type, library: Library) -> bool:
+    """Tells whether a parameter now takes a public, direct base of the class that it took."""
+    base = library.snapshot.bases.get(given.name, {}).get(wanted.name)
+    is_by_address = bool(given.suffix) or library.site.language != Language.CPP  # or it is sliced
+    is_alike = given.suffix == wanted.suffix and given.suffix in ((), ("&",), ("*",))
+    is_alike &= wanted.is_const or not given.is_const
+    return bool(base and base.edge.protection == "public" and is_by_address and is_alike)
+
+
 def takes_as_many(was: Overload, now: Overload) -> bool:
     """Tells whether the new function accepts every number of arguments that the old one did."""
     is_open = any("..." in str(type_) for type_ in now.types)
@@ -36,6 +46,9 @@ def takes_the_calls(was: Overload, now: Overload) -> bool:
         takes_as_many(was, now)
         and now.qualifiers in (was.qualifiers, was.qualifiers | {"const"})
         and all(
-            fits(given, wanted, was.language) or str(wanted) == " ..." for given, wanted in pairs
+            fits(given, wanted, was.language)
+            or _is_base_of(wanted, given, now.library)
+            or str(wanted) == " ..."
+            for given, wanted in pairs
         )
     )

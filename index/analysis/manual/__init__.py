@@ -1,1 +1,4 @@
-"""Puts manual pages together."""
+"""Puts manual pages together.
+
+It may import `analysis.model`, `analysis.caveats`, `store`, `text` and `domain`.
+"""

@@ -1,4 +1,7 @@
-"""Searches by a name, by a part of one, or by a question in plain words."""
+"""Searches by a name, by a part of one, or by a question in plain words.
+
+It may import `analysis.model`, `store`, `text` and `domain`.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence

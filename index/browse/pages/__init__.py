@@ -1,6 +1,8 @@
 """Holds one module for each page.
 
 A builder reads the database, and returns what its template shows.
+
+It may import the rest of `browse`, and what that may.
 """
 
 from dataclasses import dataclass, field

@@ -1,1 +1,4 @@
-"""Reads DOT and SVG into one `Drawing`, and gives its edges their meaning."""
+"""Reads DOT and SVG into one `Drawing`, and gives its edges their meaning.
+
+It may import `parse.links` and `domain`.
+"""

@@ -1,1 +1,4 @@
-"""Reads pages by their CSS classes and anchors, which Doxygen does not translate."""
+"""Reads pages by their CSS classes and anchors, which Doxygen does not translate.
+
+It may import `parse.links`, `text` and `domain`.
+"""

@@ -309,3 +309,55 @@ def test_a_site_of_format_1_is_compared_as_far_as_it_goes(old_db, site):
     assert "crawl again" in " ".join(result["notes"])
     run("load", old_db, site(CPP) / "box_8h__incl.dot", "--name", "graph")
     assert "shows no members" in refusal("compat", old_db, "paint", "graph")
+
+
+def test_diff_and_compat_give_a_changed_overload_the_same_successor(tmp_path):
+    old = "void put(int row, int column, char *text); void put(double *weights, bool clear);"
+    new = "void put(double *weights, bool clear, int n); void put(int row, int column, int *text);"
+    db = build(tmp_path, {"a.h": old}, {"a.h": new})
+    rows = json.loads(run("diff", db, "old", "new", "--format", "json").stdout)["members"]
+    in_diff = {tuple(row["detail"].replace(" ", "").split("->")) for row in rows}
+    in_compat = {(c["old"], c["new"]) for c in compat(db)["changes"]}
+    assert in_diff == {tuple(side.replace(" ", "") for side in pair) for pair in in_compat}
+    assert [row["change"] for row in rows] == ["changed", "changed"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ("void f(const Jar &);", "void f(const Pot &);", "binary"),
+        ("void f(Jar *);", "void f(const Pot *);", "binary"),
+        ("void f(const Jar &);", "void f(Pot &);", "source"),
+        ("void f(Pot &);", "void f(Jar &);", "source"),
+        ("void f(Urn &);", "void f(Pot &);", "source"),
+        (
+            "struct A : NonCopyable { int n; };",
+            "struct A { A() = default; A(const A &) = delete; int n; };",
+            "compatible",
+        ),
+        (
+            "namespace n { template <class T, when<T> = 0> void f(T); }",
+            "namespace n { template <class T, n::when<T> = 0> void f(T); }",
+            None,
+        ),
+    ],
+)
+def test_without_listings_only_a_safe_change_passes(tmp_path, old, new, verdict):
+    shared = """struct Pot { int n; }; struct Jar : Pot {}; class Urn : private Pot {};
+        struct NonCopyable {}; namespace n { template <class T> using when = int; }"""
+    options = "VERBATIM_HEADERS=NO\nHAVE_DOT=YES\nDOT_IMAGE_FORMAT=svg\nCOLLABORATION_GRAPH=NO"
+    db = build(tmp_path, {"a.h": shared + old}, {"a.h": shared + new}, options)
+    assert next((change["verdict"] for change in compat(db)["changes"]), None) == verdict
+
+
+def test_a_call_that_is_now_deleted_is_shown_with_the_deleted_overload(tmp_path, compiler):
+    old = "struct Ink {}; struct Pen { void fill(const Ink &ink); };"
+    new = old.replace("ink); ", "ink); void fill(const Ink &&ink) = delete; ")
+    change = compat(build(tmp_path, {"a.h": old}, {"a.h": new}))["changes"][0]
+    assert (change["verdict"], change["kind"]) == ("source", "deleted")
+    assert change["new"] == "void fill(const Ink &&ink) = delete"
+
+
+def test_no_compiler_is_credited_if_no_header_differs(tmp_path, compiler):
+    notes = compat(build(tmp_path, {"a.h": "int f();"}, {"a.h": "int f();"}))["notes"]
+    assert notes[0] == "The two sites list the same headers, so there was nothing to compile."

@@ -92,6 +92,24 @@ def test_a_lost_hierarchy_makes_up_no_change(built, db):
         assert json.loads(run("compat", db, *sites, "--format", "json").stdout)["changes"] == []
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "struct Pot { /** N. */ int n; }; struct Jar : Pot { using Pot::n; };",
+        "struct Pot { /** V. */ int v(int=1); }; struct Jar : Pot { using Pot::v; int v(int); };",
+    ],
+)
+def test_nor_does_it_make_a_field_or_a_default_of_a_using_declaration(built, db, header):
+    for name in ("whole", "holed"):
+        tree = built({"a.h": header}, "EXTRACT_ALL=YES CLASS_GRAPH=NO VERBATIM_HEADERS=NO", name)
+        if name == "holed":
+            (tree / "hierarchy.html").unlink()
+        crawl(db, tree, name=name)
+    for sites in (("whole", "holed"), ("holed", "whole")):
+        assert json.loads(run("diff", db, *sites, "--format", "json").stdout)["members"] == []
+        assert json.loads(run("compat", db, *sites, "--format", "json").stdout)["changes"] == []
+
+
 def test_nor_does_diff_take_a_bases_change_for_one_of_the_class_that_uses_it(built, db):
     crawl_with_and_without_the_hierarchy(built, db, "int", "long")
     for sites in (("whole", "holed"), ("holed", "whole")):

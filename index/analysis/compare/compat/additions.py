@@ -4,6 +4,7 @@ from ....domain.declaration import PURE
 from ....domain.languages import Language
 from ....domain.verdicts import Rule
 from ..overloads import Overload
+from .bases import forbids_copies
 from .judge import Judge
 
 
@@ -24,7 +25,10 @@ def judge_addition(judge: Judge, now: Overload, old: list[Overload], new: list[O
         harmless = Rule.CALLS_REDIRECTED
     else:
         harmless = Rule.ADDED
-    if is_special and is_closed:
+    bases = judge.old.snapshot.bases.get(member.scope, {}).values()
+    if is_closed and now.copies and any(forbids_copies(base) for base in bases):
+        suspect = harmless
+    elif is_special and is_closed:
         suspect = Rule.DELETED if now.is_deleted else Rule.ACCESS_NARROWED
     elif now.is_constructor and not old and all(o.required or o.is_deleted for o in new):
         suspect = Rule.CONSTRUCTION_CHANGED  # the default constructor was implicit

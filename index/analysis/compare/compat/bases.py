@@ -13,8 +13,8 @@ from ..snapshot import NamedBase
 from .classes import is_reordered
 from .judge import Judge
 
-# Bases that only forbid copies, or only give typedefs as those of `std` do.
-_HELPER = re.compile(r".*(?:non?|not|un)_?copy.*|iterator|unary_function|binary_function", re.I)
+_FORBIDS_COPIES = re.compile(r"(?:non?|not|un)_?copy", re.I)
+_GIVE_TYPEDEFS = ("iterator", "unary_function", "binary_function")  # in `std`
 
 
 def judge_bases(judge: Judge) -> None:
@@ -83,12 +83,17 @@ def _is_empty(library: Library, key: str) -> bool:
     return key in library.classes and not library.fields(key) and not any(virtual)
 
 
+def forbids_copies(base: NamedBase) -> bool:
+    return bool(_FORBIDS_COPIES.search(bare_name(base.name)))
+
+
 def is_only_a_helper(library: Library, base: NamedBase) -> bool:
     """Tells whether a base gives a class nothing to call, so that users do not convert to it."""
     key = plain(base.name)
     names = {member.short_name.lstrip("~") for member in library.members_of(key)}
     is_special = "operator=" in names and names <= {bare_name(key), "operator="}
-    is_named_so = _HELPER.fullmatch(bare_name(key)) and not names - {bare_name(key), "operator="}
+    is_named_so = forbids_copies(base) or bare_name(key) in _GIVE_TYPEDEFS
+    is_named_so &= names <= {bare_name(key), "operator="}
     return not library.ancestors(key) and bool(is_special or is_named_so)
 
 

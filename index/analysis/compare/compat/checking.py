@@ -211,7 +211,7 @@ def _record_failures(judge: Judge, by_name: dict[str, list[Trial]]) -> None:
                 continue
             by_message = (r for words, r in _RULE_BY_MESSAGE.items() if re.search(words, error))
             rule = probe.rule or next(by_message, Rule.RESULT_CHANGED)
-            now = _counterpart(judge.new, entity) if rule != Rule.REMOVED else None
+            now = _counterpart(judge.new, entity, rule) if rule != Rule.REMOVED else None
             judge.record_change(rule, entity, now, name=probe.name, checked=True)
             judge.maybe_removed.discard(probe.name)
             judge.cannot_tell.discard(probe.name)
@@ -232,10 +232,12 @@ def _is_inherited_break(
     return any(n in foreseen or any(trial.error for trial in by_name.get(n, ())) for n in above)
 
 
-def _counterpart(library: Library, entity: Class | Member) -> Entity | None:
+def _counterpart(library: Library, entity: Class | Member, rule: Rule) -> Entity | None:
     """Finds what the new release has under an old entity's name."""
     if isinstance(entity, Class):
         return library.classes.get(entity.key)
     namesakes = library.named(entity.scope, entity.short_name)
     namesakes = namesakes or library.named(MACROS, entity.short_name)
+    if rule == Rule.DELETED:  # it may be a new overload that takes only some of the calls
+        namesakes = [now for now in namesakes if "= delete" in now.parsed.marks] or namesakes
     return min(namesakes, key=lambda now: now.declared.args != entity.declared.args, default=None)

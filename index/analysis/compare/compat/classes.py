@@ -45,7 +45,7 @@ def judge_head(judge: Judge, was: Class, now: Class) -> None:
             judge.record_change(
                 Rule.TEMPLATE_CHANGED, was, now, uncertain=None not in (before, after)
             )
-    elif not was.name.endswith(">") and (rule := template_change(before, after)):
+    elif not was.name.endswith(">") and (rule := template_change(was, now)):
         judge.record_change(rule, was, now)
 
 

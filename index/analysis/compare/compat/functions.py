@@ -112,7 +112,7 @@ def _judge_pair(judge: Judge, was: Overload, now: Overload, is_twin: bool) -> No
     rules.update(_of_defaults(was, now) if is_twin else ())
     templates = was.declared.template_parameters, now.declared.template_parameters
     if None not in templates and is_twin:
-        rules.update(filter(None, [template_change(*templates)]))
+        rules.update(filter(None, [template_change(was.member, now.member)]))
     worst = min((rule.verdict.rank for rule in rules), default=0)
     for rule in Rule:
         if rule in rules and rule.verdict.rank == worst and (is_twin or rule.verdict == "source"):

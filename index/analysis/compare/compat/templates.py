@@ -4,14 +4,18 @@ from ....domain.signatures.parameters import template_names
 from ....domain.signatures.splitting import split_declared
 from ....domain.signatures.types import Type, read_type
 from ....domain.verdicts import Rule
+from ...model import Class, Member
+from ..meanings import template_of
 
 
-def _parameters(text: str | None) -> list[tuple[str, str | None]]:
+def _parameters(entity: Class | Member) -> list[tuple[str, str | None]]:
     """Returns each template parameter's sort and default, without its name."""
-    names = template_names(text)
+    text = template_of(entity) if isinstance(entity, Class) else entity.template_parameters
+    scope = entity.key if isinstance(entity, Class) else entity.scope
+    names, own_scope = template_names(text), f"{scope.partition('.')[0]}::"
 
     def lookup(name: str) -> Type | None:
-        return Type(f"${names.index(name)}") if name in names else None
+        return Type(f"${names.index(name)}" if name in names else name.removeprefix(own_scope))
 
     return [
         (
@@ -22,12 +26,12 @@ def _parameters(text: str | None) -> list[tuple[str, str | None]]:
     ]
 
 
-def template_change(was: str | None, now: str | None) -> Rule | None:
+def template_change(was: Class | Member, now: Class | Member) -> Rule | None:
     """Returns the rule for a change of template parameters, or None if they are the same."""
     old, new = _parameters(was), _parameters(now)
     extra = new[len(old) :]
     if (
-        (was is None) != (now is None)
+        (was.template_parameters is None) != (now.template_parameters is None)
         or len(new) < len(old)
         or any(not default and "..." not in sort for sort, default in extra)
     ):
