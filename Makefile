@@ -57,10 +57,10 @@ bench-listings: .venv/.core ## ARGS='<folders of headers>': compare what listing
 bench-upgrades: .venv/.core ## ARGS='<old headers> <new headers>': compare compat's verdicts with g++
 	@$(BIN)/python -m benchmarks.upgrades $(ARGS)
 
-census: .venv/.core ## Hold crawls of 100 Debian packages against their own pages (needs ../shared)
+census: .venv/.core ## Hold crawls of 100 Debian packages against their own pages (for maintainers)
 	$(BIN)/python ../shared/reference/census.py --keep build/census --jobs 2 $$(cat ../shared/reference/debian.txt)
 
-structure: .venv/.core ## Hold the structure of 103 sites against their own listings (needs ../shared)
+structure: .venv/.core ## Hold the structure of 103 sites against their own listings (for maintainers)
 	$(BIN)/python ../shared/reference/structure.py --keep build/census --jobs 2 mxnet armnn libeigen3-doc $$(cat ../shared/reference/debian.txt)
 
 docs: .venv/.core ## Regenerate the parts of docs/ that come from the code
