@@ -9,7 +9,7 @@ _INSTEAD = ' See "Dependencies without includes" in docs/cookbook.md.'
 
 
 def caveats(site: StoredSite, needs: Sequence[Fact]) -> tuple[list[str], list[str]]:
-    """Sentences on the facts that the site lacks, and on those that it has in part."""
+    """Returns sentences on the facts that the site lacks, and on those that it has in part."""
     unpublished, partial = [], []
     for row in (site.coverage_of(fact) for fact in Fact if fact in needs):
         if row.status == Status.NOT_PUBLISHED:
@@ -25,3 +25,8 @@ def caveats(site: StoredSite, needs: Sequence[Fact]) -> tuple[list[str], list[st
     if Fact.COLLABORATIONS in needs and not unpublished:
         partial.append("Doxygen draws no link for many template types, such as std::vector<T>.")
     return unpublished, partial
+
+
+def unknown_facts(site: StoredSite, facts: Sequence[Fact]) -> list[str]:
+    """Returns a sentence on each of these facts that the site was never read for."""
+    return caveats(site, [f for f in facts if site.coverage_of(f).status == Status.UNKNOWN])[0]

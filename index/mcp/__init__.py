@@ -1,1 +1,1 @@
-"""Serves a database to a coding assistant. It may import any layer below `api` and `cli`."""
+"""Serves a database to a coding assistant. It may import `analysis`, `store`, `text`, `domain`."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..domain.declaration import Declaration
+from ..domain.description import Description
 from ..domain.errors import Unreadable
 from ..domain.facts import (
     LARGEST_IMAGE_MB,
@@ -22,7 +23,6 @@ from ..domain.facts import (
     ParsedPage,
 )
 from ..domain.names import has_includes, is_header, stem_of
-from ..text.describe import describe_brief
 from .graphs.dot import draw_dot
 from .graphs.meaning import interpret
 from .graphs.svg import draw_svg
@@ -144,10 +144,10 @@ def _structure_of(page: ParsedPage) -> ParsedPage:
         )
         for m in page.members
     )
-    inline = [(anchor, describe_brief(text.brief)) for anchor, text in page.inline_descriptions]
+    inline = [(anchor, Description(text.brief)) for anchor, text in page.inline_descriptions]
     return replace(
         page,
-        description=describe_brief(page.description.brief),
+        description=Description(page.description.brief),
         inline_descriptions=tuple(inline),
         members=tuple(dict.fromkeys(traces)),
         anchors=(),

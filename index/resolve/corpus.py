@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ..domain import quirks
 from ..domain.coverage import Problem
+from ..domain.description import UNDESCRIBED, Description
 from ..domain.facts import (
     Artifact,
     Embed,
@@ -25,6 +26,7 @@ from ..domain.facts import (
 from ..domain.graph_names import split_graph_name
 from ..domain.names import last_part, published_stem, stem_of
 from ..domain.target import Link, Target
+from ..text.describe import describe_brief
 
 
 class Failure(NamedTuple):
@@ -92,7 +94,7 @@ class Corpus:
         empty = [
             page.refid
             for page in self._pages[Kind.CLASS].values()
-            if not (page.members or page.entries or page.description.text or page.line)
+            if not (page.members or page.entries or page.description != UNDESCRIBED or page.line)
             and not (page.generated_from or page.declared_in or page.include)
         ]
         if not empty or self.is_loose:
@@ -138,6 +140,10 @@ class Corpus:
     def is_gone(self, stem: str) -> bool:
         """Tells whether a page was asked for and is missing, or is only an empty stub."""
         return stem in self._missing
+
+    def described(self, brief: str | None) -> Description:
+        """Describes a thing by an index's brief, which is all of its text if text was asked for."""
+        return Description(brief) if self.structure_only else describe_brief(brief)
 
     def url(self, page: str, anchor: str = "") -> str | None:
         if not self.root_url:

@@ -1,16 +1,15 @@
 """Works out the directories and files, and where each one lies."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..domain.description import UNDESCRIBED, Description
-from ..domain.facts import FILE_GRAPHS, FOREIGN, IndexEntry, Kind, ParsedPage
+from ..domain.facts import FILE_GRAPHS, FOREIGN, Kind, ParsedPage
 from ..domain.model import DirectoryRow, FileRow
 from ..domain.names import DIRECTORY_PAGE, file_refid, last_part
 from ..domain.registry import Model
 from ..domain.target import Link, Target
-from ..text.describe import describe_brief
 from .corpus import UNNAMED, Corpus
 
 
@@ -86,7 +85,7 @@ def _path(sighting: Sighting, directories: dict[str, Sighting]) -> str | None:
 
 def _sightings(corpus: Corpus) -> Iterator[Sighting]:
     """Yields every sighting of a file or a directory, the best source first."""
-    yield from _from_index(corpus.entries("files"))
+    yield from _from_index(corpus)
     for kind in (Kind.DIRECTORY, Kind.FILE, Kind.LISTING):
         for page in corpus.pages(kind).values():
             yield from _from_crumbs(page)
@@ -101,14 +100,14 @@ def _sightings(corpus: Corpus) -> Iterator[Sighting]:
             yield sighting
 
 
-def _from_index(entries: Sequence[IndexEntry]) -> Iterator[Sighting]:
-    paths: list[str] = []
+def _from_index(corpus: Corpus) -> Iterator[Sighting]:
+    entries, paths = corpus.entries("files"), list[str]()
     for entry in entries:
         name = entry.link.label
         paths.append(name if entry.parent is None else f"{paths[entry.parent]}/{last_part(name)}")
         parent = None if entry.parent is None else entries[entry.parent].link.page
         if entry.link.page:
-            brief = describe_brief(entry.brief)
+            brief = corpus.described(entry.brief)
             yield Sighting(entry.link.page, name, parent, paths[-1], brief, entry.has_page)
 
 

@@ -15,7 +15,6 @@ from ..domain.names import CLASS_KEYWORDS, is_generic, keyword_of, squeeze
 from ..domain.registry import Model
 from ..domain.signatures.splitting import split_arguments, split_scope
 from ..domain.target import Link, Target
-from ..text.describe import describe_brief
 from .corpus import UNNAMED, Corpus, most_common
 from .file_finder import FileFinder
 
@@ -62,7 +61,7 @@ def resolve_scopes(corpus: Corpus, model: Model, finder: FileFinder) -> None:
         if name.count("<") > name.count(">") and page:
             message = f"Doxygen seems to have misread the declaration of {name}"
             model.report(corpus.evidence(page), Problem.DOUBTFUL, message)
-        description = describe_brief(naming.brief)
+        description = corpus.described(naming.brief)
         description = (page.description if page else inline.get(target, UNDESCRIBED)) | description
         declared = page.declaration if page else None
         url = corpus.url(target.page, target.anchor) if target else None

@@ -156,7 +156,7 @@ class StoredSite(Tables[int]):
 
     @property
     def why_no_members(self) -> str:
-        return f"{self.name} shows no members ({self.coverage_of(Fact.MEMBERS).reason})"
+        return f"no members of {self.name} are known ({self.coverage_of(Fact.MEMBERS).reason})"
 
     def pages_with(self, problems: Container[str]) -> set[str]:
         """Returns the stem of each document that has a problem of one of these kinds."""

@@ -63,3 +63,15 @@ def test_it_is_remembered_keeps_every_id_and_deletes_nothing_unasked(site, db):
     assert rows(db, "select * from members") == members
     run("crawl", db, site(CPP), "--structure-only", "--force")
     assert not rows(db, "select * from members")
+
+
+def test_a_brief_is_no_description_and_no_page_reads_as_memberless(site, db, tmp_path):
+    run("crawl", db, site(API), "--name", "1.0")
+    run("crawl", db, site(API), "--structure-only", "--name", "2.0")
+    counts = "select count(brief) > 0, count(description) from classes where site_id = 2"
+    assert rows(db, counts) == [(1, 0)]
+    assert "--no-structure-only" in refusal("show", db, "paint::Medium::scrub")
+    assert "Nothing is known of sources" in run("show", db, "paint::Medium", "--source").stdout
+    assert "members in 2.0: the crawl asked only" in run("diff", db, "1.0", "2.0").stdout
+    run("export", db, "--site", "2.0", "--format", "markdown", "-o", tmp_path / "out")
+    assert "Nothing is known of members" in (tmp_path / "out/classes/paint-medium.md").read_text()

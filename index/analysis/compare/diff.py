@@ -47,7 +47,7 @@ class Diff:
             notes = [
                 f"Not compared: {site.name} does not publish {fact}."
                 if row.status == Status.NOT_PUBLISHED
-                else f"Not compared: nothing is known of {fact} in {site.name}; crawl again."
+                else f"Not compared: nothing is known of {fact} in {site.name}: {row.reason}."
                 for site in sites
                 if not (row := site.coverage_of(fact)).is_shown
             ]

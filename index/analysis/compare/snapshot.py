@@ -1,4 +1,4 @@
-"""Indexes one site's facts by name and path, so that they can be compared with another's."""
+"""Indexes one site's facts, and what a compiler read, by names and paths that another shares."""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -11,7 +11,7 @@ from ...domain.manual import Argument, Manual, ManualEntry, PageFact
 from ...store.bridges import roots_of
 from ...store.releases import Chosen
 from ...store.sites import all_sites
-from ..caveats import caveats
+from ..caveats import caveats, unknown_facts
 from ..model import Class, Entity, File, Guide, Member, Site
 from ..model.entity import by_name
 from ..model.lookup import find
@@ -51,9 +51,9 @@ def _failure(chosen: Chosen, name: str, errors: list[tuple[str, Error]]) -> Erro
     errors.sort(key=lambda pair: (isinstance(pair[1], UnknownName), "did you" not in str(pair[1])))
     site, error = errors[0]
     tried = {one.id for one in chosen.sites}
-    others = (
-        all_sites(chosen.sites[0].db) if chosen.notes and isinstance(error, UnknownName) else []
-    )
+    are_known = all(s.coverage_of(Fact.MEMBERS).status != Status.UNKNOWN for s in chosen.sites)
+    is_gone = chosen.notes and are_known and isinstance(error, UnknownName)
+    others = all_sites(chosen.sites[0].db) if is_gone else []
     for other in (other for other in others if other.id not in tried):
         with suppress(Error):
             whole_name = find(Site(other), name).entities[0].name
@@ -114,14 +114,14 @@ def _with_source(entry: ManualEntry, entity: Entity) -> ManualEntry:
         if isinstance(entity, File)
         else "No stored header is known to hold it"
     )
-    return replace(entry, notes=[*entry.notes, f"{reason}, so we cannot show its source."])
+    unknown = unknown_facts(entity.site.stored, [Fact.SOURCES])
+    notes = unknown or [f"{reason}, so we cannot show its source."]
+    return replace(entry, notes=[*entry.notes, *notes])
 
 
 def entry_of(entity: Entity, home: Site, is_exported: bool = False) -> ManualEntry:
     """Gathers one thing's entry. An export leaves out what is inherited, or only in a listing."""
     lists, notes = lists_of(entity), []
-    if is_exported and entity.site.stored.coverage_of(Fact.MEMBERS).status == Status.UNKNOWN:
-        notes += caveats(entity.site.stored, [Fact.MEMBERS])[0]
     if not is_exported and (only_listed := listed_list(entity)).items:
         lists.append(only_listed)
     if isinstance(entity, Class) and not is_exported:

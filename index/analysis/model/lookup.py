@@ -133,7 +133,7 @@ def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, En
     noun = wanted.noun.replace("class", "struct") if site.stored.is_c else wanted.noun
     members = site.stored.coverage_of(Fact.MEMBERS)
     if "members" in wanted.tables and members.status == Status.UNKNOWN:
-        raise UnknownName(f"nothing is known of '{text}', which may be a member: {members.reason}")
+        raise UnknownName(f"nothing is known of '{text}': {members.reason}")
     raise UnknownName(f"{site.name} shows no {noun} named '{text}'; {_hint(site, text, wanted)}")
 
 

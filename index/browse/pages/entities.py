@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import pairwise
 
+from ...analysis.caveats import unknown_facts
 from ...analysis.compare.compat import shows_an_api
 from ...analysis.history import events_of
 from ...analysis.manual.lists import item_of
@@ -12,7 +13,7 @@ from ...analysis.model import Class, Directory, Entity, File, Member
 from ...analysis.model.lookup import namesakes
 from ...analysis.questions.answers import ask
 from ...analysis.upgrade import is_kept, kept_compat
-from ...domain.coverage import Fact, Status
+from ...domain.coverage import Fact
 from ...domain.manual import ItemList, ManualEntry
 from ...domain.model import ImageRow
 from ...domain.names import picture_extension
@@ -38,9 +39,6 @@ def documented(view: View, entity: Entity, without: tuple[str, ...] = ()) -> Web
         items = [item_of(other, view.model) for other in others]
         lists.insert(0, ItemList(title="Overloads", items=items, holds_own=True))
     own = sum(len(item_list.items) for item_list in lists if item_list.holds_own)
-    coverage, notes = entity.site.stored.coverage_of(Fact.DESCRIPTIONS), list(entry.notes)
-    if coverage.status == Status.UNKNOWN:
-        notes.append(f"Documentation: {coverage.reason}.")
     return WebPage(
         entry.name,
         entry.noun or "class",
@@ -51,7 +49,7 @@ def documented(view: View, entity: Entity, without: tuple[str, ...] = ()) -> Web
         text=writer.text(entity),
         source=source_of(entity),
         badges=entry.badges,
-        notes=notes,
+        notes=entry.notes + unknown_facts(entity.site.stored, [Fact.MEMBERS, Fact.DESCRIPTIONS]),
         facts=_facts(view, entity, entry),
         history=_history(view, entity),
         parts=[writer.section(item_list, own <= _MOST_WITH_TEXT) for item_list in lists],

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ...analysis.caveats import caveats
+from ...analysis.caveats import unknown_facts
 from ...analysis.model.lookup import find
 from ...analysis.questions.search import row_for_people
 from ...analysis.search import Result, search
-from ...domain.coverage import Fact, Status
+from ...domain.coverage import Fact
 from ...domain.errors import Error
 from ..view import View, web_link
 from . import WebPage
@@ -51,10 +51,8 @@ def build(view: View, site_id: int) -> WebPage:
     results = view.tabulate(
         "Results", rows, 100, lambda row: row["_href"] and row["_href"] + row["_anchor"]
     )
-    unknown = [
-        f for f in (Fact.MEMBERS, Fact.DESCRIPTIONS) if site.coverage_of(f).status == Status.UNKNOWN
-    ]
-    results.notes, results.is_known = notes + caveats(site, unknown)[0], bool(rows or not unknown)
+    unknown = unknown_facts(site, [Fact.MEMBERS, Fact.DESCRIPTIONS])
+    results.notes, results.is_known = notes + unknown, bool(rows or not unknown)
     return WebPage(
         text, "search", original=web_link(site.about.url), listings=[results], extra={"query": text}
     )

@@ -6,10 +6,12 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from ...analysis.caveats import unknown_facts
 from ...analysis.manual.lists import mentions
 from ...analysis.manual.pages import entry_of
 from ...analysis.model import Class, Entity, Guide, Member, Site
 from ...analysis.model.members import in_source_order
+from ...domain.coverage import Fact
 from ...domain.description import Blocks, Element, Tag
 from ...domain.manual import Item, ItemList, ManualEntry
 from ...domain.names import tidy
@@ -83,6 +85,7 @@ class PageWriter:
             yield self._declaration(entity)
         yield text.blocks(brief) or text.paragraph(self.brief(None if rest else entry.brief))
         yield self._facts(entry)
+        yield text.paragraph(self.brief(" ".join(unknown_facts(self._site.stored, [Fact.MEMBERS]))))
         if has_summary:
             yield text.heading(2, "Summary")
         yield from map(self._summary, lists)

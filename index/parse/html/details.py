@@ -30,7 +30,7 @@ from .prose import ProseReader, code_of
 from .sentences import Text, read_text
 
 
-class Detail(Struct, frozen=True, kw_only=True):
+class MemberBlock(Struct, frozen=True, kw_only=True):
     """Holds what one block adds to its member's row."""
 
     labels: tuple[str, ...] | None = None
@@ -53,25 +53,25 @@ class Detail(Struct, frozen=True, kw_only=True):
         return re.sub(r"(?<=[(*&]) | (?=[),])", "", tidy(" ".join(cell.text() for cell in cells)))
 
 
-NO_DETAIL = Detail()
+NO_BLOCK = MemberBlock()
 _PLAIN_TEXT = frozenset(("p", "-text"))
 
 
 @dataclass
-class Details:
-    by_anchor: dict[str, Detail] = field(default_factory=dict)
+class MemberBlocks:
+    by_anchor: dict[str, MemberBlock] = field(default_factory=dict)
     # A graph's stem, whether it is an SVG, and its member's anchor.
     pictures: list[tuple[str, bool, str]] = field(default_factory=list)
     inline_members: list[tuple[str, ParsedMember]] = field(default_factory=list)
     # With INLINE_GROUPED_CLASSES, a class's anchor and its tables.
     inline_classes: list[tuple[str, HtmlNode]] = field(default_factory=list)
     # The blocks inside each such class. With HIDE_SCOPE_NAMES, two classes can share an anchor.
-    by_inline_class: dict[str, dict[str, Detail]] = field(default_factory=dict)
+    by_inline_class: dict[str, dict[str, MemberBlock]] = field(default_factory=dict)
 
 
-def take_details(dom: Dom, links: Links, is_english: bool) -> Details:
+def take_details(dom: Dom, links: Links, is_english: bool) -> MemberBlocks:
     """Reads the blocks, and takes them out of the page, so that the rest is the page's own."""
-    details = Details()
+    details = MemberBlocks()
     blocks = [(block, *_anchor_and_title(block)) for block in dom.css("div.memitem")]
     enclosing_class = {
         inner.mem_id: anchor
@@ -92,7 +92,7 @@ def take_details(dom: Dom, links: Links, is_english: bool) -> Details:
     return details
 
 
-def _joined(first: Detail, second: Detail) -> Detail:
+def _joined(first: MemberBlock, second: MemberBlock) -> MemberBlock:
     """Joins the blocks of a declaration and its definition, which share an anchor."""
     if not first.text.blocks:
         return second if second.text.blocks else first
@@ -116,8 +116,8 @@ def _read_block(
     parts: list[HtmlNode],
     links: Links,
     is_english: bool,
-    into: Details,
-) -> Detail:
+    into: MemberBlocks,
+) -> MemberBlock:
     head, body = parts[:2]
     nodes, value = list(body.iter(include_text=True)), None
     enumerators = list[ParsedMember]()
@@ -129,7 +129,7 @@ def _read_block(
             # What follows its text is its members' headings, whose blocks are read apart.
             nodes = list(takewhile(lambda node: not _starts_members(node), nodes))
     labels, name, parameters = _read_head(head)
-    return Detail(
+    return MemberBlock(
         labels=labels,
         head=name,
         title=title,
@@ -146,7 +146,7 @@ def _starts_members(node: HtmlNode) -> bool:
 
 
 def _take_tables(
-    nodes: list[HtmlNode], anchor: str, links: Links, into: Details
+    nodes: list[HtmlNode], anchor: str, links: Links, into: MemberBlocks
 ) -> tuple[list[HtmlNode], list[ParsedMember]]:
     """Returns a block's prose and enumerators, and adds its fields and graphs to `into`."""
     prose, enumerators = [], list[ParsedMember]()

@@ -21,7 +21,7 @@ from ...domain.target import Target
 from ...text.describe import describe
 from ..links import Links
 from .declarations import SummarySection, declare
-from .details import Detail
+from .details import MemberBlock
 from .markup import HtmlNode, brief_of, text_of, without_more
 from .prose import ProseReader
 from .rows import Row
@@ -32,7 +32,7 @@ _ENUMERATOR = re.compile(r"[^\W\d][\w:.]*")
 
 
 def read_member(
-    row: Row, section: SummarySection, detail: Detail, links: Links
+    row: Row, section: SummarySection, detail: MemberBlock, links: Links
 ) -> ParsedMember | None:
     """Returns the member of a row, or None if the row is not a member's."""
     declaration = _declaration(
@@ -105,7 +105,7 @@ def _declaration(
 
 
 def member_without_row(
-    anchor: str, detail: Detail, links: Links, in_class: bool
+    anchor: str, detail: MemberBlock, links: Links, in_class: bool
 ) -> ParsedMember | None:
     """Reads a member that has only a block, as a constructor has when its row is hidden."""
     head, name = detail.head or "", (detail.title or "").partition("()")[0].strip("◆ \xa0\n")
@@ -124,7 +124,7 @@ def member_without_row(
     return replace(member_of_block(anchor, detail, links), name=name, declaration=declaration)
 
 
-def member_of_block(anchor: str, detail: Detail, links: Links) -> ParsedMember:
+def member_of_block(anchor: str, detail: MemberBlock, links: Links) -> ParsedMember:
     """Reads a block whose row is on another page, as with SEPARATE_MEMBER_PAGES."""
     labels = detail.labels or ()
     declaration = Declaration(
@@ -152,7 +152,7 @@ def member_of_block(anchor: str, detail: Detail, links: Links) -> ParsedMember:
 _describe = lru_cache(maxsize=2048)(describe)
 
 
-def _description(brief: HtmlNode | None, detail: Detail, links: Links) -> Description:
+def _description(brief: HtmlNode | None, detail: MemberBlock, links: Links) -> Description:
     blocks, words = detail.text.blocks, None
     if brief:
         words = brief_of(without_more(brief))
@@ -197,7 +197,7 @@ def _merged_parameter(in_row: Parameter, in_block: Parameter, declared: str) -> 
 
 
 def _enumerators(
-    row: Row, enum: ParsedMember, detail: Detail, links: Links
+    row: Row, enum: ParsedMember, detail: MemberBlock, links: Links
 ) -> tuple[ParsedMember, ...]:
     """Joins the row's enumerators, which have values, with the block's, which have text."""
     linked: dict[str, Target] = {}

@@ -12,7 +12,7 @@ from ...domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR, file_refid, is_c_sour
 from ...domain.target import Link, Target
 from ...text.describe import describe
 from ..links import FROM_ROOT, Links
-from .details import Details, take_details
+from .details import MemberBlocks, take_details
 from .embeds import call_graphs, name_graphs, read_pictures, read_relation_links
 from .includes import read_include_list, read_listed_includes
 from .lineage import read_diagram, read_sentences
@@ -155,7 +155,7 @@ def _include(paragraphs: list[HtmlNode]) -> str | None:
 
 
 def _inline_class_members(
-    details: Details, links: Links, passed_over: set[str]
+    details: MemberBlocks, links: Links, passed_over: set[str]
 ) -> list[tuple[str, ParsedMember]]:
     """Reads the members of the classes that INLINE_GROUPED_CLASSES shows inside this page."""
     found = []

@@ -10,7 +10,7 @@ from ...domain.names import CLASS_KEYWORDS, MEMBER_ANCHOR, squeeze
 from ...domain.signatures.splitting import split_scope
 from ..links import Links
 from .declarations import SECTIONS, SummarySection, mixes_sections
-from .details import NO_DETAIL, Detail
+from .details import NO_BLOCK, MemberBlock
 from .indexes import file_entry
 from .markup import Dom, HtmlNode, anchor_of, next_element, previous_element, text_of
 from .members import read_member
@@ -73,7 +73,7 @@ class SummaryTables:
 
 
 def read_tables(
-    dom: Dom | HtmlNode, links: Links, details: dict[str, Detail], is_old: bool, is_class: bool
+    dom: Dom | HtmlNode, links: Links, details: dict[str, MemberBlock], is_old: bool, is_class: bool
 ) -> SummaryTables:
     """Reads all the tables. `is_old` says that headings may have no anchors.
 
@@ -95,7 +95,7 @@ def read_tables(
         if mixes_sections(section, [(row.prefix, row.suffix) for row in rows if not row.sign]):
             section = _MEMBER_GROUP
         for row in close_unnamed_types(rows, is_class):
-            member = read_member(row, section, details.get(row.anchor, NO_DETAIL), links)
+            member = read_member(row, section, details.get(row.anchor, NO_BLOCK), links)
             if member and (member_group := tables.headings.get(row.anchor)):
                 member = replace(member, heading=member_group)
             tables.members += [member] if member else []
@@ -158,7 +158,7 @@ def _note_ancestor(header: HtmlNode, section: str, links: Links, tables: Summary
                 tables.public_tables.append(InheritedTable(link.key, title, section))
 
 
-def _is_own_member(cell: HtmlNode, heading: str, details: dict[str, Detail]) -> bool:
+def _is_own_member(cell: HtmlNode, heading: str, details: dict[str, MemberBlock]) -> bool:
     """Tells whether a row under a heading that is not for members is the page's own member."""
     anchor = row_anchor(cell)
     if not MEMBER_ANCHOR.fullmatch(anchor):

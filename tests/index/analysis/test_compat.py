@@ -308,7 +308,7 @@ def test_a_site_of_format_1_is_compared_as_far_as_it_goes(old_db, site):
     assert [c for c in result["changes"] if c["verdict"] in ("source", "binary")] == []
     assert "crawl again" in " ".join(result["notes"])
     run("load", old_db, site(CPP) / "box_8h__incl.dot", "--name", "graph")
-    assert "shows no members" in refusal("compat", old_db, "paint", "graph")
+    assert "no members of paint are known" in refusal("compat", old_db, "paint", "graph")
 
 
 def test_diff_and_compat_give_a_changed_overload_the_same_successor(tmp_path):
