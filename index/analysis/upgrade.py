@@ -1,5 +1,6 @@
 """Runs `compat`: says what an upgrade breaks, in order, and what the two sites cannot tell."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,6 +9,7 @@ from threading import RLock
 from ..domain.coverage import GAPS, LOSSES, Fact
 from ..domain.errors import Error
 from ..domain.languages import Language
+from ..domain.names import last_part
 from ..domain.signatures.splitting import bare_name
 from ..domain.source_code import words_in
 from ..domain.verdicts import Comparison, Verdict
@@ -20,6 +22,7 @@ from .compare.compat.judge import NATIVE, Judge
 from .compare.compat.order import in_order
 from .compare.library import Library
 from .model import Site
+from .model.header_paths import GENERATED
 from .unseen import gaps_in_api, incomplete_crawls, named
 from .uses.builds import Project
 from .uses.changes import UsedChanges
@@ -111,8 +114,29 @@ def _unseen(judge: Judge, used_words: set[str] | None) -> list[str]:
         for why in sorted(set(refused.values())):
             paths = [p for p in refused if refused[p] == why and not judge.is_excluded(p)]
             unseen += named(f"in {side.name}, each of these headers {why}", paths)
+    needs = f"{judge.new.site.name} newly includes headers of others, which this machine lacks"
+    unseen += named(
+        needs, [path for path in _new_dependencies(judge) if not judge.is_excluded(path)]
+    )
     doubt = f"{judge.new.site.name} does not show these, and nothing proves that it only hides them"
     return unseen + named(doubt, list(filter(matters, judge.maybe_removed)))
+
+
+def _new_dependencies(judge: Judge) -> list[str]:
+    """Lists the missing headers that old includes now bring in, unless a build makes them."""
+    old, new = judge.old.compiled.tree, judge.new.compiled.tree
+    if not (old and new):
+        return []
+    own_folders = {path.partition("/")[0] for path in new.texts}
+    reached = new.includes.reached_from_any(old.texts.keys() & new.texts.keys())
+    bracketed = set(
+        re.findall(r"include\s*<([^>\n]+)>", "\n".join(map(new.texts.__getitem__, reached)))
+    )
+    return [
+        path
+        for path in (new.missing - old.missing) & bracketed
+        if path.partition("/")[0] not in own_folders and not GENERATED.fullmatch(last_part(path))
+    ]
 
 
 def _notes(judge: Judge) -> list[str]:

@@ -40,6 +40,7 @@ class HeaderTree:
         self.refused: dict[str, str] = {}  # headers that were not read in full, each with why
         self.errors: dict[str, str] = {}  # headers that do not compile, each with its first error
         self.compiling: set[str] = set()  # those that `compile` puts before its code
+        self.missing: set[str] = set()  # what they include, and neither site nor machine has
         self.standard = _STANDARDS[0]
         self.seconds = _SECONDS + _SECONDS_PER_MB * sum(map(len, texts.values())) / 2**20
         self._unit: list[str] = []
@@ -124,7 +125,7 @@ class HeaderTree:
             group for group in self.includes.components() if not set(group).isdisjoint(wanted)
         )
         tops = [
-            group[0]
+            min(group, key=len)  # box.h, and not the box-inl.h that it includes and is included by
             for group in groups
             if set(group).issuperset(
                 other for path in group for other in includers.successors(path) if other in wanted
@@ -162,6 +163,7 @@ class HeaderTree:
     def _stand_in_for(self, spelling: str) -> None:
         """Gives a missing file an empty stub, or one that leads to the header that it must mean."""
         meant = self.ending_in(spelling) if "/" in spelling else []
+        self.missing |= set() if meant else {spelling}
         self.add_stub(spelling, f'#include "{self.root / meant[0]}"\n' if len(meant) == 1 else "")
 
     def _define_decorations(self, macros: str) -> None:

@@ -10,7 +10,7 @@ from .containers import File
 from .site import Site
 
 # A build makes such a file, so one of that name in another directory is probably not the one meant.
-_GENERATED = re.compile(r"(?:\w*[-_])?(?:config|version|export)\.h\w*", re.I)
+GENERATED = re.compile(r"(?:\w*[-_])?(?:config|version|export)\.h\w*", re.I)
 _QUOTED_IN_TEXT = re.compile(r'#\s*include\s*[<"]([\w.+-]+/[\w./+-]+)[>"]')
 _TEXTS = "select words from _texts where site_id = ? and words like '%#%include%/%'"
 
@@ -54,7 +54,7 @@ def _spellings(site: Site, texts: dict[File, str]) -> Iterator[tuple[File, str]]
             if row.spelling and (included := site.files.get(row.included_id)) in texts and included:
                 is_beside = posixpath.join(beside, row.spelling) == _site_path(included)
                 is_rooted = not is_beside or styles.get(row.spelling) == "<"
-                if is_rooted and (is_beside or not _GENERATED.fullmatch(row.spelling)):
+                if is_rooted and (is_beside or not GENERATED.fullmatch(row.spelling)):
                     yield included, row.spelling
     for class_ in site.classes:
         # Doxygen's default is the bare name, which says nothing of the directory.

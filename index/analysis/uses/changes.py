@@ -44,11 +44,14 @@ class UsedChanges:
         self.unseen: list[str] = []
         self.unchecked = set(project.files)  # the files that no compiler has accepted
         self._by_word: dict[str, list[Change]] = defaultdict(list)
-        for change, finding in self._findings.items():
-            word = finding.was.row.name if isinstance(finding.was, File) else word_for(change.name)
-            self._by_word[word].append(change)
+        for change in self._findings:
+            self._by_word[self._word_for(change)].append(change)
         units = self._compile() if judge.old.compiled.compiler else []
         self._find_mentions(units)
+
+    def _word_for(self, change: Change) -> str:
+        _, was, now, _ = self._findings[change]
+        return was.row.name if isinstance(was, File) else word_for(change.name, was or now)
 
     def changes(self) -> dict[Change, Finding]:
         """Returns the changes that the project meets, each with the lines that use it."""
@@ -125,7 +128,7 @@ class UsedChanges:
         headers = {i.spelling.rpartition("/")[2] for i in file.includes if i.line == line}
 
         def likeness(change: Change) -> tuple[object, ...]:
-            word, whole = word_for(change.name), words_in(change.name)
+            word, whole = self._word_for(change), words_in(change.name)
             return (
                 word in said and word in written,
                 whole <= said,
@@ -174,7 +177,7 @@ class UsedChanges:
             for change, entity in subjects.items()
             if entity
             and change.verdict != Verdict.SOURCE
-            and any(word_for(entity.name) in file.lines_by_word for file in files)
+            and any(word_for(entity.name, entity) in file.lines_by_word for file in files)
         }
         certain = self._project.uses_of(old.snapshot, list(mild), units) if units else {}
         for change, entity in subjects.items():

@@ -11,7 +11,7 @@ from ...domain.names import has_includes
 from ...domain.signatures.splitting import bare_name, split_scope
 from ...domain.source_code import SourceFile, code_lines
 from ...domain.verdicts import Use
-from ..model import Entity, File
+from ..model import Entity, File, Member
 
 LARGEST_MB = 16
 
@@ -36,7 +36,7 @@ class ProjectFile:
     def mentions(self, entity: Entity, name: str, is_doubtful: bool = True) -> list[Use]:
         """Lists the lines that have a thing's name as a word, or that include it."""
         if not isinstance(entity, File):
-            lines = self.lines_by_word.get(word_for(name), ())
+            lines = self.lines_by_word.get(word_for(name, entity), ())
             return [Use(self.path, line, is_doubtful) for line in lines]
         spellings = (
             (f"/{i.spelling.rpartition('../')[2].removeprefix('./')}", i.line)
@@ -48,12 +48,17 @@ class ProjectFile:
         ]
 
 
-def word_for(name: str) -> str:
-    """Returns the word by which code names a thing. An operator goes by its class."""
+def word_for(name: str, entity: Entity | None = None) -> str:
+    """Returns the word by which code names a thing. An operator goes by its class, or operand's."""
     scope, last = split_scope(name)
-    return (
-        bare_name(scope if re.match(r"operator\b", last) else last).lstrip("~").rpartition(".")[2]
-    )
+    if not re.match(r"operator\b", last):
+        return bare_name(last).lstrip("~").rpartition(".")[2]
+    if '"' in last:  # a literal's suffix
+        return last.rpartition('"')[2].strip()
+    if isinstance(entity, Member) and not entity.row.class_id:
+        types = (type_ for type_ in entity.parsed.key.types if not type_.is_number)
+        scope = min((type_.name for type_ in types), key=lambda t: t[:5] == "std::", default="")
+    return bare_name(scope).rpartition(".")[2]
 
 
 def read_project(paths: Sequence[Path]) -> list[ProjectFile]:

@@ -128,3 +128,51 @@ def test_a_header_is_not_read_inside_the_namespace_of_one_that_includes_it(tmp_p
     both = {"raw.h": raw, "level.h": ""}
     old, new = (both | {"main.h": main.format(text)} for text in (OLD, NEW))
     assert breaks(compat(build(tmp_path, old, new))) == {"lib::dry": True}
+
+
+STRINGS = "#include <string>\n#include <string_view>\nvoid set(const std::string &text);"
+
+
+def test_literals_and_constants_are_tried_and_an_alias_keeps_a_namespace(tmp_path, compiler):
+    old = f"""{STRINGS}
+        #define VERSION "1.0"
+        #define MOST 64
+        #define LEAST 1
+        int most();
+        struct Pad {{ const int width = 0; }};
+        namespace lib {{ struct S {{ int n; }}; int get(S s); }}"""
+    new = f"""{STRINGS} void set(std::string_view text);
+        #define VERSION 100
+        #define MOST most()
+        #define LEAST 2
+        int most();
+        struct Pad {{ int width = 0; }};
+        namespace lib2 {{ struct S {{ int n; }}; int get(S s); }} namespace lib = lib2;"""
+    changes = compat(build(tmp_path, {"a.h": old}, {"a.h": new}))["changes"]
+    assert {(c["name"], c["kind"]) for c in changes if c["verdict"] == "source"} == {
+        ("set", "made ambiguous"),
+        ("VERSION", "type changed"),
+        ("MOST", "no longer constant"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("added", "status"),
+    [
+        ({"a.h": "#include <other/dependency.h>\nint a();"}, 3),
+        ({"a.h": "#include <lib_export.h>\nint a();"}, 0),
+        ({"optional.h": "#include <other/dependency.h>"}, 0),
+    ],
+)
+def test_a_new_dependency_that_is_not_installed_keeps_the_gate_shut(tmp_path, added, status):
+    db = build(tmp_path, {"a.h": "int a();"}, {"a.h": "int a();"} | added)
+    said = run("compat", db, "old", "new", "--fail-on", "source", status=status).stderr
+    assert ("this machine lacks: other/dependency.h" in said) == bool(status)
+
+
+def test_an_error_is_not_blamed_on_an_operator_of_the_namespace_that_it_names(tmp_path, compiler):
+    old = "namespace n { namespace in { struct Box {}; } struct A {}; int operator+(A, A); }"
+    db = build(tmp_path, {"a.h": old}, {"a.h": "namespace n { struct A {}; } int f();"})
+    (tmp_path / "main.cpp").write_text('#include "a.h"\nn::in::Box *box;\n')
+    changes = compat(db, "--used-by", tmp_path / "main.cpp")["changes"]
+    assert [change["name"] for change in changes] == ["n::in::Box"]

@@ -75,7 +75,7 @@ def test_anything_has_a_page(show, name, kind):
 
 
 def test_an_unclear_name_lists_candidates(crawled):
-    assert "paint::Medium::dab, paint::Sheet::dab" in refusal("show", crawled(API), "dab")
+    assert "paint::Medium::dab, paint::Sheet::dab" in refusal("show", crawled(API), "dab", status=2)
     assert "Sheet, paint::Sheet?" in refusal("show", crawled(API), "Shete")
 
 

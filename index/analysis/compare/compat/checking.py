@@ -93,6 +93,8 @@ def _probes(judge: Judge) -> Iterator[Probe]:
             is_private = member.protection == "private" and not member.is_declared_virtual
             if not (is_private or member.kind == "using" or "= delete" in member.parsed.marks):
                 yield from writer.of_member(member)
+    for macro in filter(is_wanted, old.members_of(MACROS)):
+        yield from writer.of_macro(macro)
     for class_ in filter(is_wanted, old.classes.values()):
         yield from writer.of_class(class_)
         for _, members in class_.inherited.by_ancestor() if class_.bases else ():

@@ -181,9 +181,8 @@ def _judge_variable(judge: Judge, was: Member, now: Member) -> None:
     if has_labels and (lost or (new and not old)):
         judge.record_change(Rule.TYPE_CHANGED, was, now)
     elif has_labels and old and not new:
-        judge.record_change(
-            Rule.NO_LONGER_CONSTANT if was.declared.value else Rule.RELAXED, was, now
-        )
+        was_usable = was.declared.value and not was.is_field  # in a constant expression
+        judge.record_change(Rule.NO_LONGER_CONSTANT if was_usable else Rule.RELAXED, was, now)
     _judge_type(judge, was, now)
 
 

@@ -57,7 +57,9 @@ def _judge_lost(judge: Judge, loss: Loss, scope: str) -> Overload | None:
         judge.record_change(rule, member, now.member, uncertain=bool(rivals))
         judge_deprecation(judge, member, now.member)
     else:
-        is_unsure = was.is_operator or was.is_conversion if not remaining else own[MOST_TRIED - 1 :]
+        # Its calls may still compile: by another operator, or by an overload that was not tried.
+        is_unsure = was.is_operator or was.is_conversion
+        is_unsure = was.is_template or len(own) >= MOST_TRIED if remaining else is_unsure
         judge_gone(judge, member, uncertain=bool(rivals or is_unsure), overloads_left=remaining)
     return now
 

@@ -2,20 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from ....domain.declaration import PURE
 from ....domain.signatures.parameters import template_names
 from ....domain.signatures.splitting import bare_name
+from ....domain.signatures.types import Type
 from ....domain.source_code import words_in
 from ....domain.verdicts import Rule
 from ...model import Class, Member
+from ...model.members import MACROS
 from ..library import Library
 from ..overloads import Overload
 from .bases import is_only_a_helper
 from .spelling import SELF, Scope, scopes_of, written_type
 
 _PREFIX_OPERATORS = ("+", "-", "*", "&", "!", "~", "++", "--")
+_ALIAS = re.compile(r"\bnamespace\s+(\w+)\s*=")
+_STRING = Type("std::basic_string<char>")
 _MOST_FIELDS = 50
 _OWN_NAMESPACE = "dts_probe"
 
@@ -52,6 +57,7 @@ class ProbeWriter:
 
     def __init__(self, old: Library, new: Library) -> None:
         self._old, self._new = old, new
+        self._namespace_aliases = set(_ALIAS.findall("\n".join(new.snapshot.sources.values())))
 
     def _probe(
         self,
@@ -64,8 +70,13 @@ class ProbeWriter:
         derives: bool = False,
     ) -> Probe:
         """Wraps a use, in which `dts_0` and so on stand for `types`, in namespaces of its own."""
-        namespaces = [*scope.namespaces, _OWN_NAMESPACE]
+        is_alias = not self._namespace_aliases.isdisjoint(
+            scope.namespaces
+        )  # so it cannot be opened
+        namespaces = [*scope.namespaces * (not is_alias), _OWN_NAMESPACE]
         opening = "".join(f"namespace {namespace} {{ " for namespace in namespaces)
+        for used in accumulate(scope.namespaces * is_alias, "{}::{}".format):
+            opening += f"using namespace ::{used}; "
         inner = [f"struct dts_derived : {SELF} {{"] * derives
         inner += (f"using dts_{n} = {scope.type(type_)};" for n, type_ in enumerate(types))
         setting = opening + " ".join([*scope.aliases_for(" ".join([*inner, use])), *inner])
@@ -119,6 +130,19 @@ class ProbeWriter:
                 if not is_only_a_helper(self._old, base):
                     yield self._probe(scope, class_, Rule.BASE_REMOVED, use, base.instances[:1])
 
+    def of_macro(self, macro: Member) -> Iterator[Probe]:
+        """Yields a use of a macro that stood for a number or a string, and now has another body."""
+        name, value = macro.short_name, self._old.value_of(macro)
+        bodies = {now.value or "" for now in self._new.named(MACROS, name)} - {macro.value}
+        # An open bracket would spoil the probes that follow.
+        is_closed = all(b.count("(") == b.count(")") and not re.search("[{};]", b) for b in bodies)
+        if bodies and is_closed and not macro.declared.args and value is not None:
+            if isinstance(value, str):
+                rule, use = Rule.TYPE_CHANGED, f'const char *dts_text = "" {name};'
+            else:
+                rule, use = Rule.NO_LONGER_CONSTANT, f"constexpr long double dts_number = ({name});"
+            yield Probe(macro, macro.name, rule, f"namespace {_OWN_NAMESPACE} {{", use, " }")
+
     def of_member(self, member: Member, heir: Class | None = None) -> Iterator[Probe]:
         """Writes the uses of a member, or those that reach it through a class that inherits it."""
         for scope in scopes_of(self._old, self._new, heir or member):
@@ -158,6 +182,9 @@ class ProbeWriter:
         calls = [_Call(None, parameters, arguments, usual, types[-1].split()[-1:] != ["void"])]
         if calls[0].keeps_result or any("*" not in type_ for type_ in types[:-1]):
             calls.append(_Call(None, temporaries, arguments, usual))
+        pairs = zip(arguments, function.types, strict=False)
+        literals = ['"text"' if type_.value == _STRING else name for name, type_ in pairs]
+        calls += [_Call(None, parameters, literals, usual)] * (literals != arguments)
         for count in range(function.required, len(arguments)):
             calls.append(_Call(Rule.DEFAULT_REMOVED, parameters, arguments[:count], usual))
         if explicit and not function.is_constructor:

@@ -49,6 +49,10 @@ def _try(probes: list[Probe], old: HeaderTree, new: HeaderTree) -> list[tuple[st
     refused |= {
         p: trial for p, trial in errors.items() if trial.is_in_header and trial.error in known
     }
+    # Among fewer probes, one that the others hid comes to light.
+    refused |= (
+        errors_of(old, [p for p in errors if errors[p].is_in_header and p not in refused]) or {}
+    )
     return [(plain(p.name), None if p in refused else errors.get(p, Trial(p))) for p in probes]
 
 
