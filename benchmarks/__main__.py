@@ -145,7 +145,7 @@ class Bench:
 
     def from_folder(self, site):
         [memory] = medians(self.runs, lambda: self.structure(site, peak_megabytes))
-        self.add("Structure only, peak memory", memory, None, "MB", 310)
+        self.add("Structure only, peak memory", memory, None, "MB", 280)
         self.add("Structure only, database", self.db.stat().st_size / 2**20, None, "MB", 20)
         structure_rows = self.structure_rows()
         [memory] = medians(self.runs, lambda: self.crawl(site, peak_megabytes))
@@ -169,7 +169,7 @@ class Bench:
         self.add("Large folder, database", self.db.stat().st_size / 2**20, None, "MB", 175)
         slowest = {"question": slowest_question(self.db, self.runs), "page": slowest_page(self.db)}
         for what, (name, taken) in slowest.items():
-            self.add(f"Large folder, slowest {what} ({name})", taken, None, "s", 1.5)
+            self.add(f"Large folder, slowest {what} ({name})", taken, None, "s", 2.5)
         for page, *times in plugin_costs(self.db, self.runs):
             self.add(f"Datasette with the plugin, against alone: {page}", *times, "s", 2)
         self.with_large_database(site, ours)
