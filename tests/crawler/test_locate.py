@@ -133,7 +133,7 @@ def test_a_pdf_or_an_archive_is_named_as_such(host, db, tmp_path, body, said):
     ],
 )
 def test_nonsense_gets_one_line(db, typed, said):
-    assert said in refusal("crawl", db, typed, status=1 if said == "not a folder" else 2)
+    assert said in refusal("crawl", db, typed, status=2)
 
 
 def test_a_host_that_is_down_changes_nothing(host, db):

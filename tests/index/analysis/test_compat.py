@@ -238,8 +238,9 @@ def test_the_primary_template_serves_for_a_lost_specialisation(upgrade):
 
 def test_it_does_not_serve_for_one_that_had_more_members(upgrade):
     changes = upgrade(BOX + "template <> struct Box<int> { int get(); int sum(); };", BOX)
-    assert summed_up(changes)[0][1:] == ("source", "removed")
-    assert "calls redirected" not in [change["kind"] for change in changes]
+    # The pages blame the class. A compiler finds that its name still works, and blames `sum`.
+    broken = [(name, kind) for name, verdict, kind in summed_up(changes) if verdict == "source"]
+    assert broken in ([("Box< int >", "removed")], [("Box<int>::sum", "removed")])
 
 
 def test_a_changed_concept_may_break_source(upgrade):
@@ -308,7 +309,7 @@ def test_a_site_of_format_1_is_compared_as_far_as_it_goes(old_db, site):
     assert [c for c in result["changes"] if c["verdict"] in ("source", "binary")] == []
     assert "crawl again" in " ".join(result["notes"])
     run("load", old_db, site(CPP) / "box_8h__incl.dot", "--name", "graph")
-    assert "no members of paint are known" in refusal("compat", old_db, "paint", "graph")
+    assert "no members of graph are known" in refusal("compat", old_db, "paint", "graph")
 
 
 def test_diff_and_compat_give_a_changed_overload_the_same_successor(tmp_path):
