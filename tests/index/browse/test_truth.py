@@ -15,7 +15,7 @@ from doxygen_to_sqlite.analysis.questions.catalog import all_questions
 from tests.browser import chromium, serving
 from tests.index.browse.conftest import PAGES, needs_chromium
 from tests.made_up import store_graph
-from tests.support import CPP, column, crawl, rows, run
+from tests.support import API, CPP, column, crawl, rows, run
 
 ARGUMENTS = {
     "file": "base.h",
@@ -268,3 +268,12 @@ def test_compare_does_not_choose_another_project(get):
 def test_json_obeys_the_depth(several):
     response = several[1].get("/several/ask-coupling.json", params={"site": "geo", "depth": 1})
     assert [row["directory"] for row in response.json()] == ["src"]
+
+
+def test_a_class_of_a_structure_only_site_says_that_its_members_are_unknown(site, db):
+    crawl(db, site(API), structure_only=True)
+    [class_id] = column(db, "select id from classes where name = 'paint::Medium'")
+    with serving(db) as origin:
+        page = httpx.get(f"{origin}/-/doxygen/test/class/{class_id}", timeout=60)
+    text = LexborHTMLParser(page.text).body.text()
+    assert "Nothing is known of members" in text and "--no-structure-only" in text
