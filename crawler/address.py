@@ -12,8 +12,6 @@ from .errors import BadAddress, public_query
 from .recognise import PAGE_EXTENSIONS, root_of
 
 _HOST = re.compile(r"(?:[^/@\s]+@)?(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[0-9a-f:]+\]|[\w-]+(?=:\d))")
-
-
 _FILE_NAME = re.compile(r"[^@]*\.(?:zip|tgz|tar(?:\.(?:gz|xz|bz2|zst))?|x?html?)", re.I)
 
 

@@ -29,4 +29,4 @@ def caveats(site: StoredSite, needs: Sequence[Fact]) -> tuple[list[str], list[st
 
 def unknown_facts(site: StoredSite, facts: Sequence[Fact]) -> list[str]:
     """Returns a sentence on each of these facts that the site was never read for."""
-    return caveats(site, [f for f in facts if site.coverage_of(f).status == Status.UNKNOWN])[0]
+    return caveats(site, [f for f in facts if site.coverage_of(f).is_unknown])[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from ..domain.coverage import GAPS, Fact, Status
+from ..domain.coverage import GAPS, Fact
 from ..store.read import StoredSite
 
 _EXAMPLES = 5
@@ -38,5 +38,5 @@ def gaps_in_api(
         names |= {f"the index {page}" for page in lost & {"annotated", "files", "namespaces"}}
         yield from named(f"{site.name} has pages that could not be read, or not fully", names)
     for fact in (Fact.CLASSES, Fact.MEMBERS):
-        if (row := site.coverage_of(fact)).status == Status.UNKNOWN:
+        if (row := site.coverage_of(fact)).is_unknown:
             yield f"the {fact} of {site.name} are unknown: {row.reason}"

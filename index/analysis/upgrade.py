@@ -1,6 +1,5 @@
 """Runs `compat`: says what an upgrade breaks, in order, and what the two sites cannot tell."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +10,7 @@ from ..domain.errors import Error
 from ..domain.languages import Language
 from ..domain.names import last_part
 from ..domain.signatures.splitting import bare_name
-from ..domain.source_code import words_in
+from ..domain.source_code import SourceFile, words_in
 from ..domain.verdicts import Comparison, Verdict
 from ..store.read import StoredSite
 from ..store.releases import are_releases
@@ -125,16 +124,15 @@ def _unseen(judge: Judge, used_words: set[str] | None) -> list[str]:
 def _new_dependencies(judge: Judge) -> list[str]:
     """Lists the missing headers that old includes now bring in, unless a build makes them."""
     old, new = judge.old.compiled.tree, judge.new.compiled.tree
-    if not (old and new):
+    if not (old and new and (missing := new.missing - old.missing)):
         return []
     own_folders = {path.partition("/")[0] for path in new.texts}
     reached = new.includes.reached_from_any(old.texts.keys() & new.texts.keys())
-    bracketed = set(
-        re.findall(r"include\s*<([^>\n]+)>", "\n".join(map(new.texts.__getitem__, reached)))
-    )
+    includes = (include for path in reached for include in SourceFile(new.texts[path]).includes())
+    bracketed = {include.spelling for include in includes if include.style == "<"}
     return [
         path
-        for path in (new.missing - old.missing) & bracketed
+        for path in missing & bracketed
         if path.partition("/")[0] not in own_folders and not GENERATED.fullmatch(last_part(path))
     ]
 

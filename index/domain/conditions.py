@@ -8,6 +8,7 @@ from enum import IntEnum
 _CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(if|el|endif)(\w*)((?:.*\\\n)*.*)", re.M)
 _TEST = re.compile(r"(!?) ?(?:defined ?\(? ?)?(\w+) ?\)?")
 _FOR_DOXYGEN = re.compile(r"(?!.*(?:NOT?|NON|WITHOUT)_?(?:IN_|FOR_)?DOXYGEN).*DOXYGEN.*", re.I)
+_DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)")
 _CODE = re.compile(r"^[ \t]*[^#\s]", re.M)
 
 
@@ -85,5 +86,10 @@ class Conditions:
         return (
             len(self._starts) == 1
             and not _CODE.search(self._code, 0, start)
-            and any(name == word for word in re.findall(r"#[ \t]*define[ \t]+(\w+)", self._code))
+            and name in defined_macros(self._code)
         )
+
+
+def defined_macros(code: str) -> list[str]:
+    """Lists the names of the macros that some code defines, in any branch."""
+    return _DEFINE.findall(code)

@@ -373,6 +373,11 @@ class CoverageRow(Struct, frozen=True, kw_only=True, gc=False):
         """Tells whether the site shows this fact, so that having no rows means having none."""
         return self.status in (Status.COMPLETE, Status.PARTIAL)
 
+    @property
+    def is_unknown(self) -> bool:
+        """Tells whether the site was never read for this fact."""
+        return self.status == Status.UNKNOWN
+
 
 class FileMetricsRow(Struct, Generic[Id], frozen=True, kw_only=True, gc=False):
     file_id: Id

@@ -42,10 +42,10 @@ class GraphPlan:
         }
         yield [_shown_first(embed) for some in probes.values() for embed in some]
         for family, some in probes.items():
-            wanted_graphs = {
+            formats_read = {
                 kind for e in some for kind in ("dot", "svg") if f"{e.stem}.{kind}" in self._read
             }
-            self._has_only_dot[family] = wanted_graphs == {"dot"}
+            self._has_only_dot[family] = formats_read == {"dot"}
         tried = {embed for some in probes.values() for embed in some}
         readable = {
             embed: _dot_first(embed) if self._has_only_dot[family] else _shown_first(embed)

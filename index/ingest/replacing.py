@@ -25,7 +25,7 @@ def check_source(old: StoredSite | None, source: str) -> None:
 
 def check_keeps_members(old: StoredSite | None) -> None:
     """Refuses to put the structure alone in the place of a full crawl."""
-    if old and old.coverage_of(Fact.MEMBERS).status != Status.UNKNOWN:
+    if old and not old.coverage_of(Fact.MEMBERS).is_unknown:
         raise Error(
             f"--structure-only would delete the members and the text of '{old.name}', and rows of "
             "yours may refer to them; choose another --name, or give --force to delete them"

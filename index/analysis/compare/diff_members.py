@@ -58,12 +58,12 @@ def _functions(pairing: Pairing, group: Namesakes, scope: str) -> Iterator[_Pair
     """Pairs the overloads of one name. One whose calls reach an older overload is removed."""
     _, _, same, lost, unshown, added = pairing.overloads(*group.functions(), scope)
     yield from ((was.member, now.member, _is_alike(was, now)) for was, now in same)
-    unclaimed = {now: now.member for now in added}
-    for was, *_, successor, _ in lost:
-        yield was.member, successor.member if successor and successor in added else None, False
-        unclaimed.pop(successor or was, None)
+    successors = {loss.successor for loss in lost}.intersection(added)
+    for loss in lost:
+        now = loss.successor if loss.successor in successors else None
+        yield loss.was.member, now.member if now else None, False
     yield from ((was.member, None, False) for was in unshown)
-    yield from ((None, now, False) for now in unclaimed.values())
+    yield from ((None, now.member, False) for now in added if now not in successors)
 
 
 def _is_alike(was: Overload, now: Overload) -> bool:

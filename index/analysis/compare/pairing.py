@@ -81,12 +81,9 @@ class Pairing:
     def both_show(self, fact: Fact) -> bool:
         return all(side.site.coverage_of(fact).is_shown for side in (self.old, self.new))
 
-    def other(self, side: Library) -> Library:
-        return self.new if side is self.old else self.old
-
     def files_only_in(self, side: Library) -> Iterator[tuple[str, File, bool]]:
         """Yields each path and file that the other site lacks, and whether it would show it."""
-        lacking = self.other(side)
+        lacking = self.new if side is self.old else self.old
         for path, file in side.snapshot.files.items() if self.both_show(Fact.FILES) else ():
             if path not in lacking.snapshot.files:
                 yield path, file, self.visibility.would_show_file(lacking, file)

@@ -9,7 +9,7 @@ from collections import Counter
 from functools import cache
 from posixpath import splitext
 
-from ...domain.coverage import Fact, Status
+from ...domain.coverage import Fact
 from ...domain.declaration import OUTSIDER_KINDS
 from ...domain.names import has_includes, is_c_source, plain, stem_of
 from ...domain.signatures.splitting import bare_name
@@ -65,7 +65,7 @@ class Visibility:
         self._other = {old: new, new: old}
         self._shown = {side: _Shown(side) for side in (old, new)}
         self.both_know = cache(
-            lambda fact: all(s.site.coverage_of(fact).status != Status.UNKNOWN for s in (old, new))
+            lambda fact: all(not s.site.coverage_of(fact).is_unknown for s in (old, new))
         )
         versions = {side.site.about.doxygen_version for side in (old, new)}
         self.is_one_version = len(versions) == 1 and self.both_know(Fact.SPECIFIERS)
@@ -113,7 +113,7 @@ class Visibility:
             is_read = path in own.compiled.headers and (is_gone or path in compiled.headers)
             doubts = [compiled.doubts] if is_read else None
         words = words_in(entity.short_name if isinstance(entity, Member) else bare_name(entity.key))
-        if doubts and not any(words <= header_class for header_class in doubts):
+        if doubts and not any(words <= doubted for doubted in doubts):
             return True
         on_pages = own.compiled.on_pages(entity)
         is_unshown = not on_pages or (isinstance(on_pages, Member) and on_pages.row.from_listing)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import asdict, replace
 
-from ...domain.coverage import Fact, Status
+from ...domain.coverage import Fact
 from ...domain.errors import Error, UnknownName
 from ...domain.manual import Argument, Manual, ManualEntry, PageFact
 from ...store.bridges import roots_of
@@ -51,7 +51,7 @@ def _failure(chosen: Chosen, name: str, errors: list[tuple[str, Error]]) -> Erro
     errors.sort(key=lambda pair: (isinstance(pair[1], UnknownName), "did you" not in str(pair[1])))
     site, error = errors[0]
     tried = {one.id for one in chosen.sites}
-    are_known = all(s.coverage_of(Fact.MEMBERS).status != Status.UNKNOWN for s in chosen.sites)
+    are_known = not any(s.coverage_of(Fact.MEMBERS).is_unknown for s in chosen.sites)
     is_gone = chosen.notes and are_known and isinstance(error, UnknownName)
     others = all_sites(chosen.sites[0].db) if is_gone else []
     for other in (other for other in others if other.id not in tried):
@@ -93,7 +93,7 @@ def _in_doubt(entity: Entity) -> Iterator[Fact]:
     is_whole = site.about.complete and site.has_read(page)
     if is_holder and not (is_whole and site.coverage_of(Fact.MEMBERS).is_shown):
         yield Fact.MEMBERS
-    if not is_whole or site.coverage_of(Fact.DESCRIPTIONS).status == Status.UNKNOWN:
+    if not is_whole or site.coverage_of(Fact.DESCRIPTIONS).is_unknown:
         yield Fact.DESCRIPTIONS
     if isinstance(entity, Class) and not site.is_c:
         yield Fact.INHERITANCE

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from ...domain.coverage import Fact, Status
+from ...domain.coverage import Fact
 from ...domain.errors import UnknownName, WrongUsage
 from ...domain.names import last_part, plain, squeeze, tidy
 from ...domain.signatures.splitting import split_scope, without_arguments
@@ -132,7 +132,7 @@ def _search(site: Site, typed: str, wanted: Wanted) -> tuple[list[tuple[Rank, En
                 return [(_BEST, member) for member in inherited.entities], inherited.notes
     noun = wanted.noun.replace("class", "struct") if site.stored.is_c else wanted.noun
     members = site.stored.coverage_of(Fact.MEMBERS)
-    if "members" in wanted.tables and members.status == Status.UNKNOWN:
+    if "members" in wanted.tables and members.is_unknown:
         raise UnknownName(f"nothing is known of '{text}': {members.reason}")
     raise UnknownName(f"{site.name} shows no {noun} named '{text}'; {_hint(site, text, wanted)}")
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from ...domain.coverage import Fact, Status
+from ...domain.coverage import Fact
 from ...domain.directories import OWN, TOP, DirectoryGraph, above_depth, top_files
 from ...domain.errors import UnknownName, WrongUsage
 from ...domain.globs import clean_glob, matcher
@@ -173,7 +173,7 @@ def _add_notes(site: Site, question: Question, asked: list[Entity], answer: Answ
             answer.partial.append(
                 "Its headers may mark more by an attribute; --used-by sees those."
             )
-    has_members = site.stored.coverage_of(Fact.MEMBERS).status != Status.UNKNOWN
+    has_members = not site.stored.coverage_of(Fact.MEMBERS).is_unknown
     if question.name == "where" and answer.rows and has_members:  # found, whatever else it lacks
         for note in chain(*caveats(site.stored, question.needs)):
             (answer.partial if note in answer.partial else answer.unpublished).remove(note)

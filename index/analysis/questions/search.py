@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from textwrap import shorten
 
-from ...domain.coverage import Fact, Status
+from ...domain.coverage import Fact
 from ..caveats import caveats
 from ..model import File, Site
 from ..search import Match, Result, matches, results_of
@@ -38,10 +38,7 @@ def search_answer(
         answer = answer._replace(shorter=(["kind", "name", "description", *extra], short))
     for site in (site.stored for site in sites):
         needs = [] if found or not text.strip() else [Fact.CLASSES, Fact.MEMBERS]
-        if site.coverage_of(Fact.MEMBERS).status == Status.UNKNOWN:
-            needs.append(Fact.MEMBERS)
-        if site.coverage_of(Fact.DESCRIPTIONS).status == Status.UNKNOWN:
-            needs.append(Fact.DESCRIPTIONS)
+        needs += (f for f in (Fact.MEMBERS, Fact.DESCRIPTIONS) if site.coverage_of(f).is_unknown)
         unpublished, partial = caveats(site, needs)
         # A library with no classes is common, and its members were searched all the same.
         is_searched = site.coverage_of(Fact.MEMBERS).is_shown

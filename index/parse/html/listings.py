@@ -7,6 +7,7 @@ from itertools import pairwise
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from ...domain.conditions import defined_macros
 from ...domain.errors import Unreadable
 from ...domain.facts import Include, Listing
 from ...domain.names import file_refid
@@ -18,7 +19,6 @@ from .markup import Dom, HtmlNode, classes_of
 
 _MOST_LINES = 1_000_000  # a made-up line number must not fill the memory with blank lines
 _OLD_LINE = re.compile(r"(\d{5,}) ?(.*)")
-_DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)")
 
 # No-break spaces, the picture of a form feed, and the joiners that newer versions put into text.
 _NOT_IN_THE_SOURCE = str.maketrans("\xa0\u240c", "  ", "\u200d")
@@ -45,7 +45,7 @@ def read_listing(dom: Dom, links: Links) -> Listing:
         packed_lines=msgpack.encode(list(_declared_at_lines(fragment, links))),
         includes=_includes(source, read_listed_includes(dom, links)),
         class_heads=tuple(source.class_heads()),
-        macro_names=tuple(_DEFINE.findall(text)),
+        macro_names=tuple(defined_macros(text)),
         maybe_joined=maybe_joined,
     )
 

@@ -36,8 +36,10 @@ def judge_bases(judge: Judge) -> None:
 
 
 def _written(base: NamedBase | None) -> str | None:
-    words = ("base", base.edge.protection, base.edge.is_virtual and "virtual") if base else ()
-    return " ".join(map(str, filter(None, (*words, base.written)))) if base else None
+    if not base:
+        return None
+    virtual = "virtual" if base.edge.is_virtual else None
+    return " ".join(filter(None, ("base", base.edge.protection, virtual, base.written)))
 
 
 def _base_change(judge: Judge, key: str, change: BaseChange) -> tuple[Rule, bool]:

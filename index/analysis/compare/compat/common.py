@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ....domain.coverage import Fact, Status
+from ....domain.coverage import Fact
 from ....domain.names import tidy
 from ....domain.quirks import IGNORES_DEPRECATED_ATTRIBUTE
 from ....domain.verdicts import Rule
@@ -17,7 +17,7 @@ from .judge import Judge
 
 
 def judge_deprecation(judge: Judge, was: Member | Class, now: Member | Class) -> None:
-    is_known = judge.old.site.coverage_of(Fact.DEPRECATIONS).status != Status.UNKNOWN
+    is_known = not judge.old.site.coverage_of(Fact.DEPRECATIONS).is_unknown
     is_blind = [side.snapshot.has(IGNORES_DEPRECATED_ATTRIBUTE) for side in (judge.old, judge.new)]
     is_known &= is_blind != [True, False] or judge.old.compiled.has(was)
     if judge.new.deprecation_of(now) is not None and judge.old.deprecation_of(was) is None:

@@ -70,13 +70,12 @@ class ProbeWriter:
         derives: bool = False,
     ) -> Probe:
         """Wraps a use, in which `dts_0` and so on stand for `types`, in namespaces of its own."""
-        is_alias = not self._namespace_aliases.isdisjoint(
-            scope.namespaces
-        )  # so it cannot be opened
-        namespaces = [*scope.namespaces * (not is_alias), _OWN_NAMESPACE]
+        if self._namespace_aliases.isdisjoint(scope.namespaces):
+            namespaces, used = [*scope.namespaces, _OWN_NAMESPACE], []
+        else:  # an alias cannot be opened
+            namespaces, used = [_OWN_NAMESPACE], list(accumulate(scope.namespaces, "{}::{}".format))
         opening = "".join(f"namespace {namespace} {{ " for namespace in namespaces)
-        for used in accumulate(scope.namespaces * is_alias, "{}::{}".format):
-            opening += f"using namespace ::{used}; "
+        opening += "".join(f"using namespace ::{namespace}; " for namespace in used)
         inner = [f"struct dts_derived : {SELF} {{"] * derives
         inner += (f"using dts_{n} = {scope.type(type_)};" for n, type_ in enumerate(types))
         setting = opening + " ".join([*scope.aliases_for(" ".join([*inner, use])), *inner])
@@ -184,7 +183,8 @@ class ProbeWriter:
             calls.append(_Call(None, temporaries, arguments, usual))
         pairs = zip(arguments, function.types, strict=False)
         literals = ['"text"' if type_.value == _STRING else name for name, type_ in pairs]
-        calls += [_Call(None, parameters, literals, usual)] * (literals != arguments)
+        if literals != arguments:
+            calls.append(_Call(None, parameters, literals, usual))
         for count in range(function.required, len(arguments)):
             calls.append(_Call(Rule.DEFAULT_REMOVED, parameters, arguments[:count], usual))
         if explicit and not function.is_constructor:
