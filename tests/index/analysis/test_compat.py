@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from doxygen_to_sqlite.analysis.compare.compat import checking
 from doxygen_to_sqlite.domain.verdicts import Rule, Verdict
 from tests.edits import EDITS
 from tests.support import API, CPP, crawl, refusal, run
@@ -362,3 +363,19 @@ def test_a_call_that_is_now_deleted_is_shown_with_the_deleted_overload(tmp_path,
 def test_no_compiler_is_credited_if_no_header_differs(tmp_path, compiler):
     notes = compat(build(tmp_path, {"a.h": "int f();"}, {"a.h": "int f();"}))["notes"]
     assert notes[0] == "The two sites list the same headers, so there was nothing to compile."
+
+
+@needs_doxygen
+@pytest.mark.skipif(not shutil.which("c++"), reason="no compiler on PATH")
+def test_probes_are_tried_in_one_order_on_every_run(tmp_path, monkeypatch):
+    old = "".join(f"namespace {letter} {{ int f(); }}\n" for letter in "hgfedcba")
+    db = build(tmp_path, {"a.h": old}, {"a.h": old + "int added();\n"})
+    names, try_probes = [], checking.try_probes
+
+    def recorded(probes, *trees):
+        names.extend(probe.name for probe in probes)
+        return try_probes(probes, *trees)
+
+    monkeypatch.setattr(checking, "try_probes", recorded)
+    compat(db)
+    assert list(dict.fromkeys(names)) == [f"{letter}::f" for letter in "abcdefgh"]

@@ -88,7 +88,8 @@ def _probes(judge: Judge) -> Iterator[Probe]:
             _compiles(old, entity) and is_sound and not judge.is_left_out(entity, old, Rule.REMOVED)
         )
 
-    for scope in old.scopes.keys() - {MACROS}:
+    # In a fixed order, as a compiler reports a fault of a template only for its first use.
+    for scope in sorted(old.scopes.keys() - {MACROS}):
         for member in filter(is_wanted, old.members_of(scope)):
             is_private = member.protection == "private" and not member.is_declared_virtual
             if not (is_private or member.kind == "using" or "= delete" in member.parsed.marks):
